@@ -1,0 +1,174 @@
+//! `secateur selfplay` and `secateur train`.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use clap::{Args, value_parser};
+
+use super::{Failure, about_file, progress_bar};
+use crate::engine::catalog::{Learnable, LearnableVisitor};
+use crate::learn::{Dataset, RecordWriter, Schedule, SelfPlay, Trainer};
+use crate::network::{BLOCK, Network, Shape, Source};
+
+#[derive(Args)]
+struct Effort {
+    /// Seed of all random choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Threads [default: one for each core]
+    #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Effort {
+    fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    }
+}
+
+fn load_network<G: Learnable>(path: Option<&Path>) -> Result<Option<Network>, Failure> {
+    path.map(|path| Network::load(path, Shape::of::<G>()).map_err(about_file(path))).transpose()
+}
+
+#[derive(Args)]
+pub struct SelfPlayArgs {
+    /// File that the games are appended to [default: GAME-SEED.games]
+    #[arg(long, short)]
+    output: Option<PathBuf>,
+    /// Games to add
+    #[arg(long, default_value_t = 10_000)]
+    games: u64,
+    /// Nodes a move; the iteration that passes this number is finished
+    #[arg(long, default_value_t = 1500, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Network to play with, instead of the built-in one
+    #[arg(long)]
+    eval_file: Option<PathBuf>,
+    #[command(flatten)]
+    effort: Effort,
+}
+
+impl LearnableVisitor for SelfPlayArgs {
+    type Output = Result<(), Failure>;
+
+    fn visit<G: Learnable>(self) -> Self::Output {
+        let seed = self.effort.seed;
+        let evaluator = G::Evaluator::create(load_network::<G>(self.eval_file.as_deref())?.map(Arc::new));
+        let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
+        let writer = RecordWriter::append(&path, G::NAME).map_err(about_file(&path))?;
+        if writer.torn_bytes > 0 {
+            eprintln!("warning: {}: skipped {} torn or damaged bytes", path.display(), writer.torn_bytes);
+        }
+        let (bar, positions) = (progress_bar(self.games, "games"), AtomicUsize::new(0));
+        let played = |length| {
+            bar.set_message(format!("{} positions", positions.fetch_add(length, Relaxed) + length));
+            bar.inc(1);
+        };
+        let selfplay = SelfPlay { evaluator, seed, nodes: self.nodes, threads: self.effort.threads() };
+        selfplay.run::<G>(writer, self.games, played).map_err(about_file(&path))?;
+        bar.finish_and_clear();
+        Ok(writeln!(
+            io::stdout(),
+            "{} games, {} positions added to {}",
+            self.games,
+            positions.into_inner(),
+            path.display()
+        )?)
+    }
+}
+
+fn fraction(text: &str) -> Result<f32, String> {
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a number from 0 to 1".into())
+}
+
+fn neurons(text: &str) -> Result<usize, String> {
+    let fits = |&count: &usize| count.is_multiple_of(BLOCK) && (1..=Network::MOST_NEURONS).contains(&count);
+    text.parse().ok().filter(fits).ok_or(format!("expected a multiple of {BLOCK}, up to {}", Network::MOST_NEURONS))
+}
+
+#[derive(Args)]
+pub struct TrainArgs {
+    /// Self-play files
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Network file to write [default: GAME.net]
+    #[arg(long, short)]
+    output: Option<PathBuf>,
+    /// Network to start from, instead of random weights
+    #[arg(long, conflicts_with = "neurons")]
+    from: Option<PathBuf>,
+    /// Width of the hidden layer
+    #[arg(long, default_value_t = 128, value_parser = neurons)]
+    neurons: usize,
+    /// Passes over the data
+    #[arg(long, default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
+    epochs: u16,
+    /// Learning rate at the start
+    #[arg(long, default_value_t = 0.004, value_parser = fraction)]
+    rate: f32,
+    /// Pull of the weights towards zero
+    #[arg(long, default_value_t = 0.05, value_parser = fraction)]
+    weight_decay: f32,
+    /// Share of the target that is the game's result rather than the search's score
+    #[arg(long, default_value_t = 0.25, value_parser = fraction)]
+    result_weight: f32,
+    #[command(flatten)]
+    effort: Effort,
+}
+
+/// Checks, before hours of training, that the result has somewhere to go and replaces nothing but
+/// a network. Returns the file that it is first written to.
+fn prepare_output<G: Learnable>(path: &Path) -> Result<PathBuf, Failure> {
+    if path.metadata().is_ok_and(|file| file.len() > 0) {
+        let refuse = |cause| about_file(path)(format!("will not overwrite this file: {cause}"));
+        Network::load(path, Shape::of::<G>()).map_err(refuse)?;
+    }
+    let mut draft = path.as_os_str().to_owned();
+    draft.push(format!(".{}.part", std::process::id()));
+    std::fs::File::create_new(&draft).and_then(|_| std::fs::remove_file(&draft)).map_err(about_file(path))?;
+    Ok(draft.into())
+}
+
+impl LearnableVisitor for TrainArgs {
+    type Output = Result<(), Failure>;
+
+    fn visit<G: Learnable>(self) -> Self::Output {
+        let path = self.output.unwrap_or_else(|| format!("{}.net", G::NAME).into());
+        let draft = prepare_output::<G>(&path)?;
+        let start = load_network::<G>(self.from.as_deref())?;
+        let mut data = Dataset::<G>::new();
+        for file in &self.files {
+            if let Some(damage) = data.load(file).map_err(about_file(file))? {
+                eprintln!("warning: {}: {damage}", file.display());
+            }
+        }
+        let positions = data.training.len();
+        if positions == 0 {
+            return Err("the files hold no position to learn from".into());
+        }
+        writeln!(
+            io::stdout(),
+            "{} games: {positions} positions to learn from, {} held out",
+            data.games,
+            data.held_out.len()
+        )?;
+
+        let Self { epochs, rate, weight_decay, result_weight, effort, .. } = self;
+        let (epochs, threads, seed) = (usize::from(epochs), effort.threads(), effort.seed);
+        let schedule = Schedule { epochs, rate, weight_decay, result_weight, threads, seed };
+        let mut trainer = Trainer::new(data, schedule, start.as_ref(), self.neurons);
+        let bar = progress_bar((epochs * positions) as u64, "positions");
+        for epoch in 1..=epochs {
+            let loss = trainer.epoch(|batch| bar.inc(batch as u64));
+            let held_out = trainer.held_out_loss().map_or("none".into(), |loss| format!("{loss:.6}"));
+            bar.suspend(|| writeln!(io::stdout(), "epoch {epoch}: loss {loss:.6}, held-out loss {held_out}"))?;
+        }
+        bar.finish_and_clear();
+        let bytes = trainer.network().to_bytes();
+        std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, &path)).map_err(about_file(&path))?;
+        Ok(writeln!(io::stdout(), "wrote {}", path.display())?)
+    }
+}

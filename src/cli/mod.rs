@@ -1,0 +1,80 @@
+//! The command line.
+
+mod bench;
+mod learn;
+
+use std::error::Error;
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::engine::catalog::{self, GameId};
+use crate::protocol::{self, Protocol};
+
+type Failure = Box<dyn Error>;
+
+/// A game-tree search engine. With no command, it speaks its line protocol on stdin and stdout.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// The game [default: chess, or the protocol's own]
+    #[arg(long, global = true)]
+    game: Option<GameId>,
+    /// The dialect [default: the first command decides]
+    #[arg(long)]
+    protocol: Option<Protocol>,
+    #[command(subcommand)]
+    command: Option<Tool>,
+}
+
+#[derive(Subcommand)]
+enum Tool {
+    /// Run a fixed search; its node count is the same on every machine
+    Bench,
+    /// Play games against itself, as data for `train`
+    Selfplay(learn::SelfPlayArgs),
+    /// Learn an evaluation from self-play files
+    Train(learn::TrainArgs),
+}
+
+/// Prefixes an error with the file that it is about.
+fn about_file<E: Display>(path: &Path) -> impl Fn(E) -> Failure {
+    move |cause| format!("{}: {cause}", path.display()).into()
+}
+
+/// A bar on stderr, which shows only on a terminal.
+fn progress_bar(length: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
+    ProgressBar::new(length).with_style(ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar()))
+}
+
+fn execute(arguments: Arguments) -> Result<(), Failure> {
+    let game = arguments.game.unwrap_or(GameId::DEFAULT);
+    match arguments.command {
+        None => Ok(protocol::serve(io::stdin(), &mut io::stdout().lock(), arguments.protocol, arguments.game)?),
+        Some(Tool::Bench) => bench::run(game),
+        Some(Tool::Selfplay(tool)) => catalog::visit_learnable(game, tool)?,
+        Some(Tool::Train(tool)) => catalog::visit_learnable(game, tool)?,
+    }
+}
+
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).format_timestamp_millis().init();
+    match execute(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever read the output has seen enough.
+        Err(error)
+            if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! A game in progress with its types erased, so that the rest of the engine deals only in text.
+
+use std::any::Any;
+use std::time::Duration;
+
+use super::Limits;
+use super::job::Job;
+use super::options::Options;
+use crate::model::{Depth, NotationError, Outcome, Player, Score, Style};
+use crate::network::Shape;
+
+pub trait AnyGame: Any {
+    /// Starts again from `text`, or from the start position.
+    fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError>;
+
+    /// Plays the move, or the glued moves, in `word`. On an error nothing changes.
+    fn play(&mut self, word: &str, style: Style) -> Result<(), NotationError>;
+
+    /// Takes back what the last `play` did, if there was one.
+    fn undo(&mut self) -> bool;
+
+    fn give_turn(&mut self, mover: Player);
+
+    fn mover(&self) -> Player;
+
+    /// How the game has ended for the first player, draws by repetition included.
+    fn result(&self) -> Option<Outcome>;
+
+    fn legal_moves(&self, style: Style) -> Vec<String>;
+
+    fn text(&self, style: Style) -> String;
+
+    fn diagram(&self) -> String;
+
+    /// The static score, for the mover.
+    fn evaluate(&self) -> Score;
+
+    /// What `EvalFile` must hold, if the game uses a network.
+    fn network_shape(&self) -> Option<Shape>;
+
+    fn reload_evaluator(&mut self, options: &Options);
+
+    fn expected_moves(&self) -> u32;
+
+    fn bench_depth(&self) -> Depth;
+
+    /// A search of the position as it stands. `target` is the time that the clock affords it.
+    fn search(&self, limits: &Limits, target: Option<Duration>, options: &Options) -> Job;
+
+    fn perft(&self, depth: usize, style: Style) -> Job;
+}

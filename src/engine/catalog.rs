@@ -1,0 +1,122 @@
+//! The list of games: the one place where games and searches meet.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::AnyGame;
+use super::options::Options;
+use super::two_player::TwoPlayer;
+use crate::games::chess::Chess;
+use crate::games::tictactoe::TicTacToe;
+use crate::model::notation::quote;
+use crate::model::{Features, Notation, Tactics};
+use crate::network::Evaluated;
+
+/// All that a two-player game must provide to have every algorithm and the protocol.
+pub trait Playable: Notation + Tactics + Evaluated {}
+
+impl<G: Notation + Tactics + Evaluated> Playable for G {}
+
+/// A game that `selfplay` and `train` also take.
+pub trait Learnable: Playable + Features {}
+
+impl<G: Playable + Features> Learnable for G {}
+
+/// Generic work to do on a game that is chosen at run time.
+pub trait Visitor {
+    type Output;
+
+    fn visit<G: Playable>(self) -> Self::Output;
+}
+
+pub trait LearnableVisitor {
+    type Output;
+
+    fn visit<G: Learnable>(self) -> Self::Output;
+}
+
+macro_rules! catalog {
+    (learned: $($learned:ident),+; written: $($written:ident),+;) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum GameId {
+            $($learned,)+
+            $($written,)+
+        }
+
+        impl GameId {
+            pub const ALL: &[Self] = &[$(Self::$learned,)+ $(Self::$written,)+];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$learned => $learned::NAME,)+
+                    $(Self::$written => $written::NAME,)+
+                }
+            }
+        }
+
+        pub fn visit<V: Visitor>(game: GameId, visitor: V) -> V::Output {
+            match game {
+                $(GameId::$learned => visitor.visit::<$learned>(),)+
+                $(GameId::$written => visitor.visit::<$written>(),)+
+            }
+        }
+
+        pub fn visit_learnable<V: LearnableVisitor>(game: GameId, visitor: V) -> Result<V::Output, String> {
+            match game {
+                $(GameId::$learned => Ok(visitor.visit::<$learned>()),)+
+                _ => Err(format!("{game} has no learned evaluation; these do: {}", [$($learned::NAME),+].join(", "))),
+            }
+        }
+    };
+}
+
+// Two-player games, by where their evaluation comes from.
+catalog! {
+    learned: Chess;
+    written: TicTacToe;
+}
+
+/// The game that `options` name, at its start position.
+pub fn create(options: &Options) -> Box<dyn AnyGame> {
+    struct Create<'a>(&'a Options);
+
+    impl Visitor for Create<'_> {
+        type Output = Box<dyn AnyGame>;
+
+        fn visit<G: Playable>(self) -> Self::Output {
+            Box::new(TwoPlayer::<G>::new(self.0))
+        }
+    }
+
+    visit(options.game, Create(options))
+}
+
+impl GameId {
+    pub const DEFAULT: Self = Self::Chess;
+}
+
+impl fmt::Display for GameId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+impl FromStr for GameId {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        choose("game", name, Self::ALL.iter().map(|&game| (game.name(), game)))
+    }
+}
+
+/// The value listed under `name` in any letter case, or an error that lists the choices.
+pub fn choose<T>(what: &str, name: &str, choices: impl IntoIterator<Item = (&'static str, T)>) -> Result<T, String> {
+    let mut names = Vec::new();
+    for (choice, value) in choices {
+        if choice.eq_ignore_ascii_case(name) {
+            return Ok(value);
+        }
+        names.push(choice);
+    }
+    Err(format!("unknown {what} {}; choose from {}", quote(name), names.join(", ")))
+}

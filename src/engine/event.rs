@@ -1,0 +1,78 @@
+//! What the engine has to say, in no dialect's words.
+
+use std::time::Duration;
+
+use crate::model::{Bound, Depth, Outcome, Score};
+
+/// A line of play as text.
+#[derive(Clone, Debug)]
+pub struct Variation {
+    pub depth: Depth,
+    pub reach: usize,
+    pub score: Score,
+    pub bound: Bound,
+    /// Chances in a thousand of a win, a draw and a loss, where they are known.
+    pub chances: Option<[u32; 3]>,
+    /// Empty only if the game is over.
+    pub moves: Vec<String>,
+}
+
+/// The state of a search.
+#[derive(Clone, Debug, Default)]
+pub struct Info {
+    /// Best first.
+    pub variations: Vec<Variation>,
+    pub nodes: u64,
+    pub time: Duration,
+    pub permille_full: u32,
+}
+
+impl Info {
+    pub fn nodes_per_second(&self) -> u128 {
+        u128::from(self.nodes) * 1_000_000 / self.time.as_micros().max(1)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    pub info: Info,
+    /// How the game ends for the mover with best play, if that has been proved.
+    pub proof: Option<Outcome>,
+    pub notes: Vec<String>,
+}
+
+impl Answer {
+    pub fn best_move(&self) -> Option<&str> {
+        self.info.variations.first()?.moves.first().map(String::as_str)
+    }
+
+    pub fn expected_reply(&self) -> Option<&str> {
+        self.info.variations.first()?.moves.get(1).map(String::as_str)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    Info(Info),
+    CurrentMove {
+        depth: Depth,
+        mv: String,
+        number: usize,
+    },
+    /// Something went wrong, and the search carries on as best it can.
+    Error(String),
+    Answer(Answer),
+    PerftMove {
+        mv: String,
+        count: u64,
+    },
+    /// None if the count was stopped.
+    PerftTotal(Option<u64>),
+}
+
+impl Event {
+    /// Whether this ends its search.
+    pub fn is_last(&self) -> bool {
+        matches!(self, Self::Answer(_) | Self::PerftTotal(_))
+    }
+}

@@ -1,0 +1,34 @@
+//! What a `go` asks for.
+
+use std::time::Duration;
+
+use crate::model::Depth;
+
+/// The first limit to be reached ends the search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub depth: Option<Depth>,
+    pub nodes: Option<u64>,
+    /// A forced win within this many moves.
+    pub mate: Option<u32>,
+    pub move_time: Option<Duration>,
+    /// By player.
+    pub clocks: [Option<Duration>; 2],
+    pub increments: [Duration; 2],
+    /// Moves until the clock is refilled.
+    pub moves_to_go: Option<u32>,
+    /// Only these root moves; all, if empty.
+    pub moves: Vec<String>,
+    pub solve: bool,
+    pub ponder: bool,
+    pub infinite: bool,
+}
+
+impl Limits {
+    /// Whether only `stop` can bring the answer.
+    pub fn is_infinite(&self) -> bool {
+        let has_time_limit = self.move_time.is_some() || self.clocks.iter().any(Option::is_some);
+        let has_goal = self.depth.is_some() || self.nodes.is_some() || self.mate.is_some() || self.solve;
+        self.infinite || !(has_time_limit || has_goal)
+    }
+}

@@ -1,0 +1,122 @@
+//! The options: one table that both declares them and reads their values.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::algorithm::Algorithm;
+use super::catalog::{GameId, choose};
+use crate::model::Style;
+use crate::model::notation::quote;
+use crate::network::Network;
+
+pub const DEFAULT_HASH: usize = 64;
+const DEFAULT_OVERHEAD: u64 = 10;
+
+/// The values that a search reads. `Threads` and `Hash` live in what they size.
+#[derive(Clone)]
+pub struct Options {
+    pub game: GameId,
+    pub algorithm: Algorithm,
+    pub lines: usize,
+    pub move_overhead: Duration,
+    pub seed: u64,
+    pub style: Style,
+    pub shows_chances: bool,
+    /// From `EvalFile`. It is used whenever its game is the one being played.
+    pub network: Option<Arc<Network>>,
+}
+
+impl Options {
+    pub fn new(game: GameId) -> Self {
+        Self {
+            game,
+            algorithm: Algorithm::Auto,
+            lines: 1,
+            move_overhead: Duration::from_millis(DEFAULT_OVERHEAD),
+            seed: 1,
+            style: Style::default(),
+            shows_chances: false,
+            network: None,
+        }
+    }
+}
+
+/// A checked value, ready to apply.
+pub enum Setting {
+    Game(GameId),
+    Seed(u64),
+    Threads(usize),
+    Hash(u64),
+    ClearHash,
+    EvalFile(Option<PathBuf>),
+    /// One that needs nothing done but to store it.
+    Plain(Box<dyn FnOnce(&mut Options)>),
+}
+
+fn plain(change: impl FnOnce(&mut Options) + 'static) -> Setting {
+    Setting::Plain(Box::new(change))
+}
+
+type Reader = fn(&str) -> Result<Setting, String>;
+
+pub enum Kind {
+    Combo {
+        default: &'static str,
+        choices: Vec<&'static str>,
+        read: Reader,
+    },
+    Spin {
+        default: u64,
+        min: u64,
+        max: u64,
+        set: fn(u64) -> Setting,
+    },
+    /// False by default.
+    Check(fn(bool) -> Setting),
+    /// Empty by default.
+    Text(Reader),
+    Button(fn() -> Setting),
+}
+
+/// Every option, for an engine that is playing `game`.
+pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
+    let spin = |default, min, max, set| Kind::Spin { default, min, max, set };
+    let games = GameId::ALL.iter().map(|game| game.name()).collect();
+    let algorithms = Algorithm::ALL.iter().map(|&(name, _)| name).collect();
+    let read_algorithm = |name: &str| name.parse().map(|algorithm| plain(move |options| options.algorithm = algorithm));
+    let set_overhead = |millis| plain(move |options| options.move_overhead = Duration::from_millis(millis));
+    vec![
+        ("Game", Kind::Combo { default: game.name(), choices: games, read: |name| name.parse().map(Setting::Game) }),
+        ("Algorithm", Kind::Combo { default: "auto", choices: algorithms, read: read_algorithm }),
+        ("Threads", spin(1, 1, 1024, |threads| Setting::Threads(threads as usize))),
+        ("Hash", spin(DEFAULT_HASH as u64, 1, 1 << 20, Setting::Hash)),
+        ("Clear Hash", Kind::Button(|| Setting::ClearHash)),
+        ("MultiPV", spin(1, 1, 500, |lines| plain(move |options| options.lines = lines as usize))),
+        ("Move Overhead", spin(DEFAULT_OVERHEAD, 0, 5000, set_overhead)),
+        ("Seed", spin(1, 0, i32::MAX as u64, Setting::Seed)),
+        ("EvalFile", Kind::Text(|path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
+        // It tells a GUI that `go ponder` is understood. The engine has nothing to prepare.
+        ("Ponder", Kind::Check(|_| plain(|_| ()))),
+        ("UCI_Chess960", Kind::Check(|is_on| plain(move |options| options.style.chess960 = is_on))),
+        ("UCI_ShowWDL", Kind::Check(|is_on| plain(move |options| options.shows_chances = is_on))),
+    ]
+}
+
+/// Checks a value against the option's declaration. Also returns the option's proper name.
+pub fn parse(name: &str, value: &str) -> Result<(&'static str, Setting), String> {
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let named = declarations(GameId::DEFAULT).into_iter().map(|(name, kind)| (name, (name, kind)));
+    let (name, kind) = choose("option", &name, named)?;
+    let setting = match kind {
+        Kind::Combo { read, .. } => read(value)?,
+        Kind::Text(read) => read(if value.eq_ignore_ascii_case("<empty>") { "" } else { value })?,
+        Kind::Check(set) => set(choose(&format!("{name} value"), value, [("true", true), ("false", false)])?),
+        Kind::Button(press) => press(),
+        Kind::Spin { min, max, set, .. } => match value.parse() {
+            Ok(number) if (min..=max).contains(&number) => set(number),
+            _ => return Err(format!("{name} takes a whole number from {min} to {max}, not {}", quote(value))),
+        },
+    };
+    Ok((name, setting))
+}

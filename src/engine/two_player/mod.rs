@@ -1,0 +1,159 @@
+//! A two-player game in progress.
+
+mod search;
+
+use std::time::Duration;
+
+use super::catalog::Playable;
+use super::job::{self, Job};
+use super::options::Options;
+use super::{AnyGame, Event, Limits};
+use crate::model::{Depth, Evaluator, NotationError, Outcome, Path, Player, Score, Stopped, Style};
+use crate::network::{Shape, Source};
+use crate::search::perft::perft;
+use search::Request;
+
+/// Moves that can be taken back. It bounds the memory of an endless game.
+const UNDO_LIMIT: usize = 2048;
+/// A count this small is finished even after a `stop`.
+const PERFT_GRACE: u64 = 1000;
+
+pub struct TwoPlayer<G: Playable> {
+    position: G,
+    path: Path,
+    /// The position before each recent `play`, and the plies that it made.
+    earlier: std::collections::VecDeque<(G, usize)>,
+    evaluator: G::Evaluator,
+}
+
+fn evaluator<G: Playable>(options: &Options) -> G::Evaluator {
+    G::Evaluator::create(options.network.clone().filter(|network| Some(network.shape) == G::Evaluator::SHAPE))
+}
+
+impl<G: Playable> TwoPlayer<G> {
+    pub fn new(options: &Options) -> Self {
+        let position = G::start(options.seed);
+        Self { position, path: Path::default(), earlier: Default::default(), evaluator: evaluator::<G>(options) }
+    }
+
+    fn legal_move(&self, word: &str, style: Style) -> Result<G::Move, NotationError> {
+        if self.position.outcome().is_some() {
+            return Err(NotationError::GameOver(word.into()));
+        }
+        let mv = self.position.parse_move(word, style)?;
+        let is_forbidden = self.path.forbids(&self.position, &self.position.after(mv));
+        if is_forbidden { Err(NotationError::IllegalMove(word.into())) } else { Ok(mv) }
+    }
+
+    /// Plays one written move, and before it a forced one that was left out. Counts them in `plies`.
+    fn play_one(&mut self, word: &str, style: Style, plies: &mut usize) -> Result<(), NotationError> {
+        let is_left_out = |&implied: &G::Move| self.legal_move(word, style) != Ok(implied);
+        if let Some(implied) = self.position.implied_move().filter(is_left_out) {
+            self.path.advance(&mut self.position, implied);
+            *plies += 1;
+        }
+        let mv = self.legal_move(word, style)?;
+        self.path.advance(&mut self.position, mv);
+        *plies += 1;
+        Ok(())
+    }
+}
+
+impl<G: Playable> AnyGame for TwoPlayer<G> {
+    fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError> {
+        self.position = text.map_or_else(|| Ok(G::start(options.seed)), |text| G::parse(text, options.style))?;
+        self.path = Path::default();
+        self.earlier.clear();
+        Ok(())
+    }
+
+    fn play(&mut self, word: &str, style: Style) -> Result<(), NotationError> {
+        let (before, mut plies) = (self.position.clone(), 0);
+        let played = G::split_moves(word).into_iter().try_for_each(|word| self.play_one(word, style, &mut plies));
+        self.earlier.push_back((before, plies));
+        if played.is_err() {
+            self.undo();
+        } else if self.earlier.len() > UNDO_LIMIT {
+            self.earlier.pop_front();
+        }
+        played
+    }
+
+    fn undo(&mut self) -> bool {
+        let Some((position, plies)) = self.earlier.pop_back() else { return false };
+        self.position = position;
+        (0..plies).for_each(|_| self.path.pop());
+        true
+    }
+
+    fn give_turn(&mut self, mover: Player) {
+        if let Some(position) = self.position.with_mover(mover) {
+            self.position = position;
+        }
+    }
+
+    fn mover(&self) -> Player {
+        self.position.mover()
+    }
+
+    fn result(&self) -> Option<Outcome> {
+        self.path.outcome(&self.position).map(|outcome| if self.mover() == Player::First { outcome } else { -outcome })
+    }
+
+    fn legal_moves(&self, style: Style) -> Vec<String> {
+        self.path.moves(&self.position).into_iter().map(|mv| self.position.move_text(mv, style)).collect()
+    }
+
+    fn text(&self, style: Style) -> String {
+        self.position.text(style)
+    }
+
+    fn diagram(&self) -> String {
+        self.position.diagram()
+    }
+
+    fn evaluate(&self) -> Score {
+        self.evaluator.clone().evaluate(&self.position)
+    }
+
+    fn network_shape(&self) -> Option<Shape> {
+        G::Evaluator::SHAPE
+    }
+
+    fn reload_evaluator(&mut self, options: &Options) {
+        self.evaluator = evaluator::<G>(options);
+    }
+
+    fn expected_moves(&self) -> u32 {
+        self.position.expected_moves()
+    }
+
+    fn bench_depth(&self) -> Depth {
+        G::BENCH_DEPTH
+    }
+
+    fn search(&self, limits: &Limits, target: Option<Duration>, options: &Options) -> Job {
+        let request = Request::new(self, limits, target, options);
+        Box::new(move |resources, control, emit| Event::Answer(request.answer(resources, control, emit)))
+    }
+
+    fn perft(&self, depth: usize, style: Style) -> Job {
+        let (root, mut path) = (self.position.clone(), self.path.clone());
+        Box::new(move |_, control, emit| {
+            let count = || -> Result<u64, Stopped> {
+                let Some(depth) = depth.checked_sub(1) else { return Ok(1) };
+                let phase = control.phase();
+                let mut meter = phase.meter();
+                meter.set_grace(PERFT_GRACE);
+                let moves = path.moves(&root);
+                path.push(&root);
+                moves.into_iter().try_fold(0, |total, mv| {
+                    let count = perft(&root.after(mv), &mut path, depth, &mut meter)?;
+                    emit(Event::PerftMove { mv: root.move_text(mv, style), count });
+                    Ok(total + count)
+                })
+            };
+            Event::PerftTotal(job::guarded(emit, count).and_then(Result::ok))
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! One `go` in a two-player game: runs the algorithm, and makes sure of an answer in words.
+
+use std::time::Duration;
+
+use super::TwoPlayer;
+use crate::engine::catalog::Playable;
+use crate::engine::job::{self, Emit, Resources};
+use crate::engine::options::Options;
+use crate::engine::{Answer, Event, Info, Limits, Variation, algorithm};
+use crate::model::{Control, Outcome, Path, Score};
+use crate::network::Source;
+use crate::search::{Goal, Line, Progress, Task, Verdict};
+
+/// All that a search needs, copied so that it can leave the engine thread.
+pub struct Request<G: Playable> {
+    root: G,
+    path: Path,
+    moves: Vec<G::Move>,
+    evaluator: G::Evaluator,
+    goal: Goal,
+    options: Options,
+    /// The first word of `searchmoves` that names no legal move.
+    fault: Option<String>,
+}
+
+impl<G: Playable> Request<G> {
+    pub fn new(game: &TwoPlayer<G>, limits: &Limits, target: Option<Duration>, options: &Options) -> Self {
+        let named: Vec<_> = limits.moves.iter().map(|word| game.legal_move(word, options.style)).collect();
+        let mut moves = game.path.moves(&game.position).to_vec();
+        if named.iter().any(Result::is_ok) {
+            moves.retain(|&mv| named.contains(&Ok(mv)));
+        }
+        let Limits { depth, mate, solve, .. } = *limits;
+        Self {
+            root: game.position.clone(),
+            path: game.path.clone(),
+            moves,
+            evaluator: game.evaluator.clone(),
+            goal: Goal { depth, mate, solve, time: target, nodes: None, lines: options.lines },
+            options: options.clone(),
+            fault: named.into_iter().find_map(Result::err).map(|error| format!("searchmoves: {error}")),
+        }
+    }
+
+    pub fn answer(&self, resources: &mut Resources, control: &Control, emit: Emit) -> Answer {
+        if let Some(fault) = &self.fault {
+            emit(Event::Error(fault.clone()));
+        }
+        let verdict = match self.root.outcome() {
+            Some(outcome) => self.finished(outcome),
+            None => self.search(resources, control, emit),
+        };
+        // With some root moves left out, only a win says anything about the position.
+        let is_whole = self.moves.len() == self.path.moves(&self.root).len();
+        let proof = verdict.proof.filter(|outcome| is_whole || outcome.sign() > 0);
+        Answer { info: self.info(&verdict.lines, verdict.permille_full, control), proof, notes: verdict.notes }
+    }
+
+    fn finished(&self, outcome: Outcome) -> Verdict<G::Move> {
+        let line = Line::exact(0, Score::of(outcome, 0), Vec::new());
+        Verdict { proof: self.goal.solve.then_some(outcome), ..Verdict::new(vec![line], 0) }
+    }
+
+    fn search(&self, Resources { store, crew }: &mut Resources, control: &Control, emit: Emit) -> Verdict<G::Move> {
+        let report = |progress: Progress<G::Move>| {
+            emit(match progress {
+                Progress::Lines { lines, permille_full } => Event::Info(self.info(lines, permille_full, control)),
+                Progress::CurrentMove { depth, mv, number } => {
+                    Event::CurrentMove { depth, mv: self.root.move_text(mv, self.options.style), number }
+                }
+            });
+        };
+        let Self { root, path, moves, evaluator, goal, options, .. } = self;
+        let task =
+            Task { root, path, moves, evaluator, goal: *goal, seed: options.seed, control, crew, report: &report };
+        let verdict = job::guarded(emit, || algorithm::search(&task, options, store))
+            .and_then(|result| result.map_err(|error| emit(Event::Error(format!("Hash: {error}")))).ok());
+        let mut verdict = verdict.unwrap_or_else(|| {
+            // After a failure, what the search left behind cannot be trusted.
+            store.clear();
+            Verdict::new(Vec::new(), 0)
+        });
+        if verdict.lines.is_empty() {
+            let first_move = || vec![Line::exact(1, Score::DRAW, vec![moves[0]])];
+            verdict.lines = job::guarded(emit, || task.glance()).unwrap_or_else(first_move);
+        }
+        verdict
+    }
+
+    fn info(&self, lines: &[Line<G::Move>], permille_full: u32, control: &Control) -> Info {
+        let variations = lines.iter().map(|line| self.variation(line)).collect();
+        Info { variations, nodes: control.nodes(), time: control.elapsed(), permille_full }
+    }
+
+    /// Writes a line out, as far as the game would last.
+    fn variation(&self, line: &Line<G::Move>) -> Variation {
+        let (mut position, mut path, mut moves) = (self.root.clone(), self.path.clone(), Vec::new());
+        for &mv in &line.moves {
+            moves.push(position.move_text(mv, self.options.style));
+            path.advance(&mut position, mv);
+            if path.is_drawn(&position) {
+                break;
+            }
+        }
+        let chances = self.options.shows_chances.then(|| self.chances(line.score)).flatten();
+        Variation { depth: line.depth, reach: line.reach, score: line.score, bound: line.bound, chances, moves }
+    }
+
+    fn chances(&self, score: Score) -> Option<[u32; 3]> {
+        if score.is_decisive() {
+            return Some(if score.is_win() { [1000, 0, 0] } else { [0, 0, 1000] });
+        }
+        let odds = self.evaluator.network()?.odds;
+        let [win, loss] = [score, -score].map(|score| (1000.0 * odds.of_winning(score.0 as f32)) as u32);
+        Some([win, 1000u32.saturating_sub(win + loss), loss])
+    }
+}

@@ -1,0 +1,74 @@
+//! The network's view of chess: which piece stands where.
+//!
+//! Each side sees the board from its own end, mirrored so that its king is on files a to d. Every
+//! position then also teaches the network about its three reflections.
+
+use super::Chess;
+use super::piece::{ChessMove, Role, relative};
+use crate::games::bits::Bits;
+use crate::model::{Changes, Features, Player};
+
+/// What to XOR a square with to see it as `view` does, given its king.
+#[inline(always)]
+fn orientation(view: Player, king: usize) -> usize {
+    relative(view, if king % 8 < 4 { 0 } else { 7 })
+}
+
+#[inline(always)]
+fn input(is_theirs: bool, role: usize, square: usize) -> u16 {
+    ((usize::from(is_theirs) * 6 + role) * 64 + square) as u16
+}
+
+impl Features for Chess {
+    /// Three planes that spell each square's role, counted from 1, and Black's squares.
+    type Sample = [u64; 4];
+
+    const INPUTS: usize = 768;
+    const BUCKETS: usize = 8;
+    const SCALE: i32 = 200;
+    const OPENING_PLIES: usize = 8;
+
+    fn sample(&self) -> [u64; 4] {
+        let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| self.all(role));
+        [pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings, self.side(Player::Second)]
+    }
+
+    #[inline(always)]
+    fn each_input(&[ones, twos, fours, black]: &[u64; 4], _: usize, view: Player, mut visit: impl FnMut(u16)) {
+        let theirs = if view == Player::First { black } else { !black };
+        let flip = orientation(view, (twos & fours & !theirs).trailing_zeros() as usize);
+        for square in Bits(ones | twos | fours) {
+            let role = (ones >> square & 1) + 2 * (twos >> square & 1) + 4 * (fours >> square & 1) - 1;
+            visit(input(theirs >> square & 1 == 1, role as usize, square ^ flip));
+        }
+    }
+
+    #[inline(always)]
+    fn changes(&self, mv: ChessMove, child: &Self, changes: &mut [Changes; 2]) -> [bool; 2] {
+        let (role, captured) = (self.moved_role(mv), self.captured_role(mv));
+        let mut is_complete = [true; 2];
+        for view in Player::BOTH {
+            let Changes { added, removed } = &mut changes[view.index()];
+            let flip = orientation(view, self.king(view));
+            let movers = |role: Role, square| input(view != self.mover, role.index(), square ^ flip);
+            removed.push(movers(role, mv.from()));
+            if mv.is_castling() {
+                let (king, rook) = mv.castled_squares();
+                removed.push(movers(Role::Rook, mv.to()));
+                added.extend([movers(Role::King, king), movers(Role::Rook, rook)]);
+            } else {
+                added.push(movers(mv.promotion().unwrap_or(role), mv.to()));
+                if let Some(victim) = captured {
+                    removed.push(input(view == self.mover, victim.index(), mv.capture_square() ^ flip));
+                }
+            }
+            is_complete[view.index()] = flip == orientation(view, child.king(view));
+        }
+        is_complete
+    }
+
+    #[inline(always)]
+    fn bucket(&self) -> usize {
+        ((self.occupied().count_ones() as usize - 1) / 4).min(Self::BUCKETS - 1)
+    }
+}

@@ -1,0 +1,89 @@
+//! Chess and Chess960.
+
+mod attacks;
+mod evaluation;
+mod features;
+mod fen;
+mod movegen;
+mod notation;
+mod piece;
+mod position;
+mod tactics;
+#[cfg(test)]
+mod tests;
+
+pub use position::Chess;
+
+use crate::games::bits::has_several;
+use crate::model::{Game, Outcome, Player, Repetition, cpu};
+use movegen::Count;
+use piece::{ChessMove, Role};
+
+const FIFTY_MOVES: u16 = 100;
+
+impl Chess {
+    /// Beside the kings stands one knight at most, or only bishops of one square colour.
+    #[inline(always)]
+    fn lacks_mating_material(&self) -> bool {
+        const DARK_SQUARES: u64 = 0xaa55_aa55_aa55_aa55;
+        let (knights, bishops) = (self.all(Role::Knight), self.all(Role::Bishop));
+        self.all(Role::Pawn) | self.straight_sliders() == 0
+            && (!has_several(knights | bishops)
+                || knights == 0 && (bishops & DARK_SQUARES == 0 || bishops & !DARK_SQUARES == 0))
+    }
+}
+
+impl Game for Chess {
+    type Move = ChessMove;
+
+    const REPETITION: Repetition = Repetition::Draws;
+
+    fn mover(&self) -> Player {
+        self.mover
+    }
+
+    #[inline]
+    fn each_move(&self, mut visit: impl FnMut(ChessMove)) {
+        self.generate::<true, true>(&mut visit);
+    }
+
+    #[inline]
+    fn count_moves(&self) -> usize {
+        cpu::dispatch(
+            #[inline(always)]
+            || {
+                let mut count = Count(0);
+                self.generate::<true, true>(&mut count);
+                count.0
+            },
+        )
+    }
+
+    #[inline]
+    fn decode(&self, code: u16) -> Option<ChessMove> {
+        Some(ChessMove(code)).filter(|&mv| self.is_legal(mv))
+    }
+
+    #[inline]
+    fn play(&mut self, mv: ChessMove) {
+        self.make(mv);
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        (self.count_moves() == 0).then_some(if self.checkers == 0 { Outcome::Draw } else { Outcome::Loss })
+    }
+
+    fn key(&self) -> u64 {
+        self.key
+    }
+
+    #[inline]
+    fn is_drawn(&self) -> bool {
+        // A mate on the last of the fifty moves stands.
+        self.lacks_mating_material() || self.halfmove_clock >= FIFTY_MOVES && self.outcome() != Some(Outcome::Loss)
+    }
+
+    fn reversible_plies(&self) -> usize {
+        self.halfmove_clock.min(self.plies_since_null).into()
+    }
+}

@@ -1,0 +1,64 @@
+//! Moves in UCI's long algebraic notation.
+
+use super::Chess;
+use super::piece::ChessMove;
+use crate::games::grid;
+use crate::model::{Game, Notation, NotationError, Style};
+
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
+pub(super) fn square_name(square: usize) -> String {
+    grid::cell_name(square, 8)
+}
+
+pub(super) fn parse_square(word: &str) -> Option<usize> {
+    match *word.to_ascii_lowercase().as_bytes() {
+        [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => Some(usize::from(8 * (rank - b'1') + file - b'a')),
+        _ => None,
+    }
+}
+
+/// Orthodox castling is written as the king's move. Elsewhere that would be ambiguous.
+fn written_destination(mv: ChessMove, style: Style) -> usize {
+    let is_kings_move = mv.is_castling() && !style.chess960 && Chess::is_orthodox_castling(mv.from(), mv.to());
+    if is_kings_move { mv.castled_squares().0 } else { mv.to() }
+}
+
+impl Notation for Chess {
+    const NAME: &'static str = "chess";
+
+    fn start(_: u64) -> Self {
+        Self::from_fen(START, Style::default()).expect("the start position is valid")
+    }
+
+    fn parse(text: &str, style: Style) -> Result<Self, NotationError> {
+        Self::from_fen(text, style)
+    }
+
+    fn text(&self, style: Style) -> String {
+        self.fen(style)
+    }
+
+    fn diagram(&self) -> String {
+        self.grid().diagram(grid::LETTERS)
+    }
+
+    fn move_text(&self, mv: ChessMove, style: Style) -> String {
+        let mut text = square_name(mv.from()) + &square_name(written_destination(mv, style));
+        text.extend(mv.promotion().map(|role| role.letter()));
+        text
+    }
+
+    /// Reads castling either way, whatever the style: the two spellings never clash.
+    fn parse_move(&self, word: &str, _: Style) -> Result<ChessMove, NotationError> {
+        let square = |range| word.get(range).and_then(parse_square);
+        let (from, to) = (square(0..2), square(2..4));
+        let is_named = |mv: &ChessMove| {
+            let promotion = mv.promotion().map(|role| role.letter());
+            from == Some(mv.from())
+                && (to == Some(mv.to()) || to == Some(written_destination(*mv, Style::default())))
+                && word[4..].chars().map(|letter| letter.to_ascii_lowercase()).eq(promotion)
+        };
+        self.moves().into_iter().find(is_named).ok_or_else(|| NotationError::IllegalMove(word.into()))
+    }
+}

@@ -1,0 +1,126 @@
+//! What the tournament search needs to know about chess.
+
+use super::piece::{ChessMove, Role};
+use super::{Chess, FIFTY_MOVES, attacks};
+use crate::games::bits::bit;
+use crate::model::{Outcome, Score, Tactics, Tuning};
+
+impl Chess {
+    /// The material that a move wins before any reply.
+    #[inline(always)]
+    fn gain(&self, mv: ChessMove) -> i32 {
+        self.captured_role(mv).map_or(0, Role::value)
+            + mv.promotion().map_or(0, |role| role.value() - Role::Pawn.value())
+    }
+}
+
+impl Tactics for Chess {
+    const TUNING: Tuning = Tuning {
+        aspiration: 14,
+        reductions: true,
+        static_cutoff: Some(70),
+        razoring: Some(260),
+        null_move: Some(180),
+        futility: Some(95),
+        late_moves: Some(3),
+        exchange: Some(90),
+        singular: Some(20),
+    };
+    const BENCH_DEPTH: i32 = 12;
+
+    #[inline]
+    fn is_noisy(&self, mv: ChessMove) -> bool {
+        if mv.is_plain() { self.role_at(mv.to()).is_some() } else { !mv.is_castling() }
+    }
+
+    #[inline]
+    fn each_noisy(&self, mut visit: impl FnMut(ChessMove)) {
+        self.generate::<true, false>(&mut visit);
+    }
+
+    #[inline]
+    fn each_quiet(&self, mut visit: impl FnMut(ChessMove)) {
+        self.generate::<false, true>(&mut visit);
+    }
+
+    fn is_forced(&self) -> bool {
+        self.checkers != 0
+    }
+
+    fn obvious_outcome(&self) -> Option<Outcome> {
+        None
+    }
+
+    #[inline]
+    fn promise(&self, mv: ChessMove) -> i32 {
+        16 * self.gain(mv)
+    }
+
+    #[inline]
+    fn victim(&self, mv: ChessMove) -> usize {
+        self.role_at(mv.capture_square()).map_or(6, Role::index)
+    }
+
+    /// Static exchange evaluation: each side in turn recaptures with its cheapest piece, or stops.
+    #[inline]
+    fn exchange_reaches(&self, mv: ChessMove, threshold: i32) -> bool {
+        if mv.is_castling() {
+            return threshold <= 0;
+        }
+        // `surplus` is how far the side that just took is ahead of its goal, should it lose its piece.
+        let mut surplus = self.gain(mv) - threshold;
+        if surplus < 0 {
+            return false;
+        }
+        surplus -= mv.promotion().unwrap_or(self.moved_role(mv)).value();
+        if surplus >= 0 {
+            return true;
+        }
+        let square = mv.to();
+        let mut occupied = self.occupied() & !bit(mv.from()) & !bit(mv.capture_square());
+        let mut attackers = self.attackers(square, occupied) & occupied;
+        let mut taker = self.mover;
+        while surplus < 0 {
+            let candidates = attackers & self.side(!taker);
+            let Some(role) = Role::ALL.into_iter().find(|&role| candidates & self.all(role) != 0) else { break };
+            if role == Role::King && attackers & self.side(taker) != 0 {
+                break;
+            }
+            taker = !taker;
+            surplus = -surplus - 1 - role.value();
+            occupied ^= bit((candidates & self.all(role)).trailing_zeros() as usize);
+            attackers |= attacks::bishop(square, occupied) & self.diagonal_sliders()
+                | attacks::rook(square, occupied) & self.straight_sliders();
+            attackers &= occupied;
+        }
+        taker == self.mover
+    }
+
+    #[inline]
+    fn slot(&self, mv: ChessMove) -> usize {
+        (self.mover.index() * 6 + self.moved_role(mv).index()) * 64 + mv.to()
+    }
+
+    fn null_move(&self) -> Option<Self> {
+        // With only pawns left, passing may be the best move (zugzwang), so a null move proves nothing.
+        let has_pieces = self.side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King)) != 0;
+        has_pieces.then(|| {
+            let mut child = self.clone();
+            child.pass();
+            child
+        })
+    }
+
+    fn structures(&self) -> Option<[u64; 3]> {
+        Some(self.structures)
+    }
+
+    /// An advantage fades as the fifty-move rule nears, which makes the search seek progress.
+    fn damp(&self, score: Score) -> Score {
+        Score(score.0 * (256 - i32::from(self.halfmove_clock.min(FIFTY_MOVES))) / 256)
+    }
+
+    fn plies_to_draw(&self) -> usize {
+        FIFTY_MOVES.saturating_sub(self.halfmove_clock).into()
+    }
+}

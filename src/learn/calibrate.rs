@@ -1,0 +1,35 @@
+//! Relating a network's scores to the results that followed them.
+
+use crate::network::Odds;
+
+/// The odds that make the `results` (a score, and the sign of how the game ended) most likely.
+/// `unit` is a typical score.
+pub fn odds(results: &[(f32, i8)], unit: f32) -> Odds {
+    let surprise = |odds: Odds| -> f64 {
+        let of_one = |&(score, sign): &(f32, i8)| {
+            let (win, loss) = (odds.of_winning(score), odds.of_winning(-score));
+            -f64::from([loss, 1.0 - win - loss, win][(sign + 1) as usize].max(1e-6).ln())
+        };
+        results.iter().map(of_one).sum()
+    };
+    // Two parameters on a smooth surface: stepping to the best neighbour finds the floor.
+    let mut best = Odds { even: unit / 2.0, spread: unit };
+    let mut least = surprise(best);
+    let mut step = unit / 4.0;
+    while step > unit / 200.0 {
+        let neighbours = [(step, 0.0), (-step, 0.0), (0.0, step), (0.0, -step)]
+            .map(|(even, spread)| Odds { even: best.even + even, spread: best.spread + spread });
+        let is_sane =
+            |odds: &Odds| (0.0..=16.0 * unit).contains(&odds.even) && (1.0..=16.0 * unit).contains(&odds.spread);
+        match neighbours
+            .into_iter()
+            .filter(is_sane)
+            .map(|odds| (odds, surprise(odds)))
+            .find(|&(_, found)| found < least)
+        {
+            Some(better) => (best, least) = better,
+            None => step /= 2.0,
+        }
+    }
+    best
+}

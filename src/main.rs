@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    secateur::command_line()
+}

@@ -1,0 +1,34 @@
+//! Static scores.
+
+use super::{Game, Score};
+
+/// One thread's judge of positions. It is told of every step, so that it can work incrementally.
+pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
+    /// Starts again from a new root.
+    fn reset(&mut self) {}
+
+    /// The search steps from `parent` to `child`: by `mv`, or by a null move.
+    fn push(&mut self, _parent: &G, _mv: Option<G::Move>, _child: &G) {}
+
+    /// The search steps back.
+    fn pop(&mut self) {}
+
+    /// The score of the position reached, for its mover.
+    fn evaluate(&mut self, position: &G) -> Score;
+}
+
+/// A game with a formula for its static score.
+pub trait Heuristic: Game {
+    fn heuristic(&self) -> i32;
+}
+
+/// Evaluates by the game's [`Heuristic`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stateless;
+
+impl<G: Heuristic> Evaluator<G> for Stateless {
+    #[inline]
+    fn evaluate(&mut self, position: &G) -> Score {
+        Score::estimate(position.heuristic())
+    }
+}

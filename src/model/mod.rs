@@ -1,0 +1,24 @@
+//! What a game is, and what every search needs in order to run and to stop.
+
+mod control;
+pub mod cpu;
+mod crew;
+mod evaluator;
+mod features;
+mod game;
+pub mod notation;
+mod path;
+mod random;
+mod score;
+mod tactics;
+
+pub use control::{Control, Meter, Phase, Stopped};
+pub use crew::{Crew, Worker};
+pub use evaluator::{Evaluator, Heuristic, Stateless};
+pub use features::{Changes, Features};
+pub use game::{Game, MAX_MOVES, Move, MoveList, Outcome, Player, Repetition};
+pub use notation::{Notation, NotationError, Style};
+pub use path::Path;
+pub use random::{Random, mix};
+pub use score::{Bound, Depth, MAX_PLY, Score, Window};
+pub use tactics::{SLOTS, Tactics, Tuning, VICTIMS};

@@ -1,0 +1,81 @@
+//! The rules that depend on how a position was reached: repetition and superko.
+
+use super::{Game, MoveList, Outcome, Repetition};
+
+/// The keys of the positions before the current one: the game so far, then the searched line.
+#[derive(Clone, Debug, Default)]
+pub struct Path {
+    keys: Vec<u64>,
+}
+
+impl Path {
+    /// Records that play moves on from `position`.
+    #[inline]
+    pub fn push<G: Game>(&mut self, position: &G) {
+        if G::REPETITION != Repetition::Impossible {
+            self.keys.push(position.repetition_key());
+        }
+    }
+
+    #[inline]
+    pub fn pop(&mut self) {
+        self.keys.pop();
+    }
+
+    /// Plays `mv` on `position`, and records it.
+    pub fn advance<G: Game>(&mut self, position: &mut G, mv: G::Move) {
+        self.push(position);
+        position.play(mv);
+    }
+
+    /// How many plies ago `position` stood, nearest first.
+    #[inline]
+    fn recurrences<G: Game>(&self, position: &G) -> impl Iterator<Item = usize> {
+        let key = position.repetition_key();
+        let reach = position.reversible_plies().min(self.keys.len());
+        (2..=reach / 2).map(|moves| 2 * moves).filter(move |&ago| self.keys[self.keys.len() - ago] == key)
+    }
+
+    /// Drawn by the rules, though moves may remain.
+    pub fn is_drawn<G: Game>(&self, position: &G) -> bool {
+        self.is_drawn_within(position, 0)
+    }
+
+    /// Like [`Path::is_drawn`], but one repetition inside the last `plies` is enough: a player
+    /// who could do no better than to repeat once can do no better the second time.
+    #[inline]
+    pub fn is_drawn_within<G: Game>(&self, position: &G, plies: usize) -> bool {
+        if position.is_drawn() {
+            return true;
+        }
+        if G::REPETITION != Repetition::Draws {
+            return false;
+        }
+        let mut earlier = self.recurrences(position);
+        earlier.next().is_some_and(|ago| ago < plies || earlier.next().is_some())
+    }
+
+    /// Whether superko forbids the move from `position` to `child`. A pass changes no stone, and
+    /// is always allowed.
+    #[inline]
+    pub fn forbids<G: Game>(&self, position: &G, child: &G) -> bool {
+        G::REPETITION == Repetition::Forbidden
+            && child.repetition_key() != position.repetition_key()
+            && self.keys.contains(&child.repetition_key())
+    }
+
+    /// The moves that are legal after this path.
+    #[inline]
+    pub fn moves<G: Game>(&self, position: &G) -> MoveList<G> {
+        let mut moves = position.moves();
+        if G::REPETITION == Repetition::Forbidden {
+            moves.retain(|&mut mv| !self.forbids(position, &position.after(mv)));
+        }
+        moves
+    }
+
+    /// How the game stands by all its rules, draws by repetition included.
+    pub fn outcome<G: Game>(&self, position: &G) -> Option<Outcome> {
+        position.outcome().or_else(|| self.is_drawn(position).then_some(Outcome::Draw))
+    }
+}

@@ -1,0 +1,183 @@
+//! Scores, and the windows and bounds that searches put around them.
+
+use std::ops::{Add, Neg, Sub};
+
+use super::Outcome;
+
+/// Plies left to search.
+pub type Depth = i32;
+
+/// The longest line that a depth-limited search follows.
+pub const MAX_PLY: usize = 250;
+
+/// A value for the player to move. It fits 16 bits.
+///
+/// Estimates and final margins share the band up to [`Score::MAX_ESTIMATE`]. Forced wins lie above
+/// it, the nearer the higher, counted in plies from the root of the search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Score(pub i32);
+
+impl Score {
+    pub const DRAW: Self = Self(0);
+    pub const MAX_ESTIMATE: Self = Self(25_000);
+    pub const INFINITE: Self = Self(Self::WIN + 1);
+    const WIN: i32 = 32_000;
+
+    pub fn estimate(value: i32) -> Self {
+        Self(value.clamp(-Self::MAX_ESTIMATE.0, Self::MAX_ESTIMATE.0))
+    }
+
+    pub const fn win_at(ply: usize) -> Self {
+        Self(Self::WIN - ply as i32)
+    }
+
+    pub const fn loss_at(ply: usize) -> Self {
+        Self(ply as i32 - Self::WIN)
+    }
+
+    pub fn of(outcome: Outcome, ply: usize) -> Self {
+        match outcome {
+            Outcome::Loss => Self::loss_at(ply),
+            Outcome::Draw => Self::DRAW,
+            Outcome::Win => Self::win_at(ply),
+            Outcome::Margin(lead) => Self(lead),
+        }
+    }
+
+    pub fn is_win(self) -> bool {
+        self > Self::MAX_ESTIMATE
+    }
+
+    pub fn is_loss(self) -> bool {
+        self < -Self::MAX_ESTIMATE
+    }
+
+    pub fn is_decisive(self) -> bool {
+        self.is_win() || self.is_loss()
+    }
+
+    /// Plies until a forced win or loss.
+    pub fn plies_to_end(self) -> Option<usize> {
+        self.is_decisive().then(|| (Self::WIN - self.0.abs()).max(0) as usize)
+    }
+
+    /// The mover's own moves until a forced win (positive) or loss (negative).
+    pub fn moves_to_end(self) -> Option<i32> {
+        self.plies_to_end().map(|plies| plies.div_ceil(2) as i32 * self.0.signum())
+    }
+
+    /// Counts a forced result from the node at `ply`: a table entry may be met at another ply.
+    pub fn seen_from_node(self, ply: usize) -> Self {
+        if self.is_decisive() { self + ply as i32 * self.0.signum() } else { self }
+    }
+
+    /// The inverse of [`Score::seen_from_node`].
+    pub fn seen_from_root(self, ply: usize) -> Self {
+        if self.is_decisive() { self - ply as i32 * self.0.signum() } else { self }
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Add<i32> for Score {
+    type Output = Self;
+
+    fn add(self, margin: i32) -> Self {
+        Self(self.0 + margin)
+    }
+}
+
+impl Sub<i32> for Score {
+    type Output = Self;
+
+    fn sub(self, margin: i32) -> Self {
+        Self(self.0 - margin)
+    }
+}
+
+/// The open interval in which a search must give an exact score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
+
+    /// The null window that asks: is the score above `alpha`?
+    pub fn above(alpha: Score) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    /// The null window that asks: does the score reach `beta`?
+    pub fn below(beta: Score) -> Self {
+        Self { alpha: beta - 1, beta }
+    }
+
+    /// What a search in this window has learned when it returns `score`.
+    pub fn bound_of(self, score: Score) -> Bound {
+        if score >= self.beta {
+            Bound::Lower
+        } else if score <= self.alpha {
+            Bound::Upper
+        } else {
+            Bound::Exact
+        }
+    }
+}
+
+/// The same window as the opponent sees it.
+impl Neg for Window {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// How a score relates to the true value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Lower = 1,
+    Upper = 2,
+    Exact = 3,
+}
+
+impl Bound {
+    /// Whether a `score` with this bound answers a search in `window`.
+    pub fn settles(self, score: Score, window: Window) -> bool {
+        match self {
+            Self::Lower => score >= window.beta,
+            Self::Upper => score <= window.alpha,
+            Self::Exact => true,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mate_distances_count_the_movers_own_moves() {
+        assert_eq!(Score::win_at(1).moves_to_end(), Some(1));
+        assert_eq!(Score::win_at(4).moves_to_end(), Some(2));
+        assert_eq!(Score::loss_at(2).moves_to_end(), Some(-1));
+        assert_eq!(Score::loss_at(0).moves_to_end(), Some(0));
+        assert_eq!(Score::MAX_ESTIMATE.moves_to_end(), None);
+    }
+
+    #[test]
+    fn a_stored_win_keeps_its_distance_from_the_node() {
+        assert_eq!(Score::win_at(9).seen_from_node(4).seen_from_root(6), Score::win_at(11));
+        assert_eq!(Score::loss_at(9).seen_from_node(4).seen_from_root(2), Score::loss_at(7));
+        assert_eq!(Score(50).seen_from_node(4), Score(50));
+    }
+}

@@ -1,0 +1,122 @@
+//! What a game may tell the tournament search. It gives facts and constants, never control flow.
+
+use super::{Depth, Game, Move, Outcome, Score};
+
+/// Slots in the history tables.
+pub const SLOTS: usize = 768;
+/// Kinds of noisy move that the history tables tell apart.
+pub const VICTIMS: usize = 8;
+
+/// Which selective techniques suit a game, with their margins in its score unit. One that is
+/// `None` leaves no instructions in that game's search.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// Half the width of the first aspiration window.
+    pub aspiration: i32,
+    /// Late moves and nodes without a table move are searched less deeply.
+    pub reductions: bool,
+    /// Per ply: a static score this far above beta ends the node (reverse futility).
+    pub static_cutoff: Option<i32>,
+    /// Per ply: a static score this far below alpha leaves only noisy moves to try.
+    pub razoring: Option<i32>,
+    /// The static lead over beta that shortens the null-move search by one more ply.
+    pub null_move: Option<i32>,
+    /// Per ply: what a quiet move is assumed to gain at most.
+    pub futility: Option<i32>,
+    /// Quiet moves that are always tried near the horizon; the later ones are skipped.
+    pub late_moves: Option<i32>,
+    /// Per ply: how much a move may lose in the exchange on its square and still be tried.
+    pub exchange: Option<i32>,
+    /// Per ply, in sixteenths: by how much the table's move must beat the rest to be extended.
+    pub singular: Option<i32>,
+}
+
+impl Tuning {
+    /// Plain principal variation search.
+    pub const SOUND: Self = Self {
+        aspiration: 25,
+        reductions: false,
+        static_cutoff: None,
+        razoring: None,
+        null_move: None,
+        futility: None,
+        late_moves: None,
+        exchange: None,
+        singular: None,
+    };
+}
+
+/// The defaults describe a game without captures, searched soundly.
+pub trait Tactics: Game {
+    const TUNING: Tuning = Tuning::SOUND;
+    /// The depth at which `bench` takes a second or two.
+    const BENCH_DEPTH: Depth = 10;
+
+    /// Over how many more of its moves the mover should spread its clock.
+    fn expected_moves(&self) -> u32 {
+        22
+    }
+
+    /// Whether a move changes the static score so much that quiescence must play it out.
+    fn is_noisy(&self, _mv: Self::Move) -> bool {
+        false
+    }
+
+    fn each_noisy(&self, _visit: impl FnMut(Self::Move)) {}
+
+    fn each_quiet(&self, visit: impl FnMut(Self::Move)) {
+        self.each_move(visit);
+    }
+
+    /// The mover must answer something (a check, a compulsory capture), so may not stand pat.
+    fn is_forced(&self) -> bool {
+        false
+    }
+
+    /// [`Game::outcome`] where that is cheap. The search finds the other ends by having no move.
+    fn obvious_outcome(&self) -> Option<Outcome> {
+        self.outcome()
+    }
+
+    /// A quick static rank of a move: the higher, the sooner it is tried.
+    fn promise(&self, _mv: Self::Move) -> i32 {
+        0
+    }
+
+    /// The kind of thing that a noisy move takes, below [`VICTIMS`].
+    fn victim(&self, _mv: Self::Move) -> usize {
+        0
+    }
+
+    /// Whether the exchange that a move starts nets its mover at least `threshold`.
+    fn exchange_reaches(&self, _mv: Self::Move, threshold: i32) -> bool {
+        threshold <= 0
+    }
+
+    /// Where the history tables keep a move, below [`SLOTS`]. Like moves should share a slot.
+    fn slot(&self, mv: Self::Move) -> usize {
+        usize::from(mv.code()) % (SLOTS / 2) * 2 + self.mover().index()
+    }
+
+    /// The position with the turn handed over, if having the move can be trusted to be an asset.
+    fn null_move(&self) -> Option<Self> {
+        None
+    }
+
+    /// Hashes of slowly changing parts of the position. The search learns the static score's
+    /// error for each.
+    fn structures(&self) -> Option<[u64; 3]> {
+        None
+    }
+
+    /// Adjusts a static score for what the key leaves out, such as a move counter.
+    fn damp(&self, score: Score) -> Score {
+        score
+    }
+
+    /// Plies before a move counter could draw. The key leaves counters out, so a table entry
+    /// is trusted only when they are far off.
+    fn plies_to_draw(&self) -> usize {
+        usize::MAX
+    }
+}

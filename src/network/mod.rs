@@ -1,0 +1,91 @@
+//! Small quantised networks that score positions, updated move by move.
+//!
+//! Each player's view of a position sums its active inputs into one hidden layer. Both layers, the
+//! mover's first, pass through a squared clipped ReLU into one output, chosen by the game's stage.
+
+mod accumulators;
+mod file;
+mod kernels;
+
+use std::sync::Arc;
+
+pub use accumulators::{Accumulators, Embedded};
+pub use kernels::{BLOCK, Block};
+
+use crate::model::{Evaluator, Features, Game, Notation, Stateless};
+
+/// A hidden weight of 1.0, and the level at which a neuron clips.
+pub const HIDDEN_ONE: i32 = 255;
+/// An output weight of 1.0.
+pub const OUTPUT_ONE: i32 = 64;
+/// The largest output weight: its product with a neuron must fit 16 bits.
+pub const OUTPUT_LIMIT: i32 = 127;
+
+/// What a game requires of a network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub game: &'static str,
+    pub inputs: usize,
+    pub buckets: usize,
+}
+
+impl Shape {
+    pub const fn of<G: Features + Notation>() -> Self {
+        Self { game: G::NAME, inputs: G::INPUTS, buckets: G::BUCKETS }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    pub shape: Shape,
+    /// The width of the hidden layer, in blocks.
+    pub blocks: usize,
+    /// The score that an output of 1.0 stands for.
+    pub scale: i32,
+    pub odds: Odds,
+    /// A row for each input, then the biases.
+    pub hidden: Vec<Block>,
+    /// For each bucket, a row for the mover and a row for the opponent.
+    pub output: Vec<Block>,
+    /// For each bucket, in units of `1 / (HIDDEN_ONE * OUTPUT_ONE)`.
+    pub output_biases: Vec<i32>,
+}
+
+/// How scores turned into results in the games that a network learned from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Odds {
+    /// The score that won half of its games.
+    pub even: f32,
+    /// The further score that multiplied the odds of winning by e.
+    pub spread: f32,
+}
+
+impl Odds {
+    pub fn of_winning(self, score: f32) -> f32 {
+        1.0 / (1.0 + ((self.even - score) / self.spread).exp())
+    }
+}
+
+/// An evaluator that the engine can create, perhaps from a user's network.
+pub trait Source: Sized {
+    /// The networks that it takes, if any.
+    const SHAPE: Option<Shape> = None;
+
+    /// `custom` has [`Source::SHAPE`].
+    fn create(custom: Option<Arc<Network>>) -> Self;
+
+    fn network(&self) -> Option<&Network> {
+        None
+    }
+}
+
+impl Source for Stateless {
+    fn create(_: Option<Arc<Network>>) -> Self {
+        Self
+    }
+}
+
+/// A game's choice of evaluator: [`Stateless`] for a formula, [`Accumulators`] for a network.
+pub trait Evaluated: Game {
+    type Evaluator: Evaluator<Self> + Source;
+}

@@ -1,0 +1,50 @@
+//! The line protocols. A dialect turns text into commands and events into text, and holds no rules.
+
+mod reader;
+mod session;
+mod uci;
+mod words;
+
+use std::io::{self, Read, Write};
+use std::str::FromStr;
+
+use crate::engine::catalog::{GameId, choose};
+use session::Inbox;
+use uci::Uci;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Uci,
+    Ugi,
+}
+
+impl Protocol {
+    const ALL: &[(&str, Self)] = &[("uci", Self::Uci), ("ugi", Self::Ugi)];
+
+    /// The dialect of a client that opens with `line`.
+    fn detect(_line: &str) -> Self {
+        Self::Uci
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        choose("protocol", name, Self::ALL.iter().copied())
+    }
+}
+
+/// Speaks `protocol`, or the one that the first line suggests, until the input ends.
+pub fn serve(
+    input: impl Read + Send + 'static,
+    output: &mut dyn Write,
+    protocol: Option<Protocol>,
+    game: Option<GameId>,
+) -> io::Result<()> {
+    let mut inbox = Inbox::listen(input)?;
+    match protocol.unwrap_or_else(|| Protocol::detect(inbox.first_line())) {
+        Protocol::Uci => session::run(Uci::new(false), game, inbox, output),
+        Protocol::Ugi => session::run(Uci::new(true), game, inbox, output),
+    }
+}

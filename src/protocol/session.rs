@@ -1,0 +1,184 @@
+//! The engine thread's loop, and the order in which commands take effect in every dialect.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::io::{self, BufReader, Read, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+
+use super::reader::{self, Line};
+use crate::engine::catalog::GameId;
+use crate::engine::{Engine, Event};
+
+/// A parsed line, by when it takes effect. `R` is the dialect's own request.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Command<R> {
+    /// Ends every search that was asked for before it.
+    Stop,
+    PonderHit,
+    /// `Stop`, then leave once the queue is done.
+    Quit,
+    /// Performed at once, even during a search, so it must change nothing.
+    Urgent(R),
+    /// Performed in order, when no search is running.
+    Queued(R),
+}
+
+pub trait Dialect {
+    type Request;
+
+    const GAME: GameId;
+
+    fn parse(line: &Line) -> Vec<Command<Self::Request>>;
+
+    fn perform(&mut self, request: Self::Request, engine: &mut Engine, output: &mut Output);
+
+    /// Reports an event of the search. After its last one the engine is idle again.
+    fn announce(&mut self, event: Event, engine: &mut Engine, output: &mut Output);
+}
+
+/// Replies waiting to be written.
+#[derive(Default)]
+pub struct Output(String);
+
+impl Output {
+    pub fn line(&mut self, line: impl Display) {
+        let line = line.to_string();
+        log::debug!("> {line}");
+        self.0.extend([&line, "\n"]);
+    }
+}
+
+enum Message {
+    Line(Line),
+    EndOfInput,
+    Event(Event),
+}
+
+/// The one channel on which the engine thread hears from the reader and from the workers.
+pub struct Inbox {
+    sender: SyncSender<Message>,
+    receiver: Receiver<Message>,
+    first: Option<Message>,
+}
+
+impl Inbox {
+    /// A client that does not read its replies then holds up the senders, instead of filling memory.
+    const CAPACITY: usize = 16;
+
+    pub fn listen(input: impl Read + Send + 'static) -> io::Result<Self> {
+        let (sender, receiver) = mpsc::sync_channel(Self::CAPACITY);
+        let lines = sender.clone();
+        thread::Builder::new().name("reader".into()).spawn(move || {
+            let mut input = BufReader::new(input);
+            let messages = std::iter::from_fn(|| reader::next_line(&mut input)).map(Message::Line);
+            messages.chain([Message::EndOfInput]).try_for_each(|message| lines.send(message).ok())
+        })?;
+        Ok(Self { sender, receiver, first: None })
+    }
+
+    /// Waits for the first line, and leaves it to be read.
+    pub fn first_line(&mut self) -> &str {
+        let first = self.next();
+        match self.first.insert(first) {
+            Message::Line(line) => &line.text,
+            _ => "",
+        }
+    }
+
+    fn next(&mut self) -> Message {
+        self.first.take().or_else(|| self.receiver.recv().ok()).unwrap_or(Message::EndOfInput)
+    }
+}
+
+struct Session<D: Dialect> {
+    /// Dropped before the engine, so that no worker stays blocked on a full inbox.
+    inbox: Inbox,
+    dialect: D,
+    engine: Engine,
+    output: Output,
+    queue: VecDeque<D::Request>,
+    /// How many requests at the front of the queue came before the last `stop`, and `ponderhit`.
+    stopped: usize,
+    hit: usize,
+    is_closing: bool,
+}
+
+pub fn run<D: Dialect>(dialect: D, game: Option<GameId>, inbox: Inbox, writer: &mut dyn Write) -> io::Result<()> {
+    let sender = inbox.sender.clone();
+    // Sending fails only when the session is over.
+    let notify = Arc::new(move |event| drop(sender.send(Message::Event(event))));
+    let engine = Engine::new(game.unwrap_or(D::GAME), notify)?;
+    let (output, queue) = Default::default();
+    let mut session = Session { inbox, dialect, engine, output, queue, stopped: 0, hit: 0, is_closing: false };
+    while !(session.is_closing && session.engine.is_idle()) {
+        let message = session.inbox.next();
+        session.handle(message);
+        session.advance();
+        writer.write_all(std::mem::take(&mut session.output.0).as_bytes())?;
+        writer.flush()?;
+    }
+    Ok(())
+}
+
+impl<D: Dialect> Session<D> {
+    fn handle(&mut self, message: Message) {
+        match message {
+            Message::Line(_) if self.is_closing => {}
+            Message::Line(line) => {
+                log::debug!("< {}", line.text);
+                D::parse(&line).into_iter().for_each(|command| self.obey(command));
+            }
+            Message::EndOfInput => self.is_closing = true,
+            Message::Event(event) => self.relay(|engine| engine.receive(event)),
+        }
+    }
+
+    fn obey(&mut self, command: Command<D::Request>) {
+        match command {
+            Command::Stop => {
+                self.stopped = self.queue.len();
+                self.relay(Engine::stop);
+            }
+            Command::PonderHit => {
+                self.hit = self.queue.len();
+                self.relay(Engine::ponder_hit);
+            }
+            Command::Quit => {
+                self.is_closing = true;
+                self.obey(Command::Stop);
+            }
+            Command::Urgent(request) => self.dialect.perform(request, &mut self.engine, &mut self.output),
+            Command::Queued(request) => self.queue.push_back(request),
+        }
+    }
+
+    /// Performs waiting requests until one of them starts a search.
+    fn advance(&mut self) {
+        loop {
+            if self.is_closing && self.engine.is_waiting_for_input() {
+                self.relay(Engine::stop);
+            }
+            if !self.engine.is_idle() {
+                return;
+            }
+            let Some(request) = self.queue.pop_front() else { return };
+            self.dialect.perform(request, &mut self.engine, &mut self.output);
+            if self.hit > 0 {
+                self.hit -= 1;
+                self.relay(Engine::ponder_hit);
+            }
+            if self.stopped > 0 {
+                self.stopped -= 1;
+                self.relay(Engine::stop);
+            }
+        }
+    }
+
+    fn relay(&mut self, action: impl FnOnce(&mut Engine) -> Option<Event>) {
+        if let Some(event) = action(&mut self.engine) {
+            self.dialect.announce(event, &mut self.engine, &mut self.output);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! UCI, and UGI, its twin for any game. `protocol.md` is the manual.
+
+mod parse;
+
+use super::reader::Line;
+use super::session::{Command, Dialect, Output};
+use crate::engine::catalog::GameId;
+use crate::engine::options::{self, Kind};
+use crate::engine::{Answer, Engine, EngineError, Event, Info, Variation};
+use crate::model::{Bound, Outcome, Player, Score};
+use parse::{Query, Request};
+
+const HELP: &str = "\
+uci, ugi                                  name the engine and list its options
+setoption name NAME [value VALUE]         set one, e.g. setoption name Game value tictactoe
+position startpos|fen TEXT [moves ...]    set the position
+go [depth N] [nodes N] [movetime MS] ...  search; with no limit, until stop
+go solve                                  search until the result is proven
+go perft N                                count the move sequences of N plies
+stop, ponderhit, isready, quit            act at once, even during a search
+ucinewgame                                forget earlier searches
+query p1turn|gameover|result|moves|fen    ask about the position
+d, eval                                   show the board, or its static score";
+
+pub struct Uci {
+    is_ugi: bool,
+}
+
+impl Uci {
+    pub fn new(is_ugi: bool) -> Self {
+        Self { is_ugi }
+    }
+
+    fn try_perform(&mut self, request: Request, engine: &mut Engine, output: &mut Output) -> Result<(), EngineError> {
+        match request {
+            Request::Handshake { is_ugi } => {
+                self.is_ugi = is_ugi;
+                introduce(engine.options().game, output);
+                output.line(if is_ugi { "ugiok" } else { "uciok" });
+            }
+            Request::IsReady => output.line("readyok"),
+            Request::NewGame => engine.forget(),
+            Request::SetOption { name, value } => engine.set_option(&name, &value)?,
+            Request::Position { start, moves } => engine.set_position(start.as_deref(), &moves)?,
+            Request::NoPosition => engine.refuse_position(),
+            Request::Go(limits) => engine.go(*limits),
+            Request::Perft(depth) => engine.perft(depth)?,
+            Request::Query(query) => output.line(format!("response {}", respond(query, engine)?).trim_end()),
+            Request::Diagram => {
+                let game = engine.game()?;
+                output.line(format!("{}\nFen: {}", game.diagram(), game.text(engine.style())));
+            }
+            Request::Evaluate => output.line(format!("info string eval {}", score_text(engine.game()?.evaluate()))),
+            Request::Help => output.line(HELP),
+            Request::Fault(cause) => complain(cause, output),
+        }
+        Ok(())
+    }
+
+    fn conclude(&self, answer: &Answer, output: &mut Output) {
+        report(&answer.info, output);
+        answer.notes.iter().for_each(|note| output.line(format!("info string {note}")));
+        if let Some(outcome) = answer.proof {
+            output.line(format!("info string proven {}", by_sign(outcome, ["loss", "draw", "win"])));
+        }
+        let best = answer.best_move().unwrap_or("(none)");
+        output.line(match answer.expected_reply().filter(|_| !self.is_ugi) {
+            Some(reply) => format!("bestmove {best} ponder {reply}"),
+            None => format!("bestmove {best}"),
+        });
+    }
+}
+
+impl Dialect for Uci {
+    type Request = Request;
+
+    const GAME: GameId = GameId::DEFAULT;
+
+    fn parse(line: &Line) -> Vec<Command<Request>> {
+        parse::parse(line)
+    }
+
+    fn perform(&mut self, request: Request, engine: &mut Engine, output: &mut Output) {
+        self.try_perform(request, engine, output).unwrap_or_else(|error| complain(error, output));
+    }
+
+    fn announce(&mut self, event: Event, _: &mut Engine, output: &mut Output) {
+        match event {
+            Event::Info(info) => report(&info, output),
+            Event::CurrentMove { depth, mv, number } => {
+                output.line(format!("info depth {depth} currmove {mv} currmovenumber {number}"));
+            }
+            Event::Error(cause) => complain(cause, output),
+            Event::Answer(answer) => self.conclude(&answer, output),
+            Event::PerftMove { mv, count } => output.line(format!("{mv}: {count}")),
+            Event::PerftTotal(Some(total)) => output.line(format!("Nodes searched: {total}")),
+            Event::PerftTotal(None) => output.line("info string perft stopped before the total was known"),
+        }
+    }
+}
+
+fn complain(cause: impl std::fmt::Display, output: &mut Output) {
+    output.line(format!("info string error: {cause}"));
+}
+
+fn introduce(game: GameId, output: &mut Output) {
+    output.line(concat!("id name Secateur ", env!("CARGO_PKG_VERSION")));
+    output.line("id author the Secateur developers");
+    for (name, kind) in options::declarations(game) {
+        let kind = match kind {
+            Kind::Combo { default, choices, .. } => format!("combo default {default} var {}", choices.join(" var ")),
+            Kind::Spin { default, min, max, .. } => format!("spin default {default} min {min} max {max}"),
+            Kind::Check(_) => "check default false".into(),
+            Kind::Text(_) => "string default <empty>".into(),
+            Kind::Button(_) => "button".into(),
+        };
+        output.line(format!("option name {name} type {kind}"));
+    }
+}
+
+fn by_sign(outcome: Outcome, words: [&str; 3]) -> &str {
+    words[(outcome.sign() + 1) as usize]
+}
+
+fn respond(query: Query, engine: &Engine) -> Result<String, EngineError> {
+    let game = engine.game()?;
+    Ok(match query {
+        Query::Turn => (game.mover() == Player::First).to_string(),
+        Query::GameOver => game.result().is_some().to_string(),
+        Query::Result => game.result().map_or("none", |result| by_sign(result, ["p2win", "draw", "p1win"])).into(),
+        Query::Moves if game.result().is_some() => String::new(),
+        Query::Moves => game.legal_moves(engine.style()).join(" "),
+        Query::Fen => game.text(engine.style()),
+    })
+}
+
+fn score_text(score: Score) -> String {
+    score.moves_to_end().map_or(format!("cp {}", score.0), |moves| format!("mate {moves}"))
+}
+
+fn report(info: &Info, output: &mut Output) {
+    for (Variation { depth, reach, score, bound, chances, moves }, number) in info.variations.iter().zip(1..) {
+        let score = score_text(*score);
+        if moves.is_empty() {
+            output.line(format!("info depth {depth} score {score}"));
+            continue;
+        }
+        let bound = match bound {
+            Bound::Exact => "",
+            Bound::Lower => " lowerbound",
+            Bound::Upper => " upperbound",
+        };
+        let chances = chances.map_or(String::new(), |[win, draw, loss]| format!(" wdl {win} {draw} {loss}"));
+        output.line(format!(
+            "info depth {depth} seldepth {reach} multipv {number} score {score}{bound}{chances} \
+             nodes {} nps {} hashfull {} time {} pv {}",
+            info.nodes,
+            info.nodes_per_second(),
+            info.permille_full,
+            info.time.as_millis(),
+            moves.join(" "),
+        ));
+    }
+}

@@ -1,0 +1,119 @@
+//! What every search is given, and what it gives back.
+
+use std::time::Duration;
+
+use crate::model::{Bound, Control, Crew, Depth, Evaluator, Game, Outcome, Path, Score};
+
+/// When a search may end of its own accord. Its hard limits are in [`Control`].
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    pub depth: Option<Depth>,
+    /// A forced win within this many moves is enough.
+    pub mate: Option<u32>,
+    /// On a game clock, the time that an ordinary move deserves.
+    pub time: Option<Duration>,
+    /// No iteration starts after this many nodes.
+    pub nodes: Option<u64>,
+    /// How many best moves to find, each with its line.
+    pub lines: usize,
+    /// Go on until the position's true value is proven.
+    pub solve: bool,
+}
+
+impl Default for Goal {
+    fn default() -> Self {
+        Self { depth: None, mate: None, time: None, nodes: None, lines: 1, solve: false }
+    }
+}
+
+impl Goal {
+    /// Whether `score` is the mate that was asked for.
+    pub fn is_met_by(&self, score: Score) -> bool {
+        score.moves_to_end().zip(self.mate).is_some_and(|(moves, most)| moves.unsigned_abs() <= most)
+    }
+}
+
+/// A principal variation and its score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line<M> {
+    pub depth: Depth,
+    /// The furthest ply that the search reached.
+    pub reach: usize,
+    pub score: Score,
+    pub bound: Bound,
+    pub moves: Vec<M>,
+}
+
+impl<M> Line<M> {
+    pub fn exact(depth: Depth, score: Score, moves: Vec<M>) -> Self {
+        Self { depth, reach: moves.len().max(depth as usize), score, bound: Bound::Exact, moves }
+    }
+}
+
+pub enum Progress<'a, M> {
+    /// The best lines so far, best first.
+    Lines { lines: &'a [Line<M>], permille_full: u32 },
+    /// The root move that a long search has turned to, counted from 1.
+    CurrentMove { depth: Depth, mv: M, number: usize },
+}
+
+/// The result of a search.
+#[derive(Clone, Debug)]
+pub struct Verdict<M> {
+    /// Best first. Empty if the search was stopped before it had any.
+    pub lines: Vec<Line<M>>,
+    pub permille_full: u32,
+    /// How the game ends for the mover with best play, if the search has proved it.
+    pub proof: Option<Outcome>,
+    /// Anything else that the user should know.
+    pub notes: Vec<String>,
+}
+
+impl<M> Verdict<M> {
+    pub fn new(lines: Vec<Line<M>>, permille_full: u32) -> Self {
+        Self { lines, permille_full, proof: None, notes: Vec::new() }
+    }
+}
+
+pub struct Task<'a, G: Game, E> {
+    pub root: &'a G,
+    /// How the root was reached.
+    pub path: &'a Path,
+    /// The legal root moves to choose from: at least one.
+    pub moves: &'a [G::Move],
+    pub evaluator: &'a E,
+    pub goal: Goal,
+    pub seed: u64,
+    pub control: &'a Control,
+    pub crew: &'a Crew,
+    pub report: &'a (dyn Fn(Progress<G::Move>) + Sync),
+}
+
+impl<G: Game, E: Evaluator<G>> Task<'_, G, E> {
+    pub fn line_count(&self) -> usize {
+        self.goal.lines.min(self.moves.len())
+    }
+
+    /// An evaluator for one thread, standing at the root.
+    pub fn fresh_evaluator(&self) -> E {
+        let mut evaluator = self.evaluator.clone();
+        evaluator.reset();
+        evaluator
+    }
+
+    /// A one-ply search that cannot be stopped: the answer when any other was stopped too soon.
+    pub fn glance(&self) -> Vec<Line<G::Move>> {
+        let mut path = self.path.clone();
+        path.push(self.root);
+        let mut evaluator = self.evaluator.clone();
+        let mut judge = |mv| {
+            let child = self.root.after(mv);
+            evaluator.reset();
+            -path.outcome(&child).map_or_else(|| evaluator.evaluate(&child), |outcome| Score::of(outcome, 1))
+        };
+        let mut lines: Vec<_> = self.moves.iter().map(|&mv| Line::exact(1, judge(mv), vec![mv])).collect();
+        lines.sort_by_key(|line| -line.score);
+        lines.truncate(self.goal.lines);
+        lines
+    }
+}

@@ -1,0 +1,59 @@
+//! The search that plays to win: principal variation search with today's selective techniques.
+//!
+//! Start at `node.rs` for the outline. The threads follow Lazy SMP: each runs the same search, and
+//! they help one another only through the shared table.
+
+mod deepen;
+mod history;
+mod moves;
+mod node;
+mod picker;
+mod prune;
+mod quiesce;
+mod searcher;
+
+use parking_lot::Mutex;
+
+use super::{Task, Verdict};
+use crate::model::{Evaluator, Tactics};
+use crate::table::{OutOfMemory, Store, Table};
+use history::History;
+use searcher::Searcher;
+
+/// What the search keeps from one move to the next.
+struct Memory {
+    table: Table,
+    /// One for each thread, made when that thread first needs it.
+    histories: Vec<Mutex<Option<Box<History>>>>,
+}
+
+pub fn search<G: Tactics, E: Evaluator<G>>(
+    task: &Task<G, E>,
+    store: &mut Store,
+) -> Result<Verdict<G::Move>, OutOfMemory> {
+    let memory = store.lodge(|bytes| Ok(Memory { table: Table::within(bytes)?, histories: Vec::new() }))?;
+    memory.table.begin_search();
+    memory.histories.resize_with(task.crew.size(), Mutex::default);
+
+    let phase = task.control.phase();
+    let deepen = |thread: usize| {
+        let mut history = memory.histories[thread].lock();
+        let history = history.get_or_insert_with(bytemuck::zeroed_box);
+        Searcher::new(task, &memory.table, history, phase.meter(), thread == 0).deepen()
+    };
+    let helpers_lines = Mutex::new(Vec::new());
+    let help = |thread| {
+        let best = deepen(thread).into_iter().next();
+        helpers_lines.lock().extend(best);
+    };
+    let mut lines = task.crew.work(&phase, help, || deepen(0));
+
+    if let [best] = &mut lines[..] {
+        for line in helpers_lines.into_inner() {
+            if line.score > best.score && (line.depth > best.depth || line.depth == best.depth && line.score.is_win()) {
+                *best = line;
+            }
+        }
+    }
+    Ok(Verdict::new(lines, memory.table.permille_full()))
+}

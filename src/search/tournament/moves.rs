@@ -1,0 +1,224 @@
+//! The loop over a node's moves: how deep each is searched, and what its result teaches.
+
+use std::sync::LazyLock;
+
+use arrayvec::ArrayVec;
+
+use super::history::{self, NO_SLOT};
+use super::node::Node;
+use super::picker::Picker;
+use super::searcher::{NodeKind, OffPv, OnPv, Searcher};
+use crate::model::{Bound, Depth, Evaluator, Move, Score, Stopped, Tactics, Window};
+
+pub struct Best<M> {
+    pub score: Score,
+    /// None if no move beat alpha.
+    pub mv: Option<M>,
+}
+
+/// A move about to be tried.
+pub struct Candidate<G: Tactics> {
+    pub mv: G::Move,
+    /// Its place in the order, from 1.
+    pub number: i32,
+    pub is_noisy: bool,
+    pub history: i32,
+    /// In 1024ths of a ply, by depth and number alone.
+    pub base_reduction: i32,
+}
+
+/// What a search without the table's move says about it.
+enum Singularity {
+    Extend(Depth),
+    /// Other moves beat beta too, so the node will cut off one way or another (multi-cut).
+    Cutoff(Score),
+}
+
+/// 1024ths of a ply that grow with the logarithms of both the depth and the move's number.
+fn base_reduction(depth: Depth, number: i32) -> i32 {
+    // Rounded to integers, so that the platform's logarithm cannot change the search.
+    static LOGS: LazyLock<[i32; 64]> =
+        LazyLock::new(|| std::array::from_fn(|n| (21.0 * (n.max(1) as f64).ln()) as i32));
+    let logs = &*LOGS;
+    800 + logs[depth.min(63) as usize] * logs[number.min(63) as usize]
+}
+
+impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
+    #[inline(always)]
+    pub fn search_moves<N: NodeKind>(&mut self, node: &Node<G>, mut window: Window) -> Result<Best<G::Move>, Stopped> {
+        let position = node.position;
+        let mut picker = Picker::new(node.table_move, self.frame(0).killer, self.context(0));
+        let mut best = Best { score: -Score::INFINITE, mv: None };
+        let mut failures = ArrayVec::<G::Move, 32>::new();
+        let mut number = 0;
+        while let Some(mv) = self.next_move(&mut picker, position) {
+            if mv.code() == self.frame(0).excluded || N::ROOT && !self.admits_root_move(mv, number) {
+                continue;
+            }
+            number += 1;
+            let candidate = self.candidate(node, mv, number);
+            let may_prune = !N::ROOT && self.is_selective && !best.score.is_loss();
+            if may_prune && Self::prune_move(node, &candidate, window.alpha, &mut picker) {
+                continue;
+            }
+            let extension = match self.singularity::<N>(node, mv, window)? {
+                Singularity::Extend(plies) => plies,
+                Singularity::Cutoff(score) => return Ok(Best { score, mv: None }),
+            };
+            let child = position.after(mv);
+            if self.path.forbids(position, &child) {
+                number -= 1;
+                continue;
+            }
+
+            let nodes_before = self.meter.nodes();
+            self.frame(0).double_extensions = self.frame(-1).double_extensions + u8::from(extension > 1);
+            self.descend(position, Some(mv), &child)?;
+            let score = self.search_child::<N>(node, &candidate, &child, window, extension)?;
+            self.ascend();
+
+            if N::ROOT {
+                self.record_root_move(mv, score, window, self.meter.nodes() - nodes_before);
+            }
+            best.score = best.score.max(score);
+            if score > window.alpha {
+                best.mv = Some(mv);
+                if N::PV {
+                    self.extend_line(mv);
+                }
+                if score >= window.beta {
+                    self.learn_from_cutoff(node, mv, &failures);
+                    break;
+                }
+                window.alpha = score;
+            } else if !failures.is_full() {
+                failures.push(mv);
+            }
+        }
+        if number == 0 {
+            let outcome = position.outcome().filter(|_| !node.is_partial);
+            best.score = outcome.map_or(window.alpha, |outcome| Score::of(outcome, self.ply));
+        } else if best.mv.is_none() && !node.is_partial {
+            self.credit_previous_move(node);
+        }
+        Ok(best)
+    }
+
+    #[inline(always)]
+    fn candidate(&mut self, node: &Node<G>, mv: G::Move, number: i32) -> Candidate<G> {
+        let is_noisy = node.position.is_noisy(mv);
+        let context = self.context(0);
+        let history = if is_noisy {
+            self.history.of_noisy(node.position, mv)
+        } else {
+            self.history.of_quiet(node.position, mv, context)
+        };
+        let base_reduction = if G::TUNING.reductions { base_reduction(node.depth, number) } else { 0 };
+        Candidate { mv, number, is_noisy, history, base_reduction }
+    }
+
+    /// Extends the table's move if no other comes close to it (Anantharaman, Campbell and Hsu).
+    #[inline(always)]
+    fn singularity<N: NodeKind>(
+        &mut self,
+        node: &Node<G>,
+        mv: G::Move,
+        window: Window,
+    ) -> Result<Singularity, Stopped> {
+        let (Some(margin), Some(entry)) = (G::TUNING.singular, node.entry) else { return Ok(Singularity::Extend(0)) };
+        let is_trusted = entry.depth >= node.depth - 3 && entry.bound != Bound::Upper && !entry.score.is_decisive();
+        let has_room = self.ply < 2 * self.root_depth as usize && self.is_selective;
+        if N::ROOT || node.depth < 6 || node.table_move != Some(mv) || !is_trusted || !has_room {
+            return Ok(Singularity::Extend(0));
+        }
+        let bar = entry.score - margin * node.depth / 16;
+        self.frame(0).excluded = mv.code();
+        let rest =
+            self.search::<OffPv>(node.position, Window::below(bar), (node.depth - 1) / 2, node.expects_cutoff)?;
+        self.frame(0).excluded = 0;
+        Ok(if rest < bar {
+            let stands_alone = !N::PV && rest < bar - margin && self.frame(-1).double_extensions < 8;
+            Singularity::Extend(1 + Depth::from(stands_alone))
+        } else if !N::PV && rest >= window.beta && !rest.is_decisive() {
+            Singularity::Cutoff(rest)
+        } else if entry.score >= window.beta || node.expects_cutoff {
+            Singularity::Extend(-2)
+        } else {
+            Singularity::Extend(0)
+        })
+    }
+
+    /// The first move gets the whole window. A later one must first beat alpha in a null window,
+    /// at a reduced depth and then at the full one.
+    #[inline(always)]
+    fn search_child<N: NodeKind>(
+        &mut self,
+        node: &Node<G>,
+        candidate: &Candidate<G>,
+        child: &G,
+        window: Window,
+        extension: Depth,
+    ) -> Result<Score, Stopped> {
+        let mut depth = node.depth - 1 + extension;
+        if !N::PV || candidate.number > 1 {
+            let probe = -Window::above(window.alpha);
+            let reduced = (depth - self.reduction::<N>(node, candidate, child)).max(1).min(depth);
+            let mut score = -self.search::<OffPv>(child, probe, reduced, reduced < depth || !node.expects_cutoff)?;
+            if score > window.alpha && reduced < depth {
+                // A reduced move that wins by a wide margin is a surprise worth a closer look.
+                depth += Depth::from(score > window.alpha + 4 * G::TUNING.aspiration + 2 * depth);
+                score = -self.search::<OffPv>(child, probe, depth, !node.expects_cutoff)?;
+            }
+            if !N::PV || score <= window.alpha {
+                return Ok(score);
+            }
+        }
+        Ok(-self.search::<OnPv>(child, -window, depth, false)?)
+    }
+
+    /// Late-move reduction: the plies to take from a move that the order expects to fail.
+    #[inline(always)]
+    fn reduction<N: NodeKind>(&mut self, node: &Node<G>, candidate: &Candidate<G>, child: &G) -> Depth {
+        if !G::TUNING.reductions || !self.is_selective || node.depth < 2 || candidate.number <= 1 + i32::from(N::ROOT) {
+            return 0;
+        }
+        let table_move_is_noisy = node.table_move.is_some_and(|mv| node.position.is_noisy(mv));
+        let adjustments = [
+            (node.expects_cutoff, 1400),
+            (!node.is_improving, 600),
+            (table_move_is_noisy && !candidate.is_noisy, 800),
+            (self.frame(0).cutoffs > 3, 700),
+            (node.was_pv, -700),
+            (N::PV, -400),
+            (candidate.is_noisy, -1100),
+            (child.is_forced(), -900),
+        ];
+        let adjustment: i32 = adjustments.into_iter().map(|(applies, amount)| i32::from(applies) * amount).sum();
+        (candidate.base_reduction + adjustment - candidate.history / 10).max(0) / 1024
+    }
+
+    #[inline]
+    fn learn_from_cutoff(&mut self, node: &Node<G>, mv: G::Move, failures: &[G::Move]) {
+        let (position, context, bonus) = (node.position, self.context(0), history::bonus(node.depth));
+        let is_quiet = !position.is_noisy(mv);
+        let frame = self.frame(0);
+        frame.cutoffs = frame.cutoffs.saturating_add(1);
+        if is_quiet {
+            frame.killer = mv.code();
+        }
+        self.history.reward(position, mv, context, bonus);
+        for &failure in failures.iter().filter(|&&failure| is_quiet || position.is_noisy(failure)) {
+            self.history.reward(position, failure, context, -bonus);
+        }
+    }
+
+    /// When no move helps, the opponent's last one was good.
+    #[inline]
+    fn credit_previous_move(&mut self, node: &Node<G>) {
+        let previous = *self.frame(-1);
+        if previous.quiet_code != 0 && previous.slot != NO_SLOT && node.expects_cutoff {
+            let (mover, context) = ((!node.position.mover()).index(), self.context(-1));
+            self.history.reward_quiet(mover, previous.quiet_code, previous.slot, context, history::bonus(node.depth));
+        }
+    }
+}

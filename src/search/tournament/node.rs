@@ -1,0 +1,189 @@
+//! The search of one node, in outline.
+
+use super::moves::Best;
+use super::searcher::{NodeKind, Searcher};
+use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Move, Score, Stopped, Tactics, Window};
+use crate::table::Entry;
+
+/// What is known about a node before any of its moves is tried.
+pub struct Node<'a, G: Tactics> {
+    pub position: &'a G,
+    pub depth: Depth,
+    /// The parent expects this node to fail high.
+    pub expects_cutoff: bool,
+    pub entry: Option<Entry>,
+    pub table_move: Option<G::Move>,
+    /// None where the mover is forced.
+    pub statics: Option<Statics>,
+    /// The mover's static score has risen since its last turn.
+    pub is_improving: bool,
+    /// The node is, or once was, on a principal variation.
+    pub was_pv: bool,
+    /// This is a singular search: the node without its table move.
+    pub is_partial: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Statics {
+    /// As the evaluator gave it.
+    pub raw: Score,
+    /// After the correction tables.
+    pub eval: Score,
+    /// After the table's bound too: the best guess at the node's value.
+    pub guess: Score,
+}
+
+impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
+    pub fn search<N: NodeKind>(
+        &mut self,
+        position: &G,
+        window: Window,
+        depth: Depth,
+        expects_cutoff: bool,
+    ) -> Result<Score, Stopped> {
+        if depth <= 0 {
+            return self.quiesce::<N>(position, window);
+        }
+        if let Some(score) = self.settle::<N>(position, window) {
+            return Ok(score);
+        }
+        let entry = self.probe(position);
+        if let Some(score) = Self::table_cutoff::<N>(position, entry, window, depth) {
+            return Ok(score);
+        }
+        let node = self.appraise::<N>(position, entry, depth, expects_cutoff);
+        if let Some(score) = self.prune_node::<N>(&node, window)? {
+            return Ok(score);
+        }
+        let best = self.search_moves::<N>(&node, window)?;
+        self.remember::<N>(&node, &best, window);
+        Ok(best.score)
+    }
+
+    /// Enters a node, and gives its score if that needs no search.
+    #[inline(always)]
+    pub fn settle<N: NodeKind>(&mut self, position: &G, window: Window) -> Option<Score> {
+        if N::PV {
+            self.lines[self.ply].clear();
+            self.reach = self.reach.max(self.ply);
+        }
+        if N::ROOT {
+            return None;
+        }
+        if let Some(outcome) = position.obvious_outcome() {
+            return Some(Score::of(outcome, self.ply));
+        }
+        if self.path.is_drawn_within(position, self.ply) {
+            return Some(Score::DRAW);
+        }
+        if self.ply >= MAX_PLY {
+            return Some(self.evaluator.evaluate(position));
+        }
+        // Mate distance: nothing here can beat a quicker win that is already in hand. The window is
+        // not narrowed, so that an exact mate score always comes with its whole line.
+        let (worst, best) = (Score::loss_at(self.ply), Score::win_at(self.ply + 1));
+        if worst >= window.beta { Some(worst) } else { (best <= window.alpha).then_some(best) }
+    }
+
+    #[inline(always)]
+    pub fn probe(&mut self, position: &G) -> Option<Entry> {
+        if self.frame(0).excluded != 0 {
+            return None;
+        }
+        let mut entry = self.table.probe(position.key(), self.ply)?;
+        // A stored win is void if a move counter would draw first.
+        if entry.score.plies_to_end().is_some_and(|end| end.saturating_sub(self.ply) > position.plies_to_draw()) {
+            (entry.score, entry.depth) = (Score::estimate(entry.score.0), -1);
+        }
+        Some(entry)
+    }
+
+    /// The stored score, if it is deep enough to answer. A PV node is always searched, for its line.
+    #[inline(always)]
+    pub fn table_cutoff<N: NodeKind>(
+        position: &G,
+        entry: Option<Entry>,
+        window: Window,
+        depth: Depth,
+    ) -> Option<Score> {
+        let entry = entry?;
+        (!N::PV && entry.depth >= depth && entry.bound.settles(entry.score, window) && position.plies_to_draw() > 8)
+            .then_some(entry.score)
+    }
+
+    #[inline(always)]
+    pub fn statics(&mut self, position: &G, entry: Option<Entry>) -> Option<Statics> {
+        if position.is_forced() {
+            return None;
+        }
+        let raw = entry.map_or_else(|| self.evaluator.evaluate(position), |entry| entry.eval);
+        let eval = self.history.corrected(position, raw);
+        let refines = |entry: &Entry| {
+            let wrong_way = if entry.score > eval { Bound::Upper } else { Bound::Lower };
+            entry.bound != wrong_way && entry.depth >= 0 && !entry.score.is_decisive()
+        };
+        Some(Statics { raw, eval, guess: entry.filter(refines).map_or(eval, |entry| entry.score) })
+    }
+
+    #[inline(always)]
+    fn appraise<'a, N: NodeKind>(
+        &mut self,
+        position: &'a G,
+        entry: Option<Entry>,
+        mut depth: Depth,
+        expects_cutoff: bool,
+    ) -> Node<'a, G> {
+        let table_move = if N::ROOT {
+            Some(self.root_moves[self.line_index].mv)
+        } else {
+            entry.filter(|entry| entry.mv != 0).and_then(|entry| position.decode(entry.mv))
+        };
+        let is_partial = self.frame(0).excluded != 0;
+        let statics = self.statics(position, entry);
+        let eval = statics.map(|statics| statics.eval);
+        let earlier = self.frame(-2).eval.or(self.frame(-4).eval);
+        self.frame(0).eval = eval;
+        self.frame(1).killer = 0;
+        self.frame(2).cutoffs = 0;
+        // Without a table move the order is poor, and a shallower search is a cheap way to get one.
+        let lacks_guidance = table_move.is_none() && !is_partial && (N::PV || expects_cutoff);
+        if G::TUNING.reductions && self.is_selective && lacks_guidance && depth >= 4 {
+            depth -= 1;
+        }
+        Node {
+            position,
+            depth,
+            expects_cutoff,
+            entry,
+            table_move,
+            statics,
+            is_improving: eval > earlier,
+            was_pv: N::PV || entry.is_some_and(|entry| entry.was_pv),
+            is_partial,
+        }
+    }
+
+    #[inline(always)]
+    fn remember<N: NodeKind>(&mut self, node: &Node<G>, best: &Best<G::Move>, window: Window) {
+        // A search that left moves out says nothing about the position itself.
+        if node.is_partial || N::ROOT && self.line_index > 0 {
+            return;
+        }
+        let bound = window.bound_of(best.score);
+        let entry = Entry {
+            mv: best.mv.map_or(0, Move::code),
+            score: best.score,
+            eval: node.statics.map_or(Score::DRAW, |statics| statics.raw),
+            depth: node.depth,
+            bound,
+            was_pv: node.was_pv,
+        };
+        self.table.store(node.position.key(), self.ply, entry);
+
+        let Some(Statics { eval, .. }) = node.statics else { return };
+        let contradicts_eval = bound != if best.score > eval { Bound::Upper } else { Bound::Lower };
+        if contradicts_eval && !best.mv.is_some_and(|mv| node.position.is_noisy(mv)) {
+            self.history.learn_error(node.position, best.score.0 - eval.0, node.depth);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Past the horizon: plays out noisy moves until the static score can be believed.
+
+use super::picker::{Picker, Stage};
+use super::searcher::{NodeKind, Searcher};
+use crate::model::{Bound, Evaluator, Move, Score, Stopped, Tactics, Window};
+use crate::table::Entry;
+
+impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
+    pub fn quiesce<N: NodeKind>(&mut self, position: &G, window: Window) -> Result<Score, Stopped> {
+        if let Some(score) = self.settle::<N>(position, window) {
+            return Ok(score);
+        }
+        let entry = self.probe(position);
+        if let Some(score) = Self::table_cutoff::<N>(position, entry, window, 0) {
+            return Ok(score);
+        }
+        let statics = self.statics(position, entry);
+        self.frame(0).eval = statics.map(|statics| statics.eval);
+        let mut record = Entry {
+            mv: 0,
+            // Unless forced, the mover may decline every noisy move and stand pat.
+            score: statics.map_or(-Score::INFINITE, |statics| statics.guess),
+            eval: statics.map_or(Score::DRAW, |statics| statics.raw),
+            depth: 0,
+            bound: Bound::Lower,
+            was_pv: entry.is_some_and(|entry| entry.was_pv),
+        };
+        if record.score < window.beta {
+            let table_move = entry.filter(|entry| entry.mv != 0).and_then(|entry| position.decode(entry.mv));
+            self.play_out::<N>(position, table_move, window, &mut record)?;
+        } else if entry.is_some() {
+            return Ok(record.score);
+        }
+        self.table.store(position.key(), self.ply, record);
+        Ok(record.score)
+    }
+
+    /// Improves `record`, which holds the stand-pat score, by the moves that may matter.
+    #[inline(always)]
+    fn play_out<N: NodeKind>(
+        &mut self,
+        position: &G,
+        table_move: Option<G::Move>,
+        mut window: Window,
+        record: &mut Entry,
+    ) -> Result<(), Stopped> {
+        let is_forced = position.is_forced();
+        let stand_pat = record.score;
+        window.alpha = window.alpha.max(stand_pat);
+        let mut picker = Picker::new(table_move.filter(|&mv| is_forced || position.is_noisy(mv)), 0, self.context(0));
+        let mut tried = 0;
+        loop {
+            // Until one move has escaped a forced loss, every move must be tried.
+            let may_prune = !record.score.is_loss();
+            if may_prune {
+                picker.skip_quiet();
+            }
+            let Some(mv) = self.next_move(&mut picker, position) else { break };
+            if may_prune && G::TUNING.exchange.is_some() && (picker.stage() == Stage::LosingNoisy || tried >= 3) {
+                break;
+            }
+            let is_futile = |margin| stand_pat + 3 * margin / 2 <= window.alpha && !position.exchange_reaches(mv, 1);
+            if !is_forced && G::TUNING.futility.is_some_and(is_futile) {
+                continue;
+            }
+            tried += 1;
+            let child = position.after(mv);
+            self.descend(position, Some(mv), &child)?;
+            let score = -self.quiesce::<N>(&child, -window)?;
+            self.ascend();
+            record.score = record.score.max(score);
+            if score > window.alpha {
+                record.mv = mv.code();
+                if N::PV {
+                    self.extend_line(mv);
+                }
+                if score >= window.beta {
+                    return Ok(());
+                }
+                window.alpha = score;
+            }
+        }
+        record.bound = Bound::Upper;
+        if is_forced && tried == 0 {
+            record.score = position.outcome().map_or(window.alpha, |outcome| Score::of(outcome, self.ply));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! One thread's state, and its steps up and down the tree.
+
+use super::deepen::RootMove;
+use super::history::{Context, History, NO_SLOT};
+use super::picker::{Buffer, Picker};
+use crate::model::{Depth, Evaluator, MAX_PLY, Meter, Move, Path, Score, Stopped, Tactics};
+use crate::search::Task;
+use crate::table::Table;
+
+/// Where a node lies in the tree. As types, the kinds leave no tests at run time.
+pub trait NodeKind {
+    /// Searched with an open window, so that its score may be exact.
+    const PV: bool;
+    const ROOT: bool = false;
+}
+
+pub enum Root {}
+pub enum OnPv {}
+pub enum OffPv {}
+
+impl NodeKind for Root {
+    const PV: bool = true;
+    const ROOT: bool = true;
+}
+
+impl NodeKind for OnPv {
+    const PV: bool = true;
+}
+
+impl NodeKind for OffPv {
+    const PV: bool = false;
+}
+
+/// What the search remembers about each ply of the current line.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The corrected static score; none where the mover is forced.
+    pub eval: Option<Score>,
+    /// The history slot of the move being tried.
+    pub slot: usize,
+    /// That move's code if it is quiet, else 0.
+    pub quiet_code: u16,
+    /// The code of the quiet move that last cut off at this ply.
+    pub killer: u16,
+    /// The code of the move that a singular search leaves out, or 0.
+    pub excluded: u16,
+    /// Double extensions along the line so far.
+    pub double_extensions: u8,
+    /// Cut-offs at this ply since the grandparent was entered.
+    pub cutoffs: u8,
+}
+
+/// Frames before the root and past the last ply, so that neighbours need no range checks.
+const PADDING: usize = 6;
+
+pub struct Searcher<'a, G: Tactics, E> {
+    pub task: &'a Task<'a, G, E>,
+    pub table: &'a Table,
+    pub history: &'a mut History,
+    pub meter: Meter<'a>,
+    pub evaluator: E,
+    pub path: Path,
+    /// The lead thread reports, and decides when to stop.
+    pub is_lead: bool,
+    /// Off for a short mate search, which must overlook nothing.
+    pub is_selective: bool,
+    pub ply: usize,
+    pub reach: usize,
+    pub root_depth: Depth,
+    pub root_moves: Vec<RootMove<G::Move>>,
+    /// Root moves before this one already head a line of this iteration.
+    pub line_index: usize,
+    /// No null move is tried before this ply while one is being verified.
+    pub null_move_floor: usize,
+    /// The best line found from each ply.
+    pub lines: Vec<Vec<G::Move>>,
+    frames: [Frame; MAX_PLY + 2 * PADDING],
+    /// Two for each ply, since a singular search runs amid the move loop of its own ply.
+    buffers: Vec<Buffer<G::Move>>,
+}
+
+impl<'a, G: Tactics, E: Evaluator<G>> Searcher<'a, G, E> {
+    pub fn new(
+        task: &'a Task<'a, G, E>,
+        table: &'a Table,
+        history: &'a mut History,
+        meter: Meter<'a>,
+        is_lead: bool,
+    ) -> Self {
+        let frame = Frame {
+            eval: None,
+            slot: NO_SLOT,
+            quiet_code: 0,
+            killer: 0,
+            excluded: 0,
+            double_extensions: 0,
+            cutoffs: 0,
+        };
+        Self {
+            task,
+            table,
+            history,
+            meter,
+            evaluator: task.fresh_evaluator(),
+            path: task.path.clone(),
+            is_lead,
+            is_selective: true,
+            ply: 0,
+            reach: 0,
+            root_depth: 0,
+            root_moves: task.moves.iter().copied().map(RootMove::new).collect(),
+            line_index: 0,
+            null_move_floor: 0,
+            lines: vec![Vec::new(); MAX_PLY + 2],
+            frames: [frame; MAX_PLY + 2 * PADDING],
+            buffers: Vec::new(),
+        }
+    }
+
+    /// The frame `offset` plies from the current one.
+    #[inline(always)]
+    pub fn frame(&mut self, offset: isize) -> &mut Frame {
+        &mut self.frames[(self.ply + PADDING).wrapping_add_signed(offset)]
+    }
+
+    /// The moves that led to the node `offset` plies from the current one.
+    #[inline(always)]
+    pub fn context(&mut self, offset: isize) -> Context {
+        [1, 2, 4].map(|ago| self.frame(offset - ago).slot)
+    }
+
+    #[inline(always)]
+    pub fn next_move(&mut self, picker: &mut Picker<G>, position: &G) -> Option<G::Move> {
+        let index = 2 * self.ply + usize::from(self.frame(0).excluded != 0);
+        if index >= self.buffers.len() {
+            self.buffers.resize_with(index + 1, Buffer::new);
+        }
+        picker.next(position, self.history, &mut self.buffers[index])
+    }
+
+    /// Steps from `position` to `child`, by `mv` or by a null move. When a search is stopped it
+    /// unwinds without stepping back, and the searcher is not used again.
+    #[inline(always)]
+    pub fn descend(&mut self, position: &G, mv: Option<G::Move>, child: &G) -> Result<(), Stopped> {
+        self.table.prefetch(child.key());
+        self.meter.tick()?;
+        let frame = self.frame(0);
+        frame.slot = mv.map_or(NO_SLOT, |mv| position.slot(mv));
+        frame.quiet_code = mv.filter(|&mv| !position.is_noisy(mv)).map_or(0, Move::code);
+        self.evaluator.push(position, mv, child);
+        self.path.push(position);
+        self.ply += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn ascend(&mut self) {
+        self.ply -= 1;
+        self.path.pop();
+        self.evaluator.pop();
+    }
+
+    /// Makes `mv`, and the line found below it, this ply's best line.
+    pub fn extend_line(&mut self, mv: G::Move) {
+        if let [line, rest, ..] = &mut self.lines[self.ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend_from_slice(rest);
+        }
+    }
+}

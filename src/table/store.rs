@@ -1,0 +1,56 @@
+//! One budget for whatever a search remembers.
+
+use std::any::Any;
+
+use super::{OutOfMemory, Zeroed};
+
+/// Holds the memory of one algorithm at a time, so that switching never exceeds `Hash`.
+pub struct Store {
+    bytes: usize,
+    tenant: Option<Box<dyn Any + Send>>,
+}
+
+impl Store {
+    pub fn new(mebibytes: usize) -> Self {
+        Self { bytes: mebibytes << 20, tenant: None }
+    }
+
+    /// Changes the budget, if the machine can honour it.
+    pub fn resize(&mut self, mebibytes: u64) -> Result<(), OutOfMemory> {
+        let refusal = OutOfMemory { bytes: mebibytes << 20 };
+        // Systems promise more than they have, and kill the process that takes them at their word.
+        if installed_memory().is_some_and(|installed| refusal.bytes > installed) {
+            return Err(refusal);
+        }
+        let bytes = usize::try_from(refusal.bytes).map_err(|_| refusal)?;
+        let held = if self.tenant.is_some() { self.bytes } else { 0 };
+        Zeroed::<u8>::within(bytes.saturating_sub(held)).map_err(|_| refusal)?;
+        *self = Self { bytes, tenant: None };
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        self.tenant = None;
+    }
+
+    /// The `T` that an earlier search left here, or else a new one, built within the budget.
+    pub fn lodge<T: Any + Send>(
+        &mut self,
+        build: impl FnOnce(usize) -> Result<T, OutOfMemory>,
+    ) -> Result<&mut T, OutOfMemory> {
+        let tenant = match self.tenant.take().filter(|tenant| tenant.is::<T>()) {
+            Some(tenant) => tenant,
+            None => Box::new(build(self.bytes)?),
+        };
+        Ok(self.tenant.insert(tenant).downcast_mut().expect("the tenant was just checked or built"))
+    }
+}
+
+/// The machine's memory or its container's share of it, where the system tells (Linux).
+fn installed_memory() -> Option<u64> {
+    let read = |path| std::fs::read_to_string(path).ok();
+    let summary = read("/proc/meminfo")?;
+    let kibibytes: u64 = summary.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse().ok()?;
+    let share = read("/sys/fs/cgroup/memory.max").and_then(|limit| limit.trim().parse().ok());
+    Some((kibibytes << 10).min(share.unwrap_or(u64::MAX)))
+}

@@ -1,0 +1,173 @@
+//! The tournament search's table, shared between threads without locks.
+//!
+//! An entry is one word, guarded by 16 bits of its key mixed with that word. A read that races
+//! with a write fails the guard. A rare false match is tolerated: the search checks every move
+//! that it takes from here, and proves nothing.
+
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
+
+use super::{OutOfMemory, Zeroed};
+use crate::model::{Bound, Depth, Score, cpu};
+
+const WAYS: usize = 3;
+const AGES: u8 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The best move's code, or 0.
+    pub mv: u16,
+    pub score: Score,
+    /// The static score, kept to save evaluating again.
+    pub eval: Score,
+    pub depth: Depth,
+    pub bound: Bound,
+    /// The position has been on a principal variation.
+    pub was_pv: bool,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn pack(self, age: u8) -> u64 {
+        u64::from(self.mv)
+            | u64::from(self.score.0 as u16) << 16
+            | u64::from(self.eval.0 as u16) << 32
+            | (self.depth.clamp(0, 255) as u64) << 48
+            | (self.bound as u64) << 56
+            | u64::from(self.was_pv) << 58
+            | u64::from(age) << 59
+    }
+
+    #[inline(always)]
+    fn unpack(word: u64) -> Self {
+        Self {
+            mv: word as u16,
+            score: Score(i32::from((word >> 16) as i16)),
+            eval: Score(i32::from((word >> 32) as i16)),
+            depth: Depth::from((word >> 48) as u8),
+            bound: match word >> 56 & 3 {
+                1 => Bound::Lower,
+                2 => Bound::Upper,
+                _ => Bound::Exact,
+            },
+            was_pv: word >> 58 & 1 == 1,
+        }
+    }
+}
+
+#[derive(Zeroable)]
+#[repr(C, align(32))]
+struct Bucket {
+    words: [AtomicU64; WAYS],
+    guards: [AtomicU16; WAYS],
+}
+
+#[inline(always)]
+fn guard(key: u64, word: u64) -> u16 {
+    (key ^ word ^ word >> 16 ^ word >> 32 ^ word >> 48) as u16
+}
+
+impl Bucket {
+    /// The way that holds `key`, and its word.
+    #[inline(always)]
+    fn find(&self, key: u64) -> Option<(usize, u64)> {
+        (0..WAYS).find_map(|way| {
+            let word = self.words[way].load(Relaxed);
+            (self.guards[way].load(Relaxed) == guard(key, word) && word != 0).then_some((way, word))
+        })
+    }
+}
+
+pub struct Table {
+    buckets: Zeroed<Bucket>,
+    age: u8,
+}
+
+impl Table {
+    pub fn within(bytes: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self { buckets: Zeroed::within(bytes)?, age: 0 })
+    }
+
+    /// Makes the entries of earlier searches the first to be replaced.
+    pub fn begin_search(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        cpu::prefetch(self.buckets.by_key(key));
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let entry = Entry::unpack(self.buckets.by_key(key).find(key)?.1);
+        Some(Entry { score: entry.score.seen_from_root(ply), ..entry })
+    }
+
+    #[inline]
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        let bucket = self.buckets.by_key(key);
+        let way = if let Some((way, word)) = bucket.find(key) {
+            let old = Entry::unpack(word);
+            let is_much_shallower = entry.depth + 4 + 2 * Depth::from(entry.was_pv) <= old.depth;
+            if is_much_shallower && entry.bound != Bound::Exact && self.staleness(word) == 0 {
+                return;
+            }
+            if entry.mv == 0 {
+                entry.mv = old.mv;
+            }
+            way
+        } else {
+            (0..WAYS).min_by_key(|&way| self.worth(bucket.words[way].load(Relaxed))).unwrap_or(0)
+        };
+        entry.score = entry.score.seen_from_node(ply);
+        let word = entry.pack(self.age);
+        bucket.words[way].store(word, Relaxed);
+        bucket.guards[way].store(guard(key, word), Relaxed);
+    }
+
+    /// How many searches ago an entry was written.
+    #[inline(always)]
+    fn staleness(&self, word: u64) -> i32 {
+        i32::from(self.age.wrapping_sub((word >> 59) as u8) % AGES)
+    }
+
+    #[inline(always)]
+    fn worth(&self, word: u64) -> i32 {
+        if word == 0 { i32::MIN } else { Entry::unpack(word).depth - 4 * self.staleness(word) }
+    }
+
+    /// The share of entries that this search has written, from a sample.
+    pub fn permille_full(&self) -> u32 {
+        let sample = &self.buckets[..self.buckets.len().min(333)];
+        let words = sample.iter().flat_map(|bucket| &bucket.words).map(|word| word.load(Relaxed));
+        (words.filter(|&word| word != 0 && self.staleness(word) == 0).count() * 1000 / (sample.len() * WAYS)) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ENTRY: Entry =
+        Entry { mv: 77, score: Score::loss_at(9), eval: Score(-31), depth: 12, bound: Bound::Upper, was_pv: true };
+
+    #[test]
+    fn an_entry_comes_back_with_its_mate_distance_adjusted() {
+        let table = Table::within(1024).unwrap();
+        table.store(42, 4, ENTRY);
+        assert_eq!(table.probe(42, 6), Some(Entry { score: Score::loss_at(11), ..ENTRY }));
+        assert_eq!(table.probe(43, 6), None);
+        assert_eq!(table.probe(0, 6), None);
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry() {
+        let table = Table::within(1).unwrap();
+        for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
+            table.store(key, 0, Entry { depth, ..ENTRY });
+        }
+        assert_eq!([1, 2, 3, 4].map(|key| table.probe(key, 0).is_some()), [true, false, true, true]);
+    }
+}

@@ -1,0 +1,60 @@
+//! Large zeroed arrays whose allocation is instant and may fail.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use bytemuck::Zeroable;
+use memmap2::MmapMut;
+use thiserror::Error;
+
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[error("this machine cannot provide {} MiB of memory", .bytes.div_ceil(1 << 20))]
+pub struct OutOfMemory {
+    pub bytes: u64,
+}
+
+/// A slice of atomics in memory that the system provides page by page, on first touch.
+pub struct Zeroed<T> {
+    /// Keeps the pages mapped.
+    _map: MmapMut,
+    start: *const T,
+    len: usize,
+    items: PhantomData<T>,
+}
+
+// SAFETY: it owns its items as a `Box<[T]>` would.
+unsafe impl<T: Send> Send for Zeroed<T> {}
+// SAFETY: it lends nothing but `&[T]`.
+unsafe impl<T: Sync> Sync for Zeroed<T> {}
+
+impl<T: Zeroable> Zeroed<T> {
+    /// As many items as fit in `bytes`, and at least one.
+    pub fn within(bytes: usize) -> Result<Self, OutOfMemory> {
+        const { assert!(align_of::<T>() <= 4096 && size_of::<T>() > 0) };
+        let len = (bytes / size_of::<T>()).max(1);
+        let mut map = MmapMut::map_anon(len * size_of::<T>()).map_err(|_| OutOfMemory { bytes: bytes as u64 })?;
+        // Random probes miss the TLB far less in huge pages. A refusal costs only speed.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { start: map.as_mut_ptr().cast(), _map: map, len, items: PhantomData })
+    }
+}
+
+impl<T> Zeroed<T> {
+    /// The item that a well-mixed key selects by its high bits.
+    #[inline(always)]
+    pub fn by_key(&self, key: u64) -> &T {
+        &self[((u128::from(key) * self.len as u128) >> 64) as usize]
+    }
+}
+
+impl<T> Deref for Zeroed<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the mapping is writable, page-aligned, `len` items long and lives as long as
+        // `self`. It began as zeros, which are a valid `T`.
+        unsafe { std::slice::from_raw_parts(self.start, self.len) }
+    }
+}

@@ -1,0 +1,157 @@
+//! The engine as a client sees it: a process on pipes.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdin, Command, Output, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Only a hang takes this long, however busy the machine.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_secateur"));
+    command.args(arguments).env_remove("RUST_LOG");
+    command
+}
+
+/// Runs a command-line tool to its end.
+pub fn tool(arguments: &[&str]) -> Output {
+    command(arguments).stdin(Stdio::null()).output().unwrap()
+}
+
+/// Pipes `script` in, and returns all that comes out.
+pub fn run(script: &str) -> Transcript {
+    let mut engine = Engine::start(&[]);
+    engine.send(script);
+    engine.finish()
+}
+
+pub struct Engine {
+    child: Child,
+    input: Option<ChildStdin>,
+    lines: Receiver<String>,
+    pub seen: Transcript,
+}
+
+impl Engine {
+    pub fn start(arguments: &[&str]) -> Self {
+        let mut child = command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (input, output) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()));
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap()).ok()));
+        Self { child, input, lines, seen: Transcript::default() }
+    }
+
+    /// Sends one or more lines in a single write.
+    pub fn send(&mut self, lines: &str) {
+        self.send_bytes(format!("{lines}\n").as_bytes());
+    }
+
+    pub fn send_bytes(&mut self, bytes: &[u8]) {
+        self.input.as_mut().unwrap().write_all(bytes).unwrap();
+    }
+
+    fn next_line(&mut self, deadline: Instant) -> Result<String, RecvTimeoutError> {
+        let line = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()))?;
+        self.seen.0.push(line.clone());
+        Ok(line)
+    }
+
+    /// Waits for the next line that starts with `prefix`.
+    #[track_caller]
+    pub fn expect(&mut self, prefix: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match self.next_line(deadline) {
+                Ok(line) if line.starts_with(prefix) => return line,
+                Ok(_) => {}
+                Err(error) => panic!("no {prefix:?} ({error}) after {:#?}", self.seen),
+            }
+        }
+    }
+
+    /// Checks that no line starting with `prefix` comes for a little while.
+    #[track_caller]
+    pub fn expect_no(&mut self, prefix: &str) {
+        let deadline = Instant::now() + Duration::from_millis(200);
+        while let Ok(line) = self.next_line(deadline) {
+            assert!(!line.starts_with(prefix), "{line:?} came too early");
+        }
+    }
+
+    /// Closes the input; the engine must then exit with status 0.
+    #[track_caller]
+    pub fn finish(mut self) -> Transcript {
+        self.input = None;
+        self.exit()
+    }
+
+    /// Waits for the engine to exit with status 0.
+    #[track_caller]
+    pub fn exit(mut self) -> Transcript {
+        let deadline = Instant::now() + PATIENCE;
+        let end = std::iter::repeat_with(|| self.next_line(deadline)).find_map(Result::err);
+        assert_eq!(end, Some(RecvTimeoutError::Disconnected), "it hangs after {:#?}", self.seen);
+        assert!(self.child.wait().unwrap().success());
+        std::mem::take(&mut self.seen)
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Transcript(pub Vec<String>);
+
+impl Transcript {
+    /// What follows `prefix` in each line that starts with it.
+    pub fn after(&self, prefix: &str) -> Vec<&str> {
+        self.0.iter().filter_map(|line| line.strip_prefix(prefix)).map(str::trim).collect()
+    }
+
+    pub fn best_moves(&self) -> Vec<&str> {
+        self.after("bestmove ").into_iter().map(|rest| rest.split(' ').next().unwrap()).collect()
+    }
+
+    pub fn errors(&self) -> Vec<&str> {
+        self.after("info string error:")
+    }
+
+    /// The last line with a score.
+    #[track_caller]
+    pub fn last_info(&self) -> Info<'_> {
+        Info(self.0.iter().rfind(|line| line.contains(" score ")).expect("a line with a score"))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Info<'a>(pub &'a str);
+
+impl<'a> Info<'a> {
+    /// The words after `name`.
+    #[track_caller]
+    pub fn words(self, name: &str) -> Vec<&'a str> {
+        self.0
+            .split_once(&format!(" {name} "))
+            .unwrap_or_else(|| panic!("no {name} in {self:?}"))
+            .1
+            .split(' ')
+            .collect()
+    }
+
+    #[track_caller]
+    pub fn number(self, name: &str) -> i64 {
+        self.words(name)[0].parse().unwrap()
+    }
+
+    /// Such as `cp 12` or `mate -1`.
+    #[track_caller]
+    pub fn score(self) -> String {
+        self.words("score")[..2].join(" ")
+    }
+}
