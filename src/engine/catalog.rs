@@ -7,7 +7,11 @@ use super::AnyGame;
 use super::options::Options;
 use super::two_player::TwoPlayer;
 use crate::games::chess::Chess;
+use crate::games::cresus::Cresus;
+use crate::games::nim::Nim;
+use crate::games::othello::Othello;
 use crate::games::tictactoe::TicTacToe;
+use crate::games::tree::Tree;
 use crate::model::notation::quote;
 use crate::model::{Features, Notation, Tactics};
 use crate::network::Evaluated;
@@ -72,8 +76,8 @@ macro_rules! catalog {
 
 // Two-player games, by where their evaluation comes from.
 catalog! {
-    learned: Chess;
-    written: TicTacToe;
+    learned: Chess, Othello;
+    written: TicTacToe, Nim, Cresus, Tree;
 }
 
 /// The game that `options` name, at its start position.

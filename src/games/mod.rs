@@ -2,5 +2,9 @@
 
 mod bits;
 pub mod chess;
+pub mod cresus;
 mod grid;
+pub mod nim;
+pub mod othello;
 pub mod tictactoe;
+pub mod tree;

@@ -148,6 +148,24 @@ impl Game for TicTacToe {
     fn key(&self) -> u64 {
         if self.mover == Player::First { self.key } else { !self.key }
     }
+
+    fn symmetric_key(&self) -> u64 {
+        let (right, top) = (usize::from(self.width) - 1, usize::from(self.height) - 1);
+        // Only a square board can be turned by a quarter.
+        let mut keys = [0; 8];
+        let keys = &mut keys[..if right == top { 8 } else { 4 }];
+        for (stones, stone_keys) in self.stones.iter().zip(&*STONE_KEYS) {
+            for cell in stones.iter() {
+                for (image, key) in keys.iter_mut().enumerate() {
+                    let column = if image & 1 == 0 { cell % STRIDE } else { right - cell % STRIDE };
+                    let row = if image & 2 == 0 { cell / STRIDE } else { top - cell / STRIDE };
+                    *key ^= stone_keys[if image < 4 { row * STRIDE + column } else { column * STRIDE + row }];
+                }
+            }
+        }
+        // A sum is the same in whatever order the images come.
+        keys.iter().fold(self.key() ^ keys[0], |sum, &key| sum.wrapping_add(mix(key)))
+    }
 }
 
 /// The lines still open to the mover, less those open to the opponent.

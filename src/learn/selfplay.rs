@@ -35,6 +35,10 @@ struct Referee {
 impl Referee {
     /// `score` is for the first player, and so is the ruling.
     fn rule<G: Features>(&mut self, score: Score, ply: usize) -> Option<Outcome> {
+        if G::ENDS_IN_MARGIN {
+            // Only the end tells the margin.
+            return (ply >= LONGEST_GAME).then_some(Outcome::Draw);
+        }
         let is_winning = score.0.abs() >= 8 * G::SCALE;
         self.winning_streak =
             if is_winning && score.0 * self.winning_streak >= 0 { self.winning_streak + score.0.signum() } else { 0 };

@@ -15,6 +15,12 @@ pub fn has_avx2() -> bool {
     *DETECTED
 }
 
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+pub fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
 /// Runs `kernel` compiled for the best instructions that this processor has.
 ///
 /// Only inlined code inherits them: mark the closure, and what it calls, `#[inline(always)]`.
@@ -23,18 +29,13 @@ pub fn has_avx2() -> bool {
 pub fn dispatch<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-        fn modern<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
-
         #[inline(never)]
         fn baseline<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()
         }
 
-        // SAFETY: `has_avx2` has checked every feature that `modern` enables.
-        if has_avx2() { unsafe { modern(kernel) } } else { baseline(kernel) }
+        // SAFETY: `has_avx2` has checked every feature that `with_avx2` enables.
+        if has_avx2() { unsafe { with_avx2(kernel) } } else { baseline(kernel) }
     }
     #[cfg(not(target_arch = "x86_64"))]
     kernel()

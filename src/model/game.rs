@@ -92,6 +92,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     type Move: Move;
 
     const REPETITION: Repetition = Repetition::Impossible;
+    /// Every outcome is an [`Outcome::Margin`]; otherwise none is.
+    const ENDS_IN_MARGIN: bool = false;
 
     fn mover(&self) -> Player;
 

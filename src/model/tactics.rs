@@ -21,6 +21,8 @@ pub struct Tuning {
     pub razoring: Option<i32>,
     /// The static lead over beta that shortens the null-move search by one more ply.
     pub null_move: Option<i32>,
+    /// How far outside the window a much shallower search must land to be believed (ProbCut).
+    pub probable_cutoff: Option<i32>,
     /// Per ply: what a quiet move is assumed to gain at most.
     pub futility: Option<i32>,
     /// Quiet moves that are always tried near the horizon; the later ones are skipped.
@@ -39,6 +41,7 @@ impl Tuning {
         static_cutoff: None,
         razoring: None,
         null_move: None,
+        probable_cutoff: None,
         futility: None,
         late_moves: None,
         exchange: None,

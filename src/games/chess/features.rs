@@ -7,6 +7,7 @@ use super::Chess;
 use super::piece::{ChessMove, Role, relative};
 use crate::games::bits::Bits;
 use crate::model::{Changes, Features, Player};
+use crate::network::{Accumulators, Embedded, Evaluated};
 
 /// What to XOR a square with to see it as `view` does, given its king.
 #[inline(always)]
@@ -71,4 +72,12 @@ impl Features for Chess {
     fn bucket(&self) -> usize {
         ((self.occupied().count_ones() as usize - 1) / 4).min(Self::BUCKETS - 1)
     }
+}
+
+impl Embedded for Chess {
+    const NETWORK: &'static [u8] = include_bytes!("chess.net");
+}
+
+impl Evaluated for Chess {
+    type Evaluator = Accumulators<Self>;
 }

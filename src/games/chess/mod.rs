@@ -1,7 +1,6 @@
 //! Chess and Chess960.
 
 mod attacks;
-mod evaluation;
 mod features;
 mod fen;
 mod movegen;

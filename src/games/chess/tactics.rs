@@ -21,6 +21,7 @@ impl Tactics for Chess {
         static_cutoff: Some(70),
         razoring: Some(260),
         null_move: Some(180),
+        probable_cutoff: None,
         futility: Some(95),
         late_moves: Some(3),
         exchange: Some(90),

@@ -5,7 +5,7 @@ use super::moves::Candidate;
 use super::node::{Node, Statics};
 use super::picker::{Picker, Stage};
 use super::searcher::{NodeKind, OffPv, Searcher};
-use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+use crate::model::{Bound, Evaluator, Score, Stopped, Tactics, Window};
 
 impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     /// A score for a node that looks too good or too bad to be worth its moves.
@@ -21,7 +21,30 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         if let Some(score) = self.razor(node, statics, window)? {
             return Ok(Some(score));
         }
+        if let Some(score) = self.probable_cutoff(node, statics, window)? {
+            return Ok(Some(score));
+        }
         self.try_null_move(node, statics, window)
+    }
+
+    /// ProbCut (Buro, 1995): a shallow search predicts a deep one well enough to stand in for it,
+    /// when it lands far outside the window.
+    #[inline(always)]
+    fn probable_cutoff(&mut self, node: &Node<G>, statics: Statics, window: Window) -> Result<Option<Score>, Stopped> {
+        let Some(margin) = G::TUNING.probable_cutoff.filter(|_| node.depth >= 2) else { return Ok(None) };
+        // The same parity, because scores swing with whose move is the last.
+        let depth = if node.depth < 4 { 0 } else { node.depth / 4 * 2 - node.depth % 2 };
+        let margin = margin + margin * (node.depth - depth) / 8;
+        let (probe, believed) = if statics.eval >= window.beta {
+            (Window::below(window.beta + margin), Bound::Lower)
+        } else {
+            (Window::above(window.alpha - margin), Bound::Upper)
+        };
+        if (statics.eval.0 - window.beta.0).abs() < margin / 3 {
+            return Ok(None);
+        }
+        let score = self.search::<OffPv>(node.position, probe, depth, node.expects_cutoff)?;
+        Ok(believed.settles(score, probe).then_some(score.clamp(window.alpha, window.beta)))
     }
 
     #[inline(always)]

@@ -1,0 +1,93 @@
+//! Nim with one heap: take one to three matches, and whoever takes the last one loses.
+
+use super::grid;
+use crate::model::{Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Stateless, Style, Tactics, mix};
+use crate::network::Evaluated;
+
+const MOST_MATCHES: u8 = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Take(u8);
+
+impl Move for Take {
+    fn code(self) -> u16 {
+        self.0.into()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Nim {
+    matches: u8,
+    mover: Player,
+}
+
+impl Game for Nim {
+    type Move = Take;
+
+    fn mover(&self) -> Player {
+        self.mover
+    }
+
+    fn each_move(&self, visit: impl FnMut(Take)) {
+        (1..=self.matches.min(3)).map(Take).for_each(visit);
+    }
+
+    fn play(&mut self, Take(matches): Take) {
+        self.matches -= matches;
+        self.mover = !self.mover;
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        (self.matches == 0).then_some(Outcome::Win)
+    }
+
+    /// Both players have the same moves, so it does not matter whose turn it is.
+    fn key(&self) -> u64 {
+        mix(self.matches.into())
+    }
+}
+
+/// The game is there to be searched, so the well-known formula is left out on purpose.
+impl Heuristic for Nim {
+    fn heuristic(&self) -> i32 {
+        0
+    }
+}
+
+impl Evaluated for Nim {
+    type Evaluator = Stateless;
+}
+
+impl Tactics for Nim {}
+
+impl Notation for Nim {
+    const NAME: &'static str = "nim";
+
+    fn start(_: u64) -> Self {
+        Self { matches: 21, mover: Player::First }
+    }
+
+    fn parse(text: &str, _: Style) -> Result<Self, NotationError> {
+        let mut words = text.split_whitespace().peekable();
+        let word = words.next().ok_or(NotationError::Missing("the number of matches"))?;
+        let matches = word.parse().ok().filter(|&matches| matches <= MOST_MATCHES);
+        let matches = matches.ok_or_else(|| NotationError::unexpected("a number of matches up to 200", word))?;
+        let mover = grid::take_mover(&mut words).unwrap_or(Player::First);
+        NotationError::expect_end(words)?;
+        Ok(Self { matches, mover })
+    }
+
+    fn text(&self, _: Style) -> String {
+        format!("{} {}", self.matches, grid::letter_of(self.mover))
+    }
+
+    fn diagram(&self) -> String {
+        let groups: Vec<_> =
+            (0..self.matches).step_by(5).map(|before| "|".repeat((self.matches - before).min(5).into())).collect();
+        groups.chunks(10).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
+    }
+
+    fn move_text(&self, Take(matches): Take, _: Style) -> String {
+        matches.to_string()
+    }
+}

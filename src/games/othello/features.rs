@@ -1,0 +1,75 @@
+//! The network's view of Othello: each square's disc, and where each side could play.
+//!
+//! Mobility decides most of the game, and a single layer could not work it out from the discs.
+
+use super::{Board, DISC, Othello, Placement};
+use crate::games::bits::Bits;
+use crate::model::{Changes, Features, Player};
+use crate::network::Evaluated;
+
+use super::kernels::{Kernels, with_kernels};
+
+impl Features for Othello {
+    /// Black's discs and White's.
+    type Sample = Board;
+
+    /// A plane each for own discs, the opponent's, own moves and the opponent's.
+    const INPUTS: usize = 4 * 64;
+    const BUCKETS: usize = 15;
+    const SCALE: i32 = 24 * DISC;
+    const IMAGES: usize = 8;
+    const OPENING_PLIES: usize = 10;
+
+    fn sample(&self) -> Board {
+        if self.mover == Player::First { self.board } else { self.board.passed() }
+    }
+
+    #[inline(always)]
+    fn each_input(sample: &Board, image: usize, view: Player, mut visit: impl FnMut(u16)) {
+        let Board { own, other } = if view == Player::First { *sample } else { sample.passed() }.image(image);
+        let moves = with_kernels!(kernels => [kernels.mobility(own, other), kernels.mobility(other, own)]);
+        for (plane, squares) in [own, other, moves[0], moves[1]].into_iter().enumerate() {
+            Bits(squares).for_each(|square| visit((64 * plane + square) as u16));
+        }
+    }
+
+    #[inline(always)]
+    fn changes(&self, _: Placement, child: &Self, changes: &mut [Changes; 2]) -> [bool; 2] {
+        let replies = |board: Board| with_kernels!(kernels => kernels.mobility(board.other, board.own));
+        // The mover's discs, the opponent's, and then their moves.
+        let before = [self.board.own, self.board.other, self.open, replies(self.board)];
+        let after = [child.board.other, child.board.own, replies(child.board), child.open];
+        let mut is_complete = true;
+        for (plane, (before, after)) in before.into_iter().zip(after).enumerate() {
+            for (view, plane) in [(self.mover, plane), (!self.mover, plane ^ 1)] {
+                let Changes { added, removed } = &mut changes[view.index()];
+                for (list, squares) in [(added, after & !before), (removed, before & !after)] {
+                    Bits(squares).for_each(|square| is_complete &= list.try_push((64 * plane + square) as u16).is_ok());
+                }
+            }
+        }
+        [is_complete; 2]
+    }
+
+    #[inline(always)]
+    fn bucket(&self) -> usize {
+        (self.empties() as usize / 4).min(Self::BUCKETS - 1)
+    }
+}
+
+impl crate::model::Heuristic for Othello {
+    fn heuristic(&self) -> i32 {
+        let Board { own, other } = self.board;
+        let replies = Self::new(self.board.passed(), self.mover).open;
+        let lead = |own: u64, other: u64| own.count_ones() as i32 - other.count_ones() as i32;
+        const CORNERS: u64 = 0x8100_0000_0000_0081;
+        let free = CORNERS & self.board.empty();
+        let beside = (free << 9 | free << 7 | free >> 7 | free >> 9) & 0x0042_0000_0000_4200;
+        100 * lead(self.open, replies) + 800 * lead(own & CORNERS, other & CORNERS)
+            - 400 * lead(own & beside, other & beside)
+    }
+}
+
+impl Evaluated for Othello {
+    type Evaluator = crate::model::Stateless;
+}

@@ -1,0 +1,158 @@
+//! A game tree written out in full, as textbooks draw it.
+
+use std::sync::Arc;
+
+use nom::Parser;
+use nom::character::complete::{char, i32 as integer, multispace0};
+use nom::sequence::preceded;
+
+use super::grid;
+use crate::model::{Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Stateless, Style, Tactics, mix};
+use crate::network::Evaluated;
+
+const START: &str = "[[5,-3,2],[0,-1,1,1],[-6,2]] x";
+const DEEPEST: usize = 200;
+const LARGEST_LEAF: i32 = 9999;
+
+/// A child's number, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Branch(u8);
+
+impl Move for Branch {
+    fn code(self) -> u16 {
+        self.0.into()
+    }
+}
+
+/// Nodes lie in reading order, so a node's first child comes right after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Node {
+    /// A leaf's value for `x`.
+    value: i16,
+    children: u8,
+    /// Nodes in its subtree, itself included.
+    size: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tree {
+    nodes: Arc<[Node]>,
+    /// Tells this tree from others in the table.
+    identity: u64,
+    at: usize,
+    mover: Player,
+}
+
+/// Appends the subtree at the start of `input` to `nodes`, and returns what follows it.
+fn read_subtree<'a>(input: &'a str, depth: usize, nodes: &mut Vec<Node>) -> Result<&'a str, NotationError> {
+    let symbol = |symbol, input| preceded(multispace0, char::<_, ()>(symbol)).parse(input).ok().map(|(rest, _)| rest);
+    let Some(mut rest) = symbol('[', input) else {
+        let leaf = preceded(multispace0, integer::<_, ()>).parse(input).ok();
+        let (rest, value) = leaf
+            .filter(|(_, value)| (-LARGEST_LEAF..=LARGEST_LEAF).contains(value))
+            .ok_or_else(|| NotationError::unexpected("[ or a value from -9999 to 9999", input.trim()))?;
+        nodes.push(Node { value: value as i16, children: 0, size: 1 });
+        return Ok(rest);
+    };
+    if depth == DEEPEST {
+        return Err(NotationError::impossible(format!("the tree is nested over {DEEPEST} deep")));
+    }
+    let index = nodes.len();
+    nodes.push(Node { value: 0, children: 0, size: 0 });
+    for children in 1..=u8::MAX {
+        rest = read_subtree(rest, depth + 1, nodes)?;
+        if let Some(rest) = symbol(']', rest) {
+            nodes[index] = Node { value: 0, children, size: (nodes.len() - index) as u32 };
+            return Ok(rest);
+        }
+        rest = symbol(',', rest).ok_or_else(|| NotationError::unexpected("a comma or ]", rest.trim()))?;
+    }
+    Err(NotationError::impossible("a node has more than 255 children"))
+}
+
+impl Tree {
+    fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
+        (0..self.nodes[parent].children)
+            .scan(parent + 1, |next, _| Some(std::mem::replace(next, *next + self.nodes[*next].size as usize)))
+    }
+
+    fn subtree_text(&self, at: usize) -> String {
+        match self.nodes[at] {
+            Node { children: 0, value, .. } => value.to_string(),
+            _ => format!("[{}]", self.children(at).map(|child| self.subtree_text(child)).collect::<Vec<_>>().join(",")),
+        }
+    }
+}
+
+impl Game for Tree {
+    type Move = Branch;
+
+    const ENDS_IN_MARGIN: bool = true;
+
+    fn mover(&self) -> Player {
+        self.mover
+    }
+
+    fn each_move(&self, visit: impl FnMut(Branch)) {
+        (1..=self.nodes[self.at].children).map(Branch).for_each(visit);
+    }
+
+    fn play(&mut self, Branch(number): Branch) {
+        let child = self.children(self.at).nth(usize::from(number) - 1);
+        self.at = child.unwrap_or(self.at);
+        self.mover = !self.mover;
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let for_x = Outcome::Margin(self.nodes[self.at].value.into());
+        (self.nodes[self.at].children == 0).then_some(if self.mover == Player::First { for_x } else { -for_x })
+    }
+
+    fn key(&self) -> u64 {
+        mix(self.identity ^ (2 * self.at + self.mover.index()) as u64)
+    }
+}
+
+impl Heuristic for Tree {
+    fn heuristic(&self) -> i32 {
+        if let Some(Outcome::Margin(value)) = self.outcome() { value } else { 0 }
+    }
+}
+
+impl Evaluated for Tree {
+    type Evaluator = Stateless;
+}
+
+impl Tactics for Tree {}
+
+impl Notation for Tree {
+    const NAME: &'static str = "tree";
+
+    fn start(_: u64) -> Self {
+        Self::parse(START, Style::default()).expect("the start position is valid")
+    }
+
+    fn parse(text: &str, _: Style) -> Result<Self, NotationError> {
+        let mut nodes = Vec::new();
+        let mut words = read_subtree(text, 0, &mut nodes)?.split_whitespace().peekable();
+        let mover = grid::take_mover(&mut words).unwrap_or(Player::First);
+        NotationError::expect_end(words)?;
+        let identity =
+            nodes.iter().fold(0, |hash, node| mix(hash ^ u64::from(node.value as u16) << 8 ^ u64::from(node.children)));
+        Ok(Self { nodes: nodes.into(), identity, at: 0, mover })
+    }
+
+    fn text(&self, _: Style) -> String {
+        format!("{} {}", self.subtree_text(self.at), grid::letter_of(self.mover))
+    }
+
+    fn diagram(&self) -> String {
+        let rows: Vec<_> =
+            self.children(self.at).zip(1..).map(|(child, n)| format!("{n:3}: {}", self.subtree_text(child))).collect();
+        if rows.is_empty() { self.subtree_text(self.at) } else { rows.join("\n") }
+    }
+
+    fn move_text(&self, Branch(number): Branch, _: Style) -> String {
+        number.to_string()
+    }
+}
