@@ -4,17 +4,30 @@ use std::str::FromStr;
 
 use super::catalog::{Playable, choose};
 use super::options::Options;
-use crate::search::{Task, Verdict, tournament};
+use crate::search::classic::{self, Classic};
+use crate::search::{Task, Verdict, proof_number, solve};
 use crate::table::{OutOfMemory, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
     /// The strongest for the game.
     Auto,
+    Classic(Classic),
+    ProofNumber,
 }
 
 impl Algorithm {
-    pub const ALL: &[(&str, Self)] = &[("auto", Self::Auto)];
+    pub const ALL: &[(&str, Self)] = &[
+        ("auto", Self::Auto),
+        ("minimax", Self::Classic(Classic::Minimax)),
+        ("negamax", Self::Classic(Classic::Negamax)),
+        ("alphabeta", Self::Classic(Classic::AlphaBeta)),
+        ("scout", Self::Classic(Classic::Scout)),
+        ("pvs", Self::Classic(Classic::Pvs)),
+        ("sss", Self::Classic(Classic::Sss)),
+        ("mtdf", Self::Classic(Classic::Mtdf)),
+        ("pns", Self::ProofNumber),
+    ];
 }
 
 impl FromStr for Algorithm {
@@ -32,6 +45,8 @@ pub fn search<G: Playable>(
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
     match options.algorithm {
-        Algorithm::Auto => tournament::search(task, store),
+        Algorithm::Auto => solve::search(task, store),
+        Algorithm::Classic(algorithm) => classic::search(algorithm, options.aids, task, store),
+        Algorithm::ProofNumber => proof_number::search(task, store),
     }
 }

@@ -38,6 +38,7 @@ pub struct Answer {
     pub info: Info,
     /// How the game ends for the mover with best play, if that has been proved.
     pub proof: Option<Outcome>,
+    pub leaves: Option<u64>,
     pub notes: Vec<String>,
 }
 

@@ -9,6 +9,7 @@ use super::catalog::{GameId, choose};
 use crate::model::Style;
 use crate::model::notation::quote;
 use crate::network::Network;
+use crate::search::classic::Aids;
 
 pub const DEFAULT_HASH: usize = 64;
 const DEFAULT_OVERHEAD: u64 = 10;
@@ -18,6 +19,7 @@ const DEFAULT_OVERHEAD: u64 = 10;
 pub struct Options {
     pub game: GameId,
     pub algorithm: Algorithm,
+    pub aids: Aids,
     pub lines: usize,
     pub move_overhead: Duration,
     pub seed: u64,
@@ -32,6 +34,7 @@ impl Options {
         Self {
             game,
             algorithm: Algorithm::Auto,
+            aids: Aids::default(),
             lines: 1,
             move_overhead: Duration::from_millis(DEFAULT_OVERHEAD),
             seed: 1,
@@ -89,6 +92,7 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
     vec![
         ("Game", Kind::Combo { default: game.name(), choices: games, read: |name| name.parse().map(Setting::Game) }),
         ("Algorithm", Kind::Combo { default: "auto", choices: algorithms, read: read_algorithm }),
+        ("Aids", Kind::Text(|list| list.parse().map(|aids| plain(move |options| options.aids = aids)))),
         ("Threads", spin(1, 1, 1024, |threads| Setting::Threads(threads as usize))),
         ("Hash", spin(DEFAULT_HASH as u64, 1, 1 << 20, Setting::Hash)),
         ("Clear Hash", Kind::Button(|| Setting::ClearHash)),

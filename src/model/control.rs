@@ -14,7 +14,7 @@ pub struct Stopped;
 pub struct Control {
     stopped: AtomicBool,
     nodes: AtomicU64,
-    node_limit: u64,
+    node_limit: Option<u64>,
     time_limit: Option<Duration>,
     started: Instant,
     /// Unset while pondering, when no limit applies.
@@ -27,7 +27,7 @@ impl Control {
         Self {
             stopped: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
-            node_limit: node_limit.unwrap_or(u64::MAX),
+            node_limit,
             time_limit,
             started: Instant::now(),
             clock_started: OnceLock::new(),
@@ -53,6 +53,18 @@ impl Control {
         self.stopped.load(Relaxed) || self.nodes_left() == 0 || self.time_left() == Some(Duration::ZERO)
     }
 
+    pub fn node_limit(&self) -> Option<u64> {
+        self.node_limit
+    }
+
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.time_limit
+    }
+
+    pub fn has_limits(&self) -> bool {
+        self.node_limit.is_some() || self.time_limit.is_some()
+    }
+
     pub fn is_pondering(&self) -> bool {
         self.clock_started.get().is_none()
     }
@@ -73,7 +85,7 @@ impl Control {
     }
 
     fn nodes_left(&self) -> u64 {
-        if self.is_pondering() { u64::MAX } else { self.node_limit.saturating_sub(self.nodes()) }
+        self.node_limit.filter(|_| !self.is_pondering()).map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()))
     }
 
     pub fn phase(&self) -> Phase<'_> {

@@ -120,6 +120,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         false
     }
 
+    /// Plies before a move counter could draw. The key leaves counters out, so a table entry
+    /// can be trusted only when they are far off.
+    fn plies_to_draw(&self) -> usize {
+        usize::MAX
+    }
+
     /// How many plies back the same position could have stood.
     fn reversible_plies(&self) -> usize {
         0

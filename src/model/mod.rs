@@ -21,4 +21,4 @@ pub use notation::{Notation, NotationError, Style};
 pub use path::Path;
 pub use random::{Random, mix};
 pub use score::{Bound, Depth, MAX_PLY, Score, Window};
-pub use tactics::{SLOTS, Tactics, Tuning, VICTIMS};
+pub use tactics::{Endgame, Probed, SLOTS, Tactics, Tools, Tuning, VICTIMS};

@@ -1,6 +1,6 @@
 //! The rules that depend on how a position was reached: repetition and superko.
 
-use super::{Game, MoveList, Outcome, Repetition};
+use super::{Game, MoveList, Outcome, Repetition, mix};
 
 /// The keys of the positions before the current one: the game so far, then the searched line.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +53,41 @@ impl Path {
         }
         let mut earlier = self.recurrences(position);
         earlier.next().is_some_and(|ago| ago < plies || earlier.next().is_some())
+    }
+
+    /// The earlier positions that could still come back.
+    fn reversible<G: Game>(&self, position: &G) -> &[u64] {
+        let reach = if G::REPETITION == Repetition::Forbidden { usize::MAX } else { position.reversible_plies() };
+        &self.keys[self.keys.len().saturating_sub(reach)..]
+    }
+
+    /// The keys of the positions, up to `position`, whose next occurrence would be their third.
+    pub fn seen_twice<G: Game>(&self, position: &G) -> Vec<u64> {
+        if G::REPETITION != Repetition::Draws {
+            return Vec::new();
+        }
+        let mut keys = [self.reversible(position), &[position.repetition_key()]].concat();
+        keys.sort_unstable();
+        keys.chunk_by(u64::eq).filter(|same| same.len() > 1).map(|same| same[0]).collect()
+    }
+
+    /// A key that also covers as much of the path as could affect the next `plies`. Positions that
+    /// share it have the same game tree that far, so exact results carry over.
+    pub fn key_within<G: Game>(&self, position: &G, plies: usize) -> u64 {
+        if G::REPETITION == Repetition::Impossible {
+            return position.key();
+        }
+        let earlier = self.reversible(position);
+        // A position seen once needs five more plies at the least to be seen three times.
+        let has_repeats = || {
+            earlier.iter().enumerate().any(|(at, key)| *key == position.repetition_key() || earlier[..at].contains(key))
+        };
+        if G::REPETITION == Repetition::Draws && plies < 5 && plies < position.plies_to_draw() && !has_repeats() {
+            return position.key();
+        }
+        earlier
+            .iter()
+            .fold(position.key() ^ mix(position.plies_to_draw() as u64), |sum, &key| sum.wrapping_add(mix(key)))
     }
 
     /// Whether superko forbids the move from `position` to `child`. A pass changes no stone, and

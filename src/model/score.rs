@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Neg, Sub};
 
-use super::Outcome;
+use super::{Game, Outcome};
 
 /// Plies left to search.
 pub type Depth = i32;
@@ -41,6 +41,16 @@ impl Score {
             Outcome::Draw => Self::DRAW,
             Outcome::Win => Self::win_at(ply),
             Outcome::Margin(lead) => Self(lead),
+        }
+    }
+
+    /// How a game with this exact value ends.
+    pub fn outcome<G: Game>(self) -> Outcome {
+        match self.0.signum() {
+            _ if G::ENDS_IN_MARGIN => Outcome::Margin(self.0),
+            1 => Outcome::Win,
+            0 => Outcome::Draw,
+            _ => Outcome::Loss,
         }
     }
 
@@ -119,6 +129,11 @@ impl Window {
     /// The null window that asks: does the score reach `beta`?
     pub fn below(beta: Score) -> Self {
         Self { alpha: beta - 1, beta }
+    }
+
+    /// This window once a move worth `score` is in hand.
+    pub fn raised_to(self, score: Score) -> Self {
+        Self { alpha: self.alpha.max(score), ..self }
     }
 
     /// What a search in this window has learned when it returns `score`.

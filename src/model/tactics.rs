@@ -1,6 +1,8 @@
 //! What a game may tell the tournament search. It gives facts and constants, never control flow.
 
-use super::{Depth, Game, Move, Outcome, Score};
+use std::sync::atomic::AtomicU64;
+
+use super::{Depth, Evaluator, Game, Meter, Move, Outcome, Score, Stopped, Window};
 
 /// Slots in the history tables.
 pub const SLOTS: usize = 768;
@@ -117,9 +119,41 @@ pub trait Tactics: Game {
         score
     }
 
-    /// Plies before a move counter could draw. The key leaves counters out, so a table entry
-    /// is trusted only when they are far off.
-    fn plies_to_draw(&self) -> usize {
-        usize::MAX
+    /// What a specialised solver would face here, in a game that has one.
+    fn endgame(&self) -> Option<Endgame> {
+        None
     }
+
+    /// That solver: whether the value of this unfinished position reaches `beta`.
+    fn probe<E: Evaluator<Self>>(&self, _beta: Score, _tools: Tools<E>) -> Result<Probed<Self>, Stopped> {
+        Err(Stopped)
+    }
+
+    /// The bound to probe next, given the `known` ones and a guess or the last probe's result.
+    fn next_probe(&self, _known: Window, guess: Score) -> Score {
+        guess
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Endgame {
+    /// The most moves that are left to play, passes apart.
+    pub plies: usize,
+    /// Roughly what solving it costs.
+    pub nodes: f64,
+}
+
+/// A bound on the value, on the side of `beta` where the value lies, and a move that attains it if
+/// it is a lower bound.
+pub type Probed<G> = (Score, Option<<G as Game>::Move>);
+
+/// What one thread of a specialised solver is lent.
+pub struct Tools<'a, E> {
+    /// Shared by the threads and kept between probes. It starts as zeros, aligned to a page.
+    pub memory: &'a [AtomicU64],
+    pub meter: Meter<'a>,
+    /// It stands at the position that is being probed.
+    pub evaluator: E,
+    pub thread: usize,
+    pub threads: usize,
 }

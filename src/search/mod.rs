@@ -1,7 +1,10 @@
 //! The searches. Each is generic over the game, and none names one.
 
+pub mod classic;
 mod pace;
 pub mod perft;
+pub mod proof_number;
+pub mod solve;
 mod task;
 pub mod tournament;
 

@@ -65,13 +65,15 @@ pub struct Verdict<M> {
     pub permille_full: u32,
     /// How the game ends for the mover with best play, if the search has proved it.
     pub proof: Option<Outcome>,
+    /// The static and final evaluations, from the algorithms that count them.
+    pub leaves: Option<u64>,
     /// Anything else that the user should know.
     pub notes: Vec<String>,
 }
 
 impl<M> Verdict<M> {
     pub fn new(lines: Vec<Line<M>>, permille_full: u32) -> Self {
-        Self { lines, permille_full, proof: None, notes: Vec::new() }
+        Self { lines, permille_full, proof: None, leaves: None, notes: Vec::new() }
     }
 }
 

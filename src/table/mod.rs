@@ -1,9 +1,11 @@
 //! The memory that `Hash` pays for, and the tables that live in it.
 
+mod bounds;
 mod store;
 mod transposition;
 mod zeroed;
 
+pub use bounds::{Bounds, BoundsTable, permille_used};
 pub use store::Store;
 pub use transposition::{Entry, Table};
-pub use zeroed::{OutOfMemory, Zeroed};
+pub use zeroed::{OutOfMemory, Zeroed, place};

@@ -12,7 +12,17 @@ pub struct Store {
 
 impl Store {
     pub fn new(mebibytes: usize) -> Self {
-        Self { bytes: mebibytes << 20, tenant: None }
+        Self::within(mebibytes << 20)
+    }
+
+    pub fn within(bytes: usize) -> Self {
+        Self { bytes, tenant: None }
+    }
+
+    /// Gives the whole budget, in bytes, to a search that keeps nothing for the next.
+    pub fn vacate(&mut self) -> usize {
+        self.clear();
+        self.bytes
     }
 
     /// Changes the budget, if the machine can honour it.

@@ -13,18 +13,18 @@ pub struct OutOfMemory {
     pub bytes: u64,
 }
 
-/// A slice of atomics in memory that the system provides page by page, on first touch.
+/// A slice in memory that the system provides page by page, on first touch.
 pub struct Zeroed<T> {
     /// Keeps the pages mapped.
     _map: MmapMut,
-    start: *const T,
+    start: *mut T,
     len: usize,
     items: PhantomData<T>,
 }
 
 // SAFETY: it owns its items as a `Box<[T]>` would.
 unsafe impl<T: Send> Send for Zeroed<T> {}
-// SAFETY: it lends nothing but `&[T]`.
+// SAFETY: shared, it lends nothing but `&[T]`.
 unsafe impl<T: Sync> Sync for Zeroed<T> {}
 
 impl<T: Zeroable> Zeroed<T> {
@@ -41,10 +41,15 @@ impl<T: Zeroable> Zeroed<T> {
 }
 
 impl<T> Zeroed<T> {
-    /// The item that a well-mixed key selects by its high bits.
     #[inline(always)]
     pub fn by_key(&self, key: u64) -> &T {
-        &self[((u128::from(key) * self.len as u128) >> 64) as usize]
+        &self[place(key, self.len)]
+    }
+
+    pub fn by_key_mut(&mut self, key: u64) -> &mut T {
+        // SAFETY: as for `deref`, and `&mut self` makes the access exclusive.
+        let items = unsafe { std::slice::from_raw_parts_mut(self.start, self.len) };
+        &mut items[place(key, self.len)]
     }
 }
 
@@ -57,4 +62,10 @@ impl<T> Deref for Zeroed<T> {
         // `self`. It began as zeros, which are a valid `T`.
         unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
+}
+
+/// The one of `len` places that a well-mixed key selects by its high bits.
+#[inline(always)]
+pub fn place(key: u64, len: usize) -> usize {
+    ((u128::from(key) * len as u128) >> 64) as usize
 }

@@ -53,7 +53,12 @@ impl<G: Playable> Request<G> {
         // With some root moves left out, only a win says anything about the position.
         let is_whole = self.moves.len() == self.path.moves(&self.root).len();
         let proof = verdict.proof.filter(|outcome| is_whole || outcome.sign() > 0);
-        Answer { info: self.info(&verdict.lines, verdict.permille_full, control), proof, notes: verdict.notes }
+        Answer {
+            info: self.info(&verdict.lines, verdict.permille_full, control),
+            proof,
+            leaves: verdict.leaves,
+            notes: verdict.notes,
+        }
     }
 
     fn finished(&self, outcome: Outcome) -> Verdict<G::Move> {

@@ -82,6 +82,10 @@ impl Game for Chess {
         self.lacks_mating_material() || self.halfmove_clock >= FIFTY_MOVES && self.outcome() != Some(Outcome::Loss)
     }
 
+    fn plies_to_draw(&self) -> usize {
+        FIFTY_MOVES.saturating_sub(self.halfmove_clock).into()
+    }
+
     fn reversible_plies(&self) -> usize {
         self.halfmove_clock.min(self.plies_since_null).into()
     }

@@ -120,8 +120,4 @@ impl Tactics for Chess {
     fn damp(&self, score: Score) -> Score {
         Score(score.0 * (256 - i32::from(self.halfmove_clock.min(FIFTY_MOVES))) / 256)
     }
-
-    fn plies_to_draw(&self) -> usize {
-        FIFTY_MOVES.saturating_sub(self.halfmove_clock).into()
-    }
 }

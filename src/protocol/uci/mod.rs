@@ -60,6 +60,9 @@ impl Uci {
     fn conclude(&self, answer: &Answer, output: &mut Output) {
         report(&answer.info, output);
         answer.notes.iter().for_each(|note| output.line(format!("info string {note}")));
+        if let Some(leaves) = answer.leaves {
+            output.line(format!("info string leaves {leaves}"));
+        }
         if let Some(outcome) = answer.proof {
             output.line(format!("info string proven {}", by_sign(outcome, ["loss", "draw", "win"])));
         }

@@ -1,0 +1,171 @@
+//! Runs a classic algorithm as a search of the engine: its passes, its lines and its limits.
+
+use std::sync::atomic::AtomicU64;
+
+use super::{Aids, Classic, Explorer, Record, alphabeta};
+use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Score, Stopped, Tactics, Window};
+use crate::search::pace::{Iteration, Pace};
+use crate::search::{Line, Progress, Task, Verdict};
+use crate::table::{BoundsTable, OutOfMemory, Store, Zeroed, permille_used};
+
+/// The table, if there is one, and the bytes left beside it. Nothing is kept from one search to
+/// the next, so that counts can be repeated.
+fn memory(
+    algorithm: Classic,
+    aids: Aids,
+    store: &mut Store,
+) -> Result<(Option<Zeroed<AtomicU64>>, usize), OutOfMemory> {
+    let bytes = store.vacate();
+    // SSS* remembers in its OPEN list, and never fills a table.
+    if algorithm == Classic::Mtdf || aids.hash && algorithm != Classic::Sss {
+        let spare = if aids.tree.is_some() { bytes / 2 } else { 0 };
+        Ok((Some(Zeroed::within(bytes - spare)?), spare))
+    } else {
+        Ok((None, bytes))
+    }
+}
+
+pub fn search<G: Tactics, E: Evaluator<G>>(
+    algorithm: Classic,
+    aids: Aids,
+    task: &Task<G, E>,
+    store: &mut Store,
+) -> Result<Verdict<G::Move>, OutOfMemory> {
+    let (words, spare) = memory(algorithm, aids, store)?;
+    let (goal, phase) = (task.goal, task.control.phase());
+    let mut tree = Explorer::new(task, aids, phase.meter(), words.as_deref().map(BoundsTable::new), spare);
+    let mut verdict = Verdict::new(Vec::new(), 0);
+    let mut pace = goal.time.map(Pace::new);
+
+    let for_mate = goal.mate.map(|moves| 2 * moves as usize);
+    let last = goal.depth.map(|depth| depth as usize).into_iter().chain(for_mate).fold(MAX_PLY, usize::min);
+    let is_one_pass =
+        goal.depth.is_some() && !(aids.deepening || goal.solve || goal.mate.is_some() || task.control.has_limits());
+    for depth in if is_one_pass { last } else { 1 }..=last {
+        let Ok((lines, is_final)) = iterate(algorithm, task, &mut tree, depth, &verdict.lines) else {
+            if let (true, 1, Some(&mv)) = (verdict.lines.is_empty(), task.line_count(), tree.line().first()) {
+                verdict.lines = Task { moves: &[mv], ..*task }.glance();
+            }
+            break;
+        };
+        let (score, changed_move) =
+            (lines[0].score, verdict.lines.first().is_some_and(|line| line.moves[0] != lines[0].moves[0]));
+        verdict = Verdict::new(lines, words.as_deref().map_or(0, permille_used));
+        verdict.proof = (is_final && goal.solve).then(|| score.outcome::<G>());
+        tree.meter.report();
+        (task.report)(Progress::Lines { lines: &verdict.lines, permille_full: verdict.permille_full });
+        let iteration = Iteration { elapsed: task.control.elapsed(), score, changed_move, effort: 1.0 };
+        if is_final
+            || goal.is_met_by(score)
+            || pace.as_mut().is_some_and(|pace| !pace.allows_another(iteration, task.control.time_left()))
+        {
+            break;
+        }
+    }
+    verdict
+        .notes
+        .extend(tree.overflow.map(|purpose| format!("Hash is full: {purpose} does not fit, so the search ends here")));
+    verdict.leaves = Some(tree.leaves);
+    Ok(verdict)
+}
+
+/// One pass, and the tree that it visited; `None` if the task's limit stopped it.
+pub fn trace<G: Tactics, E: Evaluator<G>>(
+    algorithm: Classic,
+    aids: Aids,
+    task: &Task<G, E>,
+    store: &mut Store,
+) -> Result<Option<(Record<G::Move>, Line<G::Move>)>, OutOfMemory> {
+    let (words, _) = memory(algorithm, aids, store)?;
+    let phase = task.control.phase();
+    let mut tree = Explorer::new(task, aids, phase.meter(), words.as_deref().map(BoundsTable::new), usize::MAX);
+    let last = task.goal.depth.unwrap_or(1) as usize;
+    let mut previous = Vec::new();
+    let mut run = || {
+        for depth in if aids.deepening { 1 } else { last }..last {
+            previous = iterate(algorithm, task, &mut tree, depth, &previous)?.0;
+        }
+        prepare(&mut tree, last, previous.first())?;
+        tree.record = Some(Record::new());
+        let score = algorithm.run(&mut tree, previous.first().map_or(Score::DRAW, |line| line.score))?;
+        let mut record = tree.record.take().ok_or(Stopped)?;
+        record.note(0, score, Bound::Exact);
+        Ok::<_, Stopped>((record, finish_line(&mut tree, score)?))
+    };
+    Ok(run().ok())
+}
+
+/// The best lines at one depth, and whether no deeper search could change them.
+fn iterate<G: Tactics, E: Evaluator<G>>(
+    algorithm: Classic,
+    task: &Task<G, E>,
+    tree: &mut Explorer<G, E>,
+    depth: usize,
+    previous: &[Line<G::Move>],
+) -> Result<(Vec<Line<G::Move>>, bool), Stopped> {
+    tree.root_moves = task.moves.to_vec();
+    let (mut lines, mut is_final) = (Vec::new(), true);
+    for index in 0..task.line_count() {
+        prepare(tree, depth, previous.get(index))?;
+        let estimates = tree.estimates;
+        let score = algorithm.run(tree, previous.get(index).map_or(Score::DRAW, |line| line.score))?;
+        is_final &= tree.estimates == estimates || score.plies_to_end().is_some_and(|plies| plies <= depth);
+        let line = finish_line(tree, score)?;
+        tree.root_moves.retain(|&mv| mv != line.moves[0]);
+        lines.push(line);
+    }
+    Ok((lines, is_final))
+}
+
+/// Sets the horizon, and the move order that earlier searches suggest.
+fn prepare<G: Tactics, E: Evaluator<G>>(
+    tree: &mut Explorer<G, E>,
+    depth: usize,
+    previous: Option<&Line<G::Move>>,
+) -> Result<(), Stopped> {
+    tree.expected = previous.map_or(Vec::new(), |line| line.moves.clone());
+    let wanted = tree.aids.tree.map(|stored| stored.min(depth));
+    if let Some(stored) = wanted.filter(|_| tree.guide.as_ref().map(|&(_, stored)| stored) != wanted) {
+        (tree.depth, tree.guide, tree.record) = (stored, None, Some(Record::new()));
+        alphabeta::search(tree, Window::FULL)?;
+        tree.guide = tree.record.take().map(|mut record| {
+            record.sort();
+            (record, stored)
+        });
+    }
+    tree.depth = depth;
+    Ok(())
+}
+
+/// The root's line. Where a table cut it short, null-window probes find the rest; they are no part
+/// of the algorithm, so their leaves are not counted.
+fn finish_line<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, score: Score) -> Result<Line<G::Move>, Stopped> {
+    fn follow<G: Tactics, E: Evaluator<G>>(
+        tree: &mut Explorer<G, E>,
+        moves: &mut Vec<G::Move>,
+        ply: usize,
+        score: Score,
+    ) -> Result<(), Stopped> {
+        if ply == moves.len() {
+            let question = Window::below(score);
+            if tree.leaf_value(Window::FULL)?.is_some() {
+                moves.extend(tree.line());
+                return Ok(());
+            }
+            for mv in tree.moves() {
+                if -tree.visit(mv, |child| alphabeta::search(child, -question))? >= score {
+                    moves.push(mv);
+                    break;
+                }
+            }
+        }
+        moves.get(ply).copied().map_or(Ok(()), |mv| tree.visit(mv, |child| follow(child, moves, ply + 1, -score)))
+    }
+
+    let (mut moves, leaves) = (tree.line().to_vec(), tree.leaves);
+    if tree.table.is_some() || tree.aids.quiescence {
+        follow(tree, &mut moves, 0, score)?;
+    }
+    tree.leaves = leaves;
+    Ok(Line { reach: tree.reach, ..Line::exact(tree.depth as Depth, score, moves) })
+}

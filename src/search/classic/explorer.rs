@@ -1,0 +1,320 @@
+//! A cursor in the game tree. It keeps the bookkeeping out of the algorithms.
+//!
+//! Its scores are for the mover at the cursor.
+
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+
+use super::{Aids, Record, quiescence};
+use crate::model::{
+    Bound, Evaluator, MAX_MOVES, MAX_PLY, Meter, Move, MoveList, Path, Repetition, Score, Stopped, Tactics, Window, mix,
+};
+use crate::search::Task;
+use crate::table::{Bounds, BoundsTable};
+
+/// A node of the line from the root to the cursor.
+struct Step<G: Tactics> {
+    position: G,
+    /// The code of the move that led here, and its place in its parent's order if that is known.
+    code: u16,
+    number: Option<u16>,
+    /// Its nodes in the tree that is being recorded, and in the one that is being followed.
+    recorded: usize,
+    guided: Option<usize>,
+    estimates_before: u64,
+}
+
+pub struct Explorer<'a, G: Tactics, E> {
+    pub(super) aids: Aids,
+    pub(super) root_moves: Vec<G::Move>,
+    /// The horizon, in plies from the root.
+    pub(super) depth: usize,
+    pub(super) meter: Meter<'a>,
+    pub(super) table: Option<BoundsTable<'a>>,
+    /// Where visits are recorded, if they are.
+    pub(super) record: Option<Record<G::Move>>,
+    /// The pre-search's sorted tree, and its depth.
+    pub(super) guide: Option<(Record<G::Move>, usize)>,
+    /// The last iteration's best line.
+    pub(super) expected: Vec<G::Move>,
+    /// Static and final evaluations, and the static ones alone.
+    pub(super) leaves: u64,
+    pub(super) estimates: u64,
+    pub(super) reach: usize,
+    /// Bytes left for stored trees and lists, and the one that overflowed them.
+    pub(super) memory: usize,
+    pub(super) overflow: Option<&'static str>,
+    steps: Vec<Step<G>>,
+    lines: Vec<Vec<G::Move>>,
+    path: Path,
+    evaluator: E,
+    /// By mover and the opponent's last move: the code of the reply that last cut off.
+    killers: Vec<u16>,
+}
+
+impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
+    pub(super) fn new(
+        task: &Task<G, E>,
+        aids: Aids,
+        meter: Meter<'a>,
+        table: Option<BoundsTable<'a>>,
+        memory: usize,
+    ) -> Self {
+        let root = Step {
+            position: task.root.clone(),
+            code: 0,
+            number: None,
+            recorded: 0,
+            guided: Some(0),
+            estimates_before: 0,
+        };
+        Self {
+            aids,
+            root_moves: task.moves.to_vec(),
+            depth: 0,
+            meter,
+            table,
+            record: None,
+            guide: None,
+            expected: Vec::new(),
+            leaves: 0,
+            estimates: 0,
+            reach: 0,
+            memory,
+            overflow: None,
+            steps: vec![root],
+            lines: vec![Vec::new(); MAX_PLY + 2],
+            path: task.path.clone(),
+            evaluator: task.fresh_evaluator(),
+            killers: vec![0; if aids.killers { 2 << 16 } else { 0 }],
+        }
+    }
+
+    fn ply(&self) -> usize {
+        self.steps.len() - 1
+    }
+
+    fn step(&self) -> &Step<G> {
+        &self.steps[self.ply()]
+    }
+
+    pub fn position(&self) -> &G {
+        &self.step().position
+    }
+
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// The best line found from the cursor.
+    pub fn line(&self) -> &[G::Move] {
+        &self.lines[self.ply()]
+    }
+
+    /// Whether every child is a leaf with an exact score, whatever the window.
+    pub fn is_last_ply(&self) -> bool {
+        self.ply() + 1 == self.depth && !self.aids.quiescence
+    }
+
+    pub fn is_below_stored_levels(&self) -> bool {
+        self.guide.as_ref().is_some_and(|&(_, depth)| self.ply() >= depth)
+    }
+
+    /// Enters the node, and gives its value if no move need be tried: at a leaf, or from the table.
+    pub fn known_value(&mut self, window: Window) -> Result<Option<Score>, Stopped> {
+        if let Some(score) = self.leaf_value(window)? {
+            return Ok(Some(score));
+        }
+        let Some(bounds) = self.recall(0).filter(|_| self.ply() > 0) else { return Ok(None) };
+        let answer = bounds.answer(window);
+        if let Some(score) = answer {
+            self.estimates += u64::from(bounds.is_estimate);
+            self.note(score, window.bound_of(score), true);
+        }
+        Ok(answer)
+    }
+
+    /// Enters the node, and gives its value if the game is over or the horizon is reached.
+    pub fn leaf_value(&mut self, window: Window) -> Result<Option<Score>, Stopped> {
+        self.meter.tick()?;
+        let ply = self.ply();
+        self.lines[ply].clear();
+        self.reach = self.reach.max(ply);
+        if let Some(record) = &mut self.record {
+            record.visits[self.steps[ply].recorded].times += 1;
+            self.claim_memory(0, "the stored tree")?;
+        }
+        let score = if let Some(outcome) = self.path.outcome(self.position()).filter(|_| ply > 0) {
+            self.leaves += 1;
+            Score::of(outcome, ply)
+        } else if ply < self.depth {
+            return Ok(None);
+        } else if self.aids.quiescence && ply < MAX_PLY {
+            let score = quiescence::search(self, window)?;
+            self.note(score, window.bound_of(score), true);
+            return Ok(Some(score));
+        } else {
+            self.static_score()
+        };
+        self.note(score, Bound::Exact, true);
+        Ok(Some(score))
+    }
+
+    pub fn static_score(&mut self) -> Score {
+        self.leaves += 1;
+        self.estimates += 1;
+        self.evaluator.evaluate(&self.steps[self.steps.len() - 1].position)
+    }
+
+    /// The moves to try: in the game's own order, unless an aid knows better.
+    pub fn moves(&self) -> MoveList<G> {
+        let position = self.position();
+        let mut moves =
+            if self.ply() == 0 { self.root_moves.iter().copied().collect() } else { self.path.moves(position) };
+        // Where the path matters, mirrored positions need not have the same future.
+        if self.aids.symmetry && G::REPETITION == Repetition::Impossible {
+            let mut seen = ArrayVec::<u64, MAX_MOVES>::new();
+            moves.retain(|&mut mv| {
+                let key = position.after(mv).symmetric_key();
+                !seen.contains(&key) && seen.try_push(key).is_ok()
+            });
+        }
+        if self.aids.sort {
+            moves.sort_by_key(|&mv| Reverse(position.promise(mv)));
+        }
+        // From the weakest hint to the strongest, which thus ends up first.
+        let mut promote = |code: u16| {
+            if let Some(place) = moves.iter().take_while(|_| code != 0).position(|mv| mv.code() == code) {
+                moves[..=place].rotate_right(1);
+            }
+        };
+        promote(self.killers.get(self.killer_index()).copied().unwrap_or(0));
+        if let (Some((guide, _)), Some(index)) = (&self.guide, self.step().guided) {
+            guide.visits[index].children.iter().rev().for_each(|(mv, _)| promote(mv.code()));
+        }
+        promote(self.recall(0).or_else(|| self.recall(1)).map_or(0, |bounds| bounds.mv));
+        if self.steps[1..].iter().zip(&self.expected).all(|(step, mv)| step.code == mv.code()) {
+            promote(self.expected.get(self.ply()).map_or(0, |mv| mv.code()));
+        }
+        moves
+    }
+
+    /// Plays `mv`, runs `search` on the child, and comes back.
+    pub fn visit<T>(
+        &mut self,
+        mv: G::Move,
+        search: impl FnOnce(&mut Self) -> Result<T, Stopped>,
+    ) -> Result<T, Stopped> {
+        self.descend(mv, None);
+        let result = search(self);
+        self.ascend();
+        result
+    }
+
+    /// `mv`, just visited, is the best so far.
+    pub fn prefer(&mut self, mv: G::Move) {
+        let ply = self.ply();
+        if let [line, rest, ..] = &mut self.lines[ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend_from_slice(rest);
+        }
+    }
+
+    /// Leaves the node with `score`, the result of a fail-soft search in `window`, and returns it.
+    pub fn conclude(&mut self, score: Score, window: Window) -> Score {
+        let (ply, code) = (self.ply(), self.line().first().map_or(0, |mv| mv.code()));
+        if self.aids.killers && score >= window.beta {
+            let index = self.killer_index();
+            self.killers[index] = code;
+        }
+        if let Some(table) = self.table.filter(|_| ply > 0) {
+            let is_estimate = self.estimates > self.step().estimates_before;
+            let bounds = Bounds { is_estimate, ..Bounds::shown_by(score, window, code, (self.depth - ply) as u8) };
+            table.store(self.table_key(self.depth - ply), ply, bounds);
+        }
+        self.note(score, window.bound_of(score), false);
+        score
+    }
+
+    /// Gives the root its value and line, for an algorithm that does not build them on its way up.
+    pub fn settle_root(&mut self, score: Score, line: Vec<G::Move>) -> Score {
+        self.lines[0] = line;
+        score
+    }
+
+    /// Moves the cursor to the node that these child numbers lead to from the root.
+    pub fn walk_to(&mut self, address: &[u16]) -> &mut Self {
+        let shared =
+            self.steps[1..].iter().zip(address).take_while(|&(step, &number)| step.number == Some(number)).count();
+        while self.ply() > shared {
+            self.ascend();
+        }
+        for &number in &address[shared..] {
+            self.descend(self.moves()[usize::from(number)], Some(number));
+        }
+        self
+    }
+
+    pub fn moves_to(&mut self, address: &[u16]) -> Vec<G::Move> {
+        (0..address.len()).map(|ply| self.walk_to(&address[..ply]).moves()[usize::from(address[ply])]).collect()
+    }
+
+    /// For the picture: a best-first search has solved the node at `address`. The score may come
+    /// from elsewhere in its strategy, so it says only that the maximiser gets at least as much.
+    pub fn note_value(&mut self, address: &[u16], score: Score) {
+        if self.record.is_some() {
+            let bound = if address.len().is_multiple_of(2) { Bound::Lower } else { Bound::Upper };
+            self.walk_to(address).note(score, bound, false);
+        }
+    }
+
+    /// Stops the search if `bytes`, beside the stored trees, would not fit.
+    pub fn claim_memory(&mut self, bytes: usize, purpose: &'static str) -> Result<(), Stopped> {
+        let trees = self.record.iter().chain(self.guide.iter().map(|(guide, _)| guide));
+        if bytes + trees.map(Record::bytes).sum::<usize>() > self.memory {
+            self.overflow = Some(purpose);
+            return Err(Stopped);
+        }
+        Ok(())
+    }
+
+    fn descend(&mut self, mv: G::Move, number: Option<u16>) {
+        let parent = &self.steps[self.steps.len() - 1];
+        let position = parent.position.after(mv);
+        self.evaluator.push(&parent.position, Some(mv), &position);
+        self.path.push(&parent.position);
+        let recorded = self.record.as_mut().map_or(0, |record| record.enter(parent.recorded, mv));
+        let guided = self.guide.as_ref().zip(parent.guided).and_then(|((guide, _), index)| guide.child(index, mv));
+        self.steps.push(Step { position, code: mv.code(), number, recorded, guided, estimates_before: self.estimates });
+    }
+
+    fn ascend(&mut self) {
+        self.steps.pop();
+        self.path.pop();
+        self.evaluator.pop();
+    }
+
+    fn note(&mut self, score: Score, bound: Bound, is_leaf: bool) {
+        let index = self.step().recorded;
+        if let Some(record) = &mut self.record {
+            record.note(index, score, bound);
+            record.visits[index].is_leaf |= is_leaf && record.visits[index].children.is_empty();
+        }
+    }
+
+    fn killer_index(&self) -> usize {
+        2 * usize::from(self.step().code) + self.position().mover().index()
+    }
+
+    /// The remaining depth is part of the key: a deeper result would be better, but another value.
+    fn table_key(&self, depth: usize) -> u64 {
+        self.path.key_within(self.position(), depth) ^ mix(depth as u64)
+    }
+
+    /// The table's entry from a search that was `shallower` by so many plies.
+    fn recall(&self, shallower: usize) -> Option<Bounds> {
+        self.table?.probe(self.table_key(self.depth.checked_sub(self.ply() + shallower)?), self.ply())
+    }
+}

@@ -1,0 +1,39 @@
+//! Minimax: one player maximises the score, the other minimises it, and every leaf is seen.
+//!
+//! Claude Shannon, "Programming a Computer for Playing Chess", 1950.
+//!
+//! Scores here are always the maximiser's. The explorer's are the mover's, so they change sign
+//! at the minimiser's nodes.
+
+use super::Explorer;
+use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+
+pub fn maximise<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Stopped> {
+    if let Some(score) = tree.known_value(Window::FULL)? {
+        return Ok(score);
+    }
+    let mut greatest = -Score::INFINITE;
+    for mv in tree.moves() {
+        let score = tree.visit(mv, minimise)?;
+        if score > greatest {
+            greatest = score;
+            tree.prefer(mv);
+        }
+    }
+    Ok(tree.conclude(greatest, Window::FULL))
+}
+
+fn minimise<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Stopped> {
+    if let Some(score) = tree.known_value(Window::FULL)? {
+        return Ok(-score);
+    }
+    let mut least = Score::INFINITE;
+    for mv in tree.moves() {
+        let score = tree.visit(mv, maximise)?;
+        if score < least {
+            least = score;
+            tree.prefer(mv);
+        }
+    }
+    Ok(-tree.conclude(-least, Window::FULL))
+}

@@ -1,0 +1,50 @@
+//! The classic algorithms. All find the same minimax value; they differ in what they visit.
+//!
+//! Each file is one algorithm, as its paper gives it. They share an [`Explorer`], which walks the
+//! tree for them, counts, and applies the [`Aids`].
+
+mod aids;
+mod alphabeta;
+mod driver;
+mod explorer;
+mod minimax;
+mod mtdf;
+mod negamax;
+mod pvs;
+mod quiescence;
+mod record;
+mod scout;
+mod sss;
+
+pub use aids::Aids;
+pub use driver::{search, trace};
+pub use record::{Record, Visit};
+
+use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+use explorer::Explorer;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Classic {
+    Minimax,
+    Negamax,
+    AlphaBeta,
+    Scout,
+    Pvs,
+    Sss,
+    Mtdf,
+}
+
+impl Classic {
+    /// The value of the explorer's root. `guess` is the last iteration's.
+    fn run<G: Tactics, E: Evaluator<G>>(self, tree: &mut Explorer<G, E>, guess: Score) -> Result<Score, Stopped> {
+        match self {
+            Self::Minimax => minimax::maximise(tree),
+            Self::Negamax => negamax::search(tree),
+            Self::AlphaBeta => alphabeta::search(tree, Window::FULL),
+            Self::Scout => scout::evaluate(tree),
+            Self::Pvs => pvs::search(tree, Window::FULL),
+            Self::Sss => sss::search(tree),
+            Self::Mtdf => mtdf::search(tree, guess),
+        }
+    }
+}

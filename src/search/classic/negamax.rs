@@ -1,0 +1,21 @@
+//! Negamax: minimax in one function, since my best score is the worst that I can leave you.
+//!
+//! Donald Knuth and Ronald Moore, "An Analysis of Alpha-Beta Pruning", 1975: procedure F.
+
+use super::Explorer;
+use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+
+pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Stopped> {
+    if let Some(score) = tree.known_value(Window::FULL)? {
+        return Ok(score);
+    }
+    let mut best = -Score::INFINITE;
+    for mv in tree.moves() {
+        let score = -tree.visit(mv, search)?;
+        if score > best {
+            best = score;
+            tree.prefer(mv);
+        }
+    }
+    Ok(tree.conclude(best, Window::FULL))
+}

@@ -1,0 +1,32 @@
+//! The cure for the horizon effect: a leaf is scored only once its captures are played out.
+//!
+//! Claude Shannon, "Programming a Computer for Playing Chess", 1950: the type B strategy.
+
+use std::cmp::Reverse;
+
+use super::Explorer;
+use crate::model::{Evaluator, MoveList, Score, Stopped, Tactics, Window};
+
+pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Stopped> {
+    let position = tree.position();
+    let mut moves = MoveList::<G>::new();
+    if position.is_forced() {
+        moves = position.moves();
+    } else {
+        position.each_noisy(|mv| moves.push(mv));
+    }
+    moves.sort_by_key(|&mv| Reverse(position.promise(mv)));
+    // Unless forced, the mover may decline every capture and stand pat.
+    let mut best = if position.is_forced() { -Score::INFINITE } else { tree.static_score() };
+    for mv in moves {
+        if best >= window.beta {
+            break;
+        }
+        let score = -tree.visit(mv, |child| child.known_value(-window.raised_to(best)))?.unwrap_or_default();
+        if score > best {
+            best = score;
+            tree.prefer(mv);
+        }
+    }
+    Ok(best)
+}

@@ -1,0 +1,112 @@
+//! SSS*: a best-first search among the maximiser's strategies. It never sees a leaf that
+//! alpha-beta would cut, and pays for that in memory.
+//!
+//! George Stockman, "A Minimax Algorithm Better than Alpha-Beta?", 1979.
+//!
+//! Each state on the OPEN list is a node, an upper bound on what a strategy through it can be
+//! worth (its merit), and whether the node is solved. The state of greatest merit is always next.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Explorer;
+use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+
+/// The child numbers that lead to a node from the root. They sort from left to right.
+type Address = Vec<u16>;
+
+#[derive(Clone)]
+struct State {
+    merit: Score,
+    /// The leaf that last lowered the merit. In the end, it closes the principal variation.
+    witness: Address,
+    is_solved: bool,
+}
+
+#[derive(Default)]
+struct Open {
+    states: BTreeMap<Address, State>,
+    /// Ties must go to the leftmost node, or the guarantee against alpha-beta is lost.
+    by_merit: BTreeSet<(Reverse<Score>, Address)>,
+}
+
+impl Open {
+    fn push(&mut self, node: Address, state: State) {
+        self.by_merit.insert((Reverse(state.merit), node.clone()));
+        self.states.insert(node, state);
+    }
+
+    fn pop(&mut self) -> Option<(Address, State)> {
+        self.states.remove_entry(&self.by_merit.pop_first()?.1)
+    }
+
+    fn purge_below(&mut self, ancestor: &Address) {
+        let below = self.states.range(ancestor.clone()..).take_while(|(node, _)| node.starts_with(ancestor));
+        for doomed in below.map(|(node, state)| (Reverse(state.merit), node.clone())).collect::<Vec<_>>() {
+            self.states.remove(&doomed.1);
+            self.by_merit.remove(&doomed);
+        }
+    }
+}
+
+fn child(parent: &[u16], number: usize) -> Address {
+    [parent, &[number as u16]].concat()
+}
+
+fn is_max(node: &[u16]) -> bool {
+    node.len().is_multiple_of(2)
+}
+
+pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Stopped> {
+    // Three addresses on the heap, and a share of two half-full B-trees.
+    let state_bytes = 3 * (2 * tree.depth() + 24) + 200;
+    let mut open = Open::default();
+    open.push(Address::new(), State { merit: Score::INFINITE, witness: Address::new(), is_solved: false });
+    while let Some((node, state)) = open.pop() {
+        tree.claim_memory(open.states.len() * state_bytes, "the OPEN list of SSS*")?;
+        match node.split_last() {
+            _ if !state.is_solved => expand(tree, &mut open, node, state)?,
+            None => {
+                let line = tree.moves_to(&state.witness);
+                tree.walk_to(&[]);
+                return Ok(tree.settle_root(state.merit, line));
+            }
+            // The best of a MAX node's children is solved, so the others no longer matter.
+            Some((_, parent)) if is_max(parent) => {
+                open.purge_below(&parent.to_vec());
+                tree.note_value(parent, state.merit);
+                open.push(parent.to_vec(), state);
+            }
+            // A MIN node is solved only when all its children are.
+            Some((&number, parent)) if usize::from(number) + 1 < tree.walk_to(parent).moves().len() => {
+                open.push(child(parent, usize::from(number) + 1), State { is_solved: false, ..state });
+            }
+            Some((_, parent)) => {
+                tree.note_value(parent, -state.merit);
+                open.push(parent.to_vec(), state);
+            }
+        }
+    }
+    unreachable!("every state taken from OPEN puts one back, until the root is solved")
+}
+
+/// A leaf is solved; a MAX node offers all its children, and a MIN node its first.
+fn expand<G: Tactics, E: Evaluator<G>>(
+    tree: &mut Explorer<G, E>,
+    open: &mut Open,
+    node: Address,
+    state: State,
+) -> Result<(), Stopped> {
+    let for_max = |score: Score| if is_max(&node) { score } else { -score };
+    match tree.walk_to(&node).leaf_value(Window::FULL)?.map(for_max) {
+        Some(value) if value < state.merit => {
+            open.push(node.clone(), State { merit: value, witness: node, is_solved: true })
+        }
+        Some(_) => open.push(node, State { is_solved: true, ..state }),
+        None => {
+            let offered = if is_max(&node) { tree.moves().len() } else { 1 };
+            (0..offered).for_each(|number| open.push(child(&node, number), state.clone()));
+        }
+    }
+    Ok(())
+}

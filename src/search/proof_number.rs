@@ -1,0 +1,275 @@
+//! Proof-number search: always work on the leaf that would do most to settle the question.
+//!
+//! Victor Allis, Maarten van der Meulen and Jaap van den Herik, "Proof-Number Search", 1994, in the
+//! depth-first form of Ayumu Nagai's thesis (df-pn, 2002), with the wider thresholds of Jakub
+//! Pawlewicz and Łukasz Lew (2007).
+//!
+//! A question is "does the mover get at least `goal`?". A node's key covers every earlier position
+//! that could come back, so no result is ever carried to a path where it does not hold.
+
+use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
+
+use super::{Line, Progress, Task, Verdict};
+use crate::model::{Bound, Depth, Evaluator, Game, MAX_MOVES, MAX_PLY, Meter, Outcome, Path, Score, Stopped, mix};
+use crate::table::{OutOfMemory, Store, Zeroed};
+
+const INFINITE: u32 = u32::MAX;
+
+/// The leaves still to be settled for a yes, and for a no.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+struct Numbers {
+    proof: u32,
+    disproof: u32,
+    /// Once settled, how long the game lasts along the proof.
+    plies: u32,
+}
+
+impl Numbers {
+    const SETTLED: Self = Self { proof: INFINITE, disproof: INFINITE, plies: 0 };
+
+    fn answer(is_yes: bool) -> Self {
+        if is_yes { Self { proof: 0, ..Self::SETTLED } } else { Self { disproof: 0, ..Self::SETTLED } }
+    }
+
+    /// One child's no is a yes here; a no here needs every child's yes.
+    fn of_parent<M>(children: &[Child<M>]) -> Self {
+        let numbers = || children.iter().map(|child| child.numbers);
+        let proof = numbers().map(|child| child.disproof).min().unwrap_or(INFINITE);
+        if let Some(plies) = numbers().filter(|child| child.disproof == 0).map(|child| child.plies).min() {
+            return Self { plies: plies + 1, ..Self::answer(true) };
+        }
+        let disproof = numbers().fold(0u32, |sum, child| sum.saturating_add(child.proof)).min(INFINITE - 1);
+        Self { proof, disproof, plies: numbers().map(|child| child.plies + 1).max().unwrap_or(0) }
+    }
+
+    fn is_settled(self) -> bool {
+        self.proof == 0 || self.disproof == 0
+    }
+}
+
+#[derive(Clone, Copy, Zeroable)]
+struct Entry {
+    key: u64,
+    numbers: Numbers,
+    /// Nodes spent on it. The cheapest entry of a bucket is replaced first.
+    work: u32,
+}
+
+struct Child<M> {
+    mv: M,
+    numbers: Numbers,
+}
+
+type Children<G> = ArrayVec<Child<<G as Game>::Move>, MAX_MOVES>;
+
+struct Search<'a, G: Game, E> {
+    task: &'a Task<'a, G, E>,
+    table: Zeroed<[Entry; 4]>,
+    meter: Meter<'a>,
+    path: Path,
+    /// A line this long counts as drawn. After that has happened, only wins and losses are proven.
+    horizon: usize,
+    has_met_horizon: bool,
+    /// The lines to show while the search lasts, and when to show them next.
+    provisional: Vec<Line<G::Move>>,
+    next_report: u64,
+}
+
+pub fn search<G: Game, E: Evaluator<G>>(task: &Task<G, E>, store: &mut Store) -> Result<Verdict<G::Move>, OutOfMemory> {
+    let phase = task.control.phase();
+    let mut search = Search {
+        task,
+        table: Zeroed::within(store.vacate())?,
+        meter: phase.meter(),
+        path: task.path.clone(),
+        horizon: task.goal.mate.map_or(MAX_PLY, |moves| MAX_PLY.min(2 * moves as usize)),
+        has_met_horizon: false,
+        provisional: task.glance(),
+        next_report: 1000,
+    };
+    let (mut moves, mut lines) = (task.moves.to_vec(), Vec::new());
+    while lines.len() < task.line_count()
+        && let Ok(line) = search.solve(&moves)
+    {
+        moves.retain(|&mv| mv != line.moves[0]);
+        lines.push(line);
+    }
+    lines.sort_by_key(|line| -line.score);
+    let proof = lines.first().map(|line| match line.bound {
+        Bound::Exact => line.score.outcome::<G>(),
+        _ => Outcome::Margin(line.score.0),
+    });
+    let is_proven = lines.len() == task.line_count() || !task.goal.solve;
+    let unproven = search.provisional.iter().filter(|line| moves.contains(&line.moves[0]));
+    lines.extend(unproven.take(task.line_count() - lines.len()).cloned());
+    Ok(Verdict { proof: proof.filter(|_| is_proven), ..Verdict::new(lines, search.permille_full()) })
+}
+
+/// The opponent's question that has the opposite answer.
+fn counter(goal: i32) -> i32 {
+    1 - goal
+}
+
+impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
+    /// The best of the root `moves`, by bisection: a win is 1 and a loss -1, and a margin itself.
+    fn solve(&mut self, moves: &[G::Move]) -> Result<Line<G::Move>, Stopped> {
+        let most = if G::ENDS_IN_MARGIN { Score::MAX_ESTIMATE.0 } else { 1 };
+        let (mut lower, mut upper) = (-most, most);
+        while lower < upper {
+            let goal = if (lower, upper) == (-most, most) { 1 } else { lower + (upper - lower + 1) / 2 };
+            let children = self.settle(self.task.root, moves, goal, 0)?;
+            if Numbers::of_parent(&children).proof == 0 { lower = goal } else { upper = goal - 1 }
+        }
+        if lower == 0 && self.has_met_horizon {
+            return Err(Stopped);
+        }
+        let is_lost = lower == -most;
+        let (line, plies) = self.follow(moves, lower + i32::from(is_lost))?;
+        let score = match lower {
+            1 if most == 1 => Score::win_at(plies),
+            -1 if most == 1 => Score::loss_at(plies),
+            _ => Score(lower),
+        };
+        let mut line = Line::exact(line.len() as Depth, score, line);
+        // If the table has lost part of the proof, what replaced it may be of another length.
+        if score.is_decisive() && line.moves.len() != plies {
+            (line.score, line.bound) = (Score::estimate(score.0), if is_lost { Bound::Upper } else { Bound::Lower });
+        }
+        Ok(line)
+    }
+
+    /// The proof's main line and length: the quickest yes against the longest no.
+    fn follow(&mut self, moves: &[G::Move], mut goal: i32) -> Result<(Vec<G::Move>, usize), Stopped> {
+        // Best play in a game of margins means that both sides attain the value.
+        let is_exact =
+            G::ENDS_IN_MARGIN || goal == 0 && Numbers::of_parent(&self.settle(self.task.root, moves, 0, 0)?).proof == 0;
+        let (mut position, mut moves, mut line, mut plies) = (self.task.root.clone(), moves.to_vec(), Vec::new(), 0);
+        while line.is_empty() || self.outcome(&position, line.len()).is_none() {
+            let children = self.settle(&position, &moves, goal, line.len())?;
+            let numbers = Numbers::of_parent(&children);
+            let is_next = |child: &&Child<_>| {
+                child.numbers.plies + 1 == numbers.plies && (numbers.proof != 0 || child.numbers.disproof == 0)
+            };
+            let mv = children.iter().find(is_next).ok_or(Stopped)?.mv;
+            plies = plies.max(numbers.plies as usize * usize::from(line.is_empty()));
+            line.push(mv);
+            self.path.advance(&mut position, mv);
+            moves = self.path.moves(&position).to_vec();
+            goal = if is_exact { -goal } else { counter(goal) };
+        }
+        self.path = self.task.path.clone();
+        Ok((line, plies))
+    }
+
+    fn settle(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Children<G>, Stopped> {
+        let mut children = self.expand(position, moves, goal, ply)?;
+        self.explore(position, &mut children, goal, ply, Numbers::SETTLED)?;
+        Ok(children)
+    }
+
+    /// Works below `position` until one of its numbers reaches its `limit`.
+    fn explore(
+        &mut self,
+        position: &G,
+        children: &mut Children<G>,
+        goal: i32,
+        ply: usize,
+        limit: Numbers,
+    ) -> Result<Numbers, Stopped> {
+        loop {
+            let numbers = Numbers::of_parent(children);
+            if numbers.is_settled() || numbers.proof >= limit.proof || numbers.disproof >= limit.disproof {
+                return Ok(numbers);
+            }
+            let best = (0..children.len()).min_by_key(|&index| children[index].numbers.disproof).unwrap_or(0);
+            let rivals = children.iter().enumerate().filter(|&(index, _)| index != best);
+            let second = rivals.map(|(_, child)| child.numbers.disproof).min().unwrap_or(INFINITE);
+            let mut child_limit = Numbers {
+                proof: (limit.disproof - numbers.disproof).saturating_add(children[best].numbers.proof),
+                // A quarter past the runner-up, so that the search does not flit between the two.
+                disproof: limit.proof.min(second.saturating_add(second / 4 + 1)),
+                plies: 0,
+            };
+            if ply == 0 {
+                self.report(children[best].mv, goal);
+                // Coming back to the root now and then keeps the reports fresh.
+                child_limit.disproof = child_limit.disproof.min(numbers.proof.saturating_mul(2).saturating_add(8));
+            }
+            self.path.push(position);
+            children[best].numbers =
+                self.visit(&position.after(children[best].mv), counter(goal), ply + 1, child_limit)?;
+            self.path.pop();
+        }
+    }
+
+    fn visit(&mut self, position: &G, goal: i32, ply: usize, limit: Numbers) -> Result<Numbers, Stopped> {
+        let nodes_before = self.meter.nodes();
+        let mut children = self.expand(position, &self.path.moves(position), goal, ply)?;
+        let numbers = self.explore(position, &mut children, goal, ply, limit)?;
+        let (key, work) =
+            (self.key(position, goal, ply), (self.meter.nodes() - nodes_before).min(INFINITE.into()) as u32);
+        let bucket = self.table.by_key_mut(key);
+        if let Some(entry) = bucket.iter_mut().min_by_key(|entry| (entry.key != key, entry.work)) {
+            let earlier_work = if entry.key == key { entry.work } else { 0 };
+            *entry = Entry { key, numbers, work: work.saturating_add(earlier_work) };
+        }
+        Ok(numbers)
+    }
+
+    fn expand(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Children<G>, Stopped> {
+        let mut children = Children::<G>::new();
+        self.path.push(position);
+        for &mv in moves {
+            self.meter.tick()?;
+            children.push(Child { mv, numbers: self.first_look(&position.after(mv), counter(goal), ply + 1) });
+        }
+        self.path.pop();
+        Ok(children)
+    }
+
+    fn first_look(&mut self, position: &G, goal: i32, ply: usize) -> Numbers {
+        match self.outcome(position, ply) {
+            Some(Outcome::Margin(margin)) => return Numbers::answer(margin >= goal),
+            Some(outcome) => return Numbers::answer(outcome.sign() >= goal),
+            None => {}
+        }
+        let key = self.key(position, goal, ply);
+        let known = self.table.by_key(key).iter().find(|entry| entry.key == key && entry.work > 0);
+        // A no must refute every move, so a cramped position is the likelier to give one.
+        known.map_or_else(
+            || Numbers { proof: 1, disproof: position.count_moves() as u32, plies: 0 },
+            |entry| entry.numbers,
+        )
+    }
+
+    fn outcome(&mut self, position: &G, ply: usize) -> Option<Outcome> {
+        position.outcome().or_else(|| {
+            let is_drawn = self.path.is_drawn_within(position, ply + 1);
+            self.has_met_horizon |= !is_drawn && ply >= self.horizon;
+            (is_drawn || ply >= self.horizon).then_some(Outcome::Draw)
+        })
+    }
+
+    fn key(&self, position: &G, goal: i32, ply: usize) -> u64 {
+        let room = if self.horizon < MAX_PLY { self.horizon - ply } else { 0 };
+        self.path.key_within(position, usize::MAX) ^ mix((goal as u64) << 8 | room as u64)
+    }
+
+    /// While a win is sought, the move being tried is the likeliest to give it.
+    fn report(&mut self, mv: G::Move, goal: i32) {
+        if self.meter.nodes() < self.next_report {
+            return;
+        }
+        self.next_report = self.meter.nodes() + self.meter.nodes().min(2_000_000);
+        if self.task.line_count() == 1 && goal <= 1 {
+            self.provisional = Task { moves: &[mv], ..*self.task }.glance();
+        }
+        self.meter.report();
+        (self.task.report)(Progress::Lines { lines: &self.provisional, permille_full: self.permille_full() });
+    }
+
+    fn permille_full(&self) -> u32 {
+        self.table.iter().flatten().take(1000).filter(|entry| entry.work > 0).count() as u32
+    }
+}

@@ -1,0 +1,81 @@
+//! Exact values: `go solve`, and the endgames that a game's own solver can reach in time.
+//!
+//! The one primitive is a probe: does a position's value reach some bound? A game may answer it with
+//! a specialised solver; otherwise `generic.rs` does. This file asks until the value is known.
+
+mod generic;
+mod prover;
+
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use super::{Goal, Task, Verdict, tournament};
+use crate::model::{Endgame, Evaluator, Score, Tactics};
+use crate::table::{OutOfMemory, Store, Zeroed};
+use prover::Prover;
+
+/// A modest speed for a specialised solver, to judge what a clock allows.
+const NODES_PER_SECOND: f64 = 10e6;
+/// With no limit at all, what is worth trying: some minutes' worth.
+const PATIENCE: f64 = 4e9;
+/// The share of the effort that goes into a heuristic search first. It gives the solver a guess
+/// at the value, and the player a move in case the solver is stopped.
+const SCOUTING_SHARE: f64 = 0.004;
+const GENERIC_SCOUTING_NODES: u64 = 2000;
+
+/// Both searches keep their memory from move to move, so they divide `Hash` between them.
+struct Memory {
+    heuristic: Store,
+    exact: Zeroed<AtomicU64>,
+}
+
+/// The tournament search, with the solver taking over when it is asked for or can finish.
+pub fn search<G: Tactics, E: Evaluator<G>>(
+    task: &Task<G, E>,
+    store: &mut Store,
+) -> Result<Verdict<G::Move>, OutOfMemory> {
+    let endgame = task.root.endgame();
+    if endgame.is_none() {
+        if !task.goal.solve {
+            return tournament::search(task, store);
+        }
+        // The generic solver's results depend on the game's history, so they are not kept.
+        store.clear();
+    }
+    let memory = store
+        .lodge(|bytes| Ok(Memory { heuristic: Store::within(bytes / 8), exact: Zeroed::within(bytes - bytes / 8)? }))?;
+    let affordable = affordable_nodes(task);
+    let scouting = match endgame {
+        None => GENERIC_SCOUTING_NODES,
+        Some(endgame) if !is_worth_solving(task, endgame, affordable) => {
+            return tournament::search(task, &mut memory.heuristic);
+        }
+        Some(Endgame { nodes, .. }) => (nodes.min(PATIENCE) * SCOUTING_SHARE) as u64,
+    };
+    // The nearer the limit, the likelier it is that the heuristic move will be played.
+    let risk = endgame.map_or(1.0, |endgame| endgame.nodes / affordable.unwrap_or(f64::MAX)).min(1.0);
+    let insurance = affordable.map_or(0, |nodes| (nodes.min(PATIENCE) * risk / 40.0) as u64);
+    let depth = [task.goal.depth, endgame.map(|endgame| endgame.plies as i32)].into_iter().flatten().min();
+    let goal = Goal { nodes: Some(scouting.max(insurance)), depth, mate: None, ..task.goal };
+    let mut verdict = tournament::search(&Task { goal, ..*task }, &mut memory.heuristic)?;
+
+    let guess = verdict.lines.first().map_or(Score::DRAW, |line| line.score);
+    Prover::new(task, &memory.exact).improve(&mut verdict, guess);
+    verdict.proof = verdict.proof.filter(|_| task.goal.solve);
+    Ok(verdict)
+}
+
+/// The solver's nodes that the limits allow, if there are any.
+fn affordable_nodes<G: Tactics, E>(task: &Task<G, E>) -> Option<f64> {
+    let time = task.goal.time.map(|target| 2 * target).or(task.control.time_limit());
+    let by_time = time.as_ref().map(Duration::as_secs_f64).map(|seconds| seconds * NODES_PER_SECOND);
+    by_time.into_iter().chain(task.control.node_limit().map(|nodes| nodes as f64)).reduce(f64::min)
+}
+
+fn is_worth_solving<G: Tactics, E>(task: &Task<G, E>, endgame: Endgame, affordable: Option<f64>) -> bool {
+    let goal = task.goal;
+    let is_in_range = goal.depth.is_none_or(|depth| depth as usize >= endgame.plies);
+    is_in_range
+        && (goal.solve
+            || goal.nodes.is_none() && goal.mate.is_none() && endgame.nodes <= affordable.unwrap_or(PATIENCE))
+}

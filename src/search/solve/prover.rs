@@ -1,0 +1,180 @@
+//! From probes to exact values, and from values to lines.
+
+use std::sync::atomic::AtomicU64;
+
+use parking_lot::Mutex;
+
+use super::generic::Generic;
+use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Path, Probed, Score, Stopped, Tactics, Tools, Window};
+use crate::search::{Line, Progress, Task, Verdict};
+use crate::table::{BoundsTable, permille_used};
+
+/// Following a line that is already proven costs little, so a `stop` waits for it this long.
+const LINE_GRACE: u64 = 2000;
+/// Below this, waking the helpers costs more than they bring.
+const SHARED_NODES: f64 = 50_000.0;
+
+pub struct Prover<'a, G: Tactics, E> {
+    task: &'a Task<'a, G, E>,
+    memory: &'a [AtomicU64],
+    /// Positions that the game has seen twice, so that reaching them draws.
+    drawing: Vec<u64>,
+}
+
+impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
+    pub fn new(task: &'a Task<'a, G, E>, memory: &'a [AtomicU64]) -> Self {
+        Self { task, memory, drawing: task.path.seen_twice(task.root) }
+    }
+
+    /// Replaces a heuristic verdict with the truth, or with as much of it as there was time for.
+    pub fn improve(&self, verdict: &mut Verdict<G::Move>, guess: Score) {
+        let task = self.task;
+        let is_whole = task.line_count() == 1 && task.moves.len() == task.path.moves(task.root).len();
+        let solved = if is_whole {
+            self.best_line(verdict, guess).map(|line| vec![line])
+        } else {
+            self.each_line(verdict, guess)
+        };
+        if let Ok(lines) = solved {
+            verdict.proof = Some(lines[0].score.outcome::<G>());
+            verdict.lines = lines;
+        }
+        verdict.permille_full = permille_used(self.memory);
+    }
+
+    fn best_line(&self, verdict: &mut Verdict<G::Move>, guess: Score) -> Result<Line<G::Move>, Stopped> {
+        let task = self.task;
+        let mut watch = |(score, mv): Probed<G>| {
+            // A move proven not to lose, or to beat the guess, is better than a guess.
+            if let Some(mv) = mv.filter(|_| score >= guess.min(Score::DRAW) && !guess.is_win()) {
+                let line = Line::exact(self.depth(1), Score::estimate(score.0), vec![mv]);
+                verdict.lines = vec![Line { bound: Bound::Lower, ..line }];
+            }
+            (task.report)(Progress::Lines { lines: &verdict.lines, permille_full: permille_used(self.memory) });
+        };
+        let (score, mv) = self.value(task.root, task.path, guess, &mut watch)?;
+        self.line(mv.unwrap_or(task.moves[0]), score)
+    }
+
+    /// Solves the root moves one by one, the likeliest first.
+    fn each_line(&self, verdict: &Verdict<G::Move>, mut guess: Score) -> Result<Vec<Line<G::Move>>, Stopped> {
+        let task = self.task;
+        let mut moves = task.moves.to_vec();
+        moves.sort_by_key(|&mv| verdict.lines.iter().position(|line| line.moves[0] == mv).unwrap_or(usize::MAX));
+        let mut path = task.path.clone();
+        path.push(task.root);
+        let mut best: Vec<(Score, G::Move)> = Vec::new();
+        for mv in moves {
+            // A move that cannot enter the list needs no exact value.
+            let bar = best.get(task.line_count() - 1).map_or(Window::FULL.alpha, |&(score, _)| score);
+            let (is_list_full, refutation) = (best.len() >= task.line_count(), (-bar).seen_from_node(1));
+            let child = task.root.after(mv);
+            let score = match path.outcome(&child) {
+                Some(outcome) => -Score::of(outcome, 1),
+                None if is_list_full && self.probe(&child, &path, refutation, 0)?.0 >= refutation => bar,
+                None => -self.value(&child, &path, (-guess).seen_from_node(1), &mut |_| ())?.0.seen_from_root(1),
+            };
+            guess = score;
+            best.push((score, mv));
+            best.sort_by_key(|&(score, _)| -score);
+            (task.report)(Progress::Lines { lines: &verdict.lines, permille_full: permille_used(self.memory) });
+        }
+        best.into_iter().take(task.line_count()).map(|(score, mv)| self.line(mv, score)).collect()
+    }
+
+    /// Narrows the bounds on an unfinished position's value until they meet.
+    fn value(
+        &self,
+        position: &G,
+        path: &Path,
+        mut guess: Score,
+        watch: &mut dyn FnMut(Probed<G>),
+    ) -> Result<Probed<G>, Stopped> {
+        let (mut lower, mut upper, mut best) = (-Score::INFINITE, Score::INFINITE, None);
+        while lower < upper {
+            let beta = self.question(position, Window { alpha: lower, beta: upper }, guess)?.clamp(lower + 1, upper);
+            let (score, mv) = self.probe(position, path, beta, 0)?;
+            guess = score;
+            if score >= beta {
+                (lower, best) = (score, mv);
+            } else {
+                upper = score;
+            }
+            watch((score, mv.filter(|_| score >= beta)));
+        }
+        Ok((lower, best))
+    }
+
+    /// The bound to probe next, given those already `known`.
+    fn question(&self, position: &G, known: Window, guess: Score) -> Result<Score, Stopped> {
+        if position.endgame().is_some() || G::ENDS_IN_MARGIN {
+            return Ok(position.next_probe(known, guess));
+        }
+        // A game may be endless, so ask for the quickest win or loss that is not yet ruled out.
+        let win = known.beta.plies_to_end().filter(|_| known.beta.is_win());
+        let loss = known.alpha.plies_to_end().filter(|_| known.alpha.is_loss());
+        let asks_win = win.is_some() && (loss.is_none() || win <= loss);
+        let most = self.task.goal.mate.map_or(usize::MAX, |moves| 2 * moves as usize).min(self.horizon());
+        match if asks_win { win } else { loss } {
+            Some(plies) if plies > most => Err(Stopped),
+            _ => Ok(if asks_win { known.beta.min(Score::win_at(1)) } else { known.alpha.max(Score::loss_at(1)) + 1 }),
+        }
+    }
+
+    fn horizon(&self) -> usize {
+        self.task.goal.depth.map_or(MAX_PLY, |depth| MAX_PLY.min(depth as usize))
+    }
+
+    /// Whether an unfinished position's value reaches `beta`. Scores count from that position.
+    fn probe(&self, position: &G, path: &Path, beta: Score, grace: u64) -> Result<Probed<G>, Stopped> {
+        let (task, phase) = (self.task, self.task.control.phase());
+        let mut meter = phase.meter();
+        meter.set_grace(grace);
+        let Some(endgame) = position.endgame() else {
+            let table = BoundsTable::new(self.memory);
+            return Generic { table, meter, path: path.clone(), drawing: &self.drawing, horizon: self.horizon() }
+                .probe(position, beta);
+        };
+        let threads = if endgame.nodes < SHARED_NODES || grace > 0 { 1 } else { task.crew.size() };
+        let answer = Mutex::new(Err(Stopped));
+        // Every thread solves the whole problem; they share the table, and the first answer counts.
+        let work = |thread, meter| {
+            let tools = Tools { memory: self.memory, meter, evaluator: task.fresh_evaluator(), thread, threads };
+            if let Ok(probed) = position.probe(beta, tools) {
+                *answer.lock() = Ok(probed);
+                phase.end();
+            }
+        };
+        if threads == 1 {
+            work(0, meter);
+        } else {
+            task.crew.work(&phase, |thread| work(thread, phase.meter()), || work(0, meter));
+        }
+        answer.into_inner()
+    }
+
+    /// The line that begins with `first`, which is worth exactly `score`.
+    fn line(&self, first: G::Move, score: Score) -> Result<Line<G::Move>, Stopped> {
+        let (mut position, mut path) = (self.task.root.clone(), self.task.path.clone());
+        let (mut moves, mut value, mut next) = (Vec::new(), score, Some(first));
+        while let Some(mv) = next {
+            moves.push(mv);
+            path.advance(&mut position, mv);
+            value = (-value).seen_from_node(1);
+            if path.outcome(&position).is_some() {
+                break;
+            }
+            next = match self.probe(&position, &path, value, LINE_GRACE) {
+                Ok((_, mv)) => mv,
+                // A mate score must come with its whole line; any other stands without.
+                Err(stopped) if score.is_decisive() => return Err(stopped),
+                Err(_) => None,
+            };
+        }
+        Ok(Line::exact(self.depth(moves.len()), score, moves))
+    }
+
+    fn depth(&self, line_length: usize) -> Depth {
+        self.task.root.endgame().map_or(line_length, |endgame| endgame.plies.max(1)) as Depth
+    }
+}
