@@ -1,0 +1,53 @@
+//! Reading the best moves and their lines out of the tree.
+
+use std::cmp::Reverse;
+
+use super::node::Node;
+use super::tree::Tree;
+use crate::model::{Depth, Game, Score};
+use crate::search::Line;
+
+/// The children of `node`, best first: by what is proven, and then by their playouts.
+pub fn ranked<'a>(tree: &'a Tree, node: &Node) -> Vec<&'a Node> {
+    let is_solved = node.bounds().is_exact();
+    // Other threads go on writing, and a sort needs keys that hold still.
+    let snapshot = |child: &'a Node| (child, child.bounds().for_parent(), child.own(), child.hearsay());
+    let mut children: Vec<_> = tree.children(node).iter().map(snapshot).collect();
+    children.sort_by_key(|&(_, bounds, own, hearsay)| {
+        let proven = if is_solved || bounds.lower > Score::DRAW { bounds.lower } else { bounds.upper.min(Score::DRAW) };
+        Reverse((proven, own.playouts(), Score::of_share(own.share()), Score::of_share(hearsay.share())))
+    });
+    // A proven draw gets no more playouts, so their number says nothing against it.
+    let draw = children.iter().position(|(_, bounds, ..)| bounds.lower == Score::DRAW);
+    if let Some(draw) = draw.filter(|_| score(children[0].0) <= Score::DRAW) {
+        children[..=draw].rotate_right(1);
+    }
+    children.into_iter().map(|(child, ..)| child).collect()
+}
+
+/// For the player who made the child's move.
+fn score(child: &Node) -> Score {
+    let bounds = child.bounds().for_parent();
+    Score::of_share(child.own().share()).max(bounds.lower).min(bounds.upper)
+}
+
+/// The move that is expected from `node`. After an exact value it is the one that gave that value,
+/// so a forced win is followed to its end.
+fn sequel<'a>(tree: &'a Tree, node: &Node) -> Option<&'a Node> {
+    let bounds = node.bounds();
+    if bounds.is_exact() {
+        tree.children(node).iter().find(|child| child.bounds().for_parent() == bounds)
+    } else {
+        ranked(tree, node).into_iter().next().filter(|child| child.own().playouts() > 0)
+    }
+}
+
+pub fn best_lines<G: Game>(tree: &Tree, root: &G, count: usize, depth: Depth, reach: usize) -> Vec<Line<G::Move>> {
+    let line = |first: &Node| {
+        let (score, mut position) = (score(first), root.clone());
+        let follow = |node: &Node| position.decode(node.code()).inspect(|&mv| position.play(mv));
+        let moves: Vec<_> = std::iter::successors(Some(first), |node| sequel(tree, node)).map_while(follow).collect();
+        Line { reach: reach.max(moves.len()), playouts: first.own().playouts(), ..Line::exact(depth, score, moves) }
+    };
+    ranked(tree, tree.root()).into_iter().take(count).map(line).collect()
+}

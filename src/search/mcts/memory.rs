@@ -1,0 +1,93 @@
+//! Keeping the useful part of the tree from one move to the next.
+
+use super::bounds::Bounds;
+use super::node::{Node, Tally};
+use super::tree::Tree;
+use crate::model::{Move, Notation, Path, Playout, Random, Score, Style};
+use crate::search::Task;
+use crate::table::OutOfMemory;
+
+/// How far the game may have moved on since the last search.
+const PLIES_AHEAD: usize = 2;
+
+pub struct Memory<G> {
+    tree: Tree,
+    /// Where the tree's root stands.
+    origin: Option<(G, Path)>,
+}
+
+impl<G: Playout + Notation> Memory<G> {
+    pub fn within(bytes: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self { tree: Tree::within(bytes)?, origin: None })
+    }
+
+    /// The tree for `task`: its root has a child for each of the task's moves.
+    pub fn prepare<E>(&mut self, task: &Task<G, E>, lines: usize) -> &Tree {
+        let origin = self.origin.replace((task.root.clone(), task.path.clone()));
+        let tree = &self.tree;
+        let heir = origin.and_then(|(position, mut path)| self.find(task, tree.root(), &position, &mut path, 0));
+        match heir.filter(|heir| self.suits(heir, task.moves)) {
+            Some(heir) => {
+                let is_late = || task.control.time_left().is_some_and(|left| left < 4 * task.control.elapsed());
+                tree.reroot(heir, is_late);
+            }
+            None => tree.clear(),
+        }
+        // A tree that grew for play may have left a proof no room.
+        if super::seeks_proof(task.goal) && tree.permille_full() > 500 {
+            tree.clear();
+        }
+        if tree.root().children().is_empty() {
+            let mut moves = task.moves.to_vec();
+            Random::new(task.seed).shuffle(&mut moves);
+            tree.expand(tree.root(), task.root, &moves);
+        }
+        Self::mark_endings(tree, task);
+        // The root's bounds depend on how many lines are wanted.
+        tree.root().forget_bounds();
+        tree.prove(tree.root(), lines);
+        tree
+    }
+
+    /// The node at or below `node` that stands for the task's root. Proofs depend on the path and
+    /// on counters that a key leaves out, so these must be the same too.
+    fn find<'a, E>(
+        &'a self,
+        task: &Task<G, E>,
+        node: &'a Node,
+        position: &G,
+        path: &mut Path,
+        ply: usize,
+    ) -> Option<&'a Node> {
+        let text = |position: &G| position.text(Style::default());
+        if position.key() == task.root.key() && path == task.path && text(position) == text(task.root) {
+            return Some(node);
+        } else if ply == PLIES_AHEAD {
+            return None;
+        }
+        path.push(position);
+        let mut grown = self.tree.children(node).iter().filter(|child| !child.children().is_empty());
+        let found = grown
+            .find_map(|child| self.find(task, child, &position.after(position.decode(child.code())?), path, ply + 1));
+        path.pop();
+        found
+    }
+
+    fn suits(&self, heir: &Node, moves: &[G::Move]) -> bool {
+        let children = self.tree.children(heir);
+        heir.own().playouts() < Tally::MOST_PLAYOUTS / 2
+            && children.len() == moves.len()
+            && children.iter().all(|child| moves.iter().any(|mv| mv.code() == child.code()))
+    }
+
+    /// However short the search, it must not overlook a move that ends the game.
+    fn mark_endings<E>(tree: &Tree, task: &Task<G, E>) {
+        let mut path = task.path.clone();
+        path.push(task.root);
+        for child in tree.children(tree.root()) {
+            if let Some(outcome) = task.root.decode(child.code()).and_then(|mv| path.outcome(&task.root.after(mv))) {
+                child.narrow(Bounds::exactly(Score::of(outcome, 0)));
+            }
+        }
+    }
+}

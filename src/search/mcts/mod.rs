@@ -1,0 +1,151 @@
+//! Monte Carlo tree search.
+//!
+//! UCT is from Kocsis and Szepesvári, "Bandit Based Monte-Carlo Planning" (2006). Priors and RAVE
+//! are from Gelly and Silver, "Monte-Carlo Tree Search and Rapid Action Value Estimation in
+//! Computer Go" (2011). All threads share one tree, as in Enzenberger and Müller, "A Lock-free
+//! Multithreaded Monte-Carlo Tree Search Algorithm" (2009).
+//!
+//! Start at `simulate.rs` for the algorithm; `bounds.rs` has the proofs.
+
+mod bounds;
+mod lines;
+mod memory;
+mod node;
+mod simulate;
+mod timing;
+mod tree;
+
+use std::time::Duration;
+
+use super::{Goal, Line, Progress, Task, Verdict};
+use crate::model::{Depth, Evaluator, Meter, Notation, Playout, Random};
+use crate::table::{OutOfMemory, Store};
+use memory::Memory;
+use node::Tally;
+use simulate::Simulator;
+use timing::Race;
+use tree::Tree;
+
+/// Depth N stands for N² times this many playouts.
+const PLAYOUTS_AT_DEPTH_ONE: u64 = 1000;
+/// Playouts between the lead's looks at the clock and at its reports.
+const STRIDE: u64 = 50;
+const SHORTEST_SILENCE: Duration = Duration::from_millis(100);
+const LONGEST_SILENCE: Duration = Duration::from_secs(1);
+
+pub fn search<G: Playout + Notation, E: Evaluator<G>>(
+    task: &Task<G, E>,
+    store: &mut Store,
+) -> Result<Verdict<G::Move>, OutOfMemory> {
+    let tree = store.lodge(Memory::<G>::within)?.prepare(task, task.line_count());
+    let search = Search::new(task, tree);
+    let phase = task.control.phase();
+    let help = |thread| {
+        let (mut simulator, mut meter) = (search.simulator(thread), phase.meter());
+        while search.is_open() && meter.tick().is_ok() {
+            simulator.simulate();
+        }
+    };
+    let reach = task.crew.work(&phase, help, || search.lead(phase.meter()));
+    Ok(search.verdict(reach))
+}
+
+/// Whether only a proof can end the search, which a tree that has stopped growing will not find.
+fn seeks_proof(goal: Goal) -> bool {
+    goal.solve || goal.mate.is_some()
+}
+
+struct Search<'a, G: Playout, E> {
+    task: &'a Task<'a, G, E>,
+    tree: &'a Tree,
+    /// The root's playouts from earlier searches.
+    inherited: u32,
+    /// The root's playouts when the goal is reached.
+    enough: u32,
+}
+
+impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
+    fn new(task: &'a Task<'a, G, E>, tree: &'a Tree) -> Self {
+        let inherited = tree.root().own().playouts();
+        let for_depth = |depth: Depth| (depth.max(1) as u64).pow(2).saturating_mul(PLAYOUTS_AT_DEPTH_ONE);
+        let room = u64::from(Tally::MOST_PLAYOUTS - inherited);
+        let wanted = task.goal.depth.map(for_depth).into_iter().chain(task.goal.nodes).fold(room, u64::min);
+        Self { task, tree, inherited, enough: inherited + wanted as u32 }
+    }
+
+    fn simulator(&self, thread: usize) -> Simulator<'a, G> {
+        let random = Random::stream(self.task.seed, u64::from(self.inherited) << 32 | thread as u64);
+        Simulator::new(self.task, self.tree, self.task.line_count(), random)
+    }
+
+    fn playouts(&self) -> u64 {
+        (self.tree.root().own().playouts() - self.inherited).into()
+    }
+
+    fn depth(&self) -> Depth {
+        (self.playouts() / PLAYOUTS_AT_DEPTH_ONE).isqrt() as Depth
+    }
+
+    fn is_open(&self) -> bool {
+        let root = self.tree.root();
+        let is_stuck = seeks_proof(self.task.goal) && self.tree.is_full();
+        root.own().playouts() < self.enough && !root.bounds().is_exact() && !is_stuck
+    }
+
+    /// Simulates like any helper, and also reports and watches the game clock. Returns its reach.
+    fn lead(&self, mut meter: Meter) -> usize {
+        let mut simulator = self.simulator(0);
+        let (mut reported_depth, mut next_report) = (0, SHORTEST_SILENCE);
+        meter.set_grace(1);
+        while self.is_open() && meter.tick().is_ok() {
+            simulator.simulate();
+            if !meter.nodes().is_multiple_of(STRIDE) {
+                continue;
+            }
+            let elapsed = self.task.control.elapsed();
+            if self.depth() > reported_depth || elapsed >= next_report {
+                reported_depth = self.depth();
+                next_report = elapsed + (elapsed / 4).clamp(SHORTEST_SILENCE, LONGEST_SILENCE);
+                meter.report();
+                let lines = self.lines(simulator.reach);
+                (self.task.report)(Progress::Lines { lines: &lines, permille_full: self.tree.permille_full() });
+                if self.task.goal.is_met_by(lines[0].score) {
+                    break;
+                }
+            }
+            if self.has_had_its_time(elapsed) {
+                break;
+            }
+        }
+        simulator.reach
+    }
+
+    fn has_had_its_time(&self, elapsed: Duration) -> bool {
+        self.task.goal.time.filter(|_| !self.task.control.is_pondering()).is_some_and(|target| {
+            let race = Race::among(self.tree.children(self.tree.root()));
+            race.is_none_or(|race| race.is_decided(self.playouts(), elapsed, target))
+        })
+    }
+
+    fn lines(&self, reach: usize) -> Vec<Line<G::Move>> {
+        lines::best_lines(self.tree, self.task.root, self.task.line_count(), self.depth().max(1), reach)
+    }
+
+    fn verdict(&self, reach: usize) -> Verdict<G::Move> {
+        let (root, ranked) = (self.tree.root(), lines::ranked(self.tree, self.tree.root()));
+        let is_solved = root.bounds().is_exact();
+        let is_unknown = |child: &&node::Node| {
+            child.own().playouts() == 0 && child.hearsay().playouts() == 0 && !child.bounds().is_exact()
+        };
+        // Until every move has been tried, the static score is the better guide.
+        let lines = if !is_solved && ranked.iter().any(is_unknown) { self.task.glance() } else { self.lines(reach) };
+        let mut verdict = Verdict::new(lines, self.tree.permille_full());
+        if is_solved && self.task.goal.solve {
+            verdict.proof = ranked[0].bounds().for_parent().outcome();
+        }
+        if self.tree.is_full() && !is_solved {
+            verdict.notes.push("Hash is full, so the tree stopped growing; this is the best move so far".into());
+        }
+        verdict
+    }
+}

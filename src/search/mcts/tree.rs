@@ -1,0 +1,104 @@
+//! The nodes, in one block of memory. The root comes first, and each family after its parent.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use super::bounds::Bounds;
+use super::node::Node;
+use crate::model::{Move, Playout, Prior};
+use crate::table::{OutOfMemory, Zeroed};
+
+pub struct Tree {
+    nodes: Zeroed<Node>,
+    used: AtomicUsize,
+    /// A family was refused for lack of room.
+    is_full: AtomicBool,
+}
+
+impl Tree {
+    pub fn within(bytes: usize) -> Result<Self, OutOfMemory> {
+        let addressable = (u32::MAX as usize - 1).saturating_mul(size_of::<Node>());
+        let nodes = Zeroed::within(bytes.min(addressable))?;
+        Ok(Self { nodes, used: AtomicUsize::new(1), is_full: AtomicBool::new(false) })
+    }
+
+    pub fn root(&self) -> &Node {
+        &self.nodes[0]
+    }
+
+    pub fn children(&self, node: &Node) -> &[Node] {
+        &self.nodes[node.children()]
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.is_full.load(Relaxed)
+    }
+
+    pub fn permille_full(&self) -> u32 {
+        if self.is_full() { 1000 } else { (self.used.load(Relaxed) as u64 * 1000 / self.nodes.len() as u64) as u32 }
+    }
+
+    /// How many times longer than usual a leaf should wait for its children. The last of the room
+    /// then goes to the lines that matter most, and lasts through a far longer search.
+    pub fn thrift(&self) -> u32 {
+        let free = self.nodes.len() - self.used.load(Relaxed);
+        (self.nodes.len() / free.max(1)).min(8).pow(2) as u32
+    }
+
+    /// Gives a leaf one child for each of `moves`, if there is room.
+    pub fn expand<G: Playout>(&self, leaf: &Node, position: &G, moves: &[G::Move]) {
+        let reserve = |used| Some(used + moves.len()).filter(|&end| end <= self.nodes.len());
+        let Ok(first) = self.used.fetch_update(Relaxed, Relaxed, reserve) else {
+            self.is_full.store(true, Relaxed);
+            return leaf.adopt(0..0);
+        };
+        for (child, &mv) in self.nodes[first..].iter().zip(moves) {
+            child.reset(mv.code(), position.prior(mv));
+        }
+        leaf.adopt(first..first + moves.len());
+    }
+
+    /// Brings a node's bounds up to date with its children's. Returns whether they changed.
+    pub fn prove(&self, node: &Node, lines: usize) -> bool {
+        node.narrow(Bounds::of_choice(self.children(node).iter().map(|child| child.bounds().for_parent()), lines))
+    }
+
+    pub fn clear(&self) {
+        self.root().reset(0, Prior::default());
+        self.used.store(1, Relaxed);
+        self.is_full.store(false, Relaxed);
+    }
+
+    /// Makes `heir` the root, and slides its descendants down over all the other nodes. Families
+    /// keep their order, so each is marked by its parent before the sweep reaches it.
+    /// If `is_late` says so on the way, the tree is cleared instead.
+    pub fn reroot(&self, heir: &Node, is_late: impl Fn() -> bool) {
+        const NODES_BETWEEN_CHECKS: usize = 1 << 14;
+        if std::ptr::eq(heir, self.root()) {
+            return;
+        }
+        let relocate = |node: &Node, index: usize| {
+            self.nodes[index].copy_from(node);
+            if let Some(eldest) = self.children(node).first() {
+                eldest.mark(index);
+            }
+        };
+        relocate(heir, 0);
+        let mut kept = 1;
+        for index in self.root().children().start..self.used.load(Relaxed) {
+            if index % NODES_BETWEEN_CHECKS == 0 && is_late() {
+                return self.clear();
+            }
+            if let Some(parent) = self.nodes[index].marked_parent() {
+                let (parent, first) = (&self.nodes[parent], kept);
+                for child in self.children(parent) {
+                    relocate(child, kept);
+                    kept += 1;
+                }
+                parent.adopt(first..kept);
+            }
+        }
+        self.used.store(kept, Relaxed);
+        self.is_full.store(false, Relaxed);
+    }
+}
