@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::catalog::{Playable, choose};
 use super::options::Options;
 use crate::search::classic::{self, Classic};
-use crate::search::{Task, Verdict, proof_number, solve};
+use crate::search::{Task, Verdict, mcts, proof_number, solve};
 use crate::table::{OutOfMemory, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,7 @@ pub enum Algorithm {
     Auto,
     Classic(Classic),
     ProofNumber,
+    Mcts,
 }
 
 impl Algorithm {
@@ -27,6 +28,7 @@ impl Algorithm {
         ("sss", Self::Classic(Classic::Sss)),
         ("mtdf", Self::Classic(Classic::Mtdf)),
         ("pns", Self::ProofNumber),
+        ("mcts", Self::Mcts),
     ];
 }
 
@@ -45,6 +47,8 @@ pub fn search<G: Playable>(
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
     match options.algorithm {
+        Algorithm::Auto if G::SAMPLING.is_strongest && !task.goal.solve => mcts::search(task, store),
+        Algorithm::Mcts => mcts::search(task, store),
         Algorithm::Auto => solve::search(task, store),
         Algorithm::Classic(algorithm) => classic::search(algorithm, options.aids, task, store),
         Algorithm::ProofNumber => proof_number::search(task, store),

@@ -13,13 +13,13 @@ use crate::games::othello::Othello;
 use crate::games::tictactoe::TicTacToe;
 use crate::games::tree::Tree;
 use crate::model::notation::quote;
-use crate::model::{Features, Notation, Tactics};
+use crate::model::{Features, Notation, Playout, Tactics};
 use crate::network::Evaluated;
 
 /// All that a two-player game must provide to have every algorithm and the protocol.
-pub trait Playable: Notation + Tactics + Evaluated {}
+pub trait Playable: Notation + Tactics + Playout + Evaluated {}
 
-impl<G: Notation + Tactics + Evaluated> Playable for G {}
+impl<G: Notation + Tactics + Playout + Evaluated> Playable for G {}
 
 /// A game that `selfplay` and `train` also take.
 pub trait Learnable: Playable + Features {}

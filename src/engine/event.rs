@@ -13,6 +13,8 @@ pub struct Variation {
     pub bound: Bound,
     /// Chances in a thousand of a win, a draw and a loss, where they are known.
     pub chances: Option<[u32; 3]>,
+    /// The playouts that began with its first move, in a search that makes any.
+    pub playouts: u32,
     /// Empty only if the game is over.
     pub moves: Vec<String>,
 }

@@ -5,7 +5,7 @@
 
 use super::grid::{self, LETTERS};
 use crate::model::{
-    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Random, Stateless, Style, Tactics, mix,
+    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Random, Stateless, Style, Tactics, mix,
 };
 use crate::network::Evaluated;
 
@@ -134,6 +134,8 @@ impl Heuristic for Cresus {
 impl Evaluated for Cresus {
     type Evaluator = Stateless;
 }
+
+impl Playout for Cresus {}
 
 impl Tactics for Cresus {
     const BENCH_DEPTH: i32 = 13;

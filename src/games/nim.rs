@@ -1,7 +1,9 @@
 //! Nim with one heap: take one to three matches, and whoever takes the last one loses.
 
 use super::grid;
-use crate::model::{Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Stateless, Style, Tactics, mix};
+use crate::model::{
+    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Stateless, Style, Tactics, mix,
+};
 use crate::network::Evaluated;
 
 const MOST_MATCHES: u8 = 200;
@@ -57,6 +59,8 @@ impl Heuristic for Nim {
 impl Evaluated for Nim {
     type Evaluator = Stateless;
 }
+
+impl Playout for Nim {}
 
 impl Tactics for Nim {}
 

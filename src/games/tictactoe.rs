@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::bits::Bits;
 use super::grid::{self, Grid};
 use crate::model::{
-    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Random, Stateless, Style, Tactics, mix,
+    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Random, Stateless, Style, Tactics, mix,
 };
 use crate::network::Evaluated;
 
@@ -178,6 +178,8 @@ impl Heuristic for TicTacToe {
 impl Evaluated for TicTacToe {
     type Evaluator = Stateless;
 }
+
+impl Playout for TicTacToe {}
 
 impl Tactics for TicTacToe {
     /// Long runs first, the mover's before the opponent's; then cells with room around them.

@@ -7,7 +7,9 @@ use nom::character::complete::{char, i32 as integer, multispace0};
 use nom::sequence::preceded;
 
 use super::grid;
-use crate::model::{Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Stateless, Style, Tactics, mix};
+use crate::model::{
+    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Stateless, Style, Tactics, mix,
+};
 use crate::network::Evaluated;
 
 const START: &str = "[[5,-3,2],[0,-1,1,1],[-6,2]] x";
@@ -122,6 +124,8 @@ impl Heuristic for Tree {
 impl Evaluated for Tree {
     type Evaluator = Stateless;
 }
+
+impl Playout for Tree {}
 
 impl Tactics for Tree {}
 

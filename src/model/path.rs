@@ -3,7 +3,7 @@
 use super::{Game, MoveList, Outcome, Repetition, mix};
 
 /// The keys of the positions before the current one: the game so far, then the searched line.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Path {
     keys: Vec<u64>,
 }

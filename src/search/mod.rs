@@ -1,6 +1,7 @@
 //! The searches. Each is generic over the game, and none names one.
 
 pub mod classic;
+pub mod mcts;
 mod pace;
 pub mod perft;
 pub mod proof_number;

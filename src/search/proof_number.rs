@@ -221,6 +221,9 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
         let mut children = Children::<G>::new();
         self.path.push(position);
         for &mv in moves {
+            if self.task.goal.depth_as_nodes().is_some_and(|most| self.meter.nodes() >= most) {
+                return Err(Stopped);
+            }
             self.meter.tick()?;
             children.push(Child { mv, numbers: self.first_look(&position.after(mv), counter(goal), ply + 1) });
         }

@@ -27,6 +27,13 @@ impl Default for Goal {
 }
 
 impl Goal {
+    pub const NODES_AT_DEPTH_ONE: u64 = 1000;
+
+    /// What the depth means to a search that has none: it grows with the square.
+    pub fn depth_as_nodes(&self) -> Option<u64> {
+        self.depth.map(|depth| (depth.max(1) as u64).pow(2).saturating_mul(Self::NODES_AT_DEPTH_ONE))
+    }
+
     /// Whether `score` is the mate that was asked for.
     pub fn is_met_by(&self, score: Score) -> bool {
         score.moves_to_end().zip(self.mate).is_some_and(|(moves, most)| moves.unsigned_abs() <= most)
@@ -41,12 +48,14 @@ pub struct Line<M> {
     pub reach: usize,
     pub score: Score,
     pub bound: Bound,
+    /// The playouts that began with its first move, in a search that makes any.
+    pub playouts: u32,
     pub moves: Vec<M>,
 }
 
 impl<M> Line<M> {
     pub fn exact(depth: Depth, score: Score, moves: Vec<M>) -> Self {
-        Self { depth, reach: moves.len().max(depth as usize), score, bound: Bound::Exact, moves }
+        Self { depth, reach: moves.len().max(depth as usize), score, bound: Bound::Exact, playouts: 0, moves }
     }
 }
 

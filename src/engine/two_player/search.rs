@@ -108,7 +108,8 @@ impl<G: Playable> Request<G> {
             }
         }
         let chances = self.options.shows_chances.then(|| self.chances(line.score)).flatten();
-        Variation { depth: line.depth, reach: line.reach, score: line.score, bound: line.bound, chances, moves }
+        let Line { depth, reach, score, bound, playouts, .. } = *line;
+        Variation { depth, reach, score, bound, chances, playouts, moves }
     }
 
     fn chances(&self, score: Score) -> Option<[u32; 3]> {

@@ -3,7 +3,7 @@
 use super::piece::{ChessMove, Role};
 use super::{Chess, FIFTY_MOVES, attacks};
 use crate::games::bits::bit;
-use crate::model::{Outcome, Score, Tactics, Tuning};
+use crate::model::{Outcome, Playout, Score, Tactics, Tuning};
 
 impl Chess {
     /// The material that a move wins before any reply.
@@ -13,6 +13,8 @@ impl Chess {
             + mv.promotion().map_or(0, |role| role.value() - Role::Pawn.value())
     }
 }
+
+impl Playout for Chess {}
 
 impl Tactics for Chess {
     const TUNING: Tuning = Tuning {

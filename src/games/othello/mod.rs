@@ -8,7 +8,7 @@ mod tactics;
 mod tests;
 
 use super::bits::{Bits, bit};
-use crate::model::{Game, Move, Outcome, Player, Random, mix};
+use crate::model::{Game, Move, Outcome, Player, Playout, Random, mix};
 use kernels::{Kernels, with_kernels};
 
 /// The score of one disc.
@@ -109,13 +109,6 @@ impl Othello {
     fn empties(&self) -> u32 {
         self.board.empty().count_ones()
     }
-
-    fn random_move(&self, random: &mut Random) -> Option<Placement> {
-        match Bits(self.open).nth(random.below(self.open.count_ones() as usize)) {
-            Some(square) => Some(Placement(square as u8)),
-            None => self.must_pass().then_some(Placement::PASS),
-        }
-    }
 }
 
 impl Game for Othello {
@@ -170,5 +163,15 @@ impl Game for Othello {
     #[inline]
     fn key(&self) -> u64 {
         self.board.key()
+    }
+}
+
+impl Playout for Othello {
+    #[inline]
+    fn playout_move(&self, random: &mut Random) -> Option<Placement> {
+        match Bits(self.open).nth(random.below(self.open.count_ones() as usize)) {
+            Some(square) => Some(Placement(square as u8)),
+            None => self.must_pass().then_some(Placement::PASS),
+        }
     }
 }

@@ -26,8 +26,6 @@ use simulate::Simulator;
 use timing::Race;
 use tree::Tree;
 
-/// Depth N stands for N² times this many playouts.
-const PLAYOUTS_AT_DEPTH_ONE: u64 = 1000;
 /// Playouts between the lead's looks at the clock and at its reports.
 const STRIDE: u64 = 50;
 const SHORTEST_SILENCE: Duration = Duration::from_millis(100);
@@ -67,9 +65,8 @@ struct Search<'a, G: Playout, E> {
 impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
     fn new(task: &'a Task<'a, G, E>, tree: &'a Tree) -> Self {
         let inherited = tree.root().own().playouts();
-        let for_depth = |depth: Depth| (depth.max(1) as u64).pow(2).saturating_mul(PLAYOUTS_AT_DEPTH_ONE);
         let room = u64::from(Tally::MOST_PLAYOUTS - inherited);
-        let wanted = task.goal.depth.map(for_depth).into_iter().chain(task.goal.nodes).fold(room, u64::min);
+        let wanted = task.goal.depth_as_nodes().into_iter().chain(task.goal.nodes).fold(room, u64::min);
         Self { task, tree, inherited, enough: inherited + wanted as u32 }
     }
 
@@ -83,7 +80,7 @@ impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
     }
 
     fn depth(&self) -> Depth {
-        (self.playouts() / PLAYOUTS_AT_DEPTH_ONE).isqrt() as Depth
+        (self.playouts() / Goal::NODES_AT_DEPTH_ONE).isqrt() as Depth
     }
 
     fn is_open(&self) -> bool {

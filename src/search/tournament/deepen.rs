@@ -140,6 +140,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             // Past beta the line is cut short, so it could not back up a mate score.
             score: score.min(window.beta),
             bound: window.bound_of(score),
+            playouts: 0,
             moves: std::iter::once(mv).chain(self.lines[1].iter().copied()).collect(),
         });
         if let Some(root_move) = self.root_moves.iter_mut().find(|root_move| root_move.mv == mv) {
