@@ -1,7 +1,9 @@
 //! The command line.
 
 mod bench;
+mod compare;
 mod learn;
+mod trace;
 
 use std::error::Error;
 use std::fmt::Display;
@@ -35,6 +37,10 @@ struct Arguments {
 enum Tool {
     /// Run a fixed search; its node count is the same on every machine
     Bench,
+    /// Compare algorithms on seeded positions [default game: cresus]
+    Compare(compare::CompareArgs),
+    /// Draw the tree that a classic algorithm visits, as Graphviz DOT [default game: tree]
+    Trace(trace::TraceArgs),
     /// Play games against itself, as data for `train`
     Selfplay(learn::SelfPlayArgs),
     /// Learn an evaluation from self-play files
@@ -57,6 +63,8 @@ fn execute(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         None => Ok(protocol::serve(io::stdin(), &mut io::stdout().lock(), arguments.protocol, arguments.game)?),
         Some(Tool::Bench) => bench::run(game),
+        Some(Tool::Compare(tool)) => tool.run(arguments.game.unwrap_or(GameId::Cresus)),
+        Some(Tool::Trace(tool)) => catalog::visit(arguments.game.unwrap_or(GameId::Tree), tool),
         Some(Tool::Selfplay(tool)) => catalog::visit_learnable(game, tool)?,
         Some(Tool::Train(tool)) => catalog::visit_learnable(game, tool)?,
     }

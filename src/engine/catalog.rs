@@ -7,6 +7,7 @@ use super::AnyGame;
 use super::options::Options;
 use super::two_player::TwoPlayer;
 use crate::games::chess::Chess;
+use crate::games::connect4::ConnectFour;
 use crate::games::cresus::Cresus;
 use crate::games::nim::Nim;
 use crate::games::othello::Othello;
@@ -77,7 +78,7 @@ macro_rules! catalog {
 // Two-player games, by where their evaluation comes from.
 catalog! {
     learned: Chess, Othello;
-    written: TicTacToe, Nim, Cresus, Tree;
+    written: ConnectFour, TicTacToe, Nim, Cresus, Tree;
 }
 
 /// The game that `options` name, at its start position.

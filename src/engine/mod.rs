@@ -12,6 +12,8 @@ mod event;
 mod job;
 mod limits;
 pub mod options;
+#[cfg(test)]
+mod suite;
 mod two_player;
 
 use std::io;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use thiserror::Error;
 
+pub use algorithm::Algorithm;
 pub use any_game::AnyGame;
 pub use blocking::Blocking;
 pub use event::{Answer, Event, Info, Variation};

@@ -18,6 +18,14 @@ pub fn letter_of(player: Player) -> char {
     ['x', 'o'][player.index()]
 }
 
+/// Who has won, given whether each player has a line.
+pub fn winner(has_line: [bool; 2]) -> Result<Option<Player>, NotationError> {
+    match has_line {
+        [true, true] => Err(NotationError::impossible("both players have a line")),
+        _ => Ok(Player::BOTH.into_iter().find(|player| has_line[player.index()])),
+    }
+}
+
 /// Takes the side to move from the front of `words`, if it is there.
 pub fn take_mover<'a>(words: &mut std::iter::Peekable<impl Iterator<Item = &'a str>>) -> Option<Player> {
     let mover = words.peek()?.parse().ok().and_then(player_of)?;

@@ -2,6 +2,7 @@
 
 mod bits;
 pub mod chess;
+pub mod connect4;
 pub mod cresus;
 mod grid;
 pub mod nim;

@@ -139,10 +139,7 @@ impl Game for TicTacToe {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        match self.winner {
-            Some(winner) => Some(if winner == self.mover { Outcome::Win } else { Outcome::Loss }),
-            None => (self.empty_cells == 0).then_some(Outcome::Draw),
-        }
+        Outcome::of_contest(self.winner, self.mover, self.empty_cells == 0)
     }
 
     fn key(&self) -> u64 {
@@ -219,10 +216,7 @@ impl Notation for TicTacToe {
         let padded = |cell: usize| cell / grid.width * STRIDE + cell % grid.width;
         (0..grid.width * grid.height).for_each(|cell| position.board.insert(padded(cell)));
         grid.pieces().for_each(|(cell, owner)| position.put(owner, padded(cell)));
-        position.winner = match position.stones.map(|stones| stones.lines(length) > 0) {
-            [true, true] => return Err(NotationError::impossible("both players have a line")),
-            has_line => Player::BOTH.into_iter().find(|player| has_line[player.index()]),
-        };
+        position.winner = grid::winner(position.stones.map(|stones| stones.lines(length) > 0))?;
         Ok(position)
     }
 
@@ -236,5 +230,34 @@ impl Notation for TicTacToe {
 
     fn move_text(&self, Cell(cell): Cell, _: Style) -> String {
         grid::cell_name(cell.into(), STRIDE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn there_are_5478_positions_and_765_up_to_symmetry() {
+        let (mut keys, mut classes, mut waiting) = (HashSet::new(), HashSet::new(), vec![TicTacToe::start(0)]);
+        while let Some(position) = waiting.pop() {
+            if keys.insert(position.key()) {
+                classes.insert(position.symmetric_key());
+                position.each_move(|mv| waiting.push(position.after(mv)));
+            }
+        }
+        assert_eq!((keys.len(), classes.len()), (5478, 765));
+    }
+
+    #[test]
+    fn an_empty_board_has_every_line_open() {
+        for (width, height, length) in [(3, 3, 3), (15, 15, 5), (7, 6, 4), (15, 2, 9), (1, 15, 15)] {
+            let text = format!("{} x {length}", vec![width.to_string(); height as usize].join("/"));
+            let (across, up) = ((width - length + 1i32).max(0), (height - length + 1i32).max(0));
+            let board = TicTacToe::parse(&text, Style::default()).unwrap().board;
+            assert_eq!(board.lines(length as u8), across * height + up * width + 2 * across * up);
+        }
     }
 }

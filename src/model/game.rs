@@ -47,6 +47,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The end of a game that is won by making a line, and drawn on a full board.
+    pub fn of_contest(winner: Option<Player>, mover: Player, is_full: bool) -> Option<Self> {
+        winner.map(|winner| if winner == mover { Self::Win } else { Self::Loss }).or(is_full.then_some(Self::Draw))
+    }
+
     /// 1 for a win, 0 for a draw, -1 for a loss.
     pub fn sign(self) -> i32 {
         match self {

@@ -1,5 +1,6 @@
 //! The line protocols. A dialect turns text into commands and events into text, and holds no rules.
 
+mod nboard;
 mod reader;
 mod session;
 mod uci;
@@ -8,7 +9,10 @@ mod words;
 use std::io::{self, Read, Write};
 use std::str::FromStr;
 
+use nom::Parser;
+
 use crate::engine::catalog::{GameId, choose};
+use nboard::NBoard;
 use session::Inbox;
 use uci::Uci;
 
@@ -16,14 +20,15 @@ use uci::Uci;
 pub enum Protocol {
     Uci,
     Ugi,
+    NBoard,
 }
 
 impl Protocol {
-    const ALL: &[(&str, Self)] = &[("uci", Self::Uci), ("ugi", Self::Ugi)];
+    const ALL: &[(&str, Self)] = &[("uci", Self::Uci), ("ugi", Self::Ugi), ("nboard", Self::NBoard)];
 
     /// The dialect of a client that opens with `line`.
-    fn detect(_line: &str) -> Self {
-        Self::Uci
+    fn detect(line: &str) -> Self {
+        if words::keyword("nboard").parse(line).is_ok() { Self::NBoard } else { Self::Uci }
     }
 }
 
@@ -45,6 +50,7 @@ pub fn serve(
     let mut inbox = Inbox::listen(input)?;
     match protocol.unwrap_or_else(|| Protocol::detect(inbox.first_line())) {
         Protocol::Uci => session::run(Uci::new(false), game, inbox, output),
+        Protocol::NBoard => session::run(NBoard::new(), game, inbox, output),
         Protocol::Ugi => session::run(Uci::new(true), game, inbox, output),
     }
 }

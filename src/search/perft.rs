@@ -24,3 +24,8 @@ pub fn perft<G: Game>(position: &G, path: &mut Path, depth: usize, meter: &mut M
 fn count_moves<G: Game>(position: &G, path: &Path) -> u64 {
     (if G::REPETITION == Repetition::Forbidden { path.moves(position).len() } else { position.count_moves() }) as u64
 }
+
+#[cfg(test)]
+pub fn count<G: Game>(position: &G, depth: usize) -> u64 {
+    perft(position, &mut Path::default(), depth, &mut crate::model::Control::new(None, None).phase().meter()).unwrap()
+}

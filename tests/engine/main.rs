@@ -2,7 +2,11 @@
 
 mod driver;
 
+mod algorithms;
 mod bad_input;
 mod chess;
 mod concurrency;
+mod learning;
+mod nboard;
 mod random_commands;
+mod solvers;

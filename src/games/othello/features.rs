@@ -2,12 +2,11 @@
 //!
 //! Mobility decides most of the game, and a single layer could not work it out from the discs.
 
+use super::kernels::{Kernels, with_kernels};
 use super::{Board, DISC, Othello, Placement};
 use crate::games::bits::Bits;
 use crate::model::{Changes, Features, Player};
-use crate::network::Evaluated;
-
-use super::kernels::{Kernels, with_kernels};
+use crate::network::{Accumulators, Embedded, Evaluated};
 
 impl Features for Othello {
     /// Black's discs and White's.
@@ -57,19 +56,10 @@ impl Features for Othello {
     }
 }
 
-impl crate::model::Heuristic for Othello {
-    fn heuristic(&self) -> i32 {
-        let Board { own, other } = self.board;
-        let replies = Self::new(self.board.passed(), self.mover).open;
-        let lead = |own: u64, other: u64| own.count_ones() as i32 - other.count_ones() as i32;
-        const CORNERS: u64 = 0x8100_0000_0000_0081;
-        let free = CORNERS & self.board.empty();
-        let beside = (free << 9 | free << 7 | free >> 7 | free >> 9) & 0x0042_0000_0000_4200;
-        100 * lead(self.open, replies) + 800 * lead(own & CORNERS, other & CORNERS)
-            - 400 * lead(own & beside, other & beside)
-    }
+impl Embedded for Othello {
+    const NETWORK: &'static [u8] = include_bytes!("othello.net");
 }
 
 impl Evaluated for Othello {
-    type Evaluator = crate::model::Stateless;
+    type Evaluator = Accumulators<Self>;
 }

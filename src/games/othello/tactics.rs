@@ -1,14 +1,15 @@
 //! What the tournament search needs to know about Othello.
 
-use super::{DISC, Othello, Placement};
-use crate::model::{Tactics, Tuning};
+use super::{DISC, Othello, Placement, solver};
+use crate::model::{Endgame, Evaluator, Probed, Score, Stopped, Tactics, Tools, Tuning};
 
-/// A square's standing worth, by its distances from the nearest edges: corners are safe for ever,
+/// A square's standing worth: corners are safe for ever,
 /// and their neighbours give them away.
+#[inline(always)]
 pub(super) fn square_worth(square: usize) -> i32 {
-    const QUARTER: [[i32; 4]; 4] = [[9, 2, 7, 6], [2, 0, 3, 4], [7, 3, 6, 5], [6, 4, 5, 5]];
-    let inward = |line: usize| line.min(7 - line);
-    QUARTER[inward(square / 8 % 8)][inward(square % 8)]
+    const HALF: [[u8; 8]; 4] =
+        [[9, 2, 7, 6, 6, 7, 2, 9], [2, 0, 3, 4, 4, 3, 0, 2], [7, 3, 6, 5, 5, 6, 3, 7], [6, 4, 5, 5, 5, 5, 4, 6]];
+    HALF.as_flattened()[square.min(square ^ 63) % 32].into()
 }
 
 impl Tactics for Othello {
@@ -23,5 +24,14 @@ impl Tactics for Othello {
     #[inline]
     fn promise(&self, mv: Placement) -> i32 {
         600 * square_worth(mv.0.into())
+    }
+
+    fn endgame(&self) -> Option<Endgame> {
+        let empties = self.empties();
+        Some(Endgame { plies: empties as usize, nodes: (1.1 * f64::from(empties)).exp2() })
+    }
+
+    fn probe<E: Evaluator<Self>>(&self, beta: Score, tools: Tools<E>) -> Result<Probed<Self>, Stopped> {
+        solver::probe(self, beta, tools)
     }
 }

@@ -1,0 +1,108 @@
+//! Connect Four, on any board that fits a word.
+
+mod geometry;
+mod notation;
+mod solver;
+mod tactics;
+#[cfg(test)]
+mod tests;
+
+use super::bits::{Bits, bit};
+use crate::model::{Game, Move, Outcome, Player, Playout, Random, mix};
+use geometry::{Geometry, specialised};
+
+/// The cell where a disc lands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Drop(u8);
+
+impl Drop {
+    fn cell(self) -> u64 {
+        bit(self.0.into())
+    }
+}
+
+impl Move for Drop {
+    fn code(self) -> u16 {
+        u16::from(self.0) + 1
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ConnectFour {
+    geometry: Geometry,
+    /// The mover's discs, and all of them.
+    own: u64,
+    filled: u64,
+    mover: Player,
+    winner: Option<Player>,
+}
+
+impl ConnectFour {
+    #[inline(always)]
+    fn open(&self) -> u64 {
+        if self.winner.is_some() { 0 } else { self.geometry.playable(self.filled) }
+    }
+
+    fn empties(&self) -> u32 {
+        self.geometry.size() - self.filled.count_ones()
+    }
+
+    /// The sum marks each column's height, and so tells every position apart.
+    fn key_of(&self, own: u64, filled: u64) -> u64 {
+        mix(own + filled) ^ mix(!self.geometry.cells)
+    }
+}
+
+impl Game for ConnectFour {
+    type Move = Drop;
+
+    fn mover(&self) -> Player {
+        self.mover
+    }
+
+    #[inline]
+    fn each_move(&self, visit: impl FnMut(Drop)) {
+        Bits(self.open()).map(|cell| Drop(cell as u8)).for_each(visit);
+    }
+
+    fn count_moves(&self) -> usize {
+        self.open().count_ones() as usize
+    }
+
+    fn decode(&self, code: u16) -> Option<Drop> {
+        (matches!(code, 1..=64) && self.open() & bit(usize::from(code) - 1) != 0).then(|| Drop(code as u8 - 1))
+    }
+
+    #[inline]
+    fn play(&mut self, mv: Drop) {
+        let has_won = specialised!(geometry = self.geometry => geometry.has_four(self.own | mv.cell()));
+        self.winner = has_won.then_some(self.mover);
+        self.own ^= self.filled;
+        self.filled |= mv.cell();
+        self.mover = !self.mover;
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        Outcome::of_contest(self.winner, self.mover, self.filled == self.geometry.cells)
+    }
+
+    fn key(&self) -> u64 {
+        self.key_of(self.own, self.filled)
+    }
+
+    fn symmetric_key(&self) -> u64 {
+        self.key().wrapping_add(self.key_of(self.geometry.mirrored(self.own), self.geometry.mirrored(self.filled)))
+    }
+}
+
+impl Playout for ConnectFour {
+    #[inline]
+    fn playout_move(&self, random: &mut Random) -> Option<Drop> {
+        // Drawing again when the column is full is quicker than counting the open ones.
+        let open = Some(self.open()).filter(|&open| open != 0)?;
+        let mut draws =
+            std::iter::repeat_with(|| open & self.geometry.column(random.below(self.geometry.width as usize) as u32));
+        draws.find(|&cell| cell != 0).map(|cell| Drop(cell.trailing_zeros() as u8))
+    }
+}

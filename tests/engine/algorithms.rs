@@ -1,0 +1,133 @@
+//! The textbook results, and the tools that show them.
+
+use crate::driver::{Transcript, run, tool};
+
+fn search(game: &str, algorithm: &str, aids: &str, fen: &str, limits: &str) -> Transcript {
+    let options = [("Game", game), ("Algorithm", algorithm), ("Aids", aids)];
+    let options = options.map(|(name, value)| format!("setoption name {name} value {value}\n")).concat();
+    run(&format!("{options}position fen {fen}\ngo {limits}"))
+}
+
+fn leaves(transcript: &Transcript) -> u32 {
+    transcript.after("info string leaves")[0].parse().unwrap()
+}
+
+fn stdout(arguments: &[&str]) -> String {
+    let output = tool(arguments);
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// A uniform tree in which every child is worse for its chooser than the one before.
+fn ordered_tree(width: i32, depth: u32, value: i32, sign: i32) -> String {
+    let child = |index| ordered_tree(width, depth - 1, value - sign * index, -sign);
+    if depth == 0 { value.to_string() } else { format!("[{}]", (0..width).map(child).collect::<Vec<_>>().join(",")) }
+}
+
+#[test]
+fn on_perfectly_ordered_trees_alpha_beta_visits_the_minimal_tree() {
+    for (width, depth) in [(2, 1), (2, 9), (3, 4), (3, 7), (5, 5), (12, 3)] {
+        let transcript =
+            search("tree", "alphabeta", "", &ordered_tree(width as i32, depth, 0, 1), &format!("depth {depth}"));
+        assert_eq!(leaves(&transcript), u32::pow(width, depth.div_ceil(2)) + u32::pow(width, depth / 2) - 1);
+    }
+}
+
+#[test]
+fn the_worked_examples_have_their_counts() {
+    let tree = "[[5,-3,2],[0,-1,1,1],[-6,2]]";
+    assert_eq!(
+        ["minimax", "alphabeta", "sss"].map(|algorithm| leaves(&search("tree", algorithm, "", tree, "depth 2"))),
+        [9, 8, 7]
+    );
+    let whole = search("tictactoe", "minimax", "", "3/3/3", "depth 9");
+    assert_eq!((leaves(&whole), whole.last_info().number("nodes")), (255_168, 549_946));
+    assert_eq!(leaves(&search("tictactoe", "minimax", "symmetry", "3/3/3", "depth 1")), 3);
+}
+
+#[test]
+fn the_mover_loses_nim_exactly_when_the_matches_are_1_modulo_4() {
+    for (algorithm, most) in [("auto", 200), ("pns", 200), ("mtdf", 60), ("mcts", 13)] {
+        let script: String = (1..=most).map(|matches| format!("position fen {matches}\ngo solve\n")).collect();
+        let options = format!(
+            "setoption name Game value nim\nsetoption name Hash value 1\nsetoption name Algorithm value {algorithm}"
+        );
+        let expected: Vec<_> = (1..=most).map(|matches| if matches % 4 == 1 { "loss" } else { "win" }).collect();
+        assert_eq!(run(&format!("{options}\n{script}")).after("info string proven"), expected, "{algorithm}");
+    }
+}
+
+#[test]
+fn four_in_a_row_is_drawn_on_four_by_four() {
+    for algorithm in ["auto", "pns"] {
+        assert_eq!(search("tictactoe", algorithm, "", "4/4/4/4 x 4", "solve").after("info string proven"), ["draw"]);
+    }
+}
+
+#[test]
+fn proofs_hold_where_positions_repeat() {
+    // The kings are walled in, and can only step to and fro.
+    let shuffle = "k1b5/1p1p4/1P1P4/8/8/1p1p4/1P1P4/K1B5 w";
+    // The only mate begins with a move that would repeat a position for the third time.
+    let spoilt = "7k/8/5K2/8/8/8/8/R7 w moves f6g6 h8g8 g6f6 g8h8 f6g6 h8g8 g6f6 g8h8";
+    for algorithm in ["auto", "pns"] {
+        assert_eq!(search("chess", algorithm, "", shuffle, "solve").after("info string proven"), ["draw"]);
+        assert!(
+            search("chess", algorithm, "", spoilt, "solve nodes 20000 searchmoves f6g6")
+                .after("info string proven")
+                .is_empty()
+        );
+    }
+}
+
+#[test]
+fn a_search_that_was_cut_short_proves_nothing() {
+    for algorithm in ["auto", "alphabeta", "sss", "pns", "mcts"] {
+        for limits in ["solve nodes 2000", "solve depth 2"] {
+            let transcript = search("tictactoe", algorithm, "", "6/6/6/6/6 x 5", limits);
+            assert!(transcript.after("info string proven").is_empty() && transcript.best_moves()[0].len() == 2);
+        }
+    }
+}
+
+#[test]
+fn quiescence_sees_the_recapture() {
+    let best = |aids| {
+        search("chess", "alphabeta", aids, "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq", "depth 1")
+            .best_moves()
+            .concat()
+    };
+    assert!(best("") == "f3e5" && best("quiescence") != "f3e5");
+}
+
+#[test]
+fn a_full_store_gives_a_message_and_a_move() {
+    for options in ["Algorithm value sss", "Algorithm value pvs\nsetoption name Aids value tree=12"] {
+        let transcript = run(&format!("setoption name Hash value 1\nsetoption name {options}\ngo depth 12"));
+        assert_eq!((transcript.after("info string Hash is full").len(), transcript.best_moves()[0].len()), (1, 4));
+    }
+}
+
+#[test]
+fn compare_prints_a_row_for_each_contender() {
+    let csv =
+        stdout(&["compare", "--depth", "6", "--positions", "3", "--csv", "minimax", "alphabeta", "sss", "pvs+hash"]);
+    let rows: Vec<Vec<_>> = csv.lines().skip(1).map(|line| line.split(',').collect()).collect();
+    assert!(rows.len() == 4 && rows.iter().all(|row| row[1] == rows[0][1] && row[2] == "3"));
+    assert!(rows[0][5].starts_with('+') && rows[1][5] == "+0.0" && rows[2][5].starts_with('-'));
+}
+
+#[test]
+fn trace_draws_cuts_and_the_best_line_but_no_huge_tree() {
+    for (algorithm, cuts) in [("minimax", 0), ("alphabeta", 1), ("sss", 2)] {
+        let dot = stdout(&["trace", "--algorithm", algorithm]);
+        let edges = |mark| dot.lines().filter(|line| line.contains("->") && line.contains(mark)).count();
+        assert_eq!((edges("label"), edges("dashed"), edges("red")), (12, cuts, 2), "{dot}");
+    }
+    let refusal = tool(&["trace", "--game", "chess", "--depth", "9"]);
+    assert!(
+        !refusal.status.success()
+            && refusal.stdout.is_empty()
+            && String::from_utf8_lossy(&refusal.stderr).contains("too many")
+    );
+}

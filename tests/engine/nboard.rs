@@ -1,0 +1,54 @@
+//! The NBoard dialect.
+
+use crate::driver::{Transcript, run};
+
+const START: &str = "8 ---------------------------O*------*O--------------------------- *";
+/// After these, Black must pass.
+const TO_A_PASS: &str = "B[F5]W[F6]B[D3]W[G5]B[H5]W[H4]B[G7]W[H6]";
+
+fn session(board: &str, moves: &str, commands: &str) -> Transcript {
+    run(&format!("nboard 2\nset depth 6\nset game (;GM[Othello]PB[a b]TI[15:00]TY[8]BO[{board}]{moves};)\n{commands}"))
+}
+
+fn moves(transcript: &Transcript) -> Vec<&str> {
+    transcript.after("===").into_iter().map(|answer| &answer[..2]).collect()
+}
+
+#[test]
+fn go_answers_without_playing_and_ping_comes_after() {
+    let transcript = session(START, "B[f5//1.5]", "go\ngo\nset contempt 0\nwhat\nlearn\nping 7");
+    assert!(moves(&transcript).len() == 2 && moves(&transcript).iter().all(|mv| ["D6", "F4", "F6"].contains(mv)));
+    assert_eq!(transcript.0[transcript.0.len() - 2..], ["learned", "pong 7"]);
+}
+
+#[test]
+fn passes_may_be_at_the_root_come_last_or_be_left_out() {
+    assert_eq!(moves(&session(START, TO_A_PASS, "go")), ["PA"]);
+    assert_ne!(moves(&session(START, &format!("{TO_A_PASS}B[PA]"), "go")), ["PA"]);
+    let reply = |record: &str, commands| moves(&session(START, &format!("{TO_A_PASS}{record}"), commands)).concat();
+    assert_eq!(reply("W[C5]", "go"), reply("", "move pa/0.00/1\nmove C5\ngo"));
+    let blocked = session(&format!("8 **{}O O", "-".repeat(61)), "W[PA]B[PA]", "go");
+    assert!(blocked.after("=== PA/-62.00").len() == 1 && blocked.after("status error").is_empty());
+}
+
+#[test]
+fn hints_near_the_end_are_exact() {
+    let transcript = session("8 --*****--OOO**-O-OOO**O*-O*O*O**O***O***--*O*O**-***OOO--OOOOO-- *", "", "hint 2");
+    let exact: Vec<_> = transcript.after("search").into_iter().filter(|line| line.ends_with(" 0 100%")).collect();
+    assert!(
+        matches!(exact[..], [first, second] if first.starts_with("G8") && first.contains(" 18.00 ") && second.contains(" 12.00 "))
+    );
+}
+
+#[test]
+fn analysis_covers_each_position_and_keeps_the_game() {
+    let transcript = session(START, TO_A_PASS, "analyze\ngo");
+    assert!(transcript.after("analysis").iter().map(|line| line[..1].parse::<u8>().unwrap()).eq((0..=8).rev()));
+    assert_eq!(moves(&transcript), ["PA"]);
+}
+
+#[test]
+fn an_illegal_record_is_named_and_not_answered_for() {
+    let transcript = session(START, "B[A1]", "go");
+    assert!(transcript.after("status error:")[0].contains("'A1'") && moves(&transcript).is_empty());
+}
