@@ -4,6 +4,7 @@ import math
 import os
 import shutil
 import subprocess
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
@@ -65,3 +66,27 @@ def summary(points: Sequence[float]) -> str:
     margin = 1.96 * math.sqrt(sum((point - mean) ** 2 for point in points)) / len(points)
     tally = f"+{points.count(1)} ={points.count(0.5)} -{points.count(0)}"
     return f"{100 * mean:.1f} % ± {100 * margin:.1f} over {len(points)} games ({tally})"
+
+
+def uci(program: str, **options: object) -> Pipe:
+    """A UCI engine, ready to search. Options that it does not declare are left out."""
+    engine = Pipe(locate(program))
+    declared = engine.ask("uci", "uciok")
+    for name, value in options.items():
+        if any(line.startswith(f"option name {name} type") for line in declared):
+            engine.send(f"setoption name {name} value {value}")
+    engine.ask("isready", "readyok")
+    return engine
+
+
+def timed(engine: Pipe, position: str, go: str, end: str = "bestmove") -> tuple[list[str], float]:
+    """A search's output, and its seconds."""
+    engine.send(f"position {position}")
+    engine.ask("isready", "readyok")
+    start = time.perf_counter()
+    return engine.ask(f"go {go}", end), time.perf_counter() - start
+
+
+def last_score(lines: Sequence[str]) -> str:
+    """Such as `cp 12` or `mate -1`."""
+    return " ".join(next(line for line in reversed(lines) if " score " in line).split(" score ")[1].split()[:2])
