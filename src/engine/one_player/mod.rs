@@ -1,0 +1,170 @@
+//! A puzzle in progress.
+
+mod search;
+
+use std::time::Duration;
+
+use super::job::{self, Job};
+use super::options::Options;
+use super::{Answer, AnyGame, Event, Limits};
+use crate::games::anagram::Anagram;
+use crate::games::lightup::LightUp;
+use crate::games::maze::Maze;
+use crate::model::{Board, Depth, Meter, NotationError, Outcome, Player, Score, Stopped, Style};
+use crate::network::Shape;
+use crate::search::puzzle::Order;
+use search::Request;
+
+/// A search this small is finished even after a `stop`.
+const GRACE: u64 = 1000;
+
+/// What the engine adds to a puzzle's rules.
+pub trait Solvable: Board {
+    /// What `auto` runs.
+    const ORDER: Order = Order::DepthFirst;
+
+    /// Hands over the options that the rules depend on.
+    fn equip(&mut self, _options: &Options) {}
+}
+
+impl Solvable for Maze {
+    const ORDER: Order = Order::BreadthFirst;
+}
+
+impl Solvable for LightUp {}
+
+impl Solvable for Anagram {
+    fn equip(&mut self, options: &Options) {
+        self.use_words(options.word_list.clone());
+    }
+}
+
+pub struct OnePlayer<B> {
+    board: B,
+}
+
+impl<B: Solvable> OnePlayer<B> {
+    pub fn new(options: &Options) -> Self {
+        let mut board = B::parse(B::EXAMPLE).expect("the example is valid");
+        board.equip(options);
+        Self { board }
+    }
+}
+
+fn legal_moves<B: Board>(board: &B) -> Vec<B::Move> {
+    if board.is_solved() { Vec::new() } else { board.moves() }
+}
+
+fn legal_move<B: Board>(board: &B, word: &str) -> Result<B::Move, NotationError> {
+    board.check_equipment().map_err(NotationError::Unequipped)?;
+    if board.is_solved() {
+        return Err(NotationError::GameOver(word.into()));
+    }
+    board.parse_move(word).ok_or_else(|| NotationError::IllegalMove(word.into()))
+}
+
+/// The sequences of `depth` further moves after `mv`. The protocol keeps `depth` small.
+fn perft<B: Board>(board: &mut B, mv: &B::Move, depth: usize, meter: &mut Meter) -> Result<u64, Stopped> {
+    if depth == 0 {
+        return Ok(1);
+    }
+    meter.tick()?;
+    board.play(mv);
+    let count = legal_moves(board).iter().map(|next| perft(board, next, depth - 1, meter)).sum();
+    board.undo();
+    count
+}
+
+impl<B: Solvable> AnyGame for OnePlayer<B> {
+    fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError> {
+        self.board = B::parse(text.unwrap_or(B::EXAMPLE))?;
+        self.board.equip(options);
+        Ok(())
+    }
+
+    fn play(&mut self, word: &str, _: Style) -> Result<(), NotationError> {
+        legal_move(&self.board, word).map(|mv| self.board.play(&mv))
+    }
+
+    fn undo(&mut self) -> bool {
+        self.board.undo()
+    }
+
+    fn give_turn(&mut self, _: Player) {}
+
+    fn mover(&self) -> Player {
+        Player::First
+    }
+
+    fn result(&self) -> Option<Outcome> {
+        if self.board.is_solved() {
+            return Some(Outcome::Win);
+        }
+        (self.board.check_equipment().is_ok() && self.board.moves().is_empty()).then_some(Outcome::Loss)
+    }
+
+    fn legal_moves(&self, _: Style) -> Vec<String> {
+        legal_moves(&self.board).iter().map(B::Move::to_string).collect()
+    }
+
+    fn text(&self, _: Style) -> String {
+        self.board.text()
+    }
+
+    fn diagram(&self) -> String {
+        self.board.diagram()
+    }
+
+    fn evaluate(&self) -> Score {
+        self.result().map_or(Score::DRAW, |outcome| Score::of(outcome, 0))
+    }
+
+    fn network_shape(&self) -> Option<Shape> {
+        None
+    }
+
+    fn reload_evaluator(&mut self, options: &Options) {
+        self.board.equip(options);
+    }
+
+    /// The first search finds every move.
+    fn expected_moves(&self) -> u32 {
+        1
+    }
+
+    fn bench_depth(&self) -> Depth {
+        Depth::MAX
+    }
+
+    fn search(&self, limits: &Limits, _: Option<Duration>, options: &Options) -> Job {
+        if let Err(cause) = self.board.check_equipment() {
+            return job::refusal(cause, Event::Answer(Answer::default()));
+        }
+        let request = Request { board: self.board.clone(), limits: limits.clone(), options: options.clone() };
+        Box::new(move |resources, control, emit| {
+            let answer = job::guarded(emit, || request.answer(resources.store.vacate(), control, emit));
+            Event::Answer(answer.unwrap_or_default())
+        })
+    }
+
+    fn perft(&self, depth: usize, _: Style) -> Job {
+        if let Err(cause) = self.board.check_equipment() {
+            return job::refusal(cause, Event::PerftTotal(None));
+        }
+        let mut board = self.board.clone();
+        Box::new(move |_, control, emit| {
+            let count = || -> Result<u64, Stopped> {
+                let Some(depth) = depth.checked_sub(1) else { return Ok(1) };
+                let phase = control.phase();
+                let mut meter = phase.meter();
+                meter.set_grace(GRACE);
+                legal_moves(&board).iter().try_fold(0, |total, mv| {
+                    let count = perft(&mut board, mv, depth, &mut meter)?;
+                    emit(Event::PerftMove { mv: mv.to_string(), count });
+                    Ok(total + count)
+                })
+            };
+            Event::PerftTotal(job::guarded(emit, count).and_then(Result::ok))
+        })
+    }
+}

@@ -1,0 +1,185 @@
+//! One `go` in a puzzle: runs the search, and puts what it found into words.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use super::{GRACE, Solvable, legal_move};
+use crate::engine::algorithm::Algorithm;
+use crate::engine::job::Emit;
+use crate::engine::options::Options;
+use crate::engine::{Answer, Event, Info, Limits, Variation};
+use crate::model::{Bound, Control, Depth, Full, Meter, Outcome, Score};
+use crate::search::puzzle::{self, Extent, Findings, Halt, Order, Quest};
+
+const REPORT_INTERVAL: Duration = Duration::from_secs(1);
+/// A short `String`, and the block that the allocator gives it.
+const BYTES_A_MOVE: usize = 56;
+
+/// All that a search needs, copied so that it can leave the engine thread.
+pub struct Request<B> {
+    pub board: B,
+    pub limits: Limits,
+    pub options: Options,
+}
+
+impl<B: Solvable> Request<B> {
+    pub fn answer(&self, bytes: usize, control: &Control, emit: Emit) -> Answer {
+        let (order, named) = (self.order(emit), self.named_moves(emit));
+        if self.board.is_solved() {
+            return self.finished(Outcome::Win);
+        }
+        let legal = self.board.moves();
+        let Some(any_move) = named.first().or(legal.first()) else { return self.finished(Outcome::Loss) };
+
+        let info = |variations, extent: Extent| {
+            let permille_full = (extent.bytes as u64 * 1000 / bytes as u64) as u32;
+            Info { variations, nodes: control.nodes(), time: control.elapsed(), permille_full }
+        };
+        let next_report = Cell::new(REPORT_INTERVAL);
+        let report = |extent| {
+            if control.elapsed() >= next_report.get() {
+                next_report.set(control.elapsed() + REPORT_INTERVAL);
+                emit(Event::Info(info(vec![undecided(any_move, extent)], extent)));
+            }
+        };
+        let (solutions, depth) = (self.options.lines, self.depth_limit());
+        let quest = Quest { order, solutions, depth, bytes, bytes_a_move: BYTES_A_MOVE, report: &report };
+        let Findings { solutions, halt, extent } = self.search(&named, quest, control);
+        if halt == Some(Halt::Full) {
+            emit(Event::Error(format!("the search has filled the {} MiB of Hash; raise Hash to go on", bytes >> 20)));
+        }
+
+        // With some first moves left out, only a solution says anything about the puzzle.
+        let is_exhaustive = halt.is_none() && (named.is_empty() || named.len() == legal.len());
+        let notes = match solutions.len() {
+            count if !is_exhaustive || count == self.options.lines => Vec::new(),
+            0 => vec![format!("no solution; nodes searched: {}", control.nodes())],
+            1 => vec!["the solution is unique".into()],
+            count => vec![format!("there are exactly {count} solutions")],
+        };
+        let (variations, proof) = match &solutions[..] {
+            [] if is_exhaustive => (Vec::new(), Some(Outcome::Loss)),
+            [] => (vec![undecided(any_move, extent)], None),
+            _ => (solutions.iter().map(|moves| self.solved(moves)).collect(), Some(Outcome::Win)),
+        };
+        let info = info(variations, extent);
+        // The answer is about to be held back, and the user should not wait to see the solution.
+        if self.limits.is_infinite() || control.is_pondering() {
+            emit(Event::Info(info.clone()));
+        }
+        Answer { info, proof, notes }
+    }
+
+    fn order(&self, emit: Emit) -> Order {
+        match self.options.algorithm {
+            Algorithm::Dfs => Order::DepthFirst,
+            Algorithm::Bfs => Order::BreadthFirst,
+            other => {
+                if other != Algorithm::Auto {
+                    let name =
+                        Algorithm::ALL.iter().find(|&&(_, listed)| listed == other).map_or("", |&(name, _)| name);
+                    emit(Event::Error(format!("'{name}' needs two players, and {} is a puzzle; using auto", B::NAME)));
+                }
+                B::ORDER
+            }
+        }
+    }
+
+    /// The legal moves of `searchmoves`.
+    fn named_moves(&self, emit: Emit) -> Vec<B::Move> {
+        let named: Vec<_> = self.limits.moves.iter().map(|word| legal_move(&self.board, word)).collect();
+        if let Some(error) = named.iter().find_map(|mv| mv.as_ref().err()) {
+            emit(Event::Error(format!("searchmoves: {error}")));
+        }
+        let mut moves: Vec<_> = named.into_iter().flatten().collect();
+        moves.sort_unstable();
+        moves.dedup();
+        moves
+    }
+
+    fn depth_limit(&self) -> usize {
+        let limits = [self.limits.depth.map(|depth| depth.max(1) as usize), self.limits.mate.map(|mate| mate as usize)];
+        limits.into_iter().flatten().min().unwrap_or(usize::MAX)
+    }
+
+    /// The solutions, shortest first.
+    fn search(&self, named: &[B::Move], quest: Quest, control: &Control) -> Findings<B::Move> {
+        let phase = control.phase();
+        let mut meter = phase.meter();
+        meter.set_grace(self.limits.nodes.map_or(GRACE, |nodes| nodes.min(GRACE)));
+        let mut findings = match named {
+            [] => search_board(&self.board, quest, &mut meter),
+            _ => self.search_after_each(named, quest, &mut meter),
+        };
+        findings.solutions.sort_by_key(Vec::len);
+        findings
+    }
+
+    fn search_after_each(&self, named: &[B::Move], quest: Quest, meter: &mut Meter) -> Findings<B::Move> {
+        let mut all = Findings { solutions: Vec::<Vec<B::Move>>::new(), halt: None, extent: Extent::default() };
+        for (index, first) in named.iter().enumerate() {
+            let mut board = self.board.clone();
+            board.play(first);
+            let Findings { solutions, halt, extent } =
+                search_board(&board, Quest { depth: quest.depth.saturating_sub(1), ..quest }, meter);
+            for mut moves in solutions {
+                // Such a solution was found from that earlier move, unless there were enough others.
+                if !(B::MOVES_COMMUTE && moves.iter().any(|mv| named[..index].binary_search(mv).is_ok())) {
+                    moves.insert(0, first.clone());
+                    all.solutions.push(moves);
+                }
+            }
+            all.solutions.sort_by_key(Vec::len);
+            all.solutions.truncate(quest.solutions);
+            all.extent =
+                Extent { depth: all.extent.depth.max(extent.depth + 1), bytes: all.extent.bytes.max(extent.bytes) };
+            all.halt = halt.or(all.halt);
+            if matches!(halt, Some(Halt::Stopped | Halt::Full)) {
+                break;
+            }
+        }
+        all
+    }
+
+    fn solved(&self, moves: &[B::Move]) -> Variation {
+        Variation {
+            depth: Depth::try_from(moves.len()).unwrap_or(Depth::MAX),
+            reach: moves.len(),
+            score: Score::win_at(0),
+            bound: Bound::Exact,
+            chances: self.options.shows_chances.then_some([1000, 0, 0]),
+            is_solution: true,
+            moves: moves.iter().map(B::Move::to_string).collect(),
+        }
+    }
+
+    fn finished(&self, outcome: Outcome) -> Answer {
+        let variation =
+            Variation { score: Score::of(outcome, 0), is_solution: outcome == Outcome::Win, ..self.solved(&[]) };
+        Answer {
+            info: Info { variations: vec![variation], ..Info::default() },
+            proof: Some(outcome),
+            notes: Vec::new(),
+        }
+    }
+}
+
+fn search_board<B: Solvable>(board: &B, quest: Quest, meter: &mut Meter) -> Findings<B::Move> {
+    match board.puzzle(quest.bytes) {
+        Ok(puzzle) => puzzle::search(puzzle, quest, meter),
+        Err(Full) => Findings { solutions: Vec::new(), halt: Some(Halt::Full), extent: Extent::default() },
+    }
+}
+
+/// The line of a search that has no solution yet. Its move is merely legal.
+fn undecided(any_move: &impl ToString, extent: Extent) -> Variation {
+    Variation {
+        depth: Depth::try_from(extent.depth.max(1)).unwrap_or(Depth::MAX),
+        reach: extent.depth.max(1),
+        score: Score::DRAW,
+        bound: Bound::Exact,
+        chances: None,
+        is_solution: false,
+        moves: vec![any_move.to_string()],
+    }
+}

@@ -1,0 +1,192 @@
+//! Light-Up as a search sees it: a step is a guess about one cell, with all that it forces.
+//!
+//! Plain backtracking would refute a bad corner once for every way of filling the rest of the grid.
+//! So each dead end is traced to the facts that caused it, and leaves a lesson against them
+//! (conflict-driven learning: Marques-Silva and Sakallah, 1996).
+
+use std::sync::Arc;
+
+use super::agenda::Agenda;
+use super::deduce::{Clash, Deductions, Fact, Reason};
+use super::layout::{Lamp, Layout};
+use super::lessons::Lessons;
+use crate::model::{Full, Prospect, Puzzle};
+
+/// All the lists that have an entry for each cell, together.
+const BYTES_A_CELL: usize = 52;
+/// More lessons than this slow the deductions down. The allowance grows as the search goes on.
+const FIRST_LESSON_BYTES: usize = 1 << 18;
+const MOST_LESSON_BYTES: usize = 1 << 30;
+/// Early guesses were made in ignorance, so the search starts again after this many dead ends.
+const RESTART_INTERVAL: u64 = 256;
+
+pub struct Solver {
+    known: Deductions,
+    agenda: Agenda,
+    /// What each cell held last. Guessing that again restores the parts that were not at fault.
+    last_had_lamp: Vec<bool>,
+    /// The lamps that were on the board, which open the trail.
+    given: usize,
+    clash: Option<Clash>,
+    /// What the newest lesson forces, once the search has gone back.
+    conclusion: Option<(Fact, Reason)>,
+    is_blamed: Vec<bool>,
+    dead_ends: u64,
+    lesson_allowance: usize,
+    lesson_room: usize,
+}
+
+impl Solver {
+    pub fn new(layout: &Arc<Layout>, given: &[usize], bytes: usize) -> Result<Self, Full> {
+        let cells = layout.squares.len();
+        let spare = bytes.checked_sub(cells * BYTES_A_CELL).ok_or(Full)?;
+        let mut known = Deductions::new(layout);
+        let lesson_room = (spare.checked_sub(known.run_bytes()).ok_or(Full)? / 2).min(MOST_LESSON_BYTES);
+        let clash = known.begin(given).err();
+        let mut agenda = Agenda::new(cells);
+        // Numbers first: once they are met, most of what is left can be lit in any way.
+        for is_by_number in [false, true] {
+            for cell in layout.cells().rev().filter(|&cell| known.lamps[cell].is_none()) {
+                if layout.beside(cell).into_iter().any(|wall| layout.number(wall).is_some()) == is_by_number {
+                    agenda.promote(cell);
+                    agenda.reopen(cell);
+                }
+            }
+        }
+        Ok(Self {
+            known,
+            agenda,
+            last_had_lamp: vec![true; cells],
+            given: given.len(),
+            clash,
+            conclusion: None,
+            is_blamed: vec![false; cells],
+            dead_ends: 0,
+            lesson_allowance: FIRST_LESSON_BYTES.min(lesson_room),
+            lesson_room,
+        })
+    }
+
+    fn lessons(&mut self) -> &mut Lessons {
+        &mut self.known.lessons
+    }
+
+    fn has_too_many_lessons(&self) -> bool {
+        self.known.lessons.bytes() > self.lesson_allowance
+    }
+
+    /// Walks back from a clash until one fact since the last guess accounts for it. The lesson denies
+    /// that fact, or one of the older facts that took part. They come latest first.
+    fn trace(&mut self, clash: Clash) -> Vec<Fact> {
+        let Self { known, is_blamed, agenda, .. } = self;
+        let depth = known.guesses.len() as u32;
+        let (mut blamed, mut recent) = (Vec::new(), 0);
+        let (mut cause, mut position) = (clash, known.trail.len());
+        let pivot = loop {
+            let mut blame = |cell: usize| {
+                if known.depths[cell] > 0 && !std::mem::replace(&mut is_blamed[cell], true) {
+                    blamed.push(cell);
+                    recent += usize::from(known.depths[cell] == depth);
+                }
+            };
+            blame(cause.0.cell());
+            known.explain(cause.0, cause.1, blame);
+            position -= 1 + known.trail[..position].iter().rev().take_while(|fact| !is_blamed[fact.cell()]).count();
+            let fact = known.trail[position];
+            recent -= 1;
+            if recent == 0 {
+                break fact;
+            }
+            cause = (fact, known.reasons[fact.cell()]);
+        };
+        let follows_from_others = |fact: Fact| {
+            let reason = known.reasons[fact.cell()];
+            let mut follows = reason != Reason::Guess;
+            known.explain(fact, reason, |cell| follows &= is_blamed[cell] || known.depths[cell] == 0);
+            follows
+        };
+        let older = blamed.iter().filter(|&&cell| known.depths[cell] < depth);
+        let older = older.map(|&cell| Fact::new(cell, known.lamps[cell] == Some(true)));
+        let causes = older.filter(|&fact| !follows_from_others(fact)).chain([pivot]);
+        let mut lesson: Vec<_> = causes.map(Fact::opposite).collect();
+        lesson.sort_unstable_by_key(|fact| (depth - known.depths[fact.cell()], fact.0));
+        blamed.sort_unstable_by_key(|&cell| agenda.rank(cell));
+        for cell in blamed {
+            is_blamed[cell] = false;
+            agenda.promote(cell);
+        }
+        lesson
+    }
+
+    /// The lesson of a solution: one of its guesses must change.
+    fn exclusion(&self) -> Vec<Fact> {
+        self.known.guesses.iter().rev().map(|&index| self.known.trail[index as usize].opposite()).collect()
+    }
+}
+
+impl Puzzle for Solver {
+    type Step = Fact;
+    type Move = Lamp;
+
+    fn expand(&mut self, steps: &mut Vec<Fact>) -> Prospect {
+        if let Some((fact, reason)) = self.conclusion.take() {
+            self.clash = self.known.assert(fact, reason).and_then(|()| self.known.propagate()).err();
+        }
+        if self.clash.is_some() {
+            return Prospect::DeadEnd;
+        }
+        if self.known.guesses.is_empty() && self.has_too_many_lessons() {
+            self.lessons().forget_half();
+            self.lesson_allowance = (self.lesson_allowance + self.lesson_allowance / 16).min(self.lesson_room);
+        }
+        let Some(cell) = self.agenda.first_open(|cell| self.known.lamps[cell].is_none()) else {
+            return Prospect::Solved;
+        };
+        let guess = Fact::new(cell, self.last_had_lamp[cell]);
+        steps.extend([guess, guess.opposite()]);
+        Prospect::Open
+    }
+
+    fn take(&mut self, guess: Fact) {
+        self.clash = self.known.guess(guess).err();
+    }
+
+    fn take_back(&mut self, _: Fact) {
+        self.clash = None;
+        self.known.retract(|fact| {
+            self.last_had_lamp[fact.cell()] = fact.has_lamp();
+            self.agenda.reopen(fact.cell());
+        });
+    }
+
+    fn solution(&self, _: &[Fact]) -> Vec<Lamp> {
+        let placed = self.known.trail[self.given..].iter().filter(|fact| fact.has_lamp());
+        let mut lamps: Vec<_> = placed.map(|fact| self.known.layout.lamp(fact.cell())).collect();
+        lamps.sort_unstable();
+        lamps
+    }
+
+    fn bytes(&self) -> usize {
+        self.known.lamps.len() * BYTES_A_CELL + self.known.run_bytes() + self.known.lessons.bytes()
+    }
+
+    fn learn(&mut self) -> Option<usize> {
+        if self.known.guesses.is_empty() {
+            return None;
+        }
+        let lesson = match self.clash {
+            Some(clash) => self.trace(clash),
+            None => self.exclusion(),
+        };
+        let depth_of = |fact: &Fact| self.known.depths[fact.cell()];
+        let kept = lesson.get(1).map_or(0, depth_of) as usize;
+        let span = self.clash.map_or(0, |_| lesson.chunk_by(|a, b| depth_of(a) == depth_of(b)).count());
+        let index = self.lessons().add(&lesson, span as u32);
+        self.dead_ends += 1;
+        if kept > 0 && (self.dead_ends.is_multiple_of(RESTART_INTERVAL) || self.has_too_many_lessons()) {
+            return Some(0);
+        }
+        self.conclusion = Some((lesson[0], Reason::Lesson(index)));
+        Some(kept)
+    }
+}

@@ -1,0 +1,117 @@
+//! Puzzles for one player: as a search sees them, and as a user does.
+
+use std::fmt::Display;
+
+use super::NotationError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prospect {
+    Solved,
+    /// Steps remain to be tried.
+    Open,
+    DeadEnd,
+}
+
+/// The search does not fit in the memory that it may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Full;
+
+/// A state that a search changes in place.
+///
+/// A step is not always a move: it may fill any slot, or rule a cell out, and it takes with it all
+/// that it forces. Unless the states are numbered, no two sequences of steps may lead to the same one.
+pub trait Puzzle {
+    type Step: Copy + Eq;
+    type Move;
+
+    /// Judges the state. If it is open, appends steps that between them lead to all its solutions.
+    fn expand(&mut self, steps: &mut Vec<Self::Step>) -> Prospect;
+
+    fn take(&mut self, step: Self::Step);
+
+    /// Undoes the last step.
+    fn take_back(&mut self, step: Self::Step);
+
+    /// The moves of the solution that `steps` have just reached.
+    fn solution(&self, steps: &[Self::Step]) -> Vec<Self::Move>;
+
+    /// The memory in use, beyond that of the board.
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    /// The state's number, in a puzzle where steps can lead back to an earlier state.
+    fn state(&self) -> Option<u32> {
+        None
+    }
+
+    /// Goes straight to a numbered state.
+    fn jump_to(&mut self, _state: u32) {}
+
+    /// At a dead end or a solution, makes sure of never coming here again, and returns how many
+    /// steps to keep. The search must take back the others, and expand that state afresh.
+    fn learn(&mut self) -> Option<usize> {
+        None
+    }
+}
+
+/// A puzzle's rules and notation, and the moves made so far.
+pub trait Board: Clone + Send + 'static {
+    /// The value of the `Game` option.
+    const NAME: &'static str;
+    /// The text of `startpos`.
+    const EXAMPLE: &'static str;
+    /// Whether the same moves in another order are the same solution.
+    const MOVES_COMMUTE: bool = false;
+
+    type Move: Clone + Ord + Display + Send;
+    type Puzzle: Puzzle<Move = Self::Move>;
+
+    fn parse(text: &str) -> Result<Self, NotationError>;
+
+    /// What [`Board::parse`] reads back.
+    fn text(&self) -> String;
+
+    /// The board for a person to look at.
+    fn diagram(&self) -> String;
+
+    fn is_solved(&self) -> bool;
+
+    /// The legal moves of a board that is not solved.
+    fn moves(&self) -> Vec<Self::Move>;
+
+    /// The legal move that `word` names, in any letter case.
+    fn parse_move(&self, word: &str) -> Option<Self::Move>;
+
+    fn play(&mut self, mv: &Self::Move);
+
+    /// Takes back the last move, if there is one.
+    fn undo(&mut self) -> bool;
+
+    /// Fails if the rules lack something that the text does not hold, such as a word list.
+    fn check_equipment(&self) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// The board as it stands, for a search that has `bytes` of memory.
+    fn puzzle(&self, bytes: usize) -> Result<Self::Puzzle, Full>;
+}
+
+/// Reads a cell written as `x,y`.
+pub fn parse_cell(word: &str) -> Option<(usize, usize)> {
+    let (x, y) = word.split_once(',')?;
+    Some((x.trim().parse().ok()?, y.trim().parse().ok()?))
+}
+
+/// The rows of a text that joins them with `/`, and their common width.
+pub fn split_rows(text: &str) -> Result<(Vec<&str>, usize), NotationError> {
+    let rows: Vec<_> = text.strip_suffix('/').unwrap_or(text).split('/').collect();
+    let width = rows[0].chars().count();
+    match rows.iter().map(|row| row.chars().count()).enumerate().find(|&(_, length)| length != width) {
+        Some((y, length)) => {
+            Err(NotationError::impossible(format!("row {} has {length} cells, and the first has {width}", y + 1)))
+        }
+        None if width == 0 => Err(NotationError::Missing("a grid")),
+        None => Ok((rows, width)),
+    }
+}

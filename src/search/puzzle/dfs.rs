@@ -1,0 +1,31 @@
+//! Depth-first backtracking, which jumps further back when the puzzle can tell what went wrong.
+
+use super::walk::{Halt, Walk};
+use crate::model::{Prospect, Puzzle};
+
+pub fn search<P: Puzzle>(walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> {
+    // Each step, with the depth of the state that it starts from.
+    let mut untried: Vec<(u32, P::Step)> = Vec::new();
+    let mut steps = Vec::new();
+    loop {
+        if walk.mark() {
+            let depth = walk.path.len();
+            walk.visit(depth, size_of_val(&untried[..]))?;
+            let prospect = walk.puzzle.expand(&mut steps);
+            untried.extend(steps.drain(..).rev().map(|step| (depth as u32, step)));
+            if prospect == Prospect::Solved && walk.record(walk.path.clone()) >= wanted {
+                return Ok(());
+            }
+            if prospect != Prospect::Open
+                && let Some(kept) = walk.puzzle.learn()
+            {
+                untried.truncate(untried.partition_point(|&(depth, _)| (depth as usize) < kept));
+                walk.back_to(kept);
+                continue;
+            }
+        }
+        let Some((depth, step)) = untried.pop() else { return Ok(()) };
+        walk.back_to(depth as usize);
+        walk.take(step);
+    }
+}

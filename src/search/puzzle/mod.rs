@@ -1,0 +1,63 @@
+//! Searches for one player. None of them recurses, so the depth of a puzzle costs only heap.
+
+mod bfs;
+mod detours;
+mod dfs;
+mod walk;
+
+use crate::model::{Meter, Puzzle};
+pub use walk::Halt;
+use walk::Walk;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    DepthFirst,
+    BreadthFirst,
+}
+
+impl Order {
+    /// Searches on from where `walk` stands, until it holds `wanted` solutions or none is left.
+    fn search<P: Puzzle>(self, walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> {
+        match self {
+            Self::DepthFirst => dfs::search(walk, wanted),
+            Self::BreadthFirst => bfs::search(walk, wanted),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Quest<'a> {
+    pub order: Order,
+    /// How many different solutions to find.
+    pub solutions: usize,
+    /// The search ends when it would go more steps deep than this.
+    pub depth: usize,
+    pub bytes: usize,
+    /// What each move of a solution will cost the caller.
+    pub bytes_a_move: usize,
+    /// Called every few nodes.
+    pub report: &'a dyn Fn(Extent),
+}
+
+/// How far a search has gone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    pub depth: usize,
+    pub bytes: usize,
+}
+
+pub struct Findings<M> {
+    pub solutions: Vec<Vec<M>>,
+    /// Unless it was halted, a search that found fewer solutions than wanted has found them all.
+    pub halt: Option<Halt>,
+    pub extent: Extent,
+}
+
+pub fn search<P: Puzzle>(puzzle: P, quest: Quest, meter: &mut Meter) -> Findings<P::Move> {
+    let has_loops = puzzle.state().is_some();
+    let mut walk = Walk::new(puzzle, quest, meter);
+    let end =
+        if has_loops { detours::search(&mut walk, quest) } else { quest.order.search(&mut walk, quest.solutions) };
+    let solutions = walk.solutions.into_iter().map(|solution| solution.moves).collect();
+    Findings { solutions, halt: end.err(), extent: walk.extent }
+}
