@@ -1,0 +1,163 @@
+//! The flags of `solve`, and the limits and options that they stand for.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+
+use super::case::Claim;
+use super::read::Source;
+use crate::cli::Failure;
+use crate::engine::catalog::GameId;
+use crate::engine::{Engine, Limits};
+use crate::games::anagram::WordList;
+use crate::model::puzzle::parse_cell;
+use crate::model::{Depth, Style};
+
+/// Games whose positions can seldom be solved, and the time that each gets instead.
+const TOO_BIG_TO_SOLVE: [&str; 3] = ["chess", "draughts", "go"];
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// The deepest counts of a perft suite would take hours.
+const DEFAULT_PERFT_NODES: u64 = 10_000_000;
+
+#[derive(Args)]
+pub struct SolveArgs {
+    /// The positions or puzzles; - is stdin
+    file: PathBuf,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Do not draw solved puzzles
+    #[arg(long)]
+    pub no_draw: bool,
+
+    /// Search until the result is proven [default with no limit, but 1 s in chess, draughts and go]
+    #[arg(long, help_heading = "Limits")]
+    solve: bool,
+    /// Plies to search; in a perft suite, the deepest count to check
+    #[arg(long, help_heading = "Limits", value_parser = value_parser!(Depth).range(1..))]
+    depth: Option<Depth>,
+    /// Nodes to search; in a perft suite, the largest count to check [default there: 10000000]
+    #[arg(long, help_heading = "Limits", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Milliseconds for each position
+    #[arg(long, help_heading = "Limits", value_name = "MS")]
+    movetime: Option<u32>,
+    /// Stop at a forced win within this many moves
+    #[arg(long, help_heading = "Limits", value_parser = value_parser!(u32).range(1..))]
+    mate: Option<u32>,
+
+    /// The search to run [default: auto]
+    #[arg(long, help_heading = "Engine options")]
+    algorithm: Option<String>,
+    /// Aids for the classic algorithms, separated by commas
+    #[arg(long, help_heading = "Engine options")]
+    aids: Option<String>,
+    /// Search threads [default: 1]
+    #[arg(long, help_heading = "Engine options")]
+    threads: Option<String>,
+    /// Memory for the search [default: 64]
+    #[arg(long, help_heading = "Engine options", value_name = "MIB")]
+    hash: Option<String>,
+    /// Best moves, or different solutions, to find [default: 1]
+    #[arg(long, help_heading = "Engine options", alias = "multi-pv")]
+    multipv: Option<String>,
+    /// Seed of all random choices [default: 1]
+    #[arg(long, help_heading = "Engine options")]
+    seed: Option<String>,
+    /// Network to evaluate with, instead of the built-in one
+    #[arg(long, help_heading = "Engine options", value_name = "FILE")]
+    eval_file: Option<String>,
+    /// Words for anagram grids, one a line [default: the system's]
+    #[arg(long, help_heading = "Engine options", alias = "wordlist", value_name = "FILE")]
+    word_list: Option<String>,
+    /// Read every chess position as Chess960
+    #[arg(long, help_heading = "Engine options")]
+    chess960: bool,
+    /// Any engine option; may be repeated
+    #[arg(long, help_heading = "Engine options", value_name = "NAME=VALUE", value_parser = assignment)]
+    option: Vec<(String, String)>,
+
+    /// The start, counted from 0,0 at the top left
+    #[arg(long, help_heading = "Mazes", value_name = "X,Y", value_parser = cell)]
+    from: Option<(usize, usize)>,
+    /// The goal
+    #[arg(long, help_heading = "Mazes", value_name = "X,Y", value_parser = cell)]
+    to: Option<(usize, usize)>,
+    /// The maze of a table of routes [default: the .map file beside it]
+    #[arg(long, help_heading = "Mazes", value_name = "FILE")]
+    map: Option<PathBuf>,
+}
+
+fn cell(word: &str) -> Result<(usize, usize), &'static str> {
+    parse_cell(word).ok_or("expected a cell such as 3,0")
+}
+
+fn assignment(word: &str) -> Result<(String, String), &'static str> {
+    word.split_once('=').map(|(name, value)| (name.into(), value.trim().into())).ok_or("expected NAME=VALUE")
+}
+
+impl SolveArgs {
+    pub fn configure(&self, engine: &mut Engine) -> Result<(), Failure> {
+        let game = engine.options().game;
+        if game != GameId::Maze && (self.from.is_some() || self.to.is_some() || self.map.is_some()) {
+            return Err(format!("--from, --to and --map need --game maze, and the game is {game}").into());
+        }
+        // No GUI is waiting, so `--movetime` can be used in full.
+        engine.set_option("Move Overhead", "0")?;
+        engine.set_option("UCI_Chess960", &self.chess960.to_string())?;
+        for (name, value) in [
+            ("Algorithm", &self.algorithm),
+            ("Aids", &self.aids),
+            ("Threads", &self.threads),
+            ("Hash", &self.hash),
+            ("MultiPV", &self.multipv),
+            ("Seed", &self.seed),
+            ("EvalFile", &self.eval_file),
+            ("WordList", &self.word_list),
+        ] {
+            value.iter().try_for_each(|value| engine.set_option(name, value))?;
+        }
+        self.option.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        if engine.options().game != game {
+            return Err("name the game with --game, not with --option".into());
+        } else if game == GameId::Anagram && engine.options().word_list.is_none() {
+            WordList::system()?;
+        }
+        Ok(())
+    }
+
+    pub fn source(&self, game: GameId, style: Style) -> Source<'_> {
+        Source { path: &self.file, game, style, from: self.from, to: self.to, map: self.map.as_deref() }
+    }
+
+    pub fn limits(&self, game: GameId, claims: &[Claim]) -> Limits {
+        let mut limits = Limits {
+            depth: self.depth,
+            nodes: self.nodes,
+            mate: self.mate,
+            move_time: self.movetime.map(|millis| Duration::from_millis(millis.into())),
+            solve: self.solve,
+            ..Limits::default()
+        };
+        if limits.is_infinite() {
+            limits.move_time = TOO_BIG_TO_SOLVE.contains(&game.name()).then_some(DEFAULT_TIME);
+            limits.solve = limits.move_time.is_none();
+        }
+        // Once the listed mate is found, the rest of the time would be wasted.
+        let listed_mate = claims.iter().find_map(|claim| match claim {
+            Claim::MateWithin(moves) => u32::try_from(moves.unsigned_abs()).ok(),
+            _ => None,
+        });
+        Limits { mate: limits.mate.or(listed_mate), ..limits }
+    }
+
+    /// With no limit given, the shallowest count is checked however large it is.
+    pub fn perft_within_limits(&self, listed: &[(usize, u64)]) -> impl Iterator<Item = (usize, u64)> {
+        let by_default = || listed.first().map_or(0, |&(_, count)| count).max(DEFAULT_PERFT_NODES);
+        let largest =
+            self.nodes.unwrap_or_else(|| if self.depth.is_some() || self.solve { u64::MAX } else { by_default() });
+        let deepest = self.depth.map_or(usize::MAX, |depth| depth as usize);
+        listed.iter().copied().filter(move |&(depth, count)| depth <= deepest && count <= largest)
+    }
+}

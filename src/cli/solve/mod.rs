@@ -1,0 +1,114 @@
+//! `secateur solve`: every position or puzzle of a file.
+//!
+//! It drives the engine by text, as any client would, so a new game needs nothing here.
+
+mod case;
+mod flags;
+mod read;
+mod report;
+
+use std::io;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use super::{Failure, progress_bar};
+use crate::engine::catalog::GameId;
+use crate::engine::{Blocking, Event};
+use case::{Case, Claim};
+pub use flags::SolveArgs;
+use report::{Finding, Mark, Report, Row};
+
+/// Exits with 1 if an answer is wrong or a line is bad.
+pub fn run(game: GameId, flags: &SolveArgs) -> Result<ExitCode, Failure> {
+    let mut engine = Blocking::new(game)?;
+    flags.configure(&mut engine)?;
+    let source = flags.source(game, engine.style());
+    let entries = source.entries()?;
+    let bar = progress_bar(entries.len() as u64, "positions");
+    let mut report = Report::new(io::stdout().lock(), bar, source.name(), flags.json);
+    let mut solver = Solver { engine, flags, is_chess960: source.style.chess960 };
+    for (line, case) in entries {
+        match case.and_then(|case| solver.solve(case)) {
+            Ok(row) => report.row(line, &row)?,
+            Err(cause) => report.bad_line(line, &cause)?,
+        }
+    }
+    Ok(if report.finish()? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+struct Solver<'a> {
+    engine: Blocking,
+    flags: &'a SolveArgs,
+    /// For every position, and not only those that show it.
+    is_chess960: bool,
+}
+
+impl Solver<'_> {
+    fn solve(&mut self, case: Case) -> Result<Row, String> {
+        let started = Instant::now();
+        let is_chess960 = self.is_chess960 || case.is_chess960;
+        let set_up = |engine: &mut Blocking| {
+            if engine.style().chess960 != is_chess960 {
+                engine.set_option("UCI_Chess960", &is_chess960.to_string())?;
+            }
+            engine.set_position(case.start.as_deref(), &case.moves)
+        };
+        set_up(&mut self.engine).map_err(|error| error.to_string())?;
+        let mut row = if case.perft.is_empty() { self.search(&case.claims) } else { self.count(&case.perft)? };
+        row.time = started.elapsed();
+        row.drawing = self.draw(&row.finding)?;
+        row.notes.extend(case.notes);
+        Ok(Row { id: case.id, ..row })
+    }
+
+    fn search(&mut self, claims: &[Claim]) -> Row {
+        let limits = self.flags.limits(self.engine.options().game, claims);
+        // An estimate should not depend on the lines before it. A proof cannot, so it keeps the table.
+        if !limits.solve {
+            self.engine.forget();
+        }
+        let mut errors = Vec::new();
+        let answer = self.engine.search(limits, |event| {
+            if let Event::Error(cause) = event {
+                errors.push(cause);
+            }
+        });
+        let mark = match claims {
+            [] if !errors.is_empty() && answer.proof.is_none() && self.engine.options().game.is_puzzle() => {
+                Mark::Failed
+            }
+            [] => Mark::Unchecked,
+            _ if claims.iter().all(|claim| claim.is_met_by(&answer)) => Mark::Right,
+            _ => Mark::Wrong,
+        };
+        let expected = (!claims.is_empty()).then(|| claims.iter().map(Claim::to_string).collect::<Vec<_>>().join(", "));
+        Row { expected, errors, notes: answer.notes.clone(), ..Row::new(mark, Finding::Answer(answer)) }
+    }
+
+    /// Stops at the first count that differs.
+    fn count(&mut self, listed: &[(usize, u64)]) -> Result<Row, String> {
+        let wanted: Vec<_> = self.flags.perft_within_limits(listed).collect();
+        let mut row = Row::new(Mark::Unchecked, Finding::Nothing);
+        for &(depth, expected) in &wanted {
+            let count = self.engine.count(depth).map_err(|error| error.to_string())?.ok_or("the count failed")?;
+            let mark = if count == expected { Mark::Right } else { Mark::Wrong };
+            row = Row { expected: Some(expected.to_string()), ..Row::new(mark, Finding::Count { depth, count }) };
+            if mark == Mark::Wrong {
+                break;
+            }
+        }
+        if wanted.len() < listed.len() {
+            row.notes.push(format!("{} of {} depths skipped", listed.len() - wanted.len(), listed.len()));
+        }
+        Ok(row)
+    }
+
+    /// The board after a puzzle's solution.
+    fn draw(&mut self, finding: &Finding) -> Result<Option<String>, String> {
+        let Some(line) = finding.best_line().filter(|line| line.is_solution && !self.flags.no_draw) else {
+            return Ok(None);
+        };
+        let played = line.moves.iter().try_for_each(|mv| self.engine.play(mv));
+        played.and_then(|()| self.engine.game()).map(|game| Some(game.diagram())).map_err(|error| error.to_string())
+    }
+}

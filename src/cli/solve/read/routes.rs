@@ -1,0 +1,94 @@
+//! Tables of routes through one maze, and Moving AI scenarios.
+
+use super::{Entries, Source, content, fields, maze, read_text};
+use crate::cli::solve::case::{Case, Claim};
+use crate::model::notation::quote;
+
+const ENDS: [&str; 4] = ["sx", "sy", "gx", "gy"];
+
+/// Where a row's values stand.
+#[derive(Clone, Copy)]
+struct Columns {
+    ends: [usize; 4],
+    length: Option<usize>,
+    count: usize,
+}
+
+impl Columns {
+    /// A scenario lists lengths for eight directions, which say nothing about ours.
+    const SCENARIO: Self = Self { ends: [4, 5, 6, 7], length: None, count: 9 };
+
+    fn from_header(names: &[String]) -> Result<Self, String> {
+        let mut ends = [0; 4];
+        for (column, end) in ends.iter_mut().zip(ENDS) {
+            *column = names.iter().position(|name| name == end).ok_or(format!("the header has no column {end}"))?;
+        }
+        let length = names.iter().position(|name| name == "length" || name.ends_with("4conn"));
+        Ok(Self { ends, length, count: names.len() })
+    }
+
+    fn unnamed(count: usize) -> Self {
+        Self { ends: [0, 1, 2, 3], length: (count > 4).then(|| count - 1), count: count.max(4) }
+    }
+}
+
+/// A row's cells. Commas part them only where nothing else does: they may be decimal marks.
+fn cells(line: &str) -> Vec<String> {
+    let clean = |cell: &str| cell.trim().trim_matches('"').trim().to_ascii_lowercase();
+    let mut cells: Vec<_> = match ['\t', ';', '|', ','].into_iter().find(|&mark| line.contains(mark)) {
+        Some(mark) => line.split(mark).map(clean).collect(),
+        None => line.split_whitespace().map(clean).collect(),
+    };
+    cells.retain(|cell| !cell.is_empty());
+    cells
+}
+
+pub fn is_table(text: &str) -> bool {
+    let is_sign = |field: &str| ["sx", "version"].iter().any(|name| name.eq_ignore_ascii_case(field));
+    let is_route = |line: &str| fields(line).take(4).filter(|field| field.parse::<usize>().is_ok()).count() == 4;
+    content(text).next().is_some_and(|(_, line)| fields(line).any(is_sign) || is_route(line))
+}
+
+pub fn read(text: &str, source: &Source) -> Result<Entries, String> {
+    if source.from.or(source.to).is_some() {
+        return Err("it lists its own routes, so --from and --to do not apply".into());
+    }
+    let mut rows: Vec<_> = content(text).map(|(number, line)| (number, cells(line))).collect();
+    let first = rows.first().map(|(_, cells)| cells.clone()).unwrap_or_default();
+    let is_scenario = first.first().is_some_and(|cell| cell.starts_with("version"));
+    let has_header = is_scenario || first.iter().any(|cell| cell == "sx");
+    rows.retain(|(_, cells)| !has_header || *cells != first);
+    let columns = match has_header {
+        true if is_scenario => Columns::SCENARIO,
+        true => Columns::from_header(&first)?,
+        false => Columns::unnamed(first.len()),
+    };
+
+    let named = content(text).nth(1).and_then(|(_, line)| fields(line).nth(1)?.rsplit('/').next());
+    let path = match (source.map, named.filter(|_| is_scenario)) {
+        (Some(path), _) => path.into(),
+        (None, _) if source.is_stdin() => return Err("a table of routes needs its maze: give --map FILE".into()),
+        (None, Some(name)) => source.path.with_file_name(name),
+        (None, None) => source.path.with_extension("map"),
+    };
+    let about_map = |cause| format!("its maze, {}: {cause} (--map names another)", path.display());
+    let drawing = maze::only_drawing(&read_text(&path).map_err(about_map)?);
+    let drawing = drawing.map_err(|(line, cause)| about_map(format!("line {line}: {cause}")))?;
+    Ok(Box::new(rows.into_iter().map(move |(number, cells)| (number, route(&cells, columns, &drawing)))))
+}
+
+fn route(cells: &[String], columns: Columns, drawing: &maze::Drawing) -> Result<Case, String> {
+    if cells.len() != columns.count {
+        return Err(format!("expected {} values, found {}", columns.count, cells.len()));
+    }
+    let number = |column: usize| {
+        let cell = &cells[column];
+        let whole = cell.strip_suffix(".0").unwrap_or(cell).parse::<u32>();
+        whole.map_err(|_| format!("expected a whole number, found {}", quote(cell)))
+    };
+    let [sx, sy, gx, gy] = columns.ends.map(|column| number(column).map(|number| number as usize));
+    let (from, to) = ((sx?, sy?), (gx?, gy?));
+    let claims = columns.length.map(number).transpose()?.map(|length| Claim::Mate(length.into())).into_iter().collect();
+    let id = Some(format!("{},{} to {},{}", from.0, from.1, to.0, to.1));
+    Ok(Case { id, claims, ..Case::at(drawing.clone().text(Some(from), Some(to))?) })
+}

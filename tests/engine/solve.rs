@@ -1,0 +1,165 @@
+//! `secateur solve`, on files written here.
+
+use std::fs;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::driver::command;
+
+const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n....\n.@T.\nG@..\n";
+const MATE_IN_ONE: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
+
+struct Run {
+    status: i32,
+    output: String,
+    errors: String,
+}
+
+impl Run {
+    /// One field of each JSON row, without the total.
+    fn column(&self, pointer: &str) -> Vec<String> {
+        let rows = self.output.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let text = |value: &Value| value.as_str().map_or(value.to_string(), String::from);
+        rows.filter(|row| row.get("line").is_some()).map(|row| row.pointer(pointer).map_or("-".into(), text)).collect()
+    }
+}
+
+/// Runs on a file `input`, beside which lie the maze `input.map` and the list `words`.
+fn solve(flags: &str, contents: impl AsRef<[u8]>) -> Run {
+    let folder = TempDir::new().unwrap();
+    let words = "cat\nact\ncow\ntie\nwee\n";
+    for (name, bytes) in [("input", contents.as_ref()), ("input.map", MAP.as_bytes()), ("words", words.as_bytes())] {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let arguments: Vec<_> = ["solve"].into_iter().chain(flags.split(' ')).collect();
+    let input = fs::File::open(folder.path().join("input")).unwrap();
+    let output = command(&arguments).current_dir(&folder).stdin(input).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: output.status.code().unwrap(), output: text(output.stdout), errors: text(output.stderr) }
+}
+
+#[test]
+fn epd_answers_are_marked_and_a_bad_line_does_not_stop_the_rest() {
+    let operations =
+        ["bm Ra8#; id \"a; b\";", "bm Ra2 Ra3;", "am Ra8;", "bm Qh5;", "0 1 bm #1;", "dm 1; am Kd1", "0 1"];
+    let run = solve("input --json --depth 3", operations.map(|text| format!("{MATE_IN_ONE} {text}\n")).concat());
+    assert_eq!(run.column("/status"), ["ok", "wrong", "wrong", "bad", "ok", "ok", "unchecked"]);
+    assert_eq!((run.column("/id")[0].as_str(), run.column("/bestmove")[6].as_str()), ("a; b", "a1a8"));
+    assert_eq!((run.status, run.errors.as_str()), (1, "error: input, line 4: bm: illegal move 'Qh5'\n"));
+}
+
+#[test]
+fn perft_suites_are_counted_as_deep_as_the_limit() {
+    let text = "startpos ;D1 20 ;D2 400 ;D3 1\n4k3/8/8/8/8/8/8/4K3 w - - 0 1 ;D1 5 ;D2 25\n";
+    let (capped, whole) = (solve("input --json --depth 2", text), solve("input --json", text));
+    assert_eq!((capped.status, capped.column("/nodes")), (0, vec!["400".into(), "25".into()]));
+    assert_eq!((whole.status, whole.column("/nodes")[0].as_str()), (1, "8902"));
+}
+
+#[test]
+fn a_shuffled_back_rank_keeps_its_castling_rights() {
+    // 16 pawn moves, 4 knight moves, and castling at once.
+    let run = solve("input --json", "rnbqnkrb/pppppppp/8/8/8/8/PPPPPPPP/RNBQNKRB w KQkq - 0 1 ;D1 21");
+    assert_eq!(run.column("/status"), ["ok"]);
+}
+
+#[test]
+fn a_pgn_game_stands_for_its_last_position() {
+    let text = "[Event \"?\"]\n\n1. f3 {weak;\n[sic]} e5 (1... d5 2. e3) 2.g4 $4 *\n\n[Event \"?\"]\n1. e5 *\n";
+    let run = solve("input --json --depth 2", text);
+    assert_eq!(
+        (run.column("/bestmove"), run.column("/line")),
+        (vec!["d8h4".into(), "-".into()], vec!["1".into(), "6".into()])
+    );
+}
+
+#[test]
+fn any_game_is_read_from_stdin_in_its_own_notation() {
+    let run = solve(
+        "--game tictactoe --json --depth 3 -",
+        "xx1/oo1/3 x\nposition startpos moves a1 b1 a2 b2\nstartpos ;D2 72\n",
+    );
+    assert_eq!(run.column("/bestmove"), ["c3", "a3", "null"]);
+    assert_eq!(run.column("/status"), ["unchecked", "unchecked", "ok"]);
+}
+
+#[test]
+fn a_solved_maze_is_drawn() {
+    let run = solve("--game maze input", "# two mazes\n#####\n#S  #\n### #\n#G\n#####\n\nS#G\n...\n");
+    assert!(run.output.contains("#####\n#Soo#\n###o#\n#Goo.\n#####\n") && run.output.contains("S#G\nooo\n"));
+    assert!(run.output.lines().last().unwrap().starts_with("total 2: 2 unchecked"));
+    assert_eq!(solve("--game maze input --json --from 0,2 --to 2,2", MAP).column("/lines/0/mate"), ["8"]);
+}
+
+#[test]
+fn each_route_of_a_table_is_judged() {
+    let run = solve(
+        "--game maze input --json",
+        "sx,sy,gx,gy,length\n0,2,2,2,8\n0,0,3,0,4\n1,1,0,0,2\n3,0,3,0,0\n9,0,0,0,9\n",
+    );
+    assert_eq!(run.column("/status"), ["ok", "wrong", "bad", "ok", "bad"]);
+    assert!(run.errors.contains("line 4: the start 1,1 is in a wall") && run.errors.contains("outside the 4x3 maze"));
+}
+
+#[test]
+fn anagram_grids_are_read_with_or_without_headings() {
+    let text = "...\n.#.\n...\nAcross: tca\n eew\nDown: owc, eit\n\n# spaced\n. . .\n. # .\n. . .\ntca eew\n? ?\n\n... tca -\n";
+    let run = solve("--game anagram input --json --word-list words --multipv 2", text);
+    assert_eq!(run.column("/drawing")[..2], ["c a t\no # i\nw e e"; 2]);
+    assert_eq!(run.column("/notes/0"), ["the solution is unique", "the solution is unique", "-"]);
+}
+
+#[test]
+fn files_give_the_same_results_however_they_were_saved() {
+    let files = [
+        ("--game lightup input", "3x3:d4d\tforced\t.*.*4*.*.\n4x1:b0B\tforced\t*.0B\n", "ok"),
+        ("--game maze input", "sx\tsy\tgx\tgy\tlength\n0\t2\t2\t2\t8\n", "ok"),
+        ("--game maze input --from 0,2 --to 2,2", MAP, "unchecked"),
+        ("--game maze input", "#S.#\n##.#\n#G.#\n", "unchecked"),
+        ("--game anagram input --word-list words", "...\n.#.\n...\ntca,eew\nowc,eit\n", "unchecked"),
+    ];
+    for (flags, text, status) in files {
+        let results = |bytes: &[u8]| {
+            let run = solve(&format!("{flags} --json"), bytes);
+            assert!(run.status == 0 && run.column("/status").iter().all(|found| found == status), "{}", run.errors);
+            run.column("/lines/0/pv")
+        };
+        let clean = results(text.as_bytes());
+        assert!(!clean.contains(&"-".into()));
+        let wide: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(results(&wide), clean);
+        for variant in [
+            format!("\u{feff}{}", text.replace('\n', "\r\n")),
+            format!("\n{}", text.replace('\n', "  \n\n")),
+            format!("# my file\n{}", text.replace('\n', "\n# see above\n")),
+            text.to_uppercase(),
+            text.to_lowercase(),
+        ] {
+            assert_eq!(results(variant.as_bytes()), clean, "{variant}");
+        }
+    }
+}
+
+#[test]
+fn a_puzzle_that_outgrows_hash_fails_the_run() {
+    let run = solve("--game lightup input --hash 1 --json", format!("260x260:{}\n3x3:d4d\n", "z".repeat(2600)));
+    assert_eq!((run.status, run.column("/status")), (1, vec!["failed".into(), "unchecked".into()]));
+}
+
+#[test]
+fn what_prevents_the_whole_run_exits_with_2() {
+    for (flags, text, cause) in [
+        ("absent", "", "absent: "),
+        ("input", "# nothing\n", "holds no position"),
+        ("input", "\0\0\0", "not a text file"),
+        ("input --hash 0", MATE_IN_ONE, "Hash takes a whole number"),
+        ("input --from 1,1", MATE_IN_ONE, "need --game maze"),
+        ("input --game maze", MAP, "give --from X,Y and --to X,Y"),
+        ("- --game maze", "0 0 1 0\n", "give --map FILE"),
+        ("input --game anagram --word-list absent", "startpos", "WordList cannot be 'absent'"),
+    ] {
+        let run = solve(flags, text);
+        assert!(run.status == 2 && run.output.is_empty() && run.errors.contains(cause), "{flags}: {}", run.errors);
+    }
+}
