@@ -68,7 +68,7 @@ pub fn game_id(layout: &Layout) -> String {
     let mut body = Vec::new();
     for cell in layout.cells() {
         match (layout.squares[cell], body.last_mut()) {
-            (Square::White, Some(run @ b'a'..b'z')) => *run += 1,
+            (Square::White, Some(run @ b'a'..=b'y')) => *run += 1,
             (Square::White, _) => body.push(b'a'),
             (Square::Wall, _) => body.push(b'B'),
             (Square::Number(lamps), _) => body.push(b'0' + lamps),

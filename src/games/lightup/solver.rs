@@ -17,8 +17,10 @@ const BYTES_A_CELL: usize = 52;
 /// More lessons than this slow the deductions down. The allowance grows as the search goes on.
 const FIRST_LESSON_BYTES: usize = 1 << 18;
 const MOST_LESSON_BYTES: usize = 1 << 30;
-/// Early guesses were made in ignorance, so the search starts again after this many dead ends.
-const RESTART_INTERVAL: u64 = 256;
+const LEAST_LEARNING_ROOM: usize = 1 << 10;
+/// Early guesses were made in ignorance, so the search starts again after this many dead ends, or on
+/// a large grid after as many as there are guesses to make again.
+const RESTART_INTERVAL: usize = 256;
 
 pub struct Solver {
     known: Deductions,
@@ -31,7 +33,8 @@ pub struct Solver {
     /// What the newest lesson forces, once the search has gone back.
     conclusion: Option<(Fact, Reason)>,
     is_blamed: Vec<bool>,
-    dead_ends: u64,
+    /// Since the last restart.
+    dead_ends: usize,
     lesson_allowance: usize,
     lesson_room: usize,
 }
@@ -137,7 +140,9 @@ impl Puzzle for Solver {
         }
         if self.known.guesses.is_empty() && self.has_too_many_lessons() {
             self.lessons().forget_half();
-            self.lesson_allowance = (self.lesson_allowance + self.lesson_allowance / 16).min(self.lesson_room);
+            let grown = (self.lesson_allowance + self.lesson_allowance / 16).min(self.lesson_room);
+            // With no room to learn the search would go in circles. It is better that it fills up.
+            self.lesson_allowance = grown.max(self.known.lessons.bytes() + LEAST_LEARNING_ROOM);
         }
         let Some(cell) = self.agenda.first_open(|cell| self.known.lamps[cell].is_none()) else {
             return Prospect::Solved;
@@ -183,10 +188,76 @@ impl Puzzle for Solver {
         let span = self.clash.map_or(0, |_| lesson.chunk_by(|a, b| depth_of(a) == depth_of(b)).count());
         let index = self.lessons().add(&lesson, span as u32);
         self.dead_ends += 1;
-        if kept > 0 && (self.dead_ends.is_multiple_of(RESTART_INTERVAL) || self.has_too_many_lessons()) {
+        if kept > 0 && (self.dead_ends >= RESTART_INTERVAL.max(kept) || self.has_too_many_lessons()) {
+            self.dead_ends = 0;
             return Some(0);
         }
         self.conclusion = Some((lesson[0], Reason::Lesson(index)));
         Some(kept)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::super::layout::Square;
+    use super::*;
+    use crate::model::Random;
+
+    fn backtrack(solver: &mut Solver, found: &mut BTreeSet<Vec<Lamp>>) {
+        let mut steps = Vec::new();
+        if solver.expand(&mut steps) == Prospect::Solved {
+            found.insert(solver.solution(&[]));
+        }
+        for step in steps {
+            solver.take(step);
+            backtrack(solver, found);
+            solver.take_back(step);
+        }
+    }
+
+    /// The solutions, and how often lessons were forgotten on the way.
+    fn learn_and_forget(mut solver: Solver) -> (Vec<Vec<Lamp>>, usize) {
+        let (mut found, mut path, mut purges) = (Vec::new(), Vec::new(), 0);
+        loop {
+            let (before, mut steps) = (solver.known.lessons.bytes(), Vec::new());
+            if solver.expand(&mut steps) == Prospect::Solved {
+                found.push(solver.solution(&[]));
+            }
+            purges += usize::from(solver.known.lessons.bytes() < before);
+            if let Some(&step) = steps.first() {
+                solver.take(step);
+                path.push(step);
+                continue;
+            }
+            // Every few dead ends, pretend that the lessons have outgrown their room.
+            if solver.dead_ends >= 15 {
+                solver.lesson_allowance = 0;
+            }
+            let Some(kept) = solver.learn() else { return (found, purges) };
+            path.drain(kept..).rev().for_each(|step| solver.take_back(step));
+        }
+    }
+
+    #[test]
+    fn forgetting_lessons_neither_loses_nor_repeats_a_solution() {
+        let (mut random, mut purges) = (Random::new(1), 0);
+        for _ in 0..200 {
+            let walls = [Square::Wall, Square::Number(1), Square::Number(1), Square::Number(2)];
+            let squares: Vec<_> =
+                (0..42).map(|_| walls.get(random.below(28)).copied().unwrap_or(Square::White)).collect();
+            let layout = Arc::new(Layout::new(7, &squares));
+            let solver = || Solver::new(&layout, &[], 1 << 24).unwrap();
+            let mut expected = BTreeSet::new();
+            backtrack(&mut solver(), &mut expected);
+            if expected.len() < 500 {
+                let (mut found, forgotten) = learn_and_forget(solver());
+                found.sort();
+                assert_eq!(found, Vec::from_iter(expected));
+                purges += forgotten;
+            }
+        }
+        assert!(purges > 50, "{purges}");
     }
 }

@@ -27,7 +27,7 @@ fn slots(rows: [&String; 3]) -> Vec<String> {
 proptest! {
     #![proptest_config(seeded(50))]
 
-    /// `a` and `ա` share a bit in the engine's sets of letters.
+    /// `c` is sent as `ա`, which shares a bit with `a` in the engine's sets of letters.
     #[test]
     fn the_lines_are_all_the_fillings(
         mut words in prop::collection::btree_set("[abc]{3}", 4..16),
