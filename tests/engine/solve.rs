@@ -96,10 +96,12 @@ fn a_solved_maze_is_drawn() {
 fn each_route_of_a_table_is_judged() {
     let run = solve(
         "--game maze input --json",
-        "sx,sy,gx,gy,length\n0,2,2,2,8\n0,0,3,0,4\n1,1,0,0,2\n3,0,3,0,0\n9,0,0,0,9\n",
+        "Routes\nsx,sy,gx,gy,length\n0,2,2,2,8\n0,0,3,0,4\n1,1,0,0,2\n3,0,3,0,0\n9,0,0,0,9\n",
     );
     assert_eq!(run.column("/status"), ["ok", "wrong", "bad", "ok", "bad"]);
-    assert!(run.errors.contains("line 4: the start 1,1 is in a wall") && run.errors.contains("outside the 4x3 maze"));
+    assert!(run.errors.contains("line 5: the start 1,1 is in a wall") && run.errors.contains("outside the 4x3 maze"));
+    let scenario = solve("--game maze input --json", "version 1\n0\tmaps/input.map\t4\t3\t0\t2\t2\t2\t7.41\n");
+    assert_eq!([scenario.column("/status"), scenario.column("/lines/0/mate")], [["unchecked"], ["8"]]);
 }
 
 #[test]

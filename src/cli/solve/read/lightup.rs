@@ -8,7 +8,7 @@ pub fn read(line: &str) -> Result<Case, String> {
     let Some(index) = words.iter().position(|word| word.contains([':', '?'])) else { return lines::plain(line) };
     let (code, rest) = (words[index], &words[index + 1..]);
     let is_picture = |word: &&&str| word.contains(['*', '.']) && word.chars().all(|c| ".*#Bb01234".contains(c));
-    let Some(picture) = rest.iter().find(is_picture) else {
+    let Some(picture) = words.iter().find(is_picture) else {
         // Lamps, moves and counts hold digits. Any other word is a label.
         let has_more = rest.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
         return if has_more { lines::plain(line) } else { Ok(Case::at(code)) };

@@ -53,8 +53,8 @@ impl Source<'_> {
             let lines = content(text).enumerate().filter(|&(index, (_, line))| index > 0 || !is_header(line));
             lines.map(|(_, (number, line))| (number, read(line))).collect::<Vec<_>>()
         };
-        // By name, so that a game's format stays its own concern and not the catalog's.
         let entries = match self.game.name() {
+            _ if text.trim().is_empty() => Vec::new(),
             "maze" if routes::is_table(text) => return routes::read(text, self),
             "maze" => maze::read(text, self)?,
             "anagram" => anagram::read(text),

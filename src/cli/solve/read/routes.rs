@@ -5,6 +5,7 @@ use crate::cli::solve::case::{Case, Claim};
 use crate::model::notation::quote;
 
 const ENDS: [&str; 4] = ["sx", "sy", "gx", "gy"];
+const MOST_TITLES: usize = 5;
 
 /// Where a row's values stand.
 #[derive(Clone, Copy)]
@@ -43,17 +44,26 @@ fn cells(line: &str) -> Vec<String> {
     cells
 }
 
+/// How many lines of titles stand above the header, if there is a header.
+fn titles(text: &str) -> Option<usize> {
+    let is_header = |line: &str| fields(line).any(|field| field.eq_ignore_ascii_case("sx"));
+    content(text).take(MOST_TITLES + 1).position(|(_, line)| is_header(line))
+}
+
 pub fn is_table(text: &str) -> bool {
-    let is_sign = |field: &str| ["sx", "version"].iter().any(|name| name.eq_ignore_ascii_case(field));
     let is_route = |line: &str| fields(line).take(4).filter(|field| field.parse::<usize>().is_ok()).count() == 4;
-    content(text).next().is_some_and(|(_, line)| fields(line).any(is_sign) || is_route(line))
+    titles(text).is_some()
+        || content(text)
+            .next()
+            .is_some_and(|(_, line)| is_route(line) || line.to_ascii_lowercase().starts_with("version"))
 }
 
 pub fn read(text: &str, source: &Source) -> Result<Entries, String> {
     if source.from.or(source.to).is_some() {
         return Err("it lists its own routes, so --from and --to do not apply".into());
     }
-    let mut rows: Vec<_> = content(text).map(|(number, line)| (number, cells(line))).collect();
+    let mut rows: Vec<_> =
+        content(text).skip(titles(text).unwrap_or(0)).map(|(number, line)| (number, cells(line))).collect();
     let first = rows.first().map(|(_, cells)| cells.clone()).unwrap_or_default();
     let is_scenario = first.first().is_some_and(|cell| cell.starts_with("version"));
     let has_header = is_scenario || first.iter().any(|cell| cell == "sx");
