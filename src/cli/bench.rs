@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::Failure;
 use crate::engine::catalog::GameId;
-use crate::engine::{Blocking, Limits};
+use crate::engine::{Blocking, Event, Limits};
 
 const PLIES: usize = 64;
 
@@ -18,7 +18,13 @@ pub fn run(game: GameId) -> Result<(), Failure> {
     let (mut nodes, mut time) = (0, Duration::ZERO);
     let mut output = io::stdout().lock();
     for ply in 1..=PLIES {
-        let answer = engine.search(limits.clone(), |_| ());
+        let mut fault = None;
+        let answer = engine.search(limits.clone(), |event| {
+            if let Event::Error(cause) = event {
+                fault = Some(cause);
+            }
+        });
+        fault.map_or(Ok(()), Err)?;
         nodes += answer.info.nodes;
         time += answer.info.time;
         let Some(best) = answer.best_move() else { break };

@@ -4,6 +4,7 @@ mod bench;
 mod compare;
 mod learn;
 mod trace;
+mod solve;
 
 use std::error::Error;
 use std::fmt::Display;
@@ -41,6 +42,8 @@ enum Tool {
     Compare(compare::CompareArgs),
     /// Draw the tree that a classic algorithm visits, as Graphviz DOT [default game: tree]
     Trace(trace::TraceArgs),
+    /// Solve every position or puzzle of a file
+    Solve(Box<solve::SolveArgs>),
     /// Play games against itself, as data for `train`
     Selfplay(learn::SelfPlayArgs),
     /// Learn an evaluation from self-play files
@@ -58,22 +61,24 @@ fn progress_bar(length: u64, unit: &str) -> ProgressBar {
     ProgressBar::new(length).with_style(ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar()))
 }
 
-fn execute(arguments: Arguments) -> Result<(), Failure> {
+fn execute(arguments: Arguments) -> Result<ExitCode, Failure> {
     let game = arguments.game.unwrap_or(GameId::DEFAULT);
     match arguments.command {
         None => Ok(protocol::serve(io::stdin(), &mut io::stdout().lock(), arguments.protocol, arguments.game)?),
         Some(Tool::Bench) => bench::run(game),
         Some(Tool::Compare(tool)) => tool.run(arguments.game.unwrap_or(GameId::Cresus)),
-        Some(Tool::Trace(tool)) => catalog::visit(arguments.game.unwrap_or(GameId::Tree), tool),
+        Some(Tool::Trace(tool)) => catalog::visit(arguments.game.unwrap_or(GameId::Tree), tool)?,
+        Some(Tool::Solve(flags)) => return solve::run(game, &flags),
         Some(Tool::Selfplay(tool)) => catalog::visit_learnable(game, tool)?,
         Some(Tool::Train(tool)) => catalog::visit_learnable(game, tool)?,
-    }
+    }?;
+    Ok(ExitCode::SUCCESS)
 }
 
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).format_timestamp_millis().init();
     match execute(Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         // Whoever read the output has seen enough.
         Err(error)
             if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>

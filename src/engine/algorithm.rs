@@ -15,6 +15,8 @@ pub enum Algorithm {
     Classic(Classic),
     ProofNumber,
     Mcts,
+    Dfs,
+    Bfs,
 }
 
 impl Algorithm {
@@ -29,7 +31,13 @@ impl Algorithm {
         ("mtdf", Self::Classic(Classic::Mtdf)),
         ("pns", Self::ProofNumber),
         ("mcts", Self::Mcts),
+        ("dfs", Self::Dfs),
+        ("bfs", Self::Bfs),
     ];
+
+    pub fn is_for_puzzles(self) -> bool {
+        matches!(self, Self::Dfs | Self::Bfs)
+    }
 }
 
 impl FromStr for Algorithm {
@@ -47,10 +55,12 @@ pub fn search<G: Playable>(
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
     match options.algorithm {
-        Algorithm::Auto if G::SAMPLING.is_strongest && !task.goal.solve => mcts::search(task, store),
-        Algorithm::Mcts => mcts::search(task, store),
-        Algorithm::Auto => solve::search(task, store),
         Algorithm::Classic(algorithm) => classic::search(algorithm, options.aids, task, store),
         Algorithm::ProofNumber => proof_number::search(task, store),
+        Algorithm::Mcts => mcts::search(task, store),
+        // An algorithm of the wrong kind has been reported, and gives way to `auto`.
+        Algorithm::Auto | Algorithm::Dfs | Algorithm::Bfs => {
+            if G::SAMPLING.is_strongest && !task.goal.solve { mcts::search(task, store) } else { solve::search(task, store) }
+        }
     }
 }

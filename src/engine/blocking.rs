@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, mpsc};
 
 use super::catalog::GameId;
-use super::{Answer, Engine, Event, Limits};
+use super::{Answer, Engine, EngineError, Event, Limits};
 
 pub struct Blocking {
     engine: Engine,
@@ -30,6 +30,19 @@ impl Blocking {
             }
         }
         Answer::default()
+    }
+
+    /// The number of move sequences of `depth` plies, unless the count fails.
+    pub fn count(&mut self, depth: usize) -> Result<Option<u64>, EngineError> {
+        self.engine.perft(depth)?;
+        Ok(self
+            .events
+            .iter()
+            .find_map(|event| match self.engine.receive(event)? {
+                Event::PerftTotal(total) => Some(total),
+                _ => None,
+            })
+            .flatten())
     }
 }
 

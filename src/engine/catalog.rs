@@ -4,17 +4,21 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::AnyGame;
+use super::one_player::OnePlayer;
 use super::options::Options;
 use super::two_player::TwoPlayer;
+use crate::games::anagram::Anagram;
 use crate::games::chess::Chess;
 use crate::games::connect4::ConnectFour;
 use crate::games::cresus::Cresus;
 use crate::games::nim::Nim;
 use crate::games::othello::Othello;
+use crate::games::lightup::LightUp;
+use crate::games::maze::Maze;
 use crate::games::tictactoe::TicTacToe;
 use crate::games::tree::Tree;
 use crate::model::notation::quote;
-use crate::model::{Features, Notation, Playout, Tactics};
+use crate::model::{Board, Features, Notation, Playout, Tactics};
 use crate::network::Evaluated;
 
 /// All that a two-player game must provide to have every algorithm and the protocol.
@@ -41,28 +45,44 @@ pub trait LearnableVisitor {
 }
 
 macro_rules! catalog {
-    (learned: $($learned:ident),+; written: $($written:ident),+;) => {
+    (learned: $($learned:ident),+; written: $($written:ident),+; puzzles: $($puzzle:ident),+;) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum GameId {
             $($learned,)+
             $($written,)+
+            $($puzzle,)+
         }
 
         impl GameId {
-            pub const ALL: &[Self] = &[$(Self::$learned,)+ $(Self::$written,)+];
+            pub const ALL: &[Self] = &[$(Self::$learned,)+ $(Self::$written,)+ $(Self::$puzzle,)+];
 
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$learned => $learned::NAME,)+
                     $(Self::$written => $written::NAME,)+
+                    $(Self::$puzzle => $puzzle::NAME,)+
                 }
+            }
+
+            pub fn is_puzzle(self) -> bool {
+                matches!(self, $(Self::$puzzle)|+)
             }
         }
 
-        pub fn visit<V: Visitor>(game: GameId, visitor: V) -> V::Output {
+        pub fn visit<V: Visitor>(game: GameId, visitor: V) -> Result<V::Output, String> {
             match game {
-                $(GameId::$learned => visitor.visit::<$learned>(),)+
-                $(GameId::$written => visitor.visit::<$written>(),)+
+                $(GameId::$learned => Ok(visitor.visit::<$learned>()),)+
+                $(GameId::$written => Ok(visitor.visit::<$written>()),)+
+                _ => Err(format!("{game} is a puzzle, and this needs a game of two players")),
+            }
+        }
+
+        /// The game that `options` name, at its start position.
+        pub fn create(options: &Options) -> Box<dyn AnyGame> {
+            match options.game {
+                $(GameId::$learned => Box::new(TwoPlayer::<$learned>::new(options)),)+
+                $(GameId::$written => Box::new(TwoPlayer::<$written>::new(options)),)+
+                $(GameId::$puzzle => Box::new(OnePlayer::<$puzzle>::new(options)),)+
             }
         }
 
@@ -79,21 +99,7 @@ macro_rules! catalog {
 catalog! {
     learned: Chess, Othello;
     written: ConnectFour, TicTacToe, Nim, Cresus, Tree;
-}
-
-/// The game that `options` name, at its start position.
-pub fn create(options: &Options) -> Box<dyn AnyGame> {
-    struct Create<'a>(&'a Options);
-
-    impl Visitor for Create<'_> {
-        type Output = Box<dyn AnyGame>;
-
-        fn visit<G: Playable>(self) -> Self::Output {
-            Box::new(TwoPlayer::<G>::new(self.0))
-        }
-    }
-
-    visit(options.game, Create(options))
+    puzzles: Maze, LightUp, Anagram;
 }
 
 impl GameId {

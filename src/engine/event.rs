@@ -15,8 +15,22 @@ pub struct Variation {
     pub chances: Option<[u32; 3]>,
     /// The playouts that began with its first move, in a search that makes any.
     pub playouts: u32,
+    /// The moves solve a puzzle. They may be far more than a [`Score`] can count.
+    pub is_solution: bool,
     /// Empty only if the game is over.
     pub moves: Vec<String>,
+}
+
+impl Variation {
+    /// The mover's own moves until a forced win (positive) or loss (negative).
+    pub fn moves_to_end(&self) -> Option<i64> {
+        if self.is_solution { Some(self.moves.len() as i64) } else { self.score.moves_to_end().map(i64::from) }
+    }
+
+    /// Such as `cp 12` or `mate -1`.
+    pub fn score_text(&self) -> String {
+        self.moves_to_end().map_or(format!("cp {}", self.score.0), |moves| format!("mate {moves}"))
+    }
 }
 
 /// The state of a search.

@@ -11,6 +11,7 @@ mod clock;
 mod event;
 mod job;
 mod limits;
+mod one_player;
 pub mod options;
 #[cfg(test)]
 mod suite;
@@ -28,6 +29,7 @@ pub use blocking::Blocking;
 pub use event::{Answer, Event, Info, Variation};
 pub use limits::Limits;
 
+use crate::games::anagram::WordList;
 use crate::model::notation::quote;
 use crate::model::{Control, Crew, NotationError, Player, Style, Worker};
 use crate::network::Network;
@@ -128,6 +130,10 @@ impl Engine {
             Setting::EvalFile(Some(path)) => {
                 let shape = self.game.network_shape().ok_or(format!("{} uses no network", self.options.game))?;
                 self.use_network(Some(Arc::new(Network::load(&path, shape)?)));
+            }
+            Setting::WordList(path) => {
+                self.options.word_list = path.map(|path| WordList::load(&path)).transpose()?.map(Arc::new);
+                self.game.reload_evaluator(&self.options);
             }
             Setting::Threads(threads) => self.resources.lock().crew.resize(threads)?,
             Setting::Hash(mebibytes) => self.resources.lock().store.resize(mebibytes)?,

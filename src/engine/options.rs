@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::algorithm::Algorithm;
 use super::catalog::{GameId, choose};
+use crate::games::anagram::WordList;
 use crate::model::Style;
 use crate::model::notation::quote;
 use crate::network::Network;
@@ -27,6 +28,8 @@ pub struct Options {
     pub shows_chances: bool,
     /// From `EvalFile`. It is used whenever its game is the one being played.
     pub network: Option<Arc<Network>>,
+    /// None for the system's.
+    pub word_list: Option<Arc<WordList>>,
 }
 
 impl Options {
@@ -41,6 +44,7 @@ impl Options {
             style: Style::default(),
             shows_chances: false,
             network: None,
+            word_list: None,
         }
     }
 }
@@ -53,6 +57,7 @@ pub enum Setting {
     Hash(u64),
     ClearHash,
     EvalFile(Option<PathBuf>),
+    WordList(Option<PathBuf>),
     /// One that needs nothing done but to store it.
     Plain(Box<dyn FnOnce(&mut Options)>),
 }
@@ -100,6 +105,7 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
         ("Move Overhead", spin(DEFAULT_OVERHEAD, 0, 5000, set_overhead)),
         ("Seed", spin(1, 0, i32::MAX as u64, Setting::Seed)),
         ("EvalFile", Kind::Text(|path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
+        ("WordList", Kind::Text(|path| Ok(Setting::WordList((!path.is_empty()).then(|| path.into()))))),
         // It tells a GUI that `go ponder` is understood. The engine has nothing to prepare.
         ("Ponder", Kind::Check(|_| plain(|_| ()))),
         ("UCI_Chess960", Kind::Check(|is_on| plain(move |options| options.style.chess960 = is_on))),

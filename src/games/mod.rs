@@ -1,5 +1,6 @@
 //! The games. Each gives rules, notation and facts; none names a search.
 
+pub mod anagram;
 mod bits;
 pub mod chess;
 pub mod connect4;
@@ -7,5 +8,7 @@ pub mod cresus;
 mod grid;
 pub mod nim;
 pub mod othello;
+pub mod lightup;
+pub mod maze;
 pub mod tictactoe;
 pub mod tree;

@@ -33,6 +33,9 @@ pub enum NotationError {
     IllegalMove(String),
     #[error("move {} comes after the end of the game", quote(.0))]
     GameOver(String),
+    /// The rules lack something that no position holds, such as a word list.
+    #[error("{0}")]
+    Unequipped(String),
 }
 
 impl NotationError {

@@ -6,6 +6,7 @@ mod pace;
 pub mod perft;
 pub mod proof_number;
 pub mod solve;
+pub mod puzzle;
 mod task;
 pub mod tournament;
 

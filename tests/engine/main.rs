@@ -8,5 +8,7 @@ mod chess;
 mod concurrency;
 mod learning;
 mod nboard;
-mod random_commands;
 mod solvers;
+mod puzzles;
+mod random_commands;
+mod solve;

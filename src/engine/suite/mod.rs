@@ -219,7 +219,7 @@ macro_rules! suite {
 
             fn check(property: Property) {
                 let setting = Setting { game: $game, start: $start, depth: $depth, ending: $ending };
-                catalog::visit($game.parse().unwrap(), (setting, property));
+                catalog::visit($game.parse().unwrap(), (setting, property)).unwrap();
             }
 
             #[test]
@@ -240,7 +240,7 @@ macro_rules! suite {
 
         #[test]
         fn every_game_takes_part() {
-            assert!(GameId::ALL.iter().all(|game| [$($game),+].contains(&game.name())));
+            assert!(GameId::ALL.iter().all(|game| game.is_puzzle() || [$($game),+].contains(&game.name())));
         }
     };
 }

@@ -46,6 +46,9 @@ impl<G: Playable> Request<G> {
         if let Some(fault) = &self.fault {
             emit(Event::Error(fault.clone()));
         }
+        if self.options.algorithm.is_for_puzzles() {
+            emit(Event::Error(format!("dfs and bfs are for puzzles, so {} is searched with auto", G::NAME)));
+        }
         let verdict = match self.root.outcome() {
             Some(outcome) => self.finished(outcome),
             None => self.search(resources, control, emit),
@@ -109,7 +112,7 @@ impl<G: Playable> Request<G> {
         }
         let chances = self.options.shows_chances.then(|| self.chances(line.score)).flatten();
         let Line { depth, reach, score, bound, playouts, .. } = *line;
-        Variation { depth, reach, score, bound, chances, playouts, moves }
+        Variation { depth, reach, score, bound, chances, playouts, is_solution: false, moves }
     }
 
     fn chances(&self, score: Score) -> Option<[u32; 3]> {

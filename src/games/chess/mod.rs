@@ -7,6 +7,7 @@ mod movegen;
 mod notation;
 mod piece;
 mod position;
+mod san;
 mod tactics;
 #[cfg(test)]
 mod tests;

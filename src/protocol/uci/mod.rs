@@ -142,8 +142,8 @@ fn score_text(score: Score) -> String {
 }
 
 fn report(info: &Info, output: &mut Output) {
-    for (Variation { depth, reach, score, bound, chances, moves, .. }, number) in info.variations.iter().zip(1..) {
-        let score = score_text(*score);
+    for (line @ Variation { depth, reach, bound, chances, moves, .. }, number) in info.variations.iter().zip(1..) {
+        let score = line.score_text();
         if moves.is_empty() {
             output.line(format!("info depth {depth} score {score}"));
             continue;
