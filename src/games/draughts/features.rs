@@ -1,0 +1,54 @@
+//! The network's view of draughts: which piece stands where.
+//!
+//! Each side sees the board from its own end. There are no other images: a mirror would put the
+//! pieces on the light squares.
+
+use super::Draughts;
+use super::board::{SQUARES, square};
+use super::moves::DraughtsMove;
+use crate::games::bits::Bits;
+use crate::model::{Changes, Features, Player};
+
+#[inline(always)]
+fn input(view: Player, owner: Player, is_king: bool, cell: usize) -> u16 {
+    let place = if view == Player::First { square(cell) - 1 } else { SQUARES - square(cell) };
+    ((2 * usize::from(owner != view) + usize::from(is_king)) * SQUARES + place) as u16
+}
+
+impl Features for Draughts {
+    /// White's pieces, Black's, and the kings of both.
+    type Sample = [u64; 3];
+
+    const INPUTS: usize = 4 * SQUARES;
+    const BUCKETS: usize = 4;
+    const SCALE: i32 = 60;
+    const OPENING_PLIES: usize = 6;
+
+    fn sample(&self) -> [u64; 3] {
+        [self.sides[0], self.sides[1], self.kings]
+    }
+
+    #[inline(always)]
+    fn each_input(&[white, black, kings]: &[u64; 3], _: usize, view: Player, mut visit: impl FnMut(u16)) {
+        for (owner, pieces) in [(Player::First, white), (Player::Second, black)] {
+            Bits(pieces).for_each(|cell| visit(input(view, owner, kings >> cell & 1 == 1, cell)));
+        }
+    }
+
+    #[inline(always)]
+    fn changes(&self, mv: DraughtsMove, child: &Self, changes: &mut [Changes; 2]) -> [bool; 2] {
+        for view in Player::BOTH {
+            let Changes { added, removed } = &mut changes[view.index()];
+            added.push(input(view, self.mover, child.is_king(mv.to()), mv.to()));
+            removed.push(input(view, self.mover, self.is_king(mv.from()), mv.from()));
+            // A side has twenty pieces at most, so the list has room for them all.
+            Bits(mv.taken()).for_each(|cell| removed.push(input(view, !self.mover, self.is_king(cell), cell)));
+        }
+        [true; 2]
+    }
+
+    #[inline(always)]
+    fn bucket(&self) -> usize {
+        ((self.sides[0] | self.sides[1]).count_ones() as usize).saturating_sub(1) / 10
+    }
+}

@@ -1,0 +1,82 @@
+//! International draughts, on 10×10 squares. `docs/draughts.md` states the rules that we follow.
+
+mod board;
+mod evaluation;
+mod features;
+mod fen;
+mod movegen;
+mod moves;
+mod notation;
+mod position;
+mod tactics;
+#[cfg(test)]
+mod tests;
+
+pub use position::Draughts;
+
+use crate::games::bits::bit;
+use crate::model::{Game, Move, Outcome, Player, Repetition, Tactics, cpu};
+use moves::DraughtsMove;
+
+impl Game for Draughts {
+    type Move = DraughtsMove;
+
+    const REPETITION: Repetition = Repetition::Draws;
+
+    fn mover(&self) -> Player {
+        self.mover
+    }
+
+    #[inline]
+    fn each_move(&self, visit: impl FnMut(DraughtsMove)) {
+        if self.must_capture { self.each_capture(visit) } else { self.each_step(visit) }
+    }
+
+    #[inline]
+    fn count_moves(&self) -> usize {
+        if self.must_capture {
+            return self.count_captures();
+        }
+        cpu::dispatch(
+            #[inline(always)]
+            || self.count_steps(),
+        )
+    }
+
+    #[inline]
+    fn decode(&self, code: u16) -> Option<DraughtsMove> {
+        if code >= DraughtsMove::FIRST_CAPTURE_CODE {
+            let mut found = None;
+            self.each_noisy(|mv| found = found.or((mv.code() == code).then_some(mv)));
+            return found;
+        }
+        let (from, to) = (usize::from(code / 64), usize::from(code % 64));
+        let is_legal =
+            !self.must_capture && self.side(self.mover) & bit(from) != 0 && self.steps_from(from) & bit(to) != 0;
+        is_legal.then(|| DraughtsMove::quiet(from, to))
+    }
+
+    #[inline]
+    fn play(&mut self, mv: DraughtsMove) {
+        self.make(mv);
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        (!self.must_capture && !self.can_step()).then_some(Outcome::Loss)
+    }
+
+    fn key(&self) -> u64 {
+        self.key
+    }
+
+    #[inline]
+    fn is_drawn(&self) -> bool {
+        // A win on the last move allowed stands.
+        self.plies_to_draw() == 0 && self.outcome().is_none()
+    }
+
+    fn reversible_plies(&self) -> usize {
+        self.king_plies.into()
+    }
+}

@@ -1,0 +1,136 @@
+//! Legal moves. Capturing is compulsory, and only the captures that take the most pieces count.
+
+use super::Draughts;
+use super::board::Direction;
+use super::moves::DraughtsMove;
+use crate::games::bits::{Bits, bit};
+use crate::model::MoveList;
+
+/// A depth-first search for the longest captures.
+struct Hunt<'a> {
+    longest: &'a mut MoveList<Draughts>,
+    most_taken: u32,
+    from: usize,
+    /// Taken pieces stay on the board until the move ends, so only the hunter's own cell is added.
+    empty: u64,
+    opponents: u64,
+}
+
+impl Hunt<'_> {
+    /// Follows every way on from `cell`, where the hunter has landed after `count` jumps.
+    fn extend<const IS_KING: bool>(&mut self, cell: usize, taken: u64, count: u32) {
+        let prey = self.opponents & !taken;
+        for direction in Direction::ALL {
+            let met = if IS_KING { direction.obstacles(bit(cell), self.empty) } else { direction.step(bit(cell)) };
+            if met & prey & direction.step_back(self.empty) != 0 {
+                let landings = if IS_KING { direction.slide(met, self.empty) } else { direction.step(met) };
+                Bits(landings).for_each(|landing| self.extend::<IS_KING>(landing, taken | met, count + 1));
+            }
+        }
+        if count >= self.most_taken {
+            self.record(DraughtsMove::capture(self.from, cell, taken), count);
+        }
+    }
+
+    #[inline(always)]
+    fn record(&mut self, mv: DraughtsMove, count: u32) {
+        if count > self.most_taken {
+            self.most_taken = count;
+            self.longest.clear();
+        }
+        // Only composed positions fill the list. The parser refuses them, but moves can lead to one.
+        if !self.longest.contains(&mv) && !self.longest.is_full() {
+            self.longest.push(mv);
+        }
+    }
+}
+
+impl Draughts {
+    #[inline(always)]
+    fn movers_men_and_kings(&self) -> (u64, u64) {
+        (self.side(self.mover) & !self.kings, self.side(self.mover) & self.kings)
+    }
+
+    /// The cells from which a neighbouring opponent can be jumped.
+    #[inline(always)]
+    fn springboards(&self) -> u64 {
+        let (opponents, empty) = (self.side(!self.mover), self.empty());
+        Direction::ALL.into_iter().fold(0, |all, way| all | way.step_back(opponents & way.step_back(empty)))
+    }
+
+    #[inline(always)]
+    pub(super) fn can_capture(&self) -> bool {
+        let (kings, opponents, empty) = (self.movers_men_and_kings().1, self.side(!self.mover), self.empty());
+        let flies_over = |way: Direction| way.step(way.obstacles(kings, empty) & opponents) & empty != 0;
+        self.side(self.mover) & self.springboards() != 0 || kings != 0 && Direction::ALL.into_iter().any(flies_over)
+    }
+
+    /// Fills an empty list with the legal captures, not yet ranked.
+    fn find_captures(&self, longest: &mut MoveList<Self>) {
+        let (men, kings) = self.movers_men_and_kings();
+        let mut hunt = Hunt { longest, most_taken: 1, from: 0, empty: 0, opponents: self.side(!self.mover) };
+        for from in Bits(men & self.springboards() | kings) {
+            (hunt.from, hunt.empty) = (from, self.empty() | bit(from));
+            if self.is_king(from) { hunt.extend::<true>(from, 0, 0) } else { hunt.extend::<false>(from, 0, 0) }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn each_capture(&self, mut visit: impl FnMut(DraughtsMove)) {
+        let mut captures = MoveList::<Self>::new();
+        self.find_captures(&mut captures);
+        // Stored games hold the ranks, which therefore must not depend on the order of the hunt.
+        captures.sort_unstable();
+        captures.iter().enumerate().for_each(|(rank, mv)| visit(mv.ranked(rank)));
+    }
+
+    #[inline(always)]
+    pub(super) fn count_captures(&self) -> usize {
+        let mut captures = MoveList::<Self>::new();
+        self.find_captures(&mut captures);
+        captures.len()
+    }
+
+    /// The moves that take nothing. They are legal only when no capture is.
+    #[inline(always)]
+    pub(super) fn each_step(&self, mut visit: impl FnMut(DraughtsMove)) {
+        let ((men, kings), empty) = (self.movers_men_and_kings(), self.empty());
+        for direction in Direction::forward(self.mover) {
+            Bits(direction.step(men) & empty).for_each(|to| visit(DraughtsMove::quiet(direction.before(to), to)));
+        }
+        for from in Bits(kings) {
+            Bits(self.steps_from(from)).for_each(|to| visit(DraughtsMove::quiet(from, to)));
+        }
+    }
+
+    /// Where the mover's piece on `from` can go without capturing.
+    #[inline(always)]
+    pub(super) fn steps_from(&self, from: usize) -> u64 {
+        if self.is_king(from) {
+            Direction::ALL.into_iter().fold(0, |all, way| all | way.slide(bit(from), self.empty()))
+        } else {
+            Direction::forward(self.mover).into_iter().fold(0, |all, way| all | way.step(bit(from))) & self.empty()
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn count_steps(&self) -> usize {
+        let ((men, kings), empty) = (self.movers_men_and_kings(), self.empty());
+        let [left, right] = Direction::forward(self.mover);
+        let mut count = (left.step(men) & empty).count_ones() + (right.step(men) & empty).count_ones();
+        if kings != 0 {
+            // Kings that slide the same way block each other, so no cell is reached twice.
+            for direction in Direction::ALL {
+                count += direction.slide(kings, empty).count_ones();
+            }
+        }
+        count as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn can_step(&self) -> bool {
+        let [left, right] = Direction::forward(self.mover);
+        let (pieces, kings) = (self.side(self.mover), self.movers_men_and_kings().1);
+        (left.step(pieces) | right.step(pieces) | left.step_back(kings) | right.step_back(kings)) & self.empty() != 0
+    }
+}

@@ -1,0 +1,86 @@
+//! What the tournament search needs to know about draughts.
+
+use super::Draughts;
+use super::board::CELLS;
+use super::moves::DraughtsMove;
+use super::position::KING_PLIES;
+use crate::model::{Score, Tactics, Tuning, VICTIMS, mix};
+
+impl Tactics for Draughts {
+    /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
+    /// Combinations open with quiet sacrifices, so being behind is no reason to skip quiet moves.
+    const TUNING: Tuning =
+        Tuning { aspiration: 10, reductions: true, static_cutoff: Some(30), singular: Some(20), ..Tuning::SOUND };
+    const BENCH_DEPTH: i32 = 14;
+
+    /// Many moves are forced, and cost no time.
+    fn expected_moves(&self) -> u32 {
+        12 + (self.sides[0] | self.sides[1]).count_ones() / 2
+    }
+
+    #[inline]
+    fn is_noisy(&self, mv: DraughtsMove) -> bool {
+        mv.is_capture()
+    }
+
+    #[inline]
+    fn each_noisy(&self, visit: impl FnMut(DraughtsMove)) {
+        if self.must_capture {
+            self.each_capture(visit);
+        }
+    }
+
+    #[inline]
+    fn each_quiet(&self, visit: impl FnMut(DraughtsMove)) {
+        if !self.must_capture {
+            self.each_step(visit);
+        }
+    }
+
+    fn is_forced(&self) -> bool {
+        self.must_capture
+    }
+
+    /// All legal captures take equally many pieces, so only kings won or made set them apart.
+    #[inline]
+    fn promise(&self, mv: DraughtsMove) -> i32 {
+        8000 * (i32::from(self.crowns(mv)) + i32::from(mv.taken() & self.kings != 0))
+    }
+
+    #[inline]
+    fn victim(&self, mv: DraughtsMove) -> usize {
+        (mv.taken().count_ones() as usize).min(VICTIMS - 1)
+    }
+
+    /// By the cell reached and how: a man's step from either side, a king's move, or a capture.
+    #[inline]
+    fn slot(&self, mv: DraughtsMove) -> usize {
+        let manner = match (mv.is_capture(), self.is_king(mv.from())) {
+            (false, false) => (mv.from() ^ mv.to()) & 1,
+            (false, true) => 2,
+            (true, is_king) => 3 + usize::from(is_king),
+        };
+        (self.mover.index() * 5 + manner) * CELLS + mv.to()
+    }
+
+    #[inline]
+    fn structures(&self) -> Option<[u64; 3]> {
+        let [white, black] = self.sides;
+        let material = [white, black, white & self.kings, black & self.kings]
+            .into_iter()
+            .fold(0, |counts, set| counts << 8 | u64::from(set.count_ones()));
+        Some([white & !self.kings, black & !self.kings, material].map(mix))
+    }
+
+    /// An advantage fades as a move counter runs out, which makes the search seek progress.
+    #[inline]
+    fn damp(&self, score: Score) -> Score {
+        const FLOOR: i32 = 64 - KING_PLIES as i32;
+        Score(score.0 * (FLOOR + self.plies_to_draw() as i32) / 64)
+    }
+
+    #[inline]
+    fn plies_to_draw(&self) -> usize {
+        KING_PLIES.saturating_sub(self.king_plies).min(self.ending_plies_left.unwrap_or(u8::MAX)).into()
+    }
+}
