@@ -1,0 +1,134 @@
+//! Hub, version 2: the dialect of draughts GUIs. `docs/draughts.md` is the manual.
+
+mod params;
+mod parse;
+
+use std::error::Error;
+use std::fmt::Display;
+use std::time::Duration;
+
+use nom::Parser;
+
+use super::reader::Line;
+use super::session::{Command, Dialect, Output};
+use super::words::keyword;
+use crate::engine::catalog::GameId;
+use crate::engine::{Answer, Engine, Event, Info, Limits};
+use crate::model::Score;
+use parse::{Mode, Request};
+
+/// For a search that no `level` has come before.
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
+
+/// Whether a client that opens with `line` speaks Hub.
+pub fn recognises(line: &str) -> bool {
+    keyword("hub").parse(line).is_ok()
+}
+
+#[derive(Default)]
+pub struct Hub {
+    level: Option<Limits>,
+    /// A search has used `level`, so the next one replaces it instead of adding to it.
+    is_level_used: bool,
+}
+
+impl Hub {
+    fn try_perform(
+        &mut self,
+        request: Request,
+        engine: &mut Engine,
+        output: &mut Output,
+    ) -> Result<(), Box<dyn Error>> {
+        match request {
+            Request::Handshake => {
+                let version = env!("CARGO_PKG_VERSION");
+                output.line(format!("id name=Secateur version={version} author=\"the Secateur developers\""));
+                params::declare(output);
+                output.line("wait");
+            }
+            Request::Init => output.line("ready"),
+            Request::Ping => output.line("pong"),
+            Request::NewGame => engine.forget(),
+            Request::SetParam { name, value } => params::set(&name, &value, engine)?,
+            Request::Position { start, moves } => engine.set_position(start.as_deref(), &moves)?,
+            Request::NoPosition => engine.refuse_position(),
+            Request::Level(limits) => self.add_level(*limits),
+            Request::Go(mode) => engine.go(self.limits(mode)),
+            Request::Fault(cause) => complain(cause, output),
+        }
+        Ok(())
+    }
+
+    /// A GUI may send a depth, a time for the move and its clock on separate lines.
+    fn add_level(&mut self, new: Limits) {
+        let is_fresh = std::mem::take(&mut self.is_level_used) || new.infinite;
+        let old = self.level.take().filter(|old| !is_fresh && !old.infinite).unwrap_or_default();
+        let (depth, nodes, move_time) =
+            (new.depth.or(old.depth), new.nodes.or(old.nodes), new.move_time.or(old.move_time));
+        let rest = if new.clocks[0].is_some() || new.infinite { new } else { old };
+        self.level = Some(Limits { depth, nodes, move_time, ..rest });
+    }
+
+    fn limits(&mut self, mode: Mode) -> Limits {
+        self.is_level_used = true;
+        let move_time = (mode != Mode::Analyze).then_some(DEFAULT_MOVE_TIME);
+        let level = self.level.clone().unwrap_or(Limits { move_time, ..Limits::default() });
+        Limits { ponder: mode == Mode::Ponder, ..level }
+    }
+}
+
+impl Dialect for Hub {
+    type Request = Request;
+
+    const GAME: GameId = GameId::Draughts;
+
+    fn parse(line: &Line) -> Vec<Command<Request>> {
+        parse::parse(line)
+    }
+
+    fn perform(&mut self, request: Request, engine: &mut Engine, output: &mut Output) {
+        self.try_perform(request, engine, output).unwrap_or_else(|error| complain(error, output));
+    }
+
+    fn announce(&mut self, event: Event, _: &mut Engine, output: &mut Output) {
+        match event {
+            Event::Info(info) => report(&info, output),
+            Event::Error(cause) => complain(cause, output),
+            Event::Answer(answer) => conclude(&answer, output),
+            _ => {}
+        }
+    }
+}
+
+/// Hub has no way to escape a quotation mark.
+fn complain(cause: impl Display, output: &mut Output) {
+    output.line(format!("error message=\"{}\"", cause.to_string().replace('"', "'")));
+}
+
+/// In men. Clients read a score beyond 90 as a forced win: 100, less a hundredth for each ply.
+fn score_in_men(score: Score) -> f64 {
+    let forced = |plies: usize| (10_000 - plies as i32) * score.0.signum();
+    f64::from(score.plies_to_end().map_or(score.0.clamp(-9000, 9000), forced)) / 100.0
+}
+
+fn report(info: &Info, output: &mut Output) {
+    let Some(best) = info.variations.first().filter(|best| !best.moves.is_empty()) else { return };
+    output.line(format!(
+        "info depth={} score={:.2} nodes={} time={:.3} nps={:.1} pv=\"{}\"",
+        best.depth,
+        score_in_men(best.score),
+        info.nodes,
+        info.time.as_secs_f64(),
+        info.nodes_per_second() as f64 / 1e6,
+        best.moves.join(" "),
+    ));
+}
+
+fn conclude(answer: &Answer, output: &mut Output) {
+    report(&answer.info, output);
+    output.line(match (answer.best_move(), answer.expected_reply()) {
+        (Some(best), Some(reply)) => format!("done move={best} ponder={reply}"),
+        (Some(best), None) => format!("done move={best}"),
+        (None, _) => "done".into(),
+    });
+}

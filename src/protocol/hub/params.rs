@@ -1,0 +1,45 @@
+//! The engine's options as Hub parameters.
+
+use std::error::Error;
+
+use crate::engine::Engine;
+use crate::engine::catalog::{GameId, choose};
+use crate::engine::options::{self, Kind};
+use crate::protocol::session::Output;
+
+/// Each parameter with its option. Some clients cannot send a name with a space in it.
+const PARAMS: [(&str, &str); 6] = [
+    ("algorithm", "Algorithm"),
+    ("threads", "Threads"),
+    ("hash", "Hash"),
+    ("move-overhead", "Move Overhead"),
+    ("seed", "Seed"),
+    ("eval-file", "EvalFile"),
+];
+
+/// Hub's name for the international rules.
+const VARIANT: &str = "normal";
+
+pub fn declare(output: &mut Output) {
+    output.line(format!("param name=variant value={VARIANT} type=enum values=\"{VARIANT}\""));
+    for (option, kind) in options::declarations(GameId::Draughts) {
+        let Some((name, _)) = PARAMS.into_iter().find(|&(_, known)| known == option) else { continue };
+        let details = match kind {
+            Kind::Combo { default, choices, .. } => format!("{default} type=enum values=\"{}\"", choices.join(" ")),
+            Kind::Spin { default, min, max, .. } => format!("{default} type=int min={min} max={max}"),
+            Kind::Check(_) | Kind::Button(_) => "false type=bool".into(),
+            Kind::Text(_) => "\"\" type=string".into(),
+        };
+        output.line(format!("param name={name} value={details}"));
+    }
+}
+
+/// Clients send other engines' parameters too, so an unknown one is no error.
+pub fn set(name: &str, value: &str, engine: &mut Engine) -> Result<(), Box<dyn Error>> {
+    if name.eq_ignore_ascii_case("variant") {
+        choose("variant", value, [(VARIANT, ())])?;
+    } else if let Some((_, option)) = PARAMS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        engine.set_option(option, value)?;
+    }
+    Ok(())
+}
