@@ -8,6 +8,7 @@ use super::board::{SQUARES, square};
 use super::moves::DraughtsMove;
 use crate::games::bits::Bits;
 use crate::model::{Changes, Features, Player};
+use crate::network::{Accumulators, Embedded, Evaluated};
 
 #[inline(always)]
 fn input(view: Player, owner: Player, is_king: bool, cell: usize) -> u16 {
@@ -51,4 +52,12 @@ impl Features for Draughts {
     fn bucket(&self) -> usize {
         ((self.sides[0] | self.sides[1]).count_ones() as usize).saturating_sub(1) / 10
     }
+}
+
+impl Embedded for Draughts {
+    const NETWORK: &'static [u8] = include_bytes!("draughts.net");
+}
+
+impl Evaluated for Draughts {
+    type Evaluator = Accumulators<Self>;
 }

@@ -1,7 +1,6 @@
 //! International draughts, on 10×10 squares. `docs/draughts.md` states the rules that we follow.
 
 mod board;
-mod evaluation;
 mod features;
 mod fen;
 mod movegen;

@@ -253,7 +253,7 @@ fn an_ending_is_counted_from_its_material_whatever_moves() {
     assert_eq!(plies("W:WK1,35,36:BK50", "35-30 50-44 36-31"), 29);
     assert_eq!(plies("W:WK1,7,36:BK50", "7-2 50-44"), 30);
     assert_eq!(plies("W:W7,35,36:BK50", "7-2"), 32);
-    assert_eq!(plies("W:WK1,33,36:BK50", "36-31 50x28"), 10);
+    assert_eq!(plies("W:WK1,33,35:BK50", "35-30 50x28"), 10);
     assert_eq!(plies("W:WK1,K2,35:BK49,K50:H40", "1-7"), 9);
     assert_eq!(plies("W:WK1,K2,35:BK49,K50:H40", "35-30"), 50);
 }

@@ -1,0 +1,115 @@
+//! Draughts over UCI.
+
+use crate::driver::{Transcript, run};
+
+fn draughts(script: &str) -> Transcript {
+    run(&format!("setoption name Game value draughts\n{script}"))
+}
+
+#[test]
+fn perft_gives_the_published_counts() {
+    for (fen, depth, count) in [
+        ("W:W31-50:B1-20", 7, "1049442"),
+        ("B:BK17,K24:W6,9,10,11,20,21,22,23,30,K31,33,37,41,42,43,44,46", 6, "629010"),
+        ("W:B12,13,14,16,18,19,21,23,24,26:W25,27,28,30,32,33,34,35,37,38", 11, "377436"),
+        ("W:W6,7,8,9,10:B41,42,43,44,45", 6, "936311"),
+    ] {
+        assert_eq!(draughts(&format!("position fen {fen}\ngo perft {depth}")).after("Nodes searched:"), [count]);
+    }
+}
+
+#[test]
+fn a_capture_may_end_where_it_began_and_counts_once() {
+    let seen = draughts("position fen W:WK2:B7,8,17,18\nquery moves");
+    assert_eq!(seen.after("response"), ["2x2x7x8x17x18"]);
+}
+
+#[test]
+fn every_spelling_of_a_position_gives_the_same_one() {
+    for fen in [
+        "B:W31-33,K5:BK46-47,1",
+        "B:B1,K46,K47:WK5,33,32,31.",
+        "\"b:wk5,31-33:b01,k46-47\"",
+        "B: W K5, 31 - 33 : B 1, K46, K47",
+        "B:WK5,31,32,33:B1,K46,K47:H0:F12",
+        "BbeeeWeeeeeeeeeeeeeeeeeeeeeeeeewwweeeeeeeeeeeeBBeee",
+    ] {
+        let seen = draughts(&format!("position fen {fen}\nquery fen"));
+        assert_eq!(seen.0, ["response B:WK5,31,32,33:B1,K46,K47"], "{fen}");
+    }
+}
+
+#[test]
+fn every_spelling_of_a_capture_gives_the_same_one() {
+    for word in ["37x19x23x32", "37x19x32x23", "37x19", "37X19", "37-19", "37x28x19"] {
+        let seen = draughts(&format!("position fen W:W37:B1,23,32 moves {word}\nquery fen"));
+        assert_eq!(seen.0, ["response B:W19:B1"], "{word}");
+    }
+}
+
+#[test]
+fn a_refused_position_names_its_fault_and_leaves_none() {
+    for (text, cause) in [
+        ("X:W31:B1", "'X'"),
+        ("W:W31", "Black's list"),
+        ("W:W31:W32", "'W32'"),
+        ("W:W51:B1", "'51'"),
+        ("W:W0:B1", "'0'"),
+        ("W:W40-31:B1", "'40-31'"),
+        ("W:W99999999999:B1", "'99999999999'"),
+        ("W:W31:B31", "square 31 is given twice"),
+        ("W:W3:B20", "uncrowned man on square 3"),
+        ("W:W30-50:B1", "White has 21 pieces"),
+        ("Wbbb", "'Wbbb'"),
+        ("W:W31-50:B1-20 moves 32x28", "illegal move '32x28'"),
+        ("W:W31-50:B1-20 moves 32-28 19-23 31-27", "illegal move '31-27'"),
+        ("W:W37:B1,23,32 moves 37x28", "illegal move '37x28'"),
+        ("W:W37:B1,23,32 moves 37x19x23", "illegal move '37x19x23'"),
+        ("W:WK46:B8,11,12,41 moves 46x16", "ambiguous"),
+        ("W:WK2,K5,K15,K46-49:B8,9,18,19,22,24,27,30,31,40-44", "captures to choose from"),
+    ] {
+        let seen = draughts(&format!("position fen {text}\ngo depth 1"));
+        assert!(seen.errors().first().is_some_and(|error| error.contains(cause)), "{text}: {seen:?}");
+        assert_eq!(seen.best_moves(), ["(none)"]);
+    }
+}
+
+#[test]
+fn a_drawn_game_is_reported_and_may_go_on() {
+    for (fen, moves, last) in [
+        ("W:WK1,K2:BK49,K50", "1-7 50-44 7-1 44-50 1-7 50-44 7-1", "44-50"),
+        ("W:WK1,K2:BK49,K50:H48", "1-7", "50-44"),
+        ("W:WK4,36:BK50", "36-31 50-45 31-26 45-50 26-21 50-45 21-16 45-50 4-10", "50-45"),
+    ] {
+        let position = format!("position fen {fen} moves {moves}");
+        let seen = draughts(&format!("{position}\nquery result\n{position} {last}\nquery result\ngo depth 3"));
+        assert_eq!(seen.after("response"), ["none", "draw"], "{fen}");
+        assert!(seen.best_moves()[0].contains(['-', 'x']));
+    }
+}
+
+#[test]
+fn a_side_without_a_move_has_lost() {
+    for fen in ["B:WK50:B45", "B:W31:B"] {
+        let seen = draughts(&format!("position fen {fen}\nquery result\ngo depth 3"));
+        assert_eq!((seen.after("response"), seen.best_moves()), (vec!["p1win"], vec!["(none)"]));
+    }
+}
+
+#[test]
+fn the_search_gives_two_men_to_take_four() {
+    // The Haarlem shot.
+    let seen = draughts("position startpos moves 32-28 18-23 37-32\ngo depth 10");
+    assert_eq!(seen.best_moves(), ["23-29"]);
+    assert!(seen.last_info().number("cp") > 100);
+}
+
+#[test]
+fn the_network_values_a_man_and_sees_both_sides_alike() {
+    let score = |fen: &str| -> i32 {
+        draughts(&format!("position fen {fen}\neval")).after("info string eval cp")[0].parse().unwrap()
+    };
+    assert!(score("W:W31-50:B1-20").abs() < 30);
+    assert!((50..200).contains(&score("W:W31-50:B1-17,19,20")));
+    assert_eq!(score("W:W31-50:B1-17,19,20"), score("B:W31,32,34-50:B1-20"));
+}
