@@ -3,8 +3,8 @@
 mod bench;
 mod compare;
 mod learn;
-mod trace;
 mod solve;
+mod trace;
 
 use std::error::Error;
 use std::fmt::Display;

@@ -60,7 +60,11 @@ pub fn search<G: Playable>(
         Algorithm::Mcts => mcts::search(task, store),
         // An algorithm of the wrong kind has been reported, and gives way to `auto`.
         Algorithm::Auto | Algorithm::Dfs | Algorithm::Bfs => {
-            if G::SAMPLING.is_strongest && !task.goal.solve { mcts::search(task, store) } else { solve::search(task, store) }
+            if G::SAMPLING.is_strongest && !task.goal.solve {
+                mcts::search(task, store)
+            } else {
+                solve::search(task, store)
+            }
         }
     }
 }

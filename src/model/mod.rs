@@ -12,6 +12,7 @@ mod path;
 mod playout;
 pub mod puzzle;
 mod random;
+mod ranking;
 mod score;
 mod tactics;
 
@@ -25,5 +26,6 @@ pub use path::Path;
 pub use playout::{Playout, Prior, Sampling};
 pub use puzzle::{Board, Full, Prospect, Puzzle};
 pub use random::{Random, mix};
+pub use ranking::best_first;
 pub use score::{Bound, Depth, MAX_PLY, Score, Window};
 pub use tactics::{Endgame, Probed, SLOTS, Tactics, Tools, Tuning, VICTIMS};

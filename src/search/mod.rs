@@ -5,8 +5,8 @@ pub mod mcts;
 mod pace;
 pub mod perft;
 pub mod proof_number;
-pub mod solve;
 pub mod puzzle;
+pub mod solve;
 mod task;
 pub mod tournament;
 

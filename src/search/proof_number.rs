@@ -11,7 +11,9 @@ use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
 use super::{Line, Progress, Task, Verdict};
-use crate::model::{Bound, Depth, Evaluator, Game, MAX_MOVES, MAX_PLY, Meter, Outcome, Path, Score, Stopped, mix};
+use crate::model::{
+    Bound, Depth, Evaluator, Game, MAX_MOVES, MAX_PLY, Meter, Outcome, Path, Score, Stopped, best_first, mix,
+};
 use crate::table::{OutOfMemory, Store, Zeroed};
 
 const INFINITE: u32 = u32::MAX;
@@ -95,7 +97,7 @@ pub fn search<G: Game, E: Evaluator<G>>(task: &Task<G, E>, store: &mut Store) ->
         moves.retain(|&mv| mv != line.moves[0]);
         lines.push(line);
     }
-    lines.sort_by_key(|line| -line.score);
+    best_first(&mut lines, |line| line.score.0);
     let proof = lines.first().map(|line| match line.bound {
         Bound::Exact => line.score.outcome::<G>(),
         _ => Outcome::Margin(line.score.0),

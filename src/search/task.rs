@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Bound, Control, Crew, Depth, Evaluator, Game, Outcome, Path, Score};
+use crate::model::{Bound, Control, Crew, Depth, Evaluator, Game, Outcome, Path, Score, best_first};
 
 /// When a search may end of its own accord. Its hard limits are in [`Control`].
 #[derive(Clone, Copy, Debug)]
@@ -123,7 +123,7 @@ impl<G: Game, E: Evaluator<G>> Task<'_, G, E> {
             -path.outcome(&child).map_or_else(|| evaluator.evaluate(&child), |outcome| Score::of(outcome, 1))
         };
         let mut lines: Vec<_> = self.moves.iter().map(|&mv| Line::exact(1, judge(mv), vec![mv])).collect();
-        lines.sort_by_key(|line| -line.score);
+        best_first(&mut lines, |line| line.score.0);
         lines.truncate(self.goal.lines);
         lines
     }

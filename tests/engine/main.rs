@@ -8,7 +8,7 @@ mod chess;
 mod concurrency;
 mod learning;
 mod nboard;
-mod solvers;
 mod puzzles;
 mod random_commands;
 mod solve;
+mod solvers;

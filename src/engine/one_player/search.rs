@@ -67,7 +67,7 @@ impl<B: Solvable> Request<B> {
         if self.limits.is_infinite() || control.is_pondering() {
             emit(Event::Info(info.clone()));
         }
-        Answer { info, proof, notes }
+        Answer { info, proof, leaves: None, notes }
     }
 
     fn order(&self, emit: Emit) -> Order {
@@ -148,6 +148,7 @@ impl<B: Solvable> Request<B> {
             score: Score::win_at(0),
             bound: Bound::Exact,
             chances: self.options.shows_chances.then_some([1000, 0, 0]),
+            playouts: 0,
             is_solution: true,
             moves: moves.iter().map(B::Move::to_string).collect(),
         }
@@ -159,6 +160,7 @@ impl<B: Solvable> Request<B> {
         Answer {
             info: Info { variations: vec![variation], ..Info::default() },
             proof: Some(outcome),
+            leaves: None,
             notes: Vec::new(),
         }
     }
@@ -179,6 +181,7 @@ fn undecided(any_move: &impl ToString, extent: Extent) -> Variation {
         score: Score::DRAW,
         bound: Bound::Exact,
         chances: None,
+        playouts: 0,
         is_solution: false,
         moves: vec![any_move.to_string()],
     }

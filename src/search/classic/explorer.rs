@@ -2,13 +2,12 @@
 //!
 //! Its scores are for the mover at the cursor.
 
-use std::cmp::Reverse;
-
 use arrayvec::ArrayVec;
 
 use super::{Aids, Record, quiescence};
 use crate::model::{
-    Bound, Evaluator, MAX_MOVES, MAX_PLY, Meter, Move, MoveList, Path, Repetition, Score, Stopped, Tactics, Window, mix,
+    Bound, Evaluator, MAX_MOVES, MAX_PLY, Meter, Move, MoveList, Path, Repetition, Score, Stopped, Tactics, Window,
+    best_first, mix,
 };
 use crate::search::Task;
 use crate::table::{Bounds, BoundsTable};
@@ -181,7 +180,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
             });
         }
         if self.aids.sort {
-            moves.sort_by_key(|&mv| Reverse(position.promise(mv)));
+            best_first(&mut moves, |&mv| position.promise(mv));
         }
         // From the weakest hint to the strongest, which thus ends up first.
         let mut promote = |code: u16| {

@@ -2,10 +2,8 @@
 //!
 //! Claude Shannon, "Programming a Computer for Playing Chess", 1950: the type B strategy.
 
-use std::cmp::Reverse;
-
 use super::Explorer;
-use crate::model::{Evaluator, MoveList, Score, Stopped, Tactics, Window};
+use crate::model::{Evaluator, MoveList, Score, Stopped, Tactics, Window, best_first};
 
 pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Stopped> {
     let position = tree.position();
@@ -15,7 +13,7 @@ pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Wi
     } else {
         position.each_noisy(|mv| moves.push(mv));
     }
-    moves.sort_by_key(|&mv| Reverse(position.promise(mv)));
+    best_first(&mut moves, |&mv| position.promise(mv));
     // Unless forced, the mover may decline every capture and stand pat.
     let mut best = if position.is_forced() { -Score::INFINITE } else { tree.static_score() };
     for mv in moves {

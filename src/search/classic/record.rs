@@ -1,8 +1,6 @@
 //! A searched tree, kept: to guide a deeper search, or to be drawn.
 
-use std::cmp::Reverse;
-
-use crate::model::{Bound, Score, Window};
+use crate::model::{Bound, Score, Window, best_first};
 
 #[derive(Clone, Debug)]
 pub struct Visit<M> {
@@ -62,9 +60,9 @@ impl<M: Copy + Eq> Record<M> {
     pub(super) fn sort(&mut self) {
         for index in 0..self.visits.len() {
             let mut children = std::mem::take(&mut self.visits[index].children);
-            children.sort_by_key(|&(_, child)| {
+            best_first(&mut children, |&(_, child)| {
                 let Visit { lower, upper, .. } = self.visits[child];
-                Reverse(-if lower == Window::FULL.alpha { upper } else { lower })
+                -if lower == Window::FULL.alpha { upper.0 } else { lower.0 }
             });
             self.visits[index].children = children;
         }

@@ -4,11 +4,11 @@
 //! and that bound is as true as any other. Nor does it look for repetitions along its own line:
 //! the quickest win never repeats, and the move counter, which is in the key, ends all else.
 
-use std::cmp::Reverse;
-
 use arrayvec::ArrayVec;
 
-use crate::model::{MAX_MOVES, Meter, Move, Path, Probed, Repetition, Score, Stopped, Tactics, Window, mix};
+use crate::model::{
+    MAX_MOVES, Meter, Move, Path, Probed, Repetition, Score, Stopped, Tactics, Window, best_first, mix,
+};
 use crate::table::{Bounds, BoundsTable};
 
 pub struct Generic<'a> {
@@ -79,11 +79,13 @@ impl Generic<'_> {
                 Some(score) => best = best.max(-score),
                 None => {
                     let is_known = known.is_some_and(|bounds| bounds.mv == mv.code());
-                    open.push((Reverse((is_known, child.is_forced(), position.promise(mv))), mv));
+                    let rank =
+                        (i32::from(is_known) << 26) + (i32::from(child.is_forced()) << 24) + position.promise(mv);
+                    open.push((rank, mv));
                 }
             }
         }
-        open.sort_by_key(|&(rank, _)| rank);
+        best_first(&mut open, |&(rank, _)| rank);
         for (_, mv) in open {
             self.path.push(position);
             let score = -self.search(&position.after(mv), -window, ply + 1)?;

@@ -5,7 +5,9 @@ use std::sync::atomic::AtomicU64;
 use parking_lot::Mutex;
 
 use super::generic::Generic;
-use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Path, Probed, Score, Stopped, Tactics, Tools, Window};
+use crate::model::{
+    Bound, Depth, Evaluator, MAX_PLY, Path, Probed, Score, Stopped, Tactics, Tools, Window, best_first,
+};
 use crate::search::{Line, Progress, Task, Verdict};
 use crate::table::{BoundsTable, permille_used};
 
@@ -60,7 +62,9 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
     fn each_line(&self, verdict: &Verdict<G::Move>, mut guess: Score) -> Result<Vec<Line<G::Move>>, Stopped> {
         let task = self.task;
         let mut moves = task.moves.to_vec();
-        moves.sort_by_key(|&mv| verdict.lines.iter().position(|line| line.moves[0] == mv).unwrap_or(usize::MAX));
+        best_first(&mut moves, |&mv| {
+            verdict.lines.iter().find(|line| line.moves[0] == mv).map_or(i32::MIN, |line| line.score.0)
+        });
         let mut path = task.path.clone();
         path.push(task.root);
         let mut best: Vec<(Score, G::Move)> = Vec::new();
@@ -76,7 +80,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
             };
             guess = score;
             best.push((score, mv));
-            best.sort_by_key(|&(score, _)| -score);
+            best_first(&mut best, |(score, _)| score.0);
             (task.report)(Progress::Lines { lines: &verdict.lines, permille_full: permille_used(self.memory) });
         }
         best.into_iter().take(task.line_count()).map(|(score, mv)| self.line(mv, score)).collect()

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::searcher::{Root, Searcher};
-use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Score, Stopped, Tactics, Window};
+use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Score, Stopped, Tactics, Window, best_first};
 use crate::search::pace::{Iteration, Pace};
 use crate::search::{Line, Progress};
 
@@ -25,8 +25,8 @@ impl<M> RootMove<M> {
         Self { mv, line: None, nodes: 0 }
     }
 
-    fn score(&self) -> Score {
-        self.line.as_ref().map_or(-Score::INFINITE, |line| line.score)
+    fn rank(&self) -> i32 {
+        self.line.as_ref().map_or(-Score::INFINITE, |line| line.score).0
     }
 }
 
@@ -85,7 +85,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             self.line_index = index;
             self.reach = 0;
             self.aspire(previous.get(index).map(|line| line.score))?;
-            self.root_moves[..=index].sort_by_key(|root_move| -root_move.score());
+            best_first(&mut self.root_moves[..=index], RootMove::rank);
         }
         Ok(self.root_moves[..self.task.line_count()].iter_mut().filter_map(|root_move| root_move.line.take()).collect())
     }
@@ -103,7 +103,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let mut depth = self.root_depth;
         loop {
             let score = self.search::<Root>(self.task.root, window, depth, false)?;
-            self.root_moves[self.line_index..].sort_by_key(|root_move| -root_move.score());
+            best_first(&mut self.root_moves[self.line_index..], RootMove::rank);
             self.root_moves[self.line_index + 1..].iter_mut().for_each(|root_move| root_move.line = None);
             match window.bound_of(score) {
                 Bound::Exact => return Ok(()),
@@ -152,7 +152,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     /// The best move of an interrupted iteration. The previous best was searched first, so any
     /// move that leads now has beaten it. A loss is not believed while other moves are untried.
     fn unfinished_line(&mut self) -> Option<Line<G::Move>> {
-        let best = self.root_moves.iter_mut().max_by_key(|root_move| root_move.score())?.line.take()?;
+        let best = self.root_moves.iter_mut().max_by_key(|root_move| root_move.rank())?.line.take()?;
         (self.task.line_count() == 1 && self.root_depth > 1 && !best.score.is_loss()).then_some(best)
     }
 }

@@ -8,7 +8,7 @@ use crate::games::bits::{Bits, bit};
 use crate::games::othello::kernels::Kernels;
 use crate::games::othello::tactics::square_worth;
 use crate::games::othello::{Board, DISC, Othello, Placement};
-use crate::model::{Evaluator, Game, Player, Score, Stopped, Window};
+use crate::model::{Evaluator, Game, Player, Score, Stopped, Window, best_first};
 
 const CORNERS: u64 = 0x8100_0000_0000_0081;
 const HINTED: i32 = 1 << 24;
@@ -85,8 +85,8 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
         } else {
             let mut moves = position.moves();
             if depth > 1 {
-                moves.sort_by_cached_key(|&mv| {
-                    8 * position.after(mv).open.count_ones() as i32 - square_worth(mv.0.into())
+                best_first(&mut moves, |&mv| {
+                    square_worth(mv.0.into()) - 8 * position.after(mv).open.count_ones() as i32
                 });
             }
             for mv in moves {
