@@ -87,7 +87,7 @@ impl Path {
         }
         earlier
             .iter()
-            .fold(position.key() ^ mix(position.plies_to_draw() as u64), |sum, &key| sum.wrapping_add(mix(key)))
+            .fold(mix(mix(position.key()) ^ position.plies_to_draw() as u64), |sum, &key| sum.wrapping_add(mix(key)))
     }
 
     /// Whether superko forbids the move from `position` to `child`. A pass changes no stone, and

@@ -258,7 +258,7 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
 
     fn key(&self, position: &G, goal: i32, ply: usize) -> u64 {
         let room = if self.horizon < MAX_PLY { self.horizon - ply } else { 0 };
-        self.path.key_within(position, usize::MAX) ^ mix((goal as u64) << 8 | room as u64)
+        mix(self.path.key_within(position, usize::MAX) ^ ((goal as u64) << 8 | room as u64))
     }
 
     /// While a win is sought, the move being tried is the likeliest to give it.

@@ -44,7 +44,7 @@ impl Visitor for (Setting, Property) {
 
     fn visit<G: Playable>(self) {
         let mut engine = Blocking::new(self.0.game.parse().unwrap()).unwrap();
-        engine.set_option("Hash", "1").unwrap();
+        engine.set_option("Hash", "4").unwrap();
         let mut trial =
             Trial::<G> { setting: self.0, engine, random: Random::new(1), evaluator: G::Evaluator::create(None) };
         for round in 0..24 {

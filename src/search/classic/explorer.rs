@@ -309,7 +309,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
 
     /// The remaining depth is part of the key: a deeper result would be better, but another value.
     fn table_key(&self, depth: usize) -> u64 {
-        self.path.key_within(self.position(), depth) ^ mix(depth as u64)
+        mix(self.path.key_within(self.position(), depth) ^ depth as u64)
     }
 
     /// The table's entry from a search that was `shallower` by so many plies.

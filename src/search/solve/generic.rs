@@ -29,7 +29,7 @@ impl Generic<'_> {
     fn key<G: Tactics>(&self, position: &G) -> u64 {
         match G::REPETITION {
             Repetition::Impossible => position.symmetric_key(),
-            Repetition::Draws => position.key() ^ mix(position.plies_to_draw() as u64),
+            Repetition::Draws => mix(position.key() ^ position.plies_to_draw() as u64),
             Repetition::Forbidden => self.path.key_within(position, usize::MAX),
         }
     }

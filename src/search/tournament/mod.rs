@@ -50,7 +50,10 @@ pub fn search<G: Tactics, E: Evaluator<G>>(
 
     if let [best] = &mut lines[..] {
         for line in helpers_lines.into_inner() {
-            if line.score > best.score && (line.depth > best.depth || line.depth == best.depth && line.score.is_win()) {
+            // With more threads than cores, the lead may have had little of the time.
+            let is_far_deeper = line.depth > best.depth + 3 && !best.score.is_win();
+            let is_deep_enough = line.depth > best.depth || line.score.is_win();
+            if is_far_deeper || is_deep_enough && line.score > best.score {
                 *best = line;
             }
         }
