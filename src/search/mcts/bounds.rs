@@ -79,8 +79,8 @@ impl Bounds {
     }
 
     pub fn unpack(packed: u32) -> Self {
-        let [lower, upper] = bytemuck::must_cast::<_, [i16; 2]>(packed).map(|score| Score(score.into()));
-        Self { lower, upper }
+        let [lower, upper] = bytemuck::must_cast::<_, [i16; 2]>(packed);
+        Self { lower: Score(lower.into()), upper: Score(upper.into()) }
     }
 }
 

@@ -31,7 +31,7 @@ const PLAYOUTS_AT_DEPTH_ONE: u64 = 1000;
 /// Playouts between the lead's looks at the clock and at its reports.
 const STRIDE: u64 = 50;
 const SHORTEST_SILENCE: Duration = Duration::from_millis(100);
-const LONGEST_SILENCE: Duration = Duration::from_secs(1);
+const LONGEST_SILENCE: Duration = Duration::from_millis(500);
 
 pub fn search<G: Playout + Notation, E: Evaluator<G>>(
     task: &Task<G, E>,

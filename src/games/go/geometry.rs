@@ -1,0 +1,105 @@
+//! Points, what can be on them, and what lies round them.
+
+use crate::model::Player;
+
+pub const LARGEST_SIZE: usize = 19;
+/// Points from one row to the next. The spare column is the edge on both sides.
+const STRIDE: usize = LARGEST_SIZE + 1;
+/// Room for the largest board with an edge all round it.
+pub const POINTS: usize = (LARGEST_SIZE + 2) * STRIDE + 1;
+
+pub type Point = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cell {
+    Black,
+    White,
+    Empty,
+    Edge,
+}
+
+impl Cell {
+    #[inline(always)]
+    pub fn of(player: Player) -> Self {
+        if player == Player::First { Self::Black } else { Self::White }
+    }
+
+    #[inline(always)]
+    pub fn is_stone(self) -> bool {
+        matches!(self, Self::Black | Self::White)
+    }
+
+    /// 1 for Black, -1 for White, and otherwise 0.
+    #[inline(always)]
+    pub fn sign(self) -> i32 {
+        i32::from(self == Self::Black) - i32::from(self == Self::White)
+    }
+}
+
+/// Both count from 0 at the bottom left.
+#[inline(always)]
+pub fn point_at(column: usize, row: usize) -> Point {
+    (row + 1) * STRIDE + column + 1
+}
+
+#[inline(always)]
+pub fn column_and_row(point: Point) -> (usize, usize) {
+    (point % STRIDE - 1, point / STRIDE - 1)
+}
+
+#[inline(always)]
+pub fn neighbours(point: Point) -> [Point; 4] {
+    [point - STRIDE, point + STRIDE, point - 1, point + 1]
+}
+
+/// The neighbours and then the diagonals, in opposite pairs.
+#[inline(always)]
+pub fn ring(point: Point) -> [Point; 8] {
+    let [below, above, left, right] = neighbours(point);
+    [below, above, left, right, below - 1, above + 1, below + 1, above - 1]
+}
+
+/// The cells of a point's [`ring`], two bits each from the lowest. One look at it answers most of
+/// what a playout asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Surroundings(pub u16);
+
+/// For any four cells, how many there are of each kind.
+static CENSUS: [[u8; 4]; 256] = {
+    let mut census = [[0; 4]; 256];
+    let mut index = 0;
+    while index < 4 * 256 {
+        let (cells, place) = (index / 4, index % 4);
+        census[cells][cells >> (2 * place) & 3] += 1;
+        index += 1;
+    }
+    census
+};
+
+impl Surroundings {
+    pub const ALL_EDGE: Self = Self(u16::MAX);
+
+    /// Among the four neighbours.
+    #[inline(always)]
+    pub fn beside(self, cell: Cell) -> u8 {
+        CENSUS[usize::from(self.0 & 0xff)][cell as usize]
+    }
+
+    /// Among the four diagonals.
+    #[inline(always)]
+    pub fn diagonal(self, cell: Cell) -> u8 {
+        CENSUS[usize::from(self.0 >> 8)][cell as usize]
+    }
+
+    #[inline(always)]
+    pub fn all(self, cell: Cell) -> u8 {
+        self.beside(cell) + self.diagonal(cell)
+    }
+
+    /// Walled in by `player`, with too few enemy diagonals to be a false eye.
+    #[inline(always)]
+    pub fn is_eye(self, player: Player) -> bool {
+        let edges = self.beside(Cell::Edge);
+        self.beside(Cell::of(player)) + edges == 4 && self.diagonal(Cell::of(!player)) + edges.min(1) < 2
+    }
+}

@@ -1,0 +1,82 @@
+//! Go as text: `9/9/9/9/9/9/9/9/9 x 7.5`, and moves such as `e5` and `pass`.
+
+use super::board::Board;
+use super::geometry::{LARGEST_SIZE, Point, column_and_row, point_at};
+use super::{Cell, Go, Vertex};
+use crate::games::grid::{self, Grid};
+use crate::model::{Notation, NotationError, Player, Style};
+
+/// There is no `i`, which is too like `j`.
+const COLUMNS: &str = "abcdefghjklmnopqrst";
+/// More than any board has points.
+const LARGEST_KOMI: f32 = 1000.0;
+
+pub fn point_name(point: Point) -> String {
+    let (column, row) = column_and_row(point);
+    format!("{}{}", &COLUMNS[column..][..1], row + 1)
+}
+
+impl Go {
+    pub fn parse_komi(word: &str) -> Result<f32, NotationError> {
+        let komi = word.parse::<f32>().ok().filter(|komi| komi.abs() <= LARGEST_KOMI);
+        // Adding zero turns -0 into 0, so that equal komis have equal bits.
+        komi.map(|komi| komi + 0.0).ok_or_else(|| NotationError::unexpected("a komi from -1000 to 1000", word))
+    }
+
+    fn grid(&self) -> Grid<char> {
+        let size = self.board.size();
+        Grid::from_fn(size, size, |cell| {
+            let owns = |&player: &Player| self.board.at(point_at(cell % size, cell / size)) == Cell::of(player);
+            Player::BOTH.into_iter().find(owns).map(grid::letter_of)
+        })
+    }
+
+    /// A position set up stone by stone, in which every chain must have a liberty.
+    pub(super) fn set_up(board: Board, mover: Player, komi: f32) -> Result<Self, NotationError> {
+        match board.points().find(|&point| board.at(point).is_stone() && board.chain(point).liberties == 0) {
+            Some(stone) => Err(NotationError::impossible(format!("the chain at {} has no liberty", point_name(stone)))),
+            None => Ok(Self::new(board, mover, komi)),
+        }
+    }
+}
+
+impl Notation for Go {
+    const NAME: &'static str = "go";
+
+    fn start(_: u64) -> Self {
+        Self::new(Board::new(Self::USUAL_SIZE), Player::First, Self::USUAL_KOMI)
+    }
+
+    fn parse(text: &str, _: Style) -> Result<Self, NotationError> {
+        let mut words = text.split_whitespace().peekable();
+        let rows = words.next().ok_or(NotationError::Missing("a board"))?;
+        let grid = Grid::parse_stones(rows, LARGEST_SIZE)?;
+        if grid.width != grid.height || !Self::SIZES.contains(&grid.width) {
+            return Err(NotationError::unexpected("a square board of 2 to 19 points a side", rows));
+        }
+        let mover = grid::take_mover(&mut words).unwrap_or_else(|| grid.implied_mover());
+        let komi = words.next().map_or(Ok(Self::USUAL_KOMI), Self::parse_komi)?;
+        NotationError::expect_end(words)?;
+
+        let mut board = Board::new(grid.width);
+        grid.pieces().for_each(|(cell, owner)| board.put(point_at(cell % grid.width, cell / grid.width), owner));
+        Self::set_up(board, mover, komi)
+    }
+
+    fn text(&self, _: Style) -> String {
+        format!("{} {} {}", self.grid().text(), grid::letter_of(self.mover), self.komi)
+    }
+
+    fn diagram(&self) -> String {
+        self.grid().diagram(COLUMNS)
+    }
+
+    fn move_text(&self, mv: Vertex, _: Style) -> String {
+        mv.point().map_or_else(|| "pass".into(), point_name)
+    }
+
+    /// Earlier passes are forgotten, because play may resume after them to settle a dispute.
+    fn with_mover(&self, mover: Player) -> Option<Self> {
+        Some(Self { mover, ko: self.ko.filter(|_| mover == self.mover), passes: 0, ..self.clone() })
+    }
+}

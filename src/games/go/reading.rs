@@ -1,0 +1,134 @@
+//! Local questions about a move: eyes, self-atari, rescues, ladders and dead shapes.
+
+use arrayvec::ArrayVec;
+
+use super::board::Board;
+use super::geometry::{Cell, Point, column_and_row, neighbours};
+use crate::model::Player;
+
+/// Moves that one ladder may take to read, forks included. One across the largest board takes 70.
+const LADDER_BUDGET: u32 = 100;
+/// The largest eye space that one stone at its centre reduces to a single eye.
+pub const LARGEST_DEAD_SHAPE: usize = 6;
+
+impl Board {
+    /// 1 at the edge, and more towards the centre.
+    pub fn line(&self, point: Point) -> usize {
+        let (column, row) = column_and_row(point);
+        (column + 1).min(row + 1).min(self.size() - column).min(self.size() - row)
+    }
+
+    /// The stones that playing here would capture.
+    pub fn captures(&self, point: Point, player: Player) -> usize {
+        let is_taken = |&head: &Point| self.at(head) == Cell::of(!player) && self.chain(head).liberties == 1;
+        self.chains_around(point).into_iter().filter(is_taken).map(|head| usize::from(self.chain(head).stones)).sum()
+    }
+
+    /// The size of the chain that playing here would make, if that captures nothing and leaves it
+    /// one liberty at most.
+    #[inline(always)]
+    pub fn self_atari(&self, point: Point, player: Player) -> Option<usize> {
+        if self.around(point).beside(Cell::Empty) >= 2 { None } else { self.cramped_self_atari(point, player) }
+    }
+
+    fn cramped_self_atari(&self, point: Point, player: Player) -> Option<usize> {
+        let mut only = None;
+        let mut is_second = |liberty: Point| liberty != point && *only.get_or_insert(liberty) != liberty;
+        for neighbour in neighbours(point) {
+            let (cell, liberties) = (self.at(neighbour), self.chain(neighbour).liberties);
+            let is_safe = match cell {
+                Cell::Edge => false,
+                Cell::Empty => is_second(neighbour),
+                _ if cell != Cell::of(player) => liberties == 1,
+                _ => {
+                    liberties > 2
+                        || self.two_liberties(neighbour).is_some_and(|[one, other]| is_second(one) || is_second(other))
+                }
+            };
+            if is_safe {
+                return None;
+            }
+        }
+        let friends = self.chains_around(point).into_iter().filter(|&head| self.at(head) == Cell::of(player));
+        Some(1 + friends.map(|head| usize::from(self.chain(head).stones)).sum::<usize>())
+    }
+
+    /// Whether a chain would have more liberties after extending to this one of them.
+    pub fn gains_liberties(&self, stone: Point, liberty: Point) -> bool {
+        let head = self.head(stone);
+        let gain = |neighbour| match self.at(neighbour) {
+            Cell::Empty => u16::from(!self.touches(neighbour, head)),
+            cell if cell == self.at(head) && self.head(neighbour) != head => self.chain(neighbour).liberties - 1,
+            _ => 0,
+        };
+        neighbours(liberty).into_iter().map(gain).sum::<u16>() >= 2
+    }
+
+    /// The moves that capture a neighbour of this chain. One may come more than once.
+    pub fn counter_captures(&self, stone: Point, owner: Player) -> impl Iterator<Item = Point> {
+        let pressed = self.stones(stone).filter(move |&stone| self.around(stone).beside(Cell::of(!owner)) > 0);
+        let enemies = pressed.flat_map(neighbours).filter(move |&point| self.at(point) == Cell::of(!owner));
+        enemies.filter_map(|enemy| self.chain(enemy).last_liberty())
+    }
+
+    /// Whether a chain in atari is still caught in a ladder after it extends.
+    pub fn flees_in_vain(&self, stone: Point, owner: Player) -> bool {
+        self.flight_fails(stone, owner, &mut { LADDER_BUDGET })
+    }
+
+    /// Whether an atari at `liberty` catches a chain with two liberties in a ladder.
+    pub fn starts_ladder(&self, stone: Point, owner: Player, liberty: Point) -> bool {
+        self.chase_succeeds(stone, owner, liberty, &mut { LADDER_BUDGET })
+    }
+
+    fn flight_fails(&self, stone: Point, owner: Player, budget: &mut u32) -> bool {
+        let Some(liberty) = self.chain(stone).last_liberty() else { return false };
+        self.after(liberty, owner, budget).is_none_or(|board| match board.two_liberties(stone) {
+            Some(liberties) => liberties.into_iter().any(|liberty| board.chase_succeeds(stone, owner, liberty, budget)),
+            None => board.chain(stone).liberties < 2,
+        })
+    }
+
+    fn chase_succeeds(&self, stone: Point, owner: Player, liberty: Point, budget: &mut u32) -> bool {
+        *budget > 0
+            && self.after(liberty, !owner, budget).is_some_and(|board| {
+                board.counter_captures(stone, owner).next().is_none() && board.flight_fails(stone, owner, budget)
+            })
+    }
+
+    fn after(&self, point: Point, player: Player, budget: &mut u32) -> Option<Self> {
+        *budget = budget.saturating_sub(1);
+        self.could_breathe(point, player).then(|| {
+            let mut board = self.clone();
+            board.play(point, player);
+            board
+        })
+    }
+
+    /// The one point that decides whether the small empty space round `start`, if `owner` alone
+    /// encloses it, becomes one eye or two (nakade).
+    pub fn vital_point(&self, start: Point, owner: Player) -> Option<Point> {
+        let mut space = ArrayVec::<Point, LARGEST_DEAD_SHAPE>::new();
+        space.push(start);
+        let mut done = 0;
+        while let Some(&point) = space.get(done) {
+            for neighbour in neighbours(point) {
+                match self.at(neighbour) {
+                    Cell::Empty if !space.contains(&neighbour) => space.try_push(neighbour).ok()?,
+                    cell if cell == Cell::of(!owner) => return None,
+                    _ => {}
+                }
+            }
+            done += 1;
+        }
+        let contacts = |point| usize::from(self.around(point).beside(Cell::Empty));
+        let needed = match space.len() {
+            3 => 2,
+            4 => 3,
+            // Five points are dead as a cross, or as a square with a tail, which has five joints.
+            5 if space.iter().map(|&point| contacts(point)).sum::<usize>() == 10 => 3,
+            _ => 4,
+        };
+        space.into_iter().find(|&point| contacts(point) >= needed)
+    }
+}
