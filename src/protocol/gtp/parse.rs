@@ -1,0 +1,238 @@
+//! GTP lines as requests.
+
+use std::time::Duration;
+
+use nom::Parser;
+use nom::bytes::complete::take_till;
+use nom::character::complete::digit1;
+use nom::combinator::{all_consuming, opt};
+use nom::multi::many0;
+use nom::number::complete::double;
+
+use super::clock::{Overtime, TimeControl};
+use crate::engine::catalog::choose;
+use crate::games::go::{Go, Status};
+use crate::model::Player;
+use crate::model::notation::quote;
+use crate::protocol::reader::{Line, TOO_LONG};
+use crate::protocol::words::{Parsed, integer, keyword, remainder, word, words_until};
+
+#[derive(Debug, PartialEq)]
+pub struct Request {
+    /// Empty if the line had none.
+    pub id: String,
+    pub action: Result<Action, String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Action {
+    /// One whose answer never changes.
+    Say(String),
+    Quit,
+    SetGame(String),
+    SetOption {
+        name: String,
+        value: String,
+    },
+    SetNodes(Option<u64>),
+    TimeControl(Option<TimeControl>),
+    TimeLeft {
+        player: Player,
+        time: Duration,
+        stones: u32,
+    },
+    Board(BoardAction),
+}
+
+/// One that needs a game that GTP can host.
+#[derive(Debug, PartialEq)]
+pub enum BoardAction {
+    Size(usize),
+    Clear,
+    Komi(f32),
+    Play(Player, String),
+    Undo,
+    Generate { player: Player, cleans_up: bool },
+    Analyze { player: Option<Player>, interval: Duration },
+    FixedHandicap(usize),
+    FreeHandicap(usize),
+    SetHandicap(Vec<String>),
+    Score,
+    List(Status),
+    Show,
+}
+
+type Reader = fn(&mut Arguments) -> Result<Action, String>;
+
+const COMMANDS: &[(&str, Reader)] = {
+    use {Action::*, BoardAction::*};
+    &[
+        ("protocol_version", |_| Ok(Say("2".into()))),
+        ("name", |_| Ok(Say("Secateur".into()))),
+        ("version", |_| Ok(Say(env!("CARGO_PKG_VERSION").into()))),
+        ("known_command", |rest| Ok(Say(reader_of(rest.word("a command")?).is_some().to_string()))),
+        ("list_commands", |_| Ok(Say(names().join("\n")))),
+        ("quit", |_| Ok(Quit)),
+        ("boardsize", |rest| Ok(Board(Size(rest.count("a size")? as usize)))),
+        ("clear_board", |_| Ok(Board(Clear))),
+        ("komi", |rest| Ok(Board(Komi(Go::parse_komi(rest.word("a komi")?).map_err(|error| error.to_string())?)))),
+        ("play", |rest| Ok(Board(Play(rest.colour()?, rest.vertex()?)))),
+        ("genmove", |rest| Ok(Board(Generate { player: rest.colour()?, cleans_up: false }))),
+        ("undo", |_| Ok(Board(Undo))),
+        ("showboard", |_| Ok(Board(Show))),
+        ("fixed_handicap", |rest| Ok(Board(FixedHandicap(rest.count("a number of stones")? as usize)))),
+        ("place_free_handicap", |rest| Ok(Board(FreeHandicap(rest.count("a number of stones")? as usize)))),
+        ("set_free_handicap", |rest| Ok(Board(SetHandicap(rest.words())))),
+        ("final_score", |_| Ok(Board(Score))),
+        ("final_status_list", |rest| Ok(Board(List(rest.status()?)))),
+        ("time_settings", |rest| rest.canadian().map(TimeControl)),
+        ("time_left", |rest| {
+            Ok(TimeLeft { player: rest.colour()?, time: rest.seconds()?, stones: rest.count("a number of stones")? })
+        }),
+        ("kgs-time_settings", |rest| rest.time_system().map(TimeControl)),
+        ("kgs-genmove_cleanup", |rest| Ok(Board(Generate { player: rest.colour()?, cleans_up: true }))),
+        ("lz-analyze", |rest| rest.analysis().map(Board)),
+        ("list_games", |_| Ok(Say("Go\nOthello".into()))),
+        ("set_game", |rest| Ok(SetGame(rest.word("a game")?.into()))),
+        ("secateur-setoption", |rest| rest.option()),
+        ("secateur-nodes", |rest| {
+            Ok(SetNodes(Some(rest.count("a number of nodes")?.into()).filter(|&nodes| nodes > 0)))
+        }),
+    ]
+};
+
+fn names() -> Vec<&'static str> {
+    COMMANDS.iter().map(|&(name, _)| name).collect()
+}
+
+fn reader_of(name: &str) -> Option<Reader> {
+    COMMANDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, reader)| reader)
+}
+
+/// A line's id, its command, and the rest up to any comment.
+fn split(line: &str) -> Option<(Option<&str>, Option<&str>, &str)> {
+    let id = word.and_then(all_consuming(digit1));
+    let parsed: Parsed<_> = take_till(|c| c == '#').and_then((opt(id), opt(word), remainder)).parse(line);
+    parsed.ok().map(|(_, parts)| parts)
+}
+
+/// Whether a client that opens with `line` speaks GTP. Only GTP has comments, and UCI has `quit` too.
+pub fn recognises(line: &str) -> bool {
+    let is_ours = |name: &str| reader_of(name).is_some() && !name.eq_ignore_ascii_case("quit");
+    line.starts_with('#') || split(line).is_some_and(|(id, name, _)| id.is_some() || name.is_some_and(is_ours))
+}
+
+/// There is no request in a line that is only a comment.
+pub fn parse(line: &Line) -> Option<Request> {
+    let text: String = line.text.chars().filter(|&c| c == '\t' || !c.is_control()).collect();
+    let (id, name, rest) = split(&text).filter(|(id, name, _)| id.or(*name).is_some())?;
+    let action = match name.and_then(reader_of) {
+        _ if !line.is_whole => Err(TOO_LONG.into()),
+        None => Err("unknown command".into()),
+        Some(read) => Arguments(rest).read_all(read).map_err(|cause| format!("syntax error: {cause}")),
+    };
+    Some(Request { id: id.unwrap_or_default().into(), action })
+}
+
+/// What is left to read of a command.
+struct Arguments<'a>(&'a str);
+
+impl<'a> Arguments<'a> {
+    fn read_all(mut self, read: Reader) -> Result<Action, String> {
+        let action = read(&mut self)?;
+        self.maybe(word).map_or(Ok(action), |extra| Err(format!("{} is one word too many", quote(extra))))
+    }
+
+    fn maybe<T>(&mut self, mut parser: impl Parser<&'a str, Output = T, Error = ()>) -> Option<T> {
+        let (rest, value) = parser.parse(self.0).ok()?;
+        self.0 = rest;
+        Some(value)
+    }
+
+    fn expect<T>(&mut self, what: &str, parser: impl Parser<&'a str, Output = T, Error = ()>) -> Result<T, String> {
+        self.maybe(parser).ok_or_else(|| match word(self.0) {
+            Ok((_, found)) => format!("expected {what}, found {}", quote(found)),
+            Err(_) => format!("expected {what}"),
+        })
+    }
+
+    fn word(&mut self, what: &str) -> Result<&'a str, String> {
+        self.expect(what, word)
+    }
+
+    fn words(&mut self) -> Vec<String> {
+        self.maybe(many0(word.map(String::from))).unwrap_or_default()
+    }
+
+    fn count(&mut self, what: &str) -> Result<u32, String> {
+        self.expect(what, integer.map_opt(|count| u32::try_from(count.min(u32::MAX.into())).ok()))
+    }
+
+    /// A time that has run out counts as none left.
+    fn seconds(&mut self) -> Result<Duration, String> {
+        let duration = |seconds: f64| Duration::try_from_secs_f64(seconds.clamp(0.0, u32::MAX.into())).ok();
+        self.expect("a time in seconds", word.and_then(all_consuming(double)).map_opt(duration))
+    }
+
+    fn colour(&mut self) -> Result<Player, String> {
+        self.expect("black or white", colour)
+    }
+
+    fn vertex(&mut self) -> Result<String, String> {
+        let is_point = |name: &str| {
+            name.strip_prefix(|c: char| c.is_ascii_alphabetic()).is_some_and(|row| row.parse::<u8>().is_ok())
+        };
+        let vertex = word.map_opt(|name: &str| is_point(name).then_some(name)).or(keyword("pass"));
+        self.expect("a vertex or pass", vertex).map(str::to_ascii_lowercase)
+    }
+
+    fn status(&mut self) -> Result<Status, String> {
+        let statuses = [("alive", Status::Alive), ("dead", Status::Dead), ("seki", Status::Seki)];
+        choose("status", self.word("alive, dead or seki")?, statuses)
+    }
+
+    /// GTP's way to say "no limit" is a period that need hold no stones.
+    fn canadian(&mut self) -> Result<Option<TimeControl>, String> {
+        let (main, period, stones) = (self.seconds()?, self.seconds()?, self.count("a number of stones")?);
+        Ok(match (period.is_zero(), stones) {
+            (true, _) => (!main.is_zero()).then_some(TimeControl { main, overtime: None }),
+            (false, 0) => None,
+            (false, _) => Some(TimeControl { main, overtime: Some(Overtime::Canadian { period, stones }) }),
+        })
+    }
+
+    fn time_system(&mut self) -> Result<Option<TimeControl>, String> {
+        if self.maybe(keyword("none")).is_some() {
+            Ok(None)
+        } else if self.maybe(keyword("canadian")).is_some() {
+            self.canadian()
+        } else if self.maybe(keyword("byoyomi")).is_some() {
+            let (main, period, periods) = (self.seconds()?, self.seconds()?, self.count("a number of periods")?);
+            let overtime = (periods > 0 && !period.is_zero()).then_some(Overtime::Japanese { period });
+            Ok(Some(TimeControl { main, overtime }))
+        } else {
+            self.expect("none, absolute, byoyomi or canadian", keyword("absolute"))?;
+            Ok(Some(TimeControl { main: self.seconds()?, overtime: None }))
+        }
+    }
+
+    fn analysis(&mut self) -> Result<BoardAction, String> {
+        let player = self.maybe(colour);
+        let has_interval = self.maybe(keyword("interval")).is_some() || !self.0.is_empty();
+        let centiseconds = if has_interval { self.count("an interval in centiseconds")? } else { 0 };
+        Ok(BoardAction::Analyze { player, interval: Duration::from_millis(10) * centiseconds })
+    }
+
+    /// The words of UCI's `setoption`.
+    fn option(&mut self) -> Result<Action, String> {
+        self.expect("the word name", keyword("name"))?;
+        let name = self.maybe(words_until(|word| word.eq_ignore_ascii_case("value"))).unwrap_or_default();
+        self.maybe(keyword("value"));
+        Ok(Action::SetOption { name: name.into(), value: self.maybe(remainder).unwrap_or_default().into() })
+    }
+}
+
+fn colour(input: &str) -> Parsed<'_, Player> {
+    let black = keyword("b").or(keyword("black")).map(|_| Player::First);
+    black.or(keyword("w").or(keyword("white")).map(|_| Player::Second)).parse(input)
+}
