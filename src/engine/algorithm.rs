@@ -4,17 +4,40 @@ use std::str::FromStr;
 
 use super::catalog::{Playable, choose};
 use super::options::Options;
-use crate::search::{Task, Verdict, tournament};
+use crate::search::classic::{self, Classic};
+use crate::search::{Task, Verdict, mcts, proof_number, solve};
 use crate::table::{OutOfMemory, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
     /// The strongest for the game.
     Auto,
+    Classic(Classic),
+    ProofNumber,
+    Mcts,
+    Dfs,
+    Bfs,
 }
 
 impl Algorithm {
-    pub const ALL: &[(&str, Self)] = &[("auto", Self::Auto)];
+    pub const ALL: &[(&str, Self)] = &[
+        ("auto", Self::Auto),
+        ("minimax", Self::Classic(Classic::Minimax)),
+        ("negamax", Self::Classic(Classic::Negamax)),
+        ("alphabeta", Self::Classic(Classic::AlphaBeta)),
+        ("scout", Self::Classic(Classic::Scout)),
+        ("pvs", Self::Classic(Classic::Pvs)),
+        ("sss", Self::Classic(Classic::Sss)),
+        ("mtdf", Self::Classic(Classic::Mtdf)),
+        ("pns", Self::ProofNumber),
+        ("mcts", Self::Mcts),
+        ("dfs", Self::Dfs),
+        ("bfs", Self::Bfs),
+    ];
+
+    pub fn is_for_puzzles(self) -> bool {
+        matches!(self, Self::Dfs | Self::Bfs)
+    }
 }
 
 impl FromStr for Algorithm {
@@ -32,6 +55,12 @@ pub fn search<G: Playable>(
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
     match options.algorithm {
-        Algorithm::Auto => tournament::search(task, store),
+        Algorithm::Classic(algorithm) => classic::search(algorithm, options.aids, task, store),
+        Algorithm::ProofNumber => proof_number::search(task, store),
+        Algorithm::Mcts => mcts::search(task, store),
+        // An algorithm of the wrong kind has been reported, and gives way to `auto`.
+        Algorithm::Auto | Algorithm::Dfs | Algorithm::Bfs => {
+            if G::SAMPLING.is_strongest && !task.goal.solve { mcts::search(task, store) } else { solve::search(task, store) }
+        }
     }
 }

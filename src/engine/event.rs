@@ -13,8 +13,24 @@ pub struct Variation {
     pub bound: Bound,
     /// Chances in a thousand of a win, a draw and a loss, where they are known.
     pub chances: Option<[u32; 3]>,
+    /// The playouts that began with its first move, in a search that makes any.
+    pub playouts: u32,
+    /// The moves solve a puzzle. They may be far more than a [`Score`] can count.
+    pub is_solution: bool,
     /// Empty only if the game is over.
     pub moves: Vec<String>,
+}
+
+impl Variation {
+    /// The mover's own moves until a forced win (positive) or loss (negative).
+    pub fn moves_to_end(&self) -> Option<i64> {
+        if self.is_solution { Some(self.moves.len() as i64) } else { self.score.moves_to_end().map(i64::from) }
+    }
+
+    /// Such as `cp 12` or `mate -1`.
+    pub fn score_text(&self) -> String {
+        self.moves_to_end().map_or(format!("cp {}", self.score.0), |moves| format!("mate {moves}"))
+    }
 }
 
 /// The state of a search.
@@ -38,6 +54,7 @@ pub struct Answer {
     pub info: Info,
     /// How the game ends for the mover with best play, if that has been proved.
     pub proof: Option<Outcome>,
+    pub leaves: Option<u64>,
     pub notes: Vec<String>,
 }
 

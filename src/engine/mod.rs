@@ -11,7 +11,10 @@ mod clock;
 mod event;
 mod job;
 mod limits;
+mod one_player;
 pub mod options;
+#[cfg(test)]
+mod suite;
 mod two_player;
 
 use std::io;
@@ -20,11 +23,13 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use thiserror::Error;
 
+pub use algorithm::Algorithm;
 pub use any_game::AnyGame;
 pub use blocking::Blocking;
 pub use event::{Answer, Event, Info, Variation};
 pub use limits::Limits;
 
+use crate::games::anagram::WordList;
 use crate::model::notation::quote;
 use crate::model::{Control, Crew, NotationError, Player, Style, Worker};
 use crate::network::Network;
@@ -125,6 +130,10 @@ impl Engine {
             Setting::EvalFile(Some(path)) => {
                 let shape = self.game.network_shape().ok_or(format!("{} uses no network", self.options.game))?;
                 self.use_network(Some(Arc::new(Network::load(&path, shape)?)));
+            }
+            Setting::WordList(path) => {
+                self.options.word_list = path.map(|path| WordList::load(&path)).transpose()?.map(Arc::new);
+                self.game.reload_evaluator(&self.options);
             }
             Setting::Threads(threads) => self.resources.lock().crew.resize(threads)?,
             Setting::Hash(mebibytes) => self.resources.lock().store.resize(mebibytes)?,

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use super::algorithm::Algorithm;
 use super::catalog::{GameId, choose};
+use crate::games::anagram::WordList;
 use crate::model::Style;
 use crate::model::notation::quote;
 use crate::network::Network;
+use crate::search::classic::Aids;
 
 pub const DEFAULT_HASH: usize = 64;
 const DEFAULT_OVERHEAD: u64 = 10;
@@ -18,6 +20,7 @@ const DEFAULT_OVERHEAD: u64 = 10;
 pub struct Options {
     pub game: GameId,
     pub algorithm: Algorithm,
+    pub aids: Aids,
     pub lines: usize,
     pub move_overhead: Duration,
     pub seed: u64,
@@ -25,6 +28,8 @@ pub struct Options {
     pub shows_chances: bool,
     /// From `EvalFile`. It is used whenever its game is the one being played.
     pub network: Option<Arc<Network>>,
+    /// None for the system's.
+    pub word_list: Option<Arc<WordList>>,
 }
 
 impl Options {
@@ -32,12 +37,14 @@ impl Options {
         Self {
             game,
             algorithm: Algorithm::Auto,
+            aids: Aids::default(),
             lines: 1,
             move_overhead: Duration::from_millis(DEFAULT_OVERHEAD),
             seed: 1,
             style: Style::default(),
             shows_chances: false,
             network: None,
+            word_list: None,
         }
     }
 }
@@ -50,6 +57,7 @@ pub enum Setting {
     Hash(u64),
     ClearHash,
     EvalFile(Option<PathBuf>),
+    WordList(Option<PathBuf>),
     /// One that needs nothing done but to store it.
     Plain(Box<dyn FnOnce(&mut Options)>),
 }
@@ -89,6 +97,7 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
     vec![
         ("Game", Kind::Combo { default: game.name(), choices: games, read: |name| name.parse().map(Setting::Game) }),
         ("Algorithm", Kind::Combo { default: "auto", choices: algorithms, read: read_algorithm }),
+        ("Aids", Kind::Text(|list| list.parse().map(|aids| plain(move |options| options.aids = aids)))),
         ("Threads", spin(1, 1, 1024, |threads| Setting::Threads(threads as usize))),
         ("Hash", spin(DEFAULT_HASH as u64, 1, 1 << 20, Setting::Hash)),
         ("Clear Hash", Kind::Button(|| Setting::ClearHash)),
@@ -96,6 +105,7 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
         ("Move Overhead", spin(DEFAULT_OVERHEAD, 0, 5000, set_overhead)),
         ("Seed", spin(1, 0, i32::MAX as u64, Setting::Seed)),
         ("EvalFile", Kind::Text(|path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
+        ("WordList", Kind::Text(|path| Ok(Setting::WordList((!path.is_empty()).then(|| path.into()))))),
         // It tells a GUI that `go ponder` is understood. The engine has nothing to prepare.
         ("Ponder", Kind::Check(|_| plain(|_| ()))),
         ("UCI_Chess960", Kind::Check(|is_on| plain(move |options| options.style.chess960 = is_on))),

@@ -47,6 +47,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The end of a game that is won by making a line, and drawn on a full board.
+    pub fn of_contest(winner: Option<Player>, mover: Player, is_full: bool) -> Option<Self> {
+        winner.map(|winner| if winner == mover { Self::Win } else { Self::Loss }).or(is_full.then_some(Self::Draw))
+    }
+
     /// 1 for a win, 0 for a draw, -1 for a loss.
     pub fn sign(self) -> i32 {
         match self {
@@ -92,6 +97,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     type Move: Move;
 
     const REPETITION: Repetition = Repetition::Impossible;
+    /// Every outcome is an [`Outcome::Margin`]; otherwise none is.
+    const ENDS_IN_MARGIN: bool = false;
 
     fn mover(&self) -> Player;
 
@@ -116,6 +123,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Drawn by a move counter or by material. Referees differ on these, so moves remain legal.
     fn is_drawn(&self) -> bool {
         false
+    }
+
+    /// Plies before a move counter could draw. The key leaves counters out, so a table entry
+    /// can be trusted only when they are far off.
+    fn plies_to_draw(&self) -> usize {
+        usize::MAX
     }
 
     /// How many plies back the same position could have stood.

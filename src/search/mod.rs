@@ -1,7 +1,12 @@
 //! The searches. Each is generic over the game, and none names one.
 
+pub mod classic;
+pub mod mcts;
 mod pace;
 pub mod perft;
+pub mod proof_number;
+pub mod solve;
+pub mod puzzle;
 mod task;
 pub mod tournament;
 

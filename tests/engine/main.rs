@@ -2,7 +2,13 @@
 
 mod driver;
 
+mod algorithms;
 mod bad_input;
 mod chess;
 mod concurrency;
+mod learning;
+mod nboard;
+mod solvers;
+mod puzzles;
 mod random_commands;
+mod solve;

@@ -46,6 +46,9 @@ impl<G: Playable> Request<G> {
         if let Some(fault) = &self.fault {
             emit(Event::Error(fault.clone()));
         }
+        if self.options.algorithm.is_for_puzzles() {
+            emit(Event::Error(format!("dfs and bfs are for puzzles, so {} is searched with auto", G::NAME)));
+        }
         let verdict = match self.root.outcome() {
             Some(outcome) => self.finished(outcome),
             None => self.search(resources, control, emit),
@@ -53,7 +56,12 @@ impl<G: Playable> Request<G> {
         // With some root moves left out, only a win says anything about the position.
         let is_whole = self.moves.len() == self.path.moves(&self.root).len();
         let proof = verdict.proof.filter(|outcome| is_whole || outcome.sign() > 0);
-        Answer { info: self.info(&verdict.lines, verdict.permille_full, control), proof, notes: verdict.notes }
+        Answer {
+            info: self.info(&verdict.lines, verdict.permille_full, control),
+            proof,
+            leaves: verdict.leaves,
+            notes: verdict.notes,
+        }
     }
 
     fn finished(&self, outcome: Outcome) -> Verdict<G::Move> {
@@ -103,7 +111,8 @@ impl<G: Playable> Request<G> {
             }
         }
         let chances = self.options.shows_chances.then(|| self.chances(line.score)).flatten();
-        Variation { depth: line.depth, reach: line.reach, score: line.score, bound: line.bound, chances, moves }
+        let Line { depth, reach, score, bound, playouts, .. } = *line;
+        Variation { depth, reach, score, bound, chances, playouts, is_solution: false, moves }
     }
 
     fn chances(&self, score: Score) -> Option<[u32; 3]> {

@@ -1,13 +1,13 @@
 //! Chess and Chess960.
 
 mod attacks;
-mod evaluation;
 mod features;
 mod fen;
 mod movegen;
 mod notation;
 mod piece;
 mod position;
+mod san;
 mod tactics;
 #[cfg(test)]
 mod tests;
@@ -81,6 +81,10 @@ impl Game for Chess {
     fn is_drawn(&self) -> bool {
         // A mate on the last of the fifty moves stands.
         self.lacks_mating_material() || self.halfmove_clock >= FIFTY_MOVES && self.outcome() != Some(Outcome::Loss)
+    }
+
+    fn plies_to_draw(&self) -> usize {
+        FIFTY_MOVES.saturating_sub(self.halfmove_clock).into()
     }
 
     fn reversible_plies(&self) -> usize {

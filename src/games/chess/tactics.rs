@@ -3,7 +3,7 @@
 use super::piece::{ChessMove, Role};
 use super::{Chess, FIFTY_MOVES, attacks};
 use crate::games::bits::bit;
-use crate::model::{Outcome, Score, Tactics, Tuning};
+use crate::model::{Outcome, Playout, Score, Tactics, Tuning};
 
 impl Chess {
     /// The material that a move wins before any reply.
@@ -14,6 +14,8 @@ impl Chess {
     }
 }
 
+impl Playout for Chess {}
+
 impl Tactics for Chess {
     const TUNING: Tuning = Tuning {
         aspiration: 14,
@@ -21,6 +23,7 @@ impl Tactics for Chess {
         static_cutoff: Some(70),
         razoring: Some(260),
         null_move: Some(180),
+        probable_cutoff: None,
         futility: Some(95),
         late_moves: Some(3),
         exchange: Some(90),
@@ -118,9 +121,5 @@ impl Tactics for Chess {
     /// An advantage fades as the fifty-move rule nears, which makes the search seek progress.
     fn damp(&self, score: Score) -> Score {
         Score(score.0 * (256 - i32::from(self.halfmove_clock.min(FIFTY_MOVES))) / 256)
-    }
-
-    fn plies_to_draw(&self) -> usize {
-        FIFTY_MOVES.saturating_sub(self.halfmove_clock).into()
     }
 }

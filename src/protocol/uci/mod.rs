@@ -60,6 +60,9 @@ impl Uci {
     fn conclude(&self, answer: &Answer, output: &mut Output) {
         report(&answer.info, output);
         answer.notes.iter().for_each(|note| output.line(format!("info string {note}")));
+        if let Some(leaves) = answer.leaves {
+            output.line(format!("info string leaves {leaves}"));
+        }
         if let Some(outcome) = answer.proof {
             output.line(format!("info string proven {}", by_sign(outcome, ["loss", "draw", "win"])));
         }
@@ -139,8 +142,8 @@ fn score_text(score: Score) -> String {
 }
 
 fn report(info: &Info, output: &mut Output) {
-    for (Variation { depth, reach, score, bound, chances, moves }, number) in info.variations.iter().zip(1..) {
-        let score = score_text(*score);
+    for (line @ Variation { depth, reach, bound, chances, moves, .. }, number) in info.variations.iter().zip(1..) {
+        let score = line.score_text();
         if moves.is_empty() {
             output.line(format!("info depth {depth} score {score}"));
             continue;
