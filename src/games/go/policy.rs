@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 use super::geometry::{Cell, Point, neighbours, ring};
 use super::reading::LARGEST_DEAD_SHAPE;
 use super::{Go, Vertex};
+use crate::games::bits::Bits;
 use crate::model::{Playout, Prior, Random, Sampling};
 
 /// In how many playout moves of a hundred each kind of answer is looked for. None is certain, so
@@ -141,11 +142,13 @@ impl Go {
 
     #[inline(always)]
     fn shapes_round(&self, centre: Point, found: &mut Candidates) {
-        for point in ring(centre) {
-            if (self.board.at(point) == Cell::Empty) & self.board.around(point).is_urgent(self.mover) {
-                self.offer(point, found);
-            }
+        // Gathered first as bits, which spares eight branches that no processor could predict.
+        let (ring, mut urgent) = (ring(centre), 0);
+        for (place, point) in ring.into_iter().enumerate() {
+            let is_urgent = (self.board.at(point) == Cell::Empty) & self.board.around(point).is_urgent(self.mover);
+            urgent |= u64::from(is_urgent) << place;
         }
+        Bits(urgent).for_each(|place| self.offer(ring[place], found));
     }
 
     /// Any harmless move. Several stones are put in atari only as a last resort, and only as many
