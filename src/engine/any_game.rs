@@ -8,6 +8,7 @@ use super::job::Job;
 use super::options::Options;
 use crate::model::{Depth, NotationError, Outcome, Player, Score, Style};
 use crate::network::Shape;
+use crate::table::Store;
 
 pub trait AnyGame: Any {
     /// Starts again from `text`, or from the start position.
@@ -43,6 +44,9 @@ pub trait AnyGame: Any {
     fn expected_moves(&self) -> u32;
 
     fn bench_depth(&self) -> Depth;
+
+    /// Gets the memory for a game ready, so that its first move does not pay for that.
+    fn warm_up(&self, _store: &mut Store, _options: &Options) {}
 
     /// A search of the position as it stands. `target` is the time that the clock affords it.
     fn search(&self, limits: &Limits, target: Option<Duration>, options: &Options) -> Job;

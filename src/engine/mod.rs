@@ -161,6 +161,12 @@ impl Engine {
         self.resources.lock().store.clear();
     }
 
+    /// Forgets, and makes ready for a game on the clock.
+    pub fn new_game(&mut self) {
+        self.forget();
+        self.game.warm_up(&mut self.resources.lock().store, &self.options);
+    }
+
     /// Sets up `start`, or the start position, and plays `moves`. After an error there is none.
     pub fn set_position(&mut self, start: Option<&str>, moves: &str) -> Result<(), EngineError> {
         self.refuse_position();

@@ -1,5 +1,6 @@
 //! The line protocols. A dialect turns text into commands and events into text, and holds no rules.
 
+mod gtp;
 mod nboard;
 mod reader;
 mod session;
@@ -20,15 +21,23 @@ use uci::Uci;
 pub enum Protocol {
     Uci,
     Ugi,
+    Gtp,
     NBoard,
 }
 
 impl Protocol {
-    const ALL: &[(&str, Self)] = &[("uci", Self::Uci), ("ugi", Self::Ugi), ("nboard", Self::NBoard)];
+    const ALL: &[(&str, Self)] =
+        &[("uci", Self::Uci), ("ugi", Self::Ugi), ("gtp", Self::Gtp), ("nboard", Self::NBoard)];
 
     /// The dialect of a client that opens with `line`.
     fn detect(line: &str) -> Self {
-        if words::keyword("nboard").parse(line).is_ok() { Self::NBoard } else { Self::Uci }
+        if words::keyword("nboard").parse(line).is_ok() {
+            Self::NBoard
+        } else if gtp::recognises(line) {
+            Self::Gtp
+        } else {
+            Self::Uci
+        }
     }
 }
 
@@ -52,5 +61,6 @@ pub fn serve(
         Protocol::Uci => session::run(Uci::new(false), game, inbox, output),
         Protocol::NBoard => session::run(NBoard::new(), game, inbox, output),
         Protocol::Ugi => session::run(Uci::new(true), game, inbox, output),
+        Protocol::Gtp => session::run(gtp::Gtp::default(), game, inbox, output),
     }
 }

@@ -19,6 +19,8 @@ pub enum Command<R> {
     PonderHit,
     /// `Stop`, then leave once the queue is done.
     Quit,
+    /// Leave once the queue is done, as at the end of the input.
+    Close,
     /// Performed at once, even during a search, so it must change nothing.
     Urgent(R),
     /// Performed in order, when no search is running.
@@ -29,6 +31,8 @@ pub trait Dialect {
     type Request;
 
     const GAME: GameId;
+    /// Whether any request stops an endless search, in a dialect that has no `stop`.
+    const REQUESTS_END_ANALYSIS: bool = false;
 
     fn parse(line: &Line) -> Vec<Command<Self::Request>>;
 
@@ -149,6 +153,7 @@ impl<D: Dialect> Session<D> {
                 self.is_closing = true;
                 self.obey(Command::Stop);
             }
+            Command::Close => self.is_closing = true,
             Command::Urgent(request) => self.dialect.perform(request, &mut self.engine, &mut self.output),
             Command::Queued(request) => self.queue.push_back(request),
         }
@@ -157,7 +162,8 @@ impl<D: Dialect> Session<D> {
     /// Performs waiting requests until one of them starts a search.
     fn advance(&mut self) {
         loop {
-            if self.is_closing && self.engine.is_waiting_for_input() {
+            let is_interrupted = D::REQUESTS_END_ANALYSIS && !self.queue.is_empty();
+            if (self.is_closing || is_interrupted) && self.engine.is_waiting_for_input() {
                 self.relay(Engine::stop);
             }
             if !self.engine.is_idle() {

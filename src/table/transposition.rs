@@ -89,6 +89,10 @@ impl Table {
         Ok(Self { buckets: Zeroed::within(bytes)?, age: 0 })
     }
 
+    pub fn warm_up(&self) {
+        self.buckets.warm_up();
+    }
+
     /// Makes the entries of earlier searches the first to be replaced.
     pub fn begin_search(&mut self) {
         self.age = (self.age + 1) % AGES;

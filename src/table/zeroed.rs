@@ -15,8 +15,8 @@ pub struct OutOfMemory {
 
 /// A slice in memory that the system provides page by page, on first touch.
 pub struct Zeroed<T> {
-    /// Keeps the pages mapped.
-    _map: MmapMut,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "it keeps the pages mapped"))]
+    map: MmapMut,
     start: *mut T,
     len: usize,
     items: PhantomData<T>,
@@ -36,11 +36,18 @@ impl<T: Zeroable> Zeroed<T> {
         // Random probes miss the TLB far less in huge pages. A refusal costs only speed.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { start: map.as_mut_ptr().cast(), _map: map, len, items: PhantomData })
+        Ok(Self { start: map.as_mut_ptr().cast(), map, len, items: PhantomData })
     }
 }
 
 impl<T> Zeroed<T> {
+    /// Has the system provide the pages now, which would otherwise slow the first search. Beyond a
+    /// gibibyte, that would keep a client waiting for too long.
+    pub fn warm_up(&self) {
+        #[cfg(target_os = "linux")]
+        let _ = self.map.advise_range(memmap2::Advice::PopulateWrite, 0, self.map.len().min(1 << 30));
+    }
+
     #[inline(always)]
     pub fn by_key(&self, key: u64) -> &T {
         &self[place(key, self.len)]

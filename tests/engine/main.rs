@@ -6,6 +6,8 @@ mod algorithms;
 mod bad_input;
 mod chess;
 mod concurrency;
+mod go;
+mod gtp;
 mod learning;
 mod nboard;
 mod puzzles;

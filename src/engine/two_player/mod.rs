@@ -7,10 +7,12 @@ use std::time::Duration;
 use super::catalog::Playable;
 use super::job::{self, Job};
 use super::options::Options;
-use super::{AnyGame, Event, Limits};
+use super::{Algorithm, AnyGame, Event, Limits};
 use crate::model::{Depth, Evaluator, NotationError, Outcome, Path, Player, Score, Stopped, Style};
 use crate::network::{Shape, Source};
 use crate::search::perft::perft;
+use crate::search::solve;
+use crate::table::Store;
 use search::Request;
 
 /// Moves that can be taken back. It bounds the memory of an endless game.
@@ -130,6 +132,13 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
 
     fn bench_depth(&self) -> Depth {
         G::BENCH_DEPTH
+    }
+
+    fn warm_up(&self, store: &mut Store, options: &Options) {
+        if options.algorithm == Algorithm::Auto && !G::SAMPLING.is_strongest {
+            // A lack of memory is reported by the search that needs it.
+            let _ = solve::warm_up(&self.position, store);
+        }
     }
 
     fn search(&self, limits: &Limits, target: Option<Duration>, options: &Options) -> Job {

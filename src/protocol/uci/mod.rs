@@ -39,7 +39,7 @@ impl Uci {
                 output.line(if is_ugi { "ugiok" } else { "uciok" });
             }
             Request::IsReady => output.line("readyok"),
-            Request::NewGame => engine.forget(),
+            Request::NewGame => engine.new_game(),
             Request::SetOption { name, value } => engine.set_option(&name, &value)?,
             Request::Position { start, moves } => engine.set_position(start.as_deref(), &moves)?,
             Request::NoPosition => engine.refuse_position(),

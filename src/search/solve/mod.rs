@@ -29,6 +29,22 @@ struct Memory {
     exact: Zeroed<AtomicU64>,
 }
 
+impl Memory {
+    fn within(bytes: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self { heuristic: Store::within(bytes / 8), exact: Zeroed::within(bytes - bytes / 8)? })
+    }
+}
+
+/// Gets the memory that playing from `root` will need ready before the clock runs.
+pub fn warm_up(root: &impl Tactics, store: &mut Store) -> Result<(), OutOfMemory> {
+    if root.endgame().is_none() {
+        return tournament::warm_up(store);
+    }
+    let memory = store.lodge(Memory::within)?;
+    memory.exact.warm_up();
+    tournament::warm_up(&mut memory.heuristic)
+}
+
 /// The tournament search, with the solver taking over when it is asked for or can finish.
 pub fn search<G: Tactics, E: Evaluator<G>>(
     task: &Task<G, E>,
@@ -42,8 +58,7 @@ pub fn search<G: Tactics, E: Evaluator<G>>(
         // The generic solver's results depend on the game's history, so they are not kept.
         store.clear();
     }
-    let memory = store
-        .lodge(|bytes| Ok(Memory { heuristic: Store::within(bytes / 8), exact: Zeroed::within(bytes - bytes / 8)? }))?;
+    let memory = store.lodge(Memory::within)?;
     let affordable = affordable_nodes(task);
     let scouting = match endgame {
         None => GENERIC_SCOUTING_NODES,

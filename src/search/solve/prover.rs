@@ -119,10 +119,13 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
         let loss = known.alpha.plies_to_end().filter(|_| known.alpha.is_loss());
         let asks_win = win.is_some() && (loss.is_none() || win <= loss);
         let most = self.task.goal.mate.map_or(usize::MAX, |moves| 2 * moves as usize).min(self.horizon());
-        match if asks_win { win } else { loss } {
-            Some(plies) if plies > most => Err(Stopped),
-            _ => Ok(if asks_win { known.beta.min(Score::win_at(1)) } else { known.alpha.max(Score::loss_at(1)) + 1 }),
+        let quickest = if asks_win { win } else { loss }.unwrap_or(0);
+        if quickest > most {
+            return Err(Stopped);
         }
+        // Two plies at a time, since in most games only the player who has just moved can have won.
+        let plies = (quickest + 1).min(most);
+        Ok(if asks_win { Score::win_at(plies) } else { Score::loss_at(plies) + 1 })
     }
 
     fn horizon(&self) -> usize {

@@ -27,11 +27,22 @@ struct Memory {
     histories: Vec<Mutex<Option<Box<History>>>>,
 }
 
+impl Memory {
+    fn within(bytes: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self { table: Table::within(bytes)?, histories: Vec::new() })
+    }
+}
+
+/// Gets the table ready before the clock runs.
+pub fn warm_up(store: &mut Store) -> Result<(), OutOfMemory> {
+    store.lodge(Memory::within).map(|memory| memory.table.warm_up())
+}
+
 pub fn search<G: Tactics, E: Evaluator<G>>(
     task: &Task<G, E>,
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
-    let memory = store.lodge(|bytes| Ok(Memory { table: Table::within(bytes)?, histories: Vec::new() }))?;
+    let memory = store.lodge(Memory::within)?;
     memory.table.begin_search();
     memory.histories.resize_with(task.crew.size(), Mutex::default);
 

@@ -127,9 +127,10 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
         self.list_children(board, open, hint, &mut children);
         if empties >= LOOK_AHEAD_EMPTIES {
             for child in &children {
-                let upper = self.table.probe(child.board.key(), 0).map_or(64, |known| known.upper.0);
-                if -upper >= beta {
-                    return Ok((-upper, child.mv));
+                if let Some(known) = self.table.probe(child.board.key(), 0)
+                    && -known.upper.0 >= beta
+                {
+                    return Ok((-known.upper.0, child.mv));
                 }
             }
             self.rank_by_search(board, beta, &mut children)?;
