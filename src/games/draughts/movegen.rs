@@ -17,27 +17,46 @@ struct Hunt<'a> {
 }
 
 impl Hunt<'_> {
-    /// Follows every way on from `cell`, where the hunter has landed after `count` jumps.
-    fn extend<const IS_KING: bool>(&mut self, cell: usize, taken: u64, count: u32) {
-        let prey = self.opponents & !taken;
-        for direction in Direction::ALL {
-            let met = if IS_KING { direction.obstacles(bit(cell), self.empty) } else { direction.step(bit(cell)) };
-            if met & prey & direction.step_back(self.empty) != 0 {
-                let landings = if IS_KING { direction.slide(met, self.empty) } else { direction.step(met) };
-                Bits(landings).for_each(|landing| self.extend::<IS_KING>(landing, taken | met, count + 1));
+    /// The pieces that a man on `cell` can jump next. One set for all directions spares four
+    /// branches that cannot be predicted.
+    #[inline(always)]
+    fn neighbouring_prey(&self, cell: usize, taken: u64) -> u64 {
+        let exposed = |way: Direction| way.step(bit(cell)) & way.step_back(self.empty);
+        Direction::ALL.into_iter().fold(0, |all, way| all | exposed(way)) & self.opponents & !taken
+    }
+
+    /// Follows a man over each of `prey`, from `cell`, which it has reached in `count` jumps.
+    fn follow_man(&mut self, cell: usize, prey: u64, taken: u64, count: u32) {
+        for victim in Bits(prey) {
+            let (landing, taken) = (2 * victim - cell, taken | bit(victim));
+            match self.neighbouring_prey(landing, taken) {
+                0 => self.record(landing, taken, count + 1),
+                further => self.follow_man(landing, further, taken, count + 1),
             }
-        }
-        if count >= self.most_taken {
-            self.record(DraughtsMove::capture(self.from, cell, taken), count);
         }
     }
 
+    /// Follows a king every way on from `cell`, which it has reached in `count` jumps.
+    fn follow_king(&mut self, cell: usize, taken: u64, count: u32) {
+        for direction in Direction::ALL {
+            let victim = direction.obstacles(bit(cell), self.empty) & self.opponents & !taken;
+            for landing in Bits(direction.slide(victim, self.empty)) {
+                self.follow_king(landing, taken | victim, count + 1);
+            }
+        }
+        self.record(cell, taken, count);
+    }
+
     #[inline(always)]
-    fn record(&mut self, mv: DraughtsMove, count: u32) {
+    fn record(&mut self, to: usize, taken: u64, count: u32) {
+        if count < self.most_taken {
+            return;
+        }
         if count > self.most_taken {
             self.most_taken = count;
             self.longest.clear();
         }
+        let mv = DraughtsMove::capture(self.from, to, taken);
         // Only composed positions fill the list. The parser refuses them, but moves can lead to one.
         if !self.longest.contains(&mv) && !self.longest.is_full() {
             self.longest.push(mv);
@@ -71,7 +90,11 @@ impl Draughts {
         let mut hunt = Hunt { longest, most_taken: 1, from: 0, empty: 0, opponents: self.side(!self.mover) };
         for from in Bits(men & self.springboards() | kings) {
             (hunt.from, hunt.empty) = (from, self.empty() | bit(from));
-            if self.is_king(from) { hunt.extend::<true>(from, 0, 0) } else { hunt.extend::<false>(from, 0, 0) }
+            if self.is_king(from) {
+                hunt.follow_king(from, 0, 0);
+            } else {
+                hunt.follow_man(from, hunt.neighbouring_prey(from, 0), 0, 0);
+            }
         }
     }
 
