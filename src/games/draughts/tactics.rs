@@ -11,7 +11,7 @@ impl Tactics for Draughts {
     /// Combinations open with quiet sacrifices, so being behind is no reason to skip quiet moves.
     const TUNING: Tuning =
         Tuning { aspiration: 10, reductions: true, static_cutoff: Some(30), singular: Some(20), ..Tuning::SOUND };
-    const BENCH_DEPTH: i32 = 14;
+    const BENCH_DEPTH: i32 = 12;
 
     /// Many moves are forced, and cost no time.
     fn expected_moves(&self) -> u32 {
