@@ -44,6 +44,8 @@ enum Tool {
     Trace(trace::TraceArgs),
     /// Solve every position or puzzle of a file
     Solve(Box<solve::SolveArgs>),
+    /// Speak Hub, as draughts GUIs ask: the same as `--protocol hub`
+    Hub,
     /// Play games against itself, as data for `train`
     Selfplay(learn::SelfPlayArgs),
     /// Learn an evaluation from self-play files
@@ -63,8 +65,10 @@ fn progress_bar(length: u64, unit: &str) -> ProgressBar {
 
 fn execute(arguments: Arguments) -> Result<ExitCode, Failure> {
     let game = arguments.game.unwrap_or(GameId::DEFAULT);
+    let serve = |dialect| Ok(protocol::serve(io::stdin(), &mut io::stdout().lock(), dialect, arguments.game)?);
     match arguments.command {
-        None => Ok(protocol::serve(io::stdin(), &mut io::stdout().lock(), arguments.protocol, arguments.game)?),
+        None => serve(arguments.protocol),
+        Some(Tool::Hub) => serve(Some(Protocol::Hub)),
         Some(Tool::Bench) => bench::run(game),
         Some(Tool::Compare(tool)) => tool.run(arguments.game.unwrap_or(GameId::Cresus)),
         Some(Tool::Trace(tool)) => catalog::visit(arguments.game.unwrap_or(GameId::Tree), tool)?,

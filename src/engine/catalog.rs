@@ -11,6 +11,7 @@ use crate::games::anagram::Anagram;
 use crate::games::chess::Chess;
 use crate::games::connect4::ConnectFour;
 use crate::games::cresus::Cresus;
+use crate::games::draughts::Draughts;
 use crate::games::go::Go;
 use crate::games::lightup::LightUp;
 use crate::games::maze::Maze;
@@ -98,7 +99,7 @@ macro_rules! catalog {
 
 // Two-player games, by where their evaluation comes from.
 catalog! {
-    learned: Chess, Othello;
+    learned: Chess, Othello, Draughts;
     written: ConnectFour, Go, TicTacToe, Nim, Cresus, Tree;
     puzzles: Maze, LightUp, Anagram;
 }

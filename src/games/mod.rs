@@ -5,6 +5,7 @@ mod bits;
 pub mod chess;
 pub mod connect4;
 pub mod cresus;
+pub mod draughts;
 pub mod go;
 mod grid;
 pub mod lightup;

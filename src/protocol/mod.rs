@@ -1,6 +1,7 @@
 //! The line protocols. A dialect turns text into commands and events into text, and holds no rules.
 
 mod gtp;
+mod hub;
 mod nboard;
 mod reader;
 mod session;
@@ -13,6 +14,7 @@ use std::str::FromStr;
 use nom::Parser;
 
 use crate::engine::catalog::{GameId, choose};
+use hub::Hub;
 use nboard::NBoard;
 use session::Inbox;
 use uci::Uci;
@@ -23,16 +25,19 @@ pub enum Protocol {
     Ugi,
     Gtp,
     NBoard,
+    Hub,
 }
 
 impl Protocol {
     const ALL: &[(&str, Self)] =
-        &[("uci", Self::Uci), ("ugi", Self::Ugi), ("gtp", Self::Gtp), ("nboard", Self::NBoard)];
+        &[("uci", Self::Uci), ("ugi", Self::Ugi), ("gtp", Self::Gtp), ("nboard", Self::NBoard), ("hub", Self::Hub)];
 
     /// The dialect of a client that opens with `line`.
     fn detect(line: &str) -> Self {
         if words::keyword("nboard").parse(line).is_ok() {
             Self::NBoard
+        } else if hub::recognises(line) {
+            Self::Hub
         } else if gtp::recognises(line) {
             Self::Gtp
         } else {
@@ -60,6 +65,7 @@ pub fn serve(
     match protocol.unwrap_or_else(|| Protocol::detect(inbox.first_line())) {
         Protocol::Uci => session::run(Uci::new(false), game, inbox, output),
         Protocol::NBoard => session::run(NBoard::new(), game, inbox, output),
+        Protocol::Hub => session::run(Hub::default(), game, inbox, output),
         Protocol::Ugi => session::run(Uci::new(true), game, inbox, output),
         Protocol::Gtp => session::run(gtp::Gtp::default(), game, inbox, output),
     }

@@ -254,6 +254,8 @@ suite! {
     connect4_odd: "connect4", "5/5/5/xo1xo/ox1ox", depth 5, ending 17;
     tictactoe: "tictactoe", "", depth 6, ending 9;
     tictactoe_wide: "tictactoe", "4/4/4 x 3", depth 4, ending 10;
+    draughts: "draughts", "", depth 4, ending 5;
+    draughts_kings: "draughts", "W:WK46,K47,28:BK5,12", depth 3, ending 3;
     go: "go", "", depth 1, ending 1;
     go_small: "go", "3/3/3 x 0", depth 4, ending 4;
     go_tiny: "go", "2/2 x 0.5", depth 6, ending 8;

@@ -78,4 +78,9 @@ impl Game for Draughts {
     fn reversible_plies(&self) -> usize {
         self.king_plies.into()
     }
+
+    #[inline]
+    fn plies_to_draw(&self) -> usize {
+        position::KING_PLIES.saturating_sub(self.king_plies).min(self.ending_plies_left.unwrap_or(u8::MAX)).into()
+    }
 }

@@ -4,7 +4,9 @@ use super::Draughts;
 use super::board::CELLS;
 use super::moves::DraughtsMove;
 use super::position::KING_PLIES;
-use crate::model::{Score, Tactics, Tuning, VICTIMS, mix};
+use crate::model::{Game, Playout, Score, Tactics, Tuning, VICTIMS, mix};
+
+impl Playout for Draughts {}
 
 impl Tactics for Draughts {
     /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
@@ -77,10 +79,5 @@ impl Tactics for Draughts {
     fn damp(&self, score: Score) -> Score {
         const FLOOR: i32 = 64 - KING_PLIES as i32;
         Score(score.0 * (FLOOR + self.plies_to_draw() as i32) / 64)
-    }
-
-    #[inline]
-    fn plies_to_draw(&self) -> usize {
-        KING_PLIES.saturating_sub(self.king_plies).min(self.ending_plies_left.unwrap_or(u8::MAX)).into()
     }
 }

@@ -69,13 +69,18 @@ pub fn search<G: Tactics, E: Evaluator<G>>(
     Ok(verdict)
 }
 
+/// The tree that a pass visited, and its best line.
+pub type Trace<M> = (Record<M>, Line<M>);
+/// The best lines at one depth, and whether no deeper search could change them.
+type Pass<M> = (Vec<Line<M>>, bool);
+
 /// One pass, and the tree that it visited; `None` if the task's limit stopped it.
 pub fn trace<G: Tactics, E: Evaluator<G>>(
     algorithm: Classic,
     aids: Aids,
     task: &Task<G, E>,
     store: &mut Store,
-) -> Result<Option<(Record<G::Move>, Line<G::Move>)>, OutOfMemory> {
+) -> Result<Option<Trace<G::Move>>, OutOfMemory> {
     let (words, _) = memory(algorithm, aids, store)?;
     let phase = task.control.phase();
     let mut tree = Explorer::new(task, aids, phase.meter(), words.as_deref().map(BoundsTable::new), usize::MAX);
@@ -95,14 +100,13 @@ pub fn trace<G: Tactics, E: Evaluator<G>>(
     Ok(run().ok())
 }
 
-/// The best lines at one depth, and whether no deeper search could change them.
 fn iterate<G: Tactics, E: Evaluator<G>>(
     algorithm: Classic,
     task: &Task<G, E>,
     tree: &mut Explorer<G, E>,
     depth: usize,
     previous: &[Line<G::Move>],
-) -> Result<(Vec<Line<G::Move>>, bool), Stopped> {
+) -> Result<Pass<G::Move>, Stopped> {
     tree.root_moves = task.moves.to_vec();
     let (mut lines, mut is_final) = (Vec::new(), true);
     for index in 0..task.line_count() {
