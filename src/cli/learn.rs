@@ -115,6 +115,9 @@ pub struct TrainArgs {
     /// Share of the target that is the game's result rather than the search's score
     #[arg(long, default_value_t = 0.25, value_parser = fraction)]
     result_weight: f32,
+    /// Blend each score with those that followed it, this many plies later on average
+    #[arg(long, default_value_t = 8)]
+    look_ahead: u8,
     #[command(flatten)]
     effort: Effort,
 }
@@ -139,7 +142,7 @@ impl LearnableVisitor for TrainArgs {
         let path = self.output.unwrap_or_else(|| format!("{}.net", G::NAME).into());
         let draft = prepare_output::<G>(&path)?;
         let start = load_network::<G>(self.from.as_deref())?;
-        let mut data = Dataset::<G>::new();
+        let mut data = Dataset::<G>::new(self.look_ahead.into());
         for file in &self.files {
             if let Some(damage) = data.load(file).map_err(about_file(file))? {
                 eprintln!("warning: {}: {damage}", file.display());
@@ -163,7 +166,8 @@ impl LearnableVisitor for TrainArgs {
         let bar = progress_bar((epochs * positions) as u64, "positions");
         for epoch in 1..=epochs {
             let loss = trainer.epoch(|batch| bar.inc(batch as u64));
-            let held_out = trainer.held_out_loss().map_or("none".into(), |loss| format!("{loss:.6}"));
+            let describe = |[target, result]: [f64; 2]| format!("{target:.6} ({result:.6} on results alone)");
+            let held_out = trainer.held_out_losses().map_or("none".into(), describe);
             bar.suspend(|| writeln!(io::stdout(), "epoch {epoch}: loss {loss:.6}, held-out loss {held_out}"))?;
         }
         bar.finish_and_clear();

@@ -73,6 +73,10 @@ impl Layers {
         layers
     }
 
+    pub fn neurons(&self) -> usize {
+        self.blocks * BLOCK
+    }
+
     pub fn values_mut(&mut self) -> &mut [f32] {
         bytemuck::must_cast_slice_mut(&mut self.rows)
     }

@@ -1,7 +1,9 @@
 //! Learning an evaluation: play against itself, then fit a network to the games.
 
+mod adam;
 mod calibrate;
 mod dataset;
+mod families;
 mod layers;
 mod records;
 mod selfplay;

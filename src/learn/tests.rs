@@ -1,5 +1,6 @@
 use super::calibrate;
-use super::dataset::Example;
+use super::dataset::{self, Example};
+use super::families::Families;
 use super::layers::{Activations, Layers};
 use super::records::{self, Record};
 use crate::games::chess::Chess;
@@ -107,4 +108,26 @@ fn no_cut_or_flipped_network_is_accepted() {
         assert!(Network::from_bytes(&flipped, Shape::of::<Othello>()).is_err());
         assert!(Network::from_bytes(&NETWORK_VERSION_1[..at], Shape::of::<Othello>()).is_err());
     }
+}
+
+#[test]
+fn later_scores_are_blended_in_from_each_movers_side() {
+    let blended = |look_ahead| {
+        let mut chances = [0.5, 0.25, 0.75];
+        dataset::blend(&mut chances, 1.0, look_ahead);
+        chances
+    };
+    assert_eq!(blended(0.0), [0.5, 0.25, 0.75]);
+    assert_eq!(blended(1.0), [0.65625, 0.1875, 0.875]);
+}
+
+#[test]
+fn a_lesson_about_one_input_reaches_its_kin_alone() {
+    let [knight_on_c3, on_c4, on_h8, bishop_on_c3] = [64 + 18, 64 + 26, 64 + 63, 128 + 18];
+    let (mut families, mut gradient, mut weights) = (Families::new::<Chess>(1, 0.0), [0.0; 768], [0.0; 768]);
+    gradient[knight_on_c3] = -1.0;
+    families.step(&gradient, 1, 0.1);
+    families.add_to(&mut weights, 1.0);
+    assert!(weights[knight_on_c3] > weights[on_c4] && weights[on_c4] > weights[on_h8] && weights[on_h8] > 0.05);
+    assert!(weights[bishop_on_c3].abs() < 1e-4);
 }

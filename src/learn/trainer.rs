@@ -1,16 +1,16 @@
-//! Mini-batch gradient descent with AdamW (Loshchilov and Hutter, 2019).
+//! Mini-batch gradient descent.
 
 use std::thread;
 
+use super::adam::Adam;
 use super::calibrate;
 use super::dataset::{Dataset, Example, logistic};
+use super::families::Families;
 use super::layers::{Activations, Layers, WEIGHT_LIMIT};
 use crate::model::{Features, Notation, Random, cpu};
 use crate::network::{BLOCK, Network, Shape};
 
 const BATCH: usize = 8192;
-const MEAN_MEMORY: f32 = 0.9;
-const VARIANCE_MEMORY: f32 = 0.999;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
@@ -34,22 +34,23 @@ pub struct Trainer<G: Features> {
     data: Dataset<G>,
     schedule: Schedule,
     layers: Layers,
-    mean: Layers,
-    variance: Layers,
+    adam: Adam,
+    families: Families,
     /// One for each thread.
     gradients: Vec<Layers>,
     random: Random,
-    steps: usize,
 }
 
 impl<G: Features + Notation> Trainer<G> {
     /// Starts from `start`, or else from `neurons` random ones.
     pub fn new(data: Dataset<G>, schedule: Schedule, start: Option<&Network>, neurons: usize) -> Self {
         let mut random = Random::new(schedule.seed);
-        let layers = start.map_or_else(|| Layers::random(Shape::of::<G>(), neurons / BLOCK, &mut random), Layers::from);
-        let (mean, variance) = (layers.zeroed_like(), layers.zeroed_like());
+        let mut layers =
+            start.map_or_else(|| Layers::random(Shape::of::<G>(), neurons / BLOCK, &mut random), Layers::from);
+        let adam = Adam::new(layers.values_mut().len(), schedule.weight_decay);
+        let families = Families::new::<G>(layers.neurons(), schedule.weight_decay);
         let gradients = vec![layers.zeroed_like(); schedule.threads];
-        Self { data, schedule, layers, mean, variance, gradients, random, steps: 0 }
+        Self { data, schedule, layers, adam, families, gradients, random }
     }
 
     /// One pass over the data, telling `advance` each batch's size. Returns the mean loss.
@@ -60,7 +61,7 @@ impl<G: Features + Notation> Trainer<G> {
         let mut loss = 0.0;
         for batch in examples.chunks(BATCH) {
             loss += self.accumulate(batch);
-            let cooling = 0.5 + 0.5 * (std::f32::consts::PI * self.steps as f32 / all_steps as f32).cos();
+            let cooling = 0.5 + 0.5 * (std::f32::consts::PI * self.adam.steps() as f32 / all_steps as f32).cos();
             self.step(self.schedule.rate * cooling, batch.len());
             advance(batch.len());
         }
@@ -101,21 +102,12 @@ impl<G: Features + Notation> Trainer<G> {
         for other in others {
             total.values_mut().iter_mut().zip(other.values_mut()).for_each(|(sum, term)| *sum += std::mem::take(term));
         }
-        self.steps += 1;
-        // Both averages start at zero, which biases them for the first steps.
-        let warmth = |memory: f32| 1.0 - memory.powf(self.steps as f32);
-        let stride = rate * warmth(VARIANCE_MEMORY).sqrt() / warmth(MEAN_MEMORY);
-        let kept = 1.0 - rate * self.schedule.weight_decay;
-        let moments = self.mean.values_mut().iter_mut().zip(self.variance.values_mut());
-        for ((weight, sum), (mean, variance)) in
-            self.layers.values_mut().iter_mut().zip(total.values_mut()).zip(moments)
-        {
-            // The offset keeps the averages of unused inputs from decaying into slow subnormals.
-            let slope = std::mem::take(sum) / batch_size as f32 + 1e-15;
-            *mean = MEAN_MEMORY * *mean + (1.0 - MEAN_MEMORY) * slope;
-            *variance = VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope;
-            *weight = (*weight * kept - stride * *mean / (variance.sqrt() + 1e-8)).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
-        }
+        let (weights, gradient) = (self.layers.values_mut(), total.values_mut());
+        self.families.add_to(weights, -1.0);
+        self.families.step(gradient, batch_size, rate);
+        self.adam.step(weights, gradient, batch_size, rate);
+        self.families.add_to(weights, 1.0);
+        weights.iter_mut().for_each(|weight| *weight = weight.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT));
     }
 
     fn outputs<'a>(&'a self, examples: &'a [Example<G>]) -> impl Iterator<Item = (f32, &'a Example<G>)> {
@@ -123,11 +115,17 @@ impl<G: Features + Notation> Trainer<G> {
         examples.iter().map(move |example| (self.layers.forward(example, 0, &mut state), example))
     }
 
-    /// The mean loss on the games that training never sees, if there are any.
-    pub fn held_out_loss(&self) -> Option<f64> {
-        let error = |(output, example)| f64::from(logistic(output) - self.schedule.target(example)).powi(2);
+    /// The mean loss on the games that training never sees, if there are any: against the target,
+    /// and against the result alone, which can be compared between runs with different targets.
+    pub fn held_out_losses(&self) -> Option<[f64; 2]> {
         let held_out = &self.data.held_out;
-        (!held_out.is_empty()).then(|| self.outputs(held_out).map(error).sum::<f64>() / held_out.len() as f64)
+        let mut means = [0.0; 2];
+        for (output, example) in self.outputs(held_out) {
+            for (mean, target) in means.iter_mut().zip([self.schedule.target(example), example.result]) {
+                *mean += f64::from(logistic(output) - target).powi(2) / held_out.len() as f64;
+            }
+        }
+        (!held_out.is_empty()).then_some(means)
     }
 
     pub fn network(&self) -> Network {

@@ -37,4 +37,9 @@ pub trait Features: Game {
     fn changes(&self, mv: Self::Move, child: &Self, changes: &mut [Changes; 2]) -> [bool; 2];
 
     fn bucket(&self) -> usize;
+
+    /// The numbers of the groups of like inputs that `input` belongs to. They learn together.
+    fn families(_input: usize) -> Vec<usize> {
+        Vec::new()
+    }
 }

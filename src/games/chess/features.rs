@@ -72,6 +72,12 @@ impl Features for Chess {
     fn bucket(&self) -> usize {
         ((self.occupied().count_ones() as usize - 1) / 4).min(Self::BUCKETS - 1)
     }
+
+    /// A piece anywhere, on its rank, on its file, and in its block of four squares.
+    fn families(input: usize) -> Vec<usize> {
+        let (piece, rank, file) = (input / 64, input / 8 % 8, input % 8);
+        [0, 1 + rank, 9 + file, 17 + rank / 2 * 4 + file / 2].map(|place| piece * 33 + place).into()
+    }
 }
 
 impl Embedded for Chess {
