@@ -2,13 +2,14 @@
 
 mod bench;
 mod compare;
+mod genfens;
 mod learn;
 mod solve;
 mod trace;
 
 use std::error::Error;
 use std::fmt::Display;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -66,6 +67,9 @@ fn progress_bar(length: u64, unit: &str) -> ProgressBar {
 fn execute(arguments: Arguments) -> Result<ExitCode, Failure> {
     let game = arguments.game.unwrap_or(GameId::DEFAULT);
     let serve = |dialect| Ok(protocol::serve(io::stdin(), &mut io::stdout().lock(), dialect, arguments.game)?);
+    if arguments.command.is_none() && arguments.protocol.is_none() && io::stdin().is_terminal() {
+        eprintln!("Secateur is ready. Type help for the commands, d for the board, or quit.");
+    }
     match arguments.command {
         None => serve(arguments.protocol),
         Some(Tool::Hub) => serve(Some(Protocol::Hub)),
@@ -81,7 +85,12 @@ fn execute(arguments: Arguments) -> Result<ExitCode, Failure> {
 
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).format_timestamp_millis().init();
-    match execute(Arguments::parse()) {
+    // OpenBench passes a whole line as one argument, which no parser of flags would take.
+    let outcome = match std::env::args_os().nth(1).and_then(|first| first.into_string().ok()) {
+        Some(line) if line.starts_with("genfens") => genfens::run(GameId::DEFAULT, &line).map(|()| ExitCode::SUCCESS),
+        _ => execute(Arguments::parse()),
+    };
+    match outcome {
         Ok(status) => status,
         // Whoever read the output has seen enough.
         Err(error)

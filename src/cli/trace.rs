@@ -64,6 +64,7 @@ impl Visitor for TraceArgs {
             path: &Path::default(),
             moves: &root.moves(),
             evaluator: &G::Evaluator::create(None),
+            tablebase: None,
             goal: Goal { depth: Some(self.depth), ..Goal::default() },
             seed: self.seed,
             control: &Control::new(Some(VISITS_PER_NODE * u64::from(self.max_nodes)), None),

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::catalog::{Playable, choose};
 use super::options::Options;
 use crate::search::classic::{self, Classic};
+use crate::search::handicap::Handicap;
 use crate::search::{Task, Verdict, mcts, proof_number, solve};
 use crate::table::{OutOfMemory, Store};
 
@@ -54,17 +55,20 @@ pub fn search<G: Playable>(
     options: &Options,
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
+    let handicap = (options.limits_strength && !task.goal.solve).then(|| Handicap::of(options.elo));
+    let by_playouts = |store| match handicap {
+        Some(handicap) => handicap.by_playouts(task, store),
+        None => mcts::search(task, store),
+    };
     match options.algorithm {
         Algorithm::Classic(algorithm) => classic::search(algorithm, options.aids, task, store),
         Algorithm::ProofNumber => proof_number::search(task, store),
-        Algorithm::Mcts => mcts::search(task, store),
+        Algorithm::Mcts => by_playouts(store),
         // An algorithm of the wrong kind has been reported, and gives way to `auto`.
-        Algorithm::Auto | Algorithm::Dfs | Algorithm::Bfs => {
-            if G::SAMPLING.is_strongest && !task.goal.solve {
-                mcts::search(task, store)
-            } else {
-                solve::search(task, store)
-            }
-        }
+        Algorithm::Auto | Algorithm::Dfs | Algorithm::Bfs => match handicap {
+            _ if G::SAMPLING.is_strongest && !task.goal.solve => by_playouts(store),
+            Some(handicap) => handicap.by_depth(task, store),
+            None => solve::search(task, store),
+        },
     }
 }

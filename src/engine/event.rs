@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Bound, Depth, Outcome, Score};
+use crate::model::{Bound, Control, Depth, Outcome, Score};
 
 /// A line of play as text.
 #[derive(Clone, Debug)]
@@ -39,11 +39,17 @@ pub struct Info {
     /// Best first.
     pub variations: Vec<Variation>,
     pub nodes: u64,
+    pub tablebase_hits: u64,
     pub time: Duration,
     pub permille_full: u32,
 }
 
 impl Info {
+    pub fn of(variations: Vec<Variation>, permille_full: u32, control: &Control) -> Self {
+        let (nodes, tablebase_hits, time) = (control.nodes(), control.tablebase_hits(), control.elapsed());
+        Self { variations, nodes, tablebase_hits, time, permille_full }
+    }
+
     pub fn nodes_per_second(&self) -> u128 {
         u128::from(self.nodes) * 1_000_000 / self.time.as_micros().max(1)
     }

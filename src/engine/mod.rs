@@ -16,6 +16,7 @@ pub mod options;
 #[cfg(test)]
 mod suite;
 mod two_player;
+mod variant;
 
 use std::io;
 use std::sync::Arc;
@@ -30,6 +31,7 @@ pub use event::{Answer, Event, Info, Variation};
 pub use limits::Limits;
 
 use crate::games::anagram::WordList;
+use crate::games::chess::syzygy::Folders;
 use crate::model::notation::quote;
 use crate::model::{Control, Crew, NotationError, Player, Style, Worker};
 use crate::network::Network;
@@ -117,7 +119,14 @@ impl Engine {
     fn apply(&mut self, setting: Setting) -> Result<(), Box<dyn std::error::Error>> {
         match setting {
             Setting::Game(game) => {
-                self.options.game = game;
+                (self.options.game, self.options.style.pockets) = (game, None);
+                self.restart();
+            }
+            // Some clients send every option's default, which must not undo `Game`.
+            Setting::Variant(None) if self.options.style.pockets.is_none() => {}
+            Setting::Variant(None) => self.apply(Setting::Game(GameId::Chess))?,
+            Setting::Variant(Some(variant)) => {
+                (self.options.game, self.options.style.pockets) = (variant.game, Some(variant.pockets));
                 self.restart();
             }
             Setting::Seed(seed) => {
@@ -134,6 +143,14 @@ impl Engine {
             Setting::WordList(path) => {
                 self.options.word_list = path.map(|path| WordList::load(&path)).transpose()?.map(Arc::new);
                 self.game.reload_evaluator(&self.options);
+            }
+            Setting::SyzygyPath(list) => {
+                let folders = (!list.is_empty()).then(|| Folders::inspect(&list)).transpose()?;
+                self.options.tablebase = None;
+                self.forget();
+                if let Some(folders) = folders {
+                    self.options.tablebase = Some(Arc::new(folders.open()?));
+                }
             }
             Setting::Threads(threads) => self.resources.lock().crew.resize(threads)?,
             Setting::Hash(mebibytes) => self.resources.lock().store.resize(mebibytes)?,

@@ -1,19 +1,23 @@
 //! The options: one table that both declares them and reads their values.
 
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::algorithm::Algorithm;
 use super::catalog::{GameId, choose};
+use super::variant::Variant;
 use crate::games::anagram::WordList;
 use crate::model::Style;
 use crate::model::notation::quote;
 use crate::network::Network;
 use crate::search::classic::Aids;
+use crate::search::handicap::Handicap;
 
 pub const DEFAULT_HASH: usize = 64;
 const DEFAULT_OVERHEAD: u64 = 10;
+const DEFAULT_ELO: u64 = 1500;
 
 /// The values that a search reads. `Threads` and `Hash` live in what they size.
 #[derive(Clone)]
@@ -30,6 +34,10 @@ pub struct Options {
     pub network: Option<Arc<Network>>,
     /// None for the system's.
     pub word_list: Option<Arc<WordList>>,
+    /// From `SyzygyPath`: a `Box<dyn Tablebase<G>>`, for the one game `G` that it serves.
+    pub tablebase: Option<Arc<dyn Any + Send + Sync>>,
+    pub limits_strength: bool,
+    pub elo: u64,
 }
 
 impl Options {
@@ -45,6 +53,9 @@ impl Options {
             shows_chances: false,
             network: None,
             word_list: None,
+            tablebase: None,
+            limits_strength: false,
+            elo: DEFAULT_ELO,
         }
     }
 }
@@ -52,12 +63,14 @@ impl Options {
 /// A checked value, ready to apply.
 pub enum Setting {
     Game(GameId),
+    Variant(Option<Variant>),
     Seed(u64),
     Threads(usize),
     Hash(u64),
     ClearHash,
     EvalFile(Option<PathBuf>),
     WordList(Option<PathBuf>),
+    SyzygyPath(String),
     /// One that needs nothing done but to store it.
     Plain(Box<dyn FnOnce(&mut Options)>),
 }
@@ -94,6 +107,9 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
     let algorithms = Algorithm::ALL.iter().map(|&(name, _)| name).collect();
     let read_algorithm = |name: &str| name.parse().map(|algorithm| plain(move |options| options.algorithm = algorithm));
     let set_overhead = |millis| plain(move |options| options.move_overhead = Duration::from_millis(millis));
+    let variants = Variant::ALL.iter().map(|&(name, _)| name).collect();
+    let read_variant = |name: &str| choose("variant", name, Variant::ALL).map(Setting::Variant);
+    let set_elo = |elo| plain(move |options| options.elo = elo);
     vec![
         ("Game", Kind::Combo { default: game.name(), choices: games, read: |name| name.parse().map(Setting::Game) }),
         ("Algorithm", Kind::Combo { default: "auto", choices: algorithms, read: read_algorithm }),
@@ -106,10 +122,14 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
         ("Seed", spin(1, 0, i32::MAX as u64, Setting::Seed)),
         ("EvalFile", Kind::Text(|path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
         ("WordList", Kind::Text(|path| Ok(Setting::WordList((!path.is_empty()).then(|| path.into()))))),
+        ("SyzygyPath", Kind::Text(|folders| Ok(Setting::SyzygyPath(folders.into())))),
         // It tells a GUI that `go ponder` is understood. The engine has nothing to prepare.
         ("Ponder", Kind::Check(|_| plain(|_| ()))),
         ("UCI_Chess960", Kind::Check(|is_on| plain(move |options| options.style.chess960 = is_on))),
         ("UCI_ShowWDL", Kind::Check(|is_on| plain(move |options| options.shows_chances = is_on))),
+        ("UCI_LimitStrength", Kind::Check(|is_on| plain(move |options| options.limits_strength = is_on))),
+        ("UCI_Elo", spin(DEFAULT_ELO, Handicap::LOWEST_ELO, Handicap::HIGHEST_ELO, set_elo)),
+        ("UCI_Variant", Kind::Combo { default: "chess", choices: variants, read: read_variant }),
     ]
 }
 

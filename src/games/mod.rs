@@ -12,5 +12,6 @@ pub mod lightup;
 pub mod maze;
 pub mod nim;
 pub mod othello;
+mod pockets;
 pub mod tictactoe;
 pub mod tree;

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::bits::Bits;
 use super::grid::{self, Grid};
+use super::pockets;
 use crate::model::{
     Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Random, Stateless, Style, Tactics, mix,
 };
@@ -79,6 +80,8 @@ pub struct TicTacToe {
     height: u8,
     /// The length of a winning line.
     length: u8,
+    /// A longer line does not win.
+    is_exact: bool,
     empty_cells: u8,
     mover: Player,
     winner: Option<Player>,
@@ -102,7 +105,8 @@ impl TicTacToe {
 
     fn completes_line(&self, player: Player, cell: usize) -> bool {
         let stones = &self.stones[player.index()];
-        DIRECTIONS.iter().any(|&step| stones.runs(cell, step, self.length - 1) + 1 >= self.length.into())
+        let wins = |run| run == usize::from(self.length) || run > usize::from(self.length) && !self.is_exact;
+        DIRECTIONS.iter().any(|&step| wins(stones.runs(cell, step, self.length) + 1))
     }
 
     fn grid(&self) -> Grid<char> {
@@ -193,6 +197,18 @@ impl Tactics for TicTacToe {
     }
 }
 
+/// The board and its mover, and the length of a line.
+fn read_stones(text: &str) -> Result<((Grid<Player>, Player), u8), NotationError> {
+    let mut words = text.split_whitespace().peekable();
+    let grid = Grid::parse_stones(words.next().ok_or(NotationError::Missing("a board"))?, LONGEST_SIDE)?;
+    let mover = grid::take_mover(&mut words).unwrap_or_else(|| grid.implied_mover());
+    let word = words.next().unwrap_or("3");
+    let length = word.parse().ok().filter(|length| (1..=LONGEST_SIDE as u8).contains(length));
+    let length = length.ok_or_else(|| NotationError::unexpected("x, o or a line length from 1 to 15", word))?;
+    NotationError::expect_end(words)?;
+    Ok(((grid, mover), length))
+}
+
 impl Notation for TicTacToe {
     const NAME: &'static str = "tictactoe";
 
@@ -200,27 +216,30 @@ impl Notation for TicTacToe {
         Self::parse("3/3/3", Style::default()).expect("the start position is valid")
     }
 
-    fn parse(text: &str, _: Style) -> Result<Self, NotationError> {
-        let mut words = text.split_whitespace().peekable();
-        let grid = Grid::parse_stones(words.next().ok_or(NotationError::Missing("a board"))?, LONGEST_SIDE)?;
-        let mover = grid::take_mover(&mut words).unwrap_or_else(|| grid.implied_mover());
-        let word = words.next().unwrap_or("3");
-        let length = word.parse().ok().filter(|length| (1..=LONGEST_SIDE as u8).contains(length));
-        let length = length.ok_or_else(|| NotationError::unexpected("x, o or a line length from 1 to 15", word))?;
-        NotationError::expect_end(words)?;
-
+    fn parse(text: &str, style: Style) -> Result<Self, NotationError> {
+        let ((grid, mover), length) = match style.pockets {
+            Some(variant) => (pockets::parse(text, LONGEST_SIDE)?, variant.line),
+            None => read_stones(text)?,
+        };
+        let is_exact = style.pockets.is_some_and(|variant| variant.is_exact);
         let (width, height) = (grid.width as u8, grid.height as u8);
         let key = mix(u64::from_le_bytes([width, height, length, 0, 0, 0, 0, 0]));
         let (stones, board, empty_cells) = (Default::default(), Cells::default(), width * height);
-        let mut position = Self { stones, board, key, width, height, length, empty_cells, mover, winner: None };
+        let mut position =
+            Self { stones, board, key, width, height, length, is_exact, empty_cells, mover, winner: None };
         let padded = |cell: usize| cell / grid.width * STRIDE + cell % grid.width;
         (0..grid.width * grid.height).for_each(|cell| position.board.insert(padded(cell)));
         grid.pieces().for_each(|(cell, owner)| position.put(owner, padded(cell)));
-        position.winner = grid::winner(position.stones.map(|stones| stones.lines(length) > 0))?;
+        let has_line =
+            |owner: Player| position.stones[owner.index()].iter().any(|cell| position.completes_line(owner, cell));
+        position.winner = grid::winner(Player::BOTH.map(has_line))?;
         Ok(position)
     }
 
-    fn text(&self, _: Style) -> String {
+    fn text(&self, style: Style) -> String {
+        if style.pockets.is_some() {
+            return pockets::text(&self.grid(), self.mover);
+        }
         format!("{} {} {}", self.grid().text(), grid::letter_of(self.mover), self.length)
     }
 
@@ -228,8 +247,9 @@ impl Notation for TicTacToe {
         self.grid().diagram(grid::LETTERS)
     }
 
-    fn move_text(&self, Cell(cell): Cell, _: Style) -> String {
-        grid::cell_name(cell.into(), STRIDE)
+    fn move_text(&self, Cell(cell): Cell, style: Style) -> String {
+        let name = if style.pockets.is_some() { pockets::drop_text } else { grid::cell_name };
+        name(cell.into(), STRIDE)
     }
 }
 

@@ -113,6 +113,7 @@ impl<E> SelfPlay<E> {
             path,
             moves: &path.moves(root),
             evaluator: &self.evaluator,
+            tablebase: None,
             goal: Goal { nodes: Some(self.nodes), ..Goal::default() },
             seed: self.seed,
             control: &Control::new(Some(self.nodes.saturating_mul(NODE_OVERRUN)), None),

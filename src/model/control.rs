@@ -14,6 +14,7 @@ pub struct Stopped;
 pub struct Control {
     stopped: AtomicBool,
     nodes: AtomicU64,
+    tablebase_hits: AtomicU64,
     node_limit: Option<u64>,
     time_limit: Option<Duration>,
     started: Instant,
@@ -27,6 +28,7 @@ impl Control {
         Self {
             stopped: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
+            tablebase_hits: AtomicU64::new(0),
             node_limit,
             time_limit,
             started: Instant::now(),
@@ -82,6 +84,14 @@ impl Control {
     /// Nodes of all threads, as far as they have reported them.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
+    }
+
+    pub fn count_tablebase_hits(&self, hits: usize) {
+        self.tablebase_hits.fetch_add(hits as u64, Relaxed);
+    }
+
+    pub fn tablebase_hits(&self) -> u64 {
+        self.tablebase_hits.load(Relaxed)
     }
 
     fn nodes_left(&self) -> u64 {

@@ -8,6 +8,18 @@ use super::{Game, Player};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     pub chess960: bool,
+    pub pockets: Option<Pockets>,
+}
+
+/// Cute Chess writes games of lines as pawns dropped from pockets, and leaves the rules to the
+/// variant's name.
+#[derive(Clone, Copy, Debug)]
+pub struct Pockets {
+    pub start: &'static str,
+    /// The length of a winning line.
+    pub line: u8,
+    /// A longer line does not win.
+    pub is_exact: bool,
 }
 
 /// A word of the user's, quoted for a message: short, and with no control characters.

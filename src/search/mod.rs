@@ -1,12 +1,14 @@
 //! The searches. Each is generic over the game, and none names one.
 
 pub mod classic;
+pub mod handicap;
 pub mod mcts;
 mod pace;
 pub mod perft;
 pub mod proof_number;
 pub mod puzzle;
 pub mod solve;
+mod tablebase;
 mod task;
 pub mod tournament;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Bound, Control, Crew, Depth, Evaluator, Game, Outcome, Path, Score, best_first};
+use crate::model::{Bound, Control, Crew, Depth, Evaluator, Game, Outcome, Path, Score, Tablebase, best_first};
 
 /// When a search may end of its own accord. Its hard limits are in [`Control`].
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +93,7 @@ pub struct Task<'a, G: Game, E> {
     /// The legal root moves to choose from: at least one.
     pub moves: &'a [G::Move],
     pub evaluator: &'a E,
+    pub tablebase: Option<&'a dyn Tablebase<G>>,
     pub goal: Goal,
     pub seed: u64,
     pub control: &'a Control,

@@ -18,6 +18,7 @@ fn command() -> impl Strategy<Value = String> {
     let option = words(
         "Threads value 3|Threads value 1|Hash value 1|Hash value 0|MultiPV value 4|Clear Hash|Seed value 7|\
          Move Overhead value 0|UCI_Chess960 value true|UCI_ShowWDL value true|EvalFile value missing|\
+         UCI_LimitStrength value true|UCI_Elo value 800|UCI_Variant value gomoku|SyzygyPath value missing|\
          Aids value sort,hash,killers,symmetry|Aids value tree=2,quiescence,deepening|Aids",
     );
     let algorithm = words("auto|auto|auto|minimax|negamax|alphabeta|scout|pvs|sss|mtdf|pns|mcts|dfs|bfs");

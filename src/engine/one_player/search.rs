@@ -33,7 +33,7 @@ impl<B: Solvable> Request<B> {
 
         let info = |variations, extent: Extent| {
             let permille_full = (extent.bytes as u64 * 1000 / bytes as u64) as u32;
-            Info { variations, nodes: control.nodes(), time: control.elapsed(), permille_full }
+            Info::of(variations, permille_full, control)
         };
         let next_report = Cell::new(REPORT_INTERVAL);
         let report = |extent| {

@@ -10,7 +10,7 @@ use crate::model::{Bound, Evaluator, Move, Path, Random, Score, Style};
 use crate::network::Source;
 use oracle::State;
 
-const STYLE: Style = Style { chess960: false };
+const STYLE: Style = Style { chess960: false, pockets: None };
 const CLASSICS: [&str; 7] = ["minimax", "negamax", "alphabeta", "scout", "pvs", "sss", "mtdf"];
 const EXACT_AIDS: [&str; 7] = ["sort", "tree=1", "tree=3", "killers", "hash", "deepening", "symmetry"];
 

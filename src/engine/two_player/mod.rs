@@ -32,9 +32,14 @@ fn evaluator<G: Playable>(options: &Options) -> G::Evaluator {
     G::Evaluator::create(options.network.clone().filter(|network| Some(network.shape) == G::Evaluator::SHAPE))
 }
 
+fn start<G: Playable>(options: &Options) -> G {
+    let of_variant = options.style.pockets.and_then(|pockets| G::parse(pockets.start, options.style).ok());
+    of_variant.unwrap_or_else(|| G::start(options.seed))
+}
+
 impl<G: Playable> TwoPlayer<G> {
     pub fn new(options: &Options) -> Self {
-        let position = G::start(options.seed);
+        let position = start(options);
         Self { position, path: Path::default(), earlier: Default::default(), evaluator: evaluator::<G>(options) }
     }
 
@@ -63,7 +68,7 @@ impl<G: Playable> TwoPlayer<G> {
 
 impl<G: Playable> AnyGame for TwoPlayer<G> {
     fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError> {
-        self.position = text.map_or_else(|| Ok(G::start(options.seed)), |text| G::parse(text, options.style))?;
+        self.position = text.map_or_else(|| Ok(start(options)), |text| G::parse(text, options.style))?;
         self.path = Path::default();
         self.earlier.clear();
         Ok(())

@@ -7,7 +7,7 @@ use crate::engine::catalog::Playable;
 use crate::engine::job::{self, Emit, Resources};
 use crate::engine::options::Options;
 use crate::engine::{Answer, Event, Info, Limits, Variation, algorithm};
-use crate::model::{Control, Outcome, Path, Score};
+use crate::model::{Control, Outcome, Path, Score, Tablebase};
 use crate::network::Source;
 use crate::search::{Goal, Line, Progress, Task, Verdict};
 
@@ -79,8 +79,11 @@ impl<G: Playable> Request<G> {
             });
         };
         let Self { root, path, moves, evaluator, goal, options, .. } = self;
-        let task =
-            Task { root, path, moves, evaluator, goal: *goal, seed: options.seed, control, crew, report: &report };
+        // A tablebase knows no mates, and proves nothing that the rules of repetition could undo.
+        let tablebase = options.tablebase.as_ref().filter(|_| goal.mate.is_none() && !goal.solve);
+        let tablebase = tablebase.and_then(|any| any.downcast_ref::<Box<dyn Tablebase<G>>>()).map(Box::as_ref);
+        let (goal, seed, report) = (*goal, options.seed, &report);
+        let task = Task { root, path, moves, evaluator, tablebase, goal, seed, control, crew, report };
         let verdict = job::guarded(emit, || algorithm::search(&task, options, store))
             .and_then(|result| result.map_err(|error| emit(Event::Error(format!("Hash: {error}")))).ok());
         let mut verdict = verdict.unwrap_or_else(|| {
@@ -97,7 +100,7 @@ impl<G: Playable> Request<G> {
 
     fn info(&self, lines: &[Line<G::Move>], permille_full: u32, control: &Control) -> Info {
         let variations = lines.iter().map(|line| self.variation(line)).collect();
-        Info { variations, nodes: control.nodes(), time: control.elapsed(), permille_full }
+        Info::of(variations, permille_full, control)
     }
 
     /// Writes a line out, as far as the game would last.

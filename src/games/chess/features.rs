@@ -81,7 +81,7 @@ impl Features for Chess {
 }
 
 impl Embedded for Chess {
-    const NETWORK: &'static [u8] = include_bytes!("chess.net");
+    const NETWORK: &'static [u8] = include_bytes!(env!("CHESS_NETWORK"));
 }
 
 impl Evaluated for Chess {

@@ -1,16 +1,12 @@
-//! The build script: finds magic multipliers by seeded trial, and tabulates the sliders' attacks.
+//! Part of the build script: finds magic multipliers by seeded trial, and tabulates the sliders' attacks.
 //!
 //! Doing it here leaves the engine no table to fill at start-up and no constants to take on trust.
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::Path;
 use std::{env, fs};
 
-#[allow(dead_code, reason = "only the generator is needed here")]
-#[path = "../../model/random.rs"]
-mod random;
-
-use random::Random;
+use crate::random::Random;
 
 type Steps = [(i32, i32); 4];
 
@@ -52,7 +48,7 @@ fn find(mask: u64, rays: &[Vec<u64>], random: &mut Random) -> (u64, Vec<u64>) {
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+pub fn write_tables(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let mut random = Random::new(1);
     let mut source = String::new();
     let mut table = Vec::new();
@@ -72,9 +68,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     writeln!(source, "const SLIDER_ENTRIES: usize = {};", table.len())?;
 
     let to_bytes = if env::var("CARGO_CFG_TARGET_ENDIAN")? == "big" { u64::to_be_bytes } else { u64::to_le_bytes };
-    let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     fs::write(folder.join("magics.rs"), source)?;
     fs::write(folder.join("sliders.bin"), table.into_iter().flat_map(to_bytes).collect::<Vec<u8>>())?;
-    println!("cargo::rerun-if-changed=src/games/chess/find_magics.rs");
     Ok(())
 }

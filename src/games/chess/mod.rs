@@ -8,6 +8,7 @@ mod notation;
 mod piece;
 mod position;
 mod san;
+pub mod syzygy;
 mod tactics;
 #[cfg(test)]
 mod tests;

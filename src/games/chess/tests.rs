@@ -6,7 +6,7 @@ use super::*;
 use crate::model::{Notation, Path, Random, Style, Tactics};
 use crate::search::perft;
 
-const CHESS960: Style = Style { chess960: true };
+const CHESS960: Style = Style { chess960: true, pockets: None };
 
 fn position(fen: &str) -> Chess {
     Chess::parse(fen, CHESS960).unwrap()

@@ -3,6 +3,7 @@
 use super::{ConnectFour, Drop, Geometry};
 use crate::games::bits::bit;
 use crate::games::grid::{self, Grid};
+use crate::games::pockets;
 use crate::model::{Notation, NotationError, Player, Style};
 
 const COLUMNS: &str = "123456789";
@@ -18,6 +19,14 @@ impl ConnectFour {
     }
 }
 
+fn read_stones(text: &str) -> Result<(Grid<Player>, Player), NotationError> {
+    let mut words = text.split_whitespace().peekable();
+    let grid = Grid::parse_stones(words.next().ok_or(NotationError::Missing("a board"))?, 63)?;
+    let mover = grid::take_mover(&mut words).unwrap_or_else(|| grid.implied_mover());
+    NotationError::expect_end(words)?;
+    Ok((grid, mover))
+}
+
 impl Notation for ConnectFour {
     const NAME: &'static str = "connect4";
 
@@ -25,16 +34,11 @@ impl Notation for ConnectFour {
         Self { geometry: Geometry::STANDARD, own: 0, filled: 0, mover: Player::First, winner: None }
     }
 
-    fn parse(text: &str, _: Style) -> Result<Self, NotationError> {
-        let mut words = text.split_whitespace().peekable();
-        let board = words.next().ok_or(NotationError::Missing("a board"))?;
-        let grid = Grid::parse_stones(board, 63)?;
+    fn parse(text: &str, style: Style) -> Result<Self, NotationError> {
+        let (grid, mover) = if style.pockets.is_some() { pockets::parse(text, 63)? } else { read_stones(text)? };
         if grid.width > COLUMNS.len() || grid.width * (grid.height + 1) > 64 {
-            return Err(NotationError::unexpected("up to 9 columns, with width × (height + 1) at most 64", board));
+            return Err(NotationError::unexpected("up to 9 columns, with width × (height + 1) at most 64", text));
         }
-        let mover = grid::take_mover(&mut words).unwrap_or_else(|| grid.implied_mover());
-        NotationError::expect_end(words)?;
-
         let geometry = Geometry::new(grid.width as u32, grid.height as u32);
         let mut discs = [0; 2];
         for (cell, owner) in grid.pieces() {
@@ -52,7 +56,10 @@ impl Notation for ConnectFour {
         Ok(Self { geometry, own: discs[mover.index()], filled, mover, winner })
     }
 
-    fn text(&self, _: Style) -> String {
+    fn text(&self, style: Style) -> String {
+        if style.pockets.is_some() {
+            return pockets::text(&self.grid(), self.mover);
+        }
         format!("{} {}", self.grid().text(), grid::letter_of(self.mover))
     }
 
@@ -60,8 +67,12 @@ impl Notation for ConnectFour {
         self.grid().diagram(COLUMNS)
     }
 
-    fn move_text(&self, mv: Drop, _: Style) -> String {
-        (self.geometry.column_of(mv.cell()) + 1).to_string()
+    fn move_text(&self, mv: Drop, style: Style) -> String {
+        let (column, row) = (self.geometry.column_of(mv.cell()), u32::from(mv.0) % (self.geometry.height + 1));
+        match style.pockets {
+            Some(_) => pockets::drop_text(row as usize * COLUMNS.len() + column as usize, COLUMNS.len()),
+            None => (column + 1).to_string(),
+        }
     }
 
     fn split_moves(word: &str) -> Vec<&str> {

@@ -6,7 +6,7 @@ use super::Draughts;
 use super::moves::DraughtsMove;
 use crate::model::{Changes, Features, Game, Move, Notation, Outcome, Player, Random, SLOTS, Style, Tactics};
 
-const STYLE: Style = Style { chess960: false };
+const STYLE: Style = Style { chess960: false, pockets: None };
 const DIAGONALS: [Point; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 
 /// Row and column, from the top left.

@@ -20,7 +20,11 @@ go perft N                                count the move sequences of N plies
 stop, ponderhit, isready, quit            act at once, even during a search
 ucinewgame                                forget earlier searches
 query p1turn|gameover|result|moves|fen    ask about the position
-d, eval                                   show the board, or its static score";
+d, eval                                   show the board, or its static score
+
+To play, set the position with the moves so far, and ask for the next:
+  position startpos moves e2e4
+  go movetime 1000";
 
 pub struct Uci {
     is_ugi: bool,
@@ -51,7 +55,10 @@ impl Uci {
                 output.line(format!("{}\nFen: {}", game.diagram(), game.text(engine.style())));
             }
             Request::Evaluate => output.line(format!("info string eval {}", score_text(engine.game()?.evaluate()))),
-            Request::Help => output.line(HELP),
+            Request::Help => {
+                let games: Vec<_> = GameId::ALL.iter().map(|game| game.name()).collect();
+                output.line(format!("{HELP}\nGames: {}. Now: {}.", games.join(", "), engine.options().game));
+            }
             Request::Fault(cause) => complain(cause, output),
         }
         Ok(())
@@ -154,9 +161,10 @@ fn report(info: &Info, output: &mut Output) {
             Bound::Upper => " upperbound",
         };
         let chances = chances.map_or(String::new(), |[win, draw, loss]| format!(" wdl {win} {draw} {loss}"));
+        let hits = if info.tablebase_hits == 0 { String::new() } else { format!(" tbhits {}", info.tablebase_hits) };
         output.line(format!(
             "info depth {depth} seldepth {reach} multipv {number} score {score}{bound}{chances} \
-             nodes {} nps {} hashfull {} time {} pv {}",
+             nodes {} nps {} hashfull {}{hits} time {} pv {}",
             info.nodes,
             info.nodes_per_second(),
             info.permille_full,

@@ -9,6 +9,7 @@ mod prover;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
+use super::tablebase::Ranking;
 use super::{Goal, Task, Verdict, tournament};
 use crate::model::{Endgame, Evaluator, Score, Tactics};
 use crate::table::{OutOfMemory, Store, Zeroed};
@@ -53,7 +54,10 @@ pub fn search<G: Tactics, E: Evaluator<G>>(
     let endgame = task.root.endgame();
     if endgame.is_none() {
         if !task.goal.solve {
-            return tournament::search(task, store);
+            return match Ranking::of(task) {
+                Some(ranking) => ranking.search(task, store),
+                None => tournament::search(task, store),
+            };
         }
         // The generic solver's results depend on the game's history, so they are not kept.
         store.clear();

@@ -51,6 +51,9 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         if let Some(score) = Self::table_cutoff::<N>(position, entry, window, depth) {
             return Ok(score);
         }
+        if let Some(score) = self.tablebase_score::<N>(position) {
+            return Ok(score);
+        }
         let node = self.appraise::<N>(position, entry, depth, expects_cutoff);
         if let Some(score) = self.prune_node::<N>(&node, window)? {
             return Ok(score);
@@ -109,6 +112,14 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let entry = entry?;
         (!N::PV && entry.depth >= depth && entry.bound.settles(entry.score, window) && position.plies_to_draw() > 8)
             .then_some(entry.score)
+    }
+
+    #[inline(always)]
+    fn tablebase_score<N: NodeKind>(&self, position: &G) -> Option<Score> {
+        let result = self.task.tablebase.filter(|_| !N::ROOT)?.result(position)?;
+        self.task.control.count_tablebase_hits(1);
+        // A mate on the board is worth more than the table can say.
+        Some(position.outcome().map_or(Score::of_table(result, self.ply), |outcome| Score::of(outcome, self.ply)))
     }
 
     #[inline(always)]

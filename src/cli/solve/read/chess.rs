@@ -51,7 +51,7 @@ fn fen_length(words: &[&str]) -> usize {
 pub fn set_up(case: &mut Case, style: Style) -> Result<(Chess, Style), String> {
     let Some(fen) = &case.start else { return Ok((Chess::start(0), style)) };
     let parse = |style| Chess::parse(fen, style).map_err(|error| error.to_string());
-    let (position, chess960) = (parse(style)?, Style { chess960: true });
+    let (position, chess960) = (parse(style)?, Style { chess960: true, ..style });
     let shuffled = parse(chess960)?;
     if shuffled.key() == position.key() {
         return Ok((position, style));

@@ -25,7 +25,7 @@ impl Record {
     }
 
     fn into_case(mut self, style: Style) -> Result<Case, String> {
-        let style = Style { chess960: style.chess960 || self.case.is_chess960 };
+        let style = Style { chess960: style.chess960 || self.case.is_chess960, ..style };
         let (mut position, style) = chess::set_up(&mut self.case, style)?;
         for word in self.movetext.replace("e.p.", "").split(|c: char| c.is_whitespace() || c == '.') {
             if !(word.bytes().all(|byte| byte.is_ascii_digit()) || word.starts_with('$') || RESULTS.contains(&word)) {

@@ -1,0 +1,59 @@
+//! `secateur "genfens N seed S book B" quit`: random openings, as OpenBench asks for them.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::{Failure, about_file};
+use crate::engine::catalog::GameId;
+use crate::engine::{Blocking, Limits};
+use crate::model::Random;
+use crate::model::encoding::decode;
+
+const RANDOM_PLIES: usize = 8;
+/// An opening that a quick search scores beyond this is already decided.
+const MOST_LEAD: i32 = 200;
+const SEARCH_NODES: u64 = 3000;
+const MOST_TRIES: usize = 1000;
+
+/// The first four fields of each line of an EPD or FEN file.
+fn read_book(path: &Path) -> Result<Vec<String>, Failure> {
+    let text = decode(std::fs::read(path).map_err(about_file(path))?);
+    let fen = |line: &str| line.split_whitespace().take(4).collect::<Vec<_>>().join(" ");
+    let fens: Vec<_> = text.lines().map(fen).filter(|fen| !fen.is_empty() && !fen.starts_with('#')).collect();
+    if fens.is_empty() { Err(about_file(path)("it holds no position")) } else { Ok(fens) }
+}
+
+/// Plays random moves from `start`, and tells whether the game is still open.
+fn try_opening(engine: &mut Blocking, start: Option<&str>, random: &mut Random) -> Result<bool, Failure> {
+    engine.set_position(start, "")?;
+    for _ in 0..RANDOM_PLIES + random.below(2) {
+        let moves = engine.game()?.legal_moves(engine.style());
+        let Some(mv) = moves.get(random.below(moves.len())) else { return Ok(false) };
+        engine.play(mv)?;
+    }
+    let answer = engine.search(Limits { nodes: Some(SEARCH_NODES), ..Limits::default() }, |_| ());
+    let is_level = answer.info.variations.first().is_some_and(|line| line.score.0.abs() <= MOST_LEAD);
+    Ok(is_level && engine.game()?.result().is_none())
+}
+
+pub fn run(game: GameId, line: &str) -> Result<(), Failure> {
+    let words: Vec<_> = line.split_whitespace().collect();
+    let after = |name: &str| words.windows(2).find(|pair| pair[0] == name).map(|pair| pair[1]);
+    let number = |name| after(name).and_then(|word| word.parse::<u64>().ok());
+    let (Some(count), Some(seed)) = (number("genfens"), number("seed")) else {
+        return Err("expected genfens COUNT seed NUMBER book None|FILE".into());
+    };
+    let book = after("book").filter(|&name| name != "None").map(|name| read_book(name.as_ref())).transpose()?;
+    let (mut engine, mut random) = (Blocking::new(game)?, Random::new(seed));
+    engine.set_option("Hash", "1")?;
+    for _ in 0..count {
+        let attempt = |_| {
+            let start = book.as_ref().map(|fens| fens[random.below(fens.len())].as_str());
+            try_opening(&mut engine, start, &mut random)
+        };
+        let found = (0..MOST_TRIES).map(attempt).find(|outcome| !matches!(outcome, Ok(false)));
+        found.ok_or("random moves lead to no level position")??;
+        writeln!(io::stdout(), "info string genfens {}", engine.game()?.text(engine.style()))?;
+    }
+    Ok(())
+}

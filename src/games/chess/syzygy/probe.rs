@@ -1,0 +1,106 @@
+//! Our positions in the reader's terms, and its answers in ours.
+
+use pyrrhic_rs::{Color, DtzProbeValue, DtzResult, EngineAdapter, Piece, TableBases, WdlProbeResult};
+
+use super::{Folders, SyzygyError};
+use crate::games::bits::bit;
+use crate::games::chess::piece::{ChessMove, Role};
+use crate::games::chess::{Chess, attacks};
+use crate::model::{Game, Player, Score, Tablebase};
+
+#[derive(Clone)]
+struct Attacks;
+
+impl EngineAdapter for Attacks {
+    fn pawn_attacks(color: Color, square: u64) -> u64 {
+        attacks::pawns(if color == Color::White { Player::First } else { Player::Second }, bit(square as usize))
+    }
+
+    fn knight_attacks(square: u64) -> u64 {
+        attacks::knight(square as usize)
+    }
+
+    fn bishop_attacks(square: u64, occupied: u64) -> u64 {
+        attacks::bishop(square as usize, occupied)
+    }
+
+    fn rook_attacks(square: u64, occupied: u64) -> u64 {
+        attacks::rook(square as usize, occupied)
+    }
+
+    fn queen_attacks(square: u64, occupied: u64) -> u64 {
+        Self::bishop_attacks(square, occupied) | Self::rook_attacks(square, occupied)
+    }
+
+    fn king_attacks(square: u64) -> u64 {
+        attacks::king(square as usize)
+    }
+}
+
+pub struct Syzygy {
+    tables: TableBases<Attacks>,
+    most_pieces: usize,
+}
+
+impl Syzygy {
+    pub fn open(folders: &Folders) -> Result<Self, SyzygyError> {
+        let in_use = |_| SyzygyError::Unavailable("another engine in this process is using tablebases");
+        Ok(Self { tables: TableBases::new(&folders.list).map_err(in_use)?, most_pieces: folders.most_pieces })
+    }
+
+    /// White's and Black's squares, the roles' from kings to pawns, the en passant square, and
+    /// whether White is to move; if the tables could hold the position.
+    fn describe(&self, position: &Chess) -> Option<([u64; 2], [u64; 6], u32, bool)> {
+        (position.castling == 0 && position.occupied().count_ones() as usize <= self.most_pieces).then(|| {
+            let mut roles = Role::ALL.map(|role| position.all(role));
+            roles.reverse();
+            let en_passant = position.en_passant.unwrap_or(0).into();
+            (Player::BOTH.map(|side| position.side(side)), roles, en_passant, position.mover == Player::First)
+        })
+    }
+}
+
+/// A win that the fifty-move rule would void is a draw.
+fn result_of(wdl: WdlProbeResult) -> i32 {
+    i32::from(wdl == WdlProbeResult::Win) - i32::from(wdl == WdlProbeResult::Loss)
+}
+
+fn score_of(found: DtzResult) -> Score {
+    match found.wdl {
+        // The opponent may yet go wrong, or forget to claim.
+        WdlProbeResult::CursedWin => Score(1),
+        WdlProbeResult::BlessedLoss => Score(-1),
+        wdl => Score::of_table(result_of(wdl), found.dtz.into()),
+    }
+}
+
+fn is_about(found: &DtzResult, mv: ChessMove) -> bool {
+    (usize::from(found.from_square), usize::from(found.to_square)) == (mv.from(), mv.to())
+        && mv.promotion().map_or(Piece::Pawn as usize, Role::index) == found.promotion as usize
+}
+
+impl Tablebase<Chess> for Syzygy {
+    fn result(&self, position: &Chess) -> Option<i32> {
+        // The table assumes that all fifty moves are left.
+        if position.halfmove_clock != 0 {
+            return None;
+        }
+        let ([white, black], [k, q, r, b, n, p], en_passant, is_white) = self.describe(position)?;
+        self.tables.probe_wdl(white, black, k, q, r, b, n, p, en_passant, is_white).ok().map(result_of)
+    }
+
+    /// By the plies to the next capture or pawn move (DTZ).
+    fn rank_moves(&self, position: &Chess) -> Option<Vec<(ChessMove, Score)>> {
+        let ([white, black], [k, q, r, b, n, p], en_passant, is_white) = self.describe(position)?;
+        // Past fifty moves nobody has claimed the draw, so play goes on as if there were no rule.
+        let clock = if position.plies_to_draw() == 0 { 0 } else { position.halfmove_clock.into() };
+        let probed = self.tables.probe_root(white, black, k, q, r, b, n, p, clock, en_passant, is_white).ok()?;
+        let rank = |mv| {
+            probed.moves.iter().find_map(|value| match value {
+                DtzProbeValue::DtzResult(found) if is_about(found, mv) => Some((mv, score_of(*found))),
+                _ => None,
+            })
+        };
+        position.moves().into_iter().map(rank).collect()
+    }
+}

@@ -1,0 +1,18 @@
+//! Positions whose values were computed in advance.
+
+use super::{Game, Score};
+
+pub trait Tablebase<G: Game>: Send + Sync {
+    /// The result with best play: 1, 0 or -1. It is asked at many nodes, and by many threads.
+    fn result(&self, position: &G) -> Option<i32>;
+
+    /// Each legal move with its [`Score::of_table`]. Always playing a best one wins a won game.
+    fn rank_moves(&self, position: &G) -> Option<Vec<(G::Move, Score)>>;
+}
+
+impl Score {
+    /// A known `result` whose mate is not known: above any static score, and below any mate.
+    pub fn of_table(result: i32, distance: usize) -> Self {
+        Self(result * (20_000 - distance as i32))
+    }
+}

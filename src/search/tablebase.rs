@@ -1,0 +1,79 @@
+//! Playing from a position that a tablebase holds: it chooses the moves, and a search breaks its ties.
+
+use super::{Goal, Line, Progress, Task, Verdict, tournament};
+use crate::model::{Bound, Evaluator, Score, Tactics, best_first};
+use crate::table::{OutOfMemory, Store};
+
+/// Enough to see a mate in a few moves, in about ten milliseconds.
+const MATE_HUNT_NODES: u64 = 20_000;
+
+/// The tablebase's score for each root move, best first.
+pub struct Ranking<M>(Vec<(M, Score)>);
+
+impl<M: Copy + Eq + Sync> Ranking<M> {
+    pub fn of<G: Tactics<Move = M>, E>(task: &Task<G, E>) -> Option<Self> {
+        let mut ranks = task.tablebase?.rank_moves(task.root)?;
+        task.control.count_tablebase_hits(ranks.len());
+        ranks.retain(|(mv, _)| task.moves.contains(mv));
+        let mut path = task.path.clone();
+        path.push(task.root);
+        for (_, score) in ranks.iter_mut().filter(|(mv, _)| path.is_drawn(&task.root.after(*mv))) {
+            *score = Score::DRAW;
+        }
+        best_first(&mut ranks, |(_, score)| score.0);
+        (ranks.len() == task.moves.len()).then_some(Self(ranks))
+    }
+
+    fn moves_worth(&self, least: Score) -> Vec<M> {
+        self.0.iter().filter(|&&(_, score)| score >= least).map(|&(mv, _)| mv).collect()
+    }
+
+    /// Replaces the search's estimates by what is known. A mate says more, and stays.
+    fn rescored(&self, lines: &[Line<M>]) -> Vec<Line<M>> {
+        let rescore = |line: &Line<M>| {
+            let rank = self.0.iter().find(|&&(mv, _)| mv == line.moves[0] && !line.score.is_decisive());
+            rank.map_or_else(|| line.clone(), |&(_, score)| Line { score, bound: Bound::Exact, ..line.clone() })
+        };
+        let mut lines: Vec<_> = lines.iter().map(rescore).collect();
+        best_first(&mut lines, |line| line.score.0);
+        lines
+    }
+
+    pub fn search<G: Tactics<Move = M>, E: Evaluator<G>>(
+        &self,
+        task: &Task<G, E>,
+        store: &mut Store,
+    ) -> Result<Verdict<M>, OutOfMemory> {
+        // Inside the tree the tablebase would only hide the mates.
+        let task = Task { tablebase: None, ..*task };
+        let mut moves = self.moves_worth(self.0[task.line_count() - 1].1);
+        moves.extend(self.mating_move(&task, store)?.filter(|mv| !moves.contains(mv)));
+        let report = |progress: Progress<M>| match progress {
+            Progress::Lines { lines, permille_full } => {
+                (task.report)(Progress::Lines { lines: &self.rescored(lines), permille_full });
+            }
+            other => (task.report)(other),
+        };
+        let task = Task { moves: &moves, report: &report, ..task };
+        let verdict = tournament::search(&task, store)?;
+        let lines = if verdict.lines.is_empty() { task.glance() } else { verdict.lines };
+        Ok(Verdict { lines: self.rescored(&lines), ..verdict })
+    }
+
+    /// The tablebase's quickest way to progress may be to give up a queen, where a mate was near.
+    fn mating_move<G: Tactics<Move = M>, E: Evaluator<G>>(
+        &self,
+        task: &Task<G, E>,
+        store: &mut Store,
+    ) -> Result<Option<M>, OutOfMemory> {
+        let moves = self.moves_worth(Score::of_table(1, 1000));
+        // Once play has gone in a circle, only the tablebase is sure to leave it.
+        if moves.is_empty() || !task.path.seen_twice(task.root).is_empty() {
+            return Ok(None);
+        }
+        let nodes = task.control.node_limit().map_or(MATE_HUNT_NODES, |limit| MATE_HUNT_NODES.min(limit / 4));
+        let goal = Goal { nodes: Some(nodes), lines: 1, time: task.goal.time.map(|time| time / 4), ..task.goal };
+        let verdict = tournament::search(&Task { moves: &moves, goal, report: &|_| (), ..*task }, store)?;
+        Ok(verdict.lines.first().filter(|line| line.score.is_win()).map(|line| line.moves[0]))
+    }
+}

@@ -1,0 +1,28 @@
+//! What OpenBench asks of the command line.
+
+use std::collections::HashSet;
+
+use crate::driver::tool;
+
+fn openings(request: &str) -> Vec<String> {
+    let output = String::from_utf8(tool(&[request, "quit"]).stdout).unwrap();
+    output.lines().map(|line| line.strip_prefix("info string genfens ").unwrap().to_owned()).collect()
+}
+
+#[test]
+fn genfens_gives_legal_openings_that_depend_on_the_seed() {
+    let fens = openings("genfens 8 seed 18446744073709551615 book None");
+    assert_eq!(fens.iter().collect::<HashSet<_>>().len(), 8);
+    assert!(fens.iter().all(|fen| fen.parse::<cozy_chess::Board>().is_ok()));
+    assert_eq!(fens, openings("genfens 8 seed 18446744073709551615 book None"));
+    assert_ne!(fens, openings("genfens 8 seed 2 book None"));
+    assert!(!tool(&["genfens many", "quit"]).status.success());
+}
+
+#[test]
+fn genfens_starts_from_a_book() {
+    let book = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&book, "\u{feff}4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - id \"pawns\";\r\n\r\n").unwrap();
+    let fens = openings(&format!("genfens 3 seed 1 book {}", book.path().display()));
+    assert!(fens.len() == 3 && fens.iter().all(|fen| !fen.contains(['r', 'R'])), "{fens:?}");
+}

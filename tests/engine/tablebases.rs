@@ -1,0 +1,48 @@
+//! `SyzygyPath`, on made-up tables. `tests/peers/clients.py` tries the real ones.
+
+use std::fs;
+use std::path::Path;
+
+use crate::driver::{Transcript, run};
+
+/// Each is a mark, flags, the pieces, and parts with a single value: a queen always wins.
+const RESULTS: &[u8] = b"\x71\xe8\x23\x5d\x31\x00\x66\x55\xee\x00\x80\x04\x80\x00";
+const DISTANCES: &[u8] = b"\xd7\x66\x0c\xa5\x30\x00\x06\x05\x0e\x00\x80\x05";
+
+fn padded(head: &[u8]) -> Vec<u8> {
+    [head, &vec![0; 80 - head.len()]].concat()
+}
+
+fn search(folder: &Path, fen: &str) -> Transcript {
+    run(&format!("setoption name SyzygyPath value {}\nposition fen {fen}\ngo depth 3", folder.display()))
+}
+
+#[test]
+fn tables_are_used_at_the_root_and_in_the_search() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("KQvK.rtbw"), padded(RESULTS)).unwrap();
+    fs::write(folder.path().join("KQvK.rtbz"), padded(DISTANCES)).unwrap();
+    for fen in ["8/8/8/4k3/8/8/8/KQ6 w", "8/8/8/1r2k3/8/8/8/KQ6 w"] {
+        let transcript = search(folder.path(), fen);
+        assert!(transcript.last_info().number("cp") > 19_000 && transcript.last_info().number("tbhits") > 0);
+    }
+    assert_eq!(search(folder.path(), "7k/8/6K1/8/8/8/8/1Q6 w").last_info().score(), "mate 1");
+}
+
+#[test]
+fn a_missing_folder_or_a_damaged_table_is_only_a_message() {
+    let folder = tempfile::tempdir().unwrap();
+    let complaint = |path: &Path| {
+        let transcript = search(path, "8/8/8/4k3/8/8/8/KQ6 w");
+        assert_eq!(transcript.best_moves().len(), 1);
+        transcript.errors().concat()
+    };
+    assert!(complaint(&folder.path().join("elsewhere")).contains("'elsewhere': "));
+    assert!(complaint(folder.path()).contains("no .rtbw file"));
+    let flipped = |at: usize| padded(&[&RESULTS[..at], &[RESULTS[at] ^ 0x81], &RESULTS[at + 1..]].concat());
+    let cut = [0, 4, 16, 79].map(|length| padded(RESULTS)[..length].to_vec());
+    for bytes in [0, 4, 5, 6, 10, 11].map(flipped).into_iter().chain(cut).chain([padded(DISTANCES), vec![0; 80]]) {
+        fs::write(folder.path().join("KQvK.rtbw"), &bytes).unwrap();
+        assert!(complaint(folder.path()).contains("'KQvK.rtbw': the table is damaged"), "{bytes:?}");
+    }
+}
