@@ -30,4 +30,4 @@ pub use random::{Random, mix};
 pub use ranking::best_first;
 pub use score::{Bound, Depth, MAX_PLY, Score, Window};
 pub use tablebase::Tablebase;
-pub use tactics::{Endgame, Probed, SLOTS, Tactics, Tools, Tuning, VICTIMS};
+pub use tactics::{EXPOSURES, Endgame, Probed, SLOTS, Tactics, Threats, Tools, Tuning, VICTIMS};

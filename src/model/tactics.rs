@@ -9,6 +9,11 @@ pub const SLOTS: usize = 768;
 /// Kinds of noisy move that the history tables tell apart.
 pub const VICTIMS: usize = 8;
 
+/// What the opponent threatens, in a form that only the game reads.
+pub type Threats = [u64; 4];
+/// Ways for a move to leave or enter a threat that the history tables tell apart.
+pub const EXPOSURES: usize = 4;
+
 /// Which selective techniques suit a game, with their margins in its score unit. One that is
 /// `None` leaves no instructions in that game's search.
 #[derive(Clone, Copy, Debug)]
@@ -96,6 +101,20 @@ pub trait Tactics: Game {
     /// Whether the exchange that a move starts nets its mover at least `threshold`.
     fn exchange_reaches(&self, _mv: Self::Move, threshold: i32) -> bool {
         threshold <= 0
+    }
+
+    fn threats(&self) -> Threats {
+        Threats::default()
+    }
+
+    /// How a quiet move stands to the threats, below [`EXPOSURES`].
+    fn exposure(&self, _mv: Self::Move, _threats: &Threats) -> usize {
+        0
+    }
+
+    /// What a quiet move adds to its promise by fleeing a threat, or loses by meeting one.
+    fn safety(&self, _mv: Self::Move, _threats: &Threats) -> i32 {
+        0
     }
 
     /// Where the history tables keep a move, below [`SLOTS`]. Like moves should share a slot.

@@ -2,8 +2,8 @@
 
 use super::piece::{ChessMove, Role};
 use super::{Chess, FIFTY_MOVES, attacks};
-use crate::games::bits::bit;
-use crate::model::{Outcome, Playout, Score, Tactics, Tuning};
+use crate::games::bits::{Bits, bit};
+use crate::model::{Outcome, Playout, Score, Tactics, Threats, Tuning};
 
 impl Chess {
     /// The material that a move wins before any reply.
@@ -97,6 +97,32 @@ impl Tactics for Chess {
             attackers &= occupied;
         }
         taker == self.mover
+    }
+
+    /// The squares attacked by pawns, by minor pieces too, by rooks too, and by any piece.
+    #[inline]
+    fn threats(&self) -> Threats {
+        let (them, occupied) = (!self.mover, self.occupied());
+        let reach = |role, attacks: fn(usize, u64) -> u64| {
+            Bits(self.pieces(them, role)).fold(0, |squares, square| squares | attacks(square, occupied))
+        };
+        let pawns = attacks::pawns(them, self.pieces(them, Role::Pawn));
+        let minors = pawns | reach(Role::Knight, |at, _| attacks::knight(at)) | reach(Role::Bishop, attacks::bishop);
+        let rooks = minors | reach(Role::Rook, attacks::rook);
+        let queens = reach(Role::Queen, |at, occupied| attacks::bishop(at, occupied) | attacks::rook(at, occupied));
+        [pawns, minors, rooks, rooks | queens | attacks::king(self.king(them))]
+    }
+
+    #[inline]
+    fn exposure(&self, mv: ChessMove, [.., attacked]: &Threats) -> usize {
+        (2 * (attacked >> mv.from() & 1) + (attacked >> mv.to() & 1)) as usize
+    }
+
+    #[inline]
+    fn safety(&self, mv: ChessMove, &[pawns, minors, rooks, _]: &Threats) -> i32 {
+        let role = self.moved_role(mv);
+        let by_cheaper = [0, pawns, pawns, minors, rooks, 0][role.index()];
+        24 * role.value() * ((by_cheaper >> mv.from() & 1) as i32 - (by_cheaper >> mv.to() & 1) as i32)
     }
 
     #[inline]

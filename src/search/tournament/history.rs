@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::model::{Depth, Move, SLOTS, Score, Tactics, VICTIMS};
+use crate::model::{Depth, EXPOSURES, Move, Player, SLOTS, Score, Tactics, Threats, VICTIMS};
 
 /// A running measure that saturates softly at ±`LIMIT`, so that old lessons fade.
 #[derive(Clone, Copy, Zeroable)]
@@ -32,15 +32,27 @@ pub const NO_SLOT: usize = SLOTS;
 /// The slots of the moves made one, two and four plies ago.
 pub type Context = [usize; 3];
 
+/// Where the table of quiet moves keeps one: by mover, by exposure and by code.
+#[derive(Clone, Copy)]
+pub struct QuietKey(usize);
+
+impl QuietKey {
+    #[inline(always)]
+    pub fn of<G: Tactics>(position: &G, mv: G::Move, threats: &Threats) -> Self {
+        let kind = position.mover().index() * EXPOSURES + position.exposure(mv, threats);
+        Self(kind * CODES + usize::from(mv.code()) % CODES)
+    }
+}
+
 #[derive(Zeroable)]
 pub struct History {
-    /// By mover and move: how often a quiet move has cut off.
-    quiet: [[Merit; CODES]; 2],
+    /// How often a quiet move has cut off.
+    quiet: [Merit; Player::BOTH.len() * EXPOSURES * CODES],
     /// The same, as a reply or a follow-up to an earlier move.
     continuation: [[Merit; SLOTS]; SLOTS + 1],
     noisy: [[Merit; VICTIMS]; SLOTS],
-    /// By mover and structure: how far searches have landed from the static score.
-    correction: [[[Tally<1024>; STRUCTURES]; 3]; 2],
+    /// By mover, and by structure or the last two moves: how far searches have landed from the static score.
+    correction: [[[Tally<1024>; STRUCTURES]; 4]; 2],
 }
 
 /// How much a cut-off at this depth teaches.
@@ -50,10 +62,10 @@ pub fn bonus(depth: Depth) -> i32 {
 
 impl History {
     #[inline(always)]
-    pub fn of_quiet<G: Tactics>(&self, position: &G, mv: G::Move, context: Context) -> i32 {
+    pub fn of_quiet<G: Tactics>(&self, position: &G, mv: G::Move, context: Context, threats: &Threats) -> i32 {
         let slot = position.slot(mv);
         let [reply, follow_up, plan] = context.map(|earlier| self.continuation[earlier][slot].get());
-        self.quiet[position.mover().index()][usize::from(mv.code()) % CODES].get() + reply + follow_up + plan / 2
+        self.quiet[QuietKey::of(position, mv, threats).0].get() + reply + follow_up + plan / 2
     }
 
     #[inline(always)]
@@ -62,38 +74,49 @@ impl History {
     }
 
     #[inline]
-    pub fn reward<G: Tactics>(&mut self, position: &G, mv: G::Move, context: Context, bonus: i32) {
+    pub fn reward<G: Tactics>(&mut self, position: &G, mv: G::Move, context: Context, threats: &Threats, bonus: i32) {
         let slot = position.slot(mv);
         if position.is_noisy(mv) {
             self.noisy[slot][position.victim(mv)].nudge(bonus);
         } else {
-            self.reward_quiet(position.mover().index(), mv.code(), slot, context, bonus);
+            self.reward_quiet(QuietKey::of(position, mv, threats), slot, context, bonus);
         }
     }
 
     #[inline]
-    pub fn reward_quiet(&mut self, mover: usize, code: u16, slot: usize, context: Context, bonus: i32) {
-        self.quiet[mover][usize::from(code) % CODES].nudge(bonus);
+    pub fn reward_quiet(&mut self, key: QuietKey, slot: usize, context: Context, bonus: i32) {
+        self.quiet[key.0].nudge(bonus);
         for earlier in context.into_iter().filter(|&earlier| earlier != NO_SLOT) {
             self.continuation[earlier][slot].nudge(bonus);
         }
     }
 
+    /// Rewards a quiet move for the static score that it gained, which says nothing of its context.
+    #[inline]
+    pub fn reward_gain(&mut self, key: QuietKey, gain: i32) {
+        self.quiet[key.0].nudge((10 * gain).clamp(-1200, 1200) + 300);
+    }
+
     /// A static score, less the error that like positions have shown.
     #[inline(always)]
-    pub fn corrected<G: Tactics>(&self, position: &G, raw: Score) -> Score {
+    pub fn corrected<G: Tactics>(&self, position: &G, context: Context, raw: Score) -> Score {
         let tables = &self.correction[position.mover().index()];
-        let error = position
-            .structures()
-            .map_or(0, |keys| tables.iter().zip(keys).map(|(table, key)| table[key as usize % STRUCTURES].get()).sum());
-        Score::estimate(position.damp(raw).0 + error / 20)
+        let sum = |places: [usize; 4]| tables.iter().zip(places).map(|(table, place)| table[place].get()).sum();
+        Score::estimate(position.damp(raw).0 + likenesses(position, context).map_or(0, sum) / 22)
     }
 
     #[inline]
-    pub fn learn_error<G: Tactics>(&mut self, position: &G, error: i32, depth: Depth) {
-        let Some(keys) = position.structures() else { return };
-        for (table, key) in self.correction[position.mover().index()].iter_mut().zip(keys) {
-            table[key as usize % STRUCTURES].nudge(error * depth / 6);
+    pub fn learn_error<G: Tactics>(&mut self, position: &G, context: Context, error: i32, depth: Depth) {
+        let Some(places) = likenesses(position, context) else { return };
+        for (table, place) in self.correction[position.mover().index()].iter_mut().zip(places) {
+            table[place].nudge(error * depth / 6);
         }
     }
+}
+
+/// A position's place in each correction table.
+#[inline(always)]
+fn likenesses<G: Tactics>(position: &G, [last, before, _]: Context) -> Option<[usize; 4]> {
+    let [first, second, third] = position.structures()?;
+    Some([first, second, third, (last * 1021 + before) as u64].map(|key| key as usize % STRUCTURES))
 }

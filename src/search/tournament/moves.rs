@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 
-use super::history::{self, NO_SLOT};
+use super::history;
 use super::node::Node;
 use super::picker::Picker;
-use super::searcher::{NodeKind, OffPv, OnPv, Searcher};
+use super::searcher::{Frame, NodeKind, OffPv, OnPv, Searcher};
 use crate::model::{Bound, Depth, Evaluator, Move, Score, Stopped, Tactics, Window};
 
 pub struct Best<M> {
@@ -47,6 +47,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     #[inline(always)]
     pub fn search_moves<N: NodeKind>(&mut self, node: &Node<G>, mut window: Window) -> Result<Best<G::Move>, Stopped> {
         let position = node.position;
+        self.frame(0).threats = position.threats();
         let mut picker = Picker::new(node.table_move, self.frame(0).killer, self.context(0));
         let mut best = Best { score: -Score::INFINITE, mv: None };
         let mut failures = ArrayVec::<G::Move, 32>::new();
@@ -111,7 +112,8 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let history = if is_noisy {
             self.history.of_noisy(node.position, mv)
         } else {
-            self.history.of_quiet(node.position, mv, context)
+            let threats = self.frame(0).threats;
+            self.history.of_quiet(node.position, mv, context, &threats)
         };
         let base_reduction = if G::TUNING.reductions { base_reduction(node.depth, number) } else { 0 };
         Candidate { mv, number, is_noisy, history, base_reduction }
@@ -163,7 +165,9 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         if !N::PV || candidate.number > 1 {
             let probe = -Window::above(window.alpha);
             let reduced = (depth - self.reduction::<N>(node, candidate, child)).max(1).min(depth);
+            self.frame(-1).reduction = depth - reduced;
             let mut score = -self.search::<OffPv>(child, probe, reduced, reduced < depth || !node.expects_cutoff)?;
+            self.frame(-1).reduction = 0;
             if score > window.alpha && reduced < depth {
                 // A reduced move that wins by a wide margin is a surprise worth a closer look.
                 depth += Depth::from(score > window.alpha + 4 * G::TUNING.aspiration + 2 * depth);
@@ -206,19 +210,19 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         if is_quiet {
             frame.killer = mv.code();
         }
-        self.history.reward(position, mv, context, bonus);
+        let threats = frame.threats;
+        self.history.reward(position, mv, context, &threats, bonus);
         for &failure in failures.iter().filter(|&&failure| is_quiet || position.is_noisy(failure)) {
-            self.history.reward(position, failure, context, -bonus);
+            self.history.reward(position, failure, context, &threats, -bonus);
         }
     }
 
     /// When no move helps, the opponent's last one was good.
     #[inline]
     fn credit_previous_move(&mut self, node: &Node<G>) {
-        let previous = *self.frame(-1);
-        if previous.quiet_code != 0 && previous.slot != NO_SLOT && node.expects_cutoff {
-            let (mover, context) = ((!node.position.mover()).index(), self.context(-1));
-            self.history.reward_quiet(mover, previous.quiet_code, previous.slot, context, history::bonus(node.depth));
+        let (Frame { quiet, slot, .. }, context) = (*self.frame(-1), self.context(-1));
+        if let Some(key) = quiet.filter(|_| node.expects_cutoff) {
+            self.history.reward_quiet(key, slot, context, history::bonus(node.depth));
         }
     }
 }

@@ -128,7 +128,8 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             return None;
         }
         let raw = entry.map_or_else(|| self.evaluator.evaluate(position), |entry| entry.eval);
-        let eval = self.history.corrected(position, raw);
+        let context = self.context(0);
+        let eval = self.history.corrected(position, context, raw);
         let refines = |entry: &Entry| {
             let wrong_way = if entry.score > eval { Bound::Upper } else { Bound::Lower };
             entry.bound != wrong_way && entry.depth >= 0 && !entry.score.is_decisive()
@@ -156,6 +157,9 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         self.frame(0).eval = eval;
         self.frame(1).killer = 0;
         self.frame(2).cutoffs = 0;
+        if G::TUNING.futility.is_some() && !is_partial {
+            depth += self.review_last_move(eval, depth);
+        }
         // Without a table move the order is poor, and a shallower search is a cheap way to get one.
         let lacks_guidance = table_move.is_none() && !is_partial && (N::PV || expects_cutoff);
         if G::TUNING.reductions && self.is_selective && lacks_guidance && depth >= 4 {
@@ -172,6 +176,18 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             was_pv: N::PV || entry.is_some_and(|entry| entry.was_pv),
             is_partial,
         }
+    }
+
+    /// Learns from the static score that the opponent's quiet move gained. Returns the plies that
+    /// make up for a reduction which now looks too harsh, or too mild.
+    #[inline(always)]
+    fn review_last_move(&mut self, eval: Option<Score>, depth: Depth) -> Depth {
+        let previous = self.frame(-1);
+        let reduction = std::mem::take(&mut previous.reduction);
+        let (Some(before), Some(eval), Some(key)) = (previous.eval, eval, previous.quiet) else { return 0 };
+        let gain = -eval.0 - before.0;
+        self.history.reward_gain(key, gain);
+        Depth::from(reduction >= 3 && gain > 0) - Depth::from(reduction >= 2 && depth >= 2 && gain < -70)
     }
 
     #[inline(always)]
@@ -194,7 +210,8 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let Some(Statics { eval, .. }) = node.statics else { return };
         let contradicts_eval = bound != if best.score > eval { Bound::Upper } else { Bound::Lower };
         if contradicts_eval && !best.mv.is_some_and(|mv| node.position.is_noisy(mv)) {
-            self.history.learn_error(node.position, best.score.0 - eval.0, node.depth);
+            let context = self.context(0);
+            self.history.learn_error(node.position, context, best.score.0 - eval.0, node.depth);
         }
     }
 }

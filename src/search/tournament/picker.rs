@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
-use crate::model::{MAX_MOVES, Tactics};
+use crate::model::{MAX_MOVES, Tactics, Threats};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -74,7 +74,13 @@ impl<G: Tactics> Picker<G> {
     }
 
     #[inline(always)]
-    pub fn next(&mut self, position: &G, history: &History, buffer: &mut Buffer<G::Move>) -> Option<G::Move> {
+    pub fn next(
+        &mut self,
+        position: &G,
+        history: &History,
+        threats: &Threats,
+        buffer: &mut Buffer<G::Move>,
+    ) -> Option<G::Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;
             if self.table_move.is_some() {
@@ -95,7 +101,7 @@ impl<G: Tactics> Picker<G> {
             self.stage = Stage::Killer;
         }
         if self.wants_quiet
-            && let Some(mv) = self.next_quiet(position, history, buffer)
+            && let Some(mv) = self.next_quiet(position, history, threats, buffer)
         {
             return Some(mv);
         }
@@ -118,7 +124,13 @@ impl<G: Tactics> Picker<G> {
         );
     }
 
-    fn next_quiet(&mut self, position: &G, history: &History, buffer: &mut Buffer<G::Move>) -> Option<G::Move> {
+    fn next_quiet(
+        &mut self,
+        position: &G,
+        history: &History,
+        threats: &Threats,
+        buffer: &mut Buffer<G::Move>,
+    ) -> Option<G::Move> {
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
             if self.killer != 0 {
@@ -135,9 +147,8 @@ impl<G: Tactics> Picker<G> {
             position.each_quiet(|mv| buffer.moves.push(mv));
             for (&mv, index) in buffer.moves[first..].iter().zip(first..) {
                 if Some(mv) != self.table_move && Some(mv) != self.played_killer {
-                    buffer
-                        .waiting
-                        .push(ticket(position.promise(mv) + history.of_quiet(position, mv, self.context), index));
+                    let merit = history.of_quiet(position, mv, self.context, threats);
+                    buffer.waiting.push(ticket(position.promise(mv) + position.safety(mv, threats) + merit, index));
                 }
             }
         }

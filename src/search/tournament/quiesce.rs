@@ -46,6 +46,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     ) -> Result<(), Stopped> {
         let is_forced = position.is_forced();
         let stand_pat = record.score;
+        self.frame(0).threats = Default::default();
         window.alpha = window.alpha.max(stand_pat);
         let mut picker = Picker::new(table_move.filter(|&mv| is_forced || position.is_noisy(mv)), 0, self.context(0));
         let mut tried = 0;

@@ -1,9 +1,9 @@
 //! One thread's state, and its steps up and down the tree.
 
 use super::deepen::RootMove;
-use super::history::{Context, History, NO_SLOT};
+use super::history::{Context, History, NO_SLOT, QuietKey};
 use super::picker::{Buffer, Picker};
-use crate::model::{Depth, Evaluator, MAX_PLY, Meter, Move, Path, Score, Stopped, Tactics};
+use crate::model::{Depth, Evaluator, MAX_PLY, Meter, Path, Score, Stopped, Tactics, Threats};
 use crate::search::Task;
 use crate::table::Table;
 
@@ -38,8 +38,12 @@ pub struct Frame {
     pub eval: Option<Score>,
     /// The history slot of the move being tried.
     pub slot: usize,
-    /// That move's code if it is quiet, else 0.
-    pub quiet_code: u16,
+    /// That move's key, if it is quiet.
+    pub quiet: Option<QuietKey>,
+    /// The plies that its search is reduced by.
+    pub reduction: Depth,
+    /// None are known past the horizon.
+    pub threats: Threats,
     /// The code of the quiet move that last cut off at this ply.
     pub killer: u16,
     /// The code of the move that a singular search leaves out, or 0.
@@ -90,7 +94,9 @@ impl<'a, G: Tactics, E: Evaluator<G>> Searcher<'a, G, E> {
         let frame = Frame {
             eval: None,
             slot: NO_SLOT,
-            quiet_code: 0,
+            quiet: None,
+            reduction: 0,
+            threats: Threats::default(),
             killer: 0,
             excluded: 0,
             double_extensions: 0,
@@ -135,7 +141,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Searcher<'a, G, E> {
         if index >= self.buffers.len() {
             self.buffers.resize_with(index + 1, Buffer::new);
         }
-        picker.next(position, self.history, &mut self.buffers[index])
+        picker.next(position, self.history, &self.frames[self.ply + PADDING].threats, &mut self.buffers[index])
     }
 
     /// Steps from `position` to `child`, by `mv` or by a null move. When a search is stopped it
@@ -146,7 +152,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Searcher<'a, G, E> {
         self.meter.tick()?;
         let frame = self.frame(0);
         frame.slot = mv.map_or(NO_SLOT, |mv| position.slot(mv));
-        frame.quiet_code = mv.filter(|&mv| !position.is_noisy(mv)).map_or(0, Move::code);
+        frame.quiet = mv.filter(|&mv| !position.is_noisy(mv)).map(|mv| QuietKey::of(position, mv, &frame.threats));
         self.evaluator.push(position, mv, child);
         self.path.push(position);
         self.ply += 1;
