@@ -133,8 +133,8 @@ pub trait Tactics: Game {
         None
     }
 
-    /// Adjusts a static score for what the key leaves out, such as a move counter.
-    fn damp(&self, score: Score) -> Score {
+    /// Adjusts a static score for what the evaluator cannot know, such as a move counter.
+    fn adjust(&self, score: Score) -> Score {
         score
     }
 

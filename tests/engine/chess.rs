@@ -1,6 +1,6 @@
 //! What chess clients rely on: the info stream, mates, draws and castling.
 
-use crate::driver::{Info, Transcript, run, tool};
+use crate::driver::{Engine, Info, Transcript, run, tool};
 
 fn search(position: &str, limits: &str) -> Transcript {
     run(&format!("position {position}\ngo {limits}"))
@@ -124,4 +124,20 @@ fn bench_counts_the_same_nodes_every_time() {
             .to_owned()
     };
     assert_eq!(nodes(), nodes());
+}
+
+#[test]
+fn bishop_and_knight_mate_within_fifty_moves() {
+    for fen in ["8/8/3N3B/K7/8/8/6k1/8 w", "8/8/8/1kn5/8/1b6/8/7K b"] {
+        let (mut engine, mut moves) = (Engine::start(&[]), String::new());
+        let result = loop {
+            engine.send(&format!("position fen {fen} moves {moves}\nquery result"));
+            match engine.expect("response") {
+                result if result != "response none" => break result,
+                _ => engine.send("go nodes 60000"),
+            }
+            moves += &engine.expect("bestmove")[8..13];
+        };
+        assert!(result.ends_with("win"), "{fen} {moves}");
+    }
 }

@@ -3,6 +3,7 @@
 mod attacks;
 mod features;
 mod fen;
+mod lone_king;
 mod movegen;
 mod notation;
 mod piece;

@@ -145,7 +145,9 @@ impl Tactics for Chess {
     }
 
     /// An advantage fades as the fifty-move rule nears, which makes the search seek progress.
-    fn damp(&self, score: Score) -> Score {
+    #[inline]
+    fn adjust(&self, score: Score) -> Score {
+        let score = self.bishop_and_knight_score().unwrap_or(score);
         Score(score.0 * (256 - i32::from(self.halfmove_clock.min(FIFTY_MOVES))) / 256)
     }
 }

@@ -76,7 +76,7 @@ impl Tactics for Draughts {
 
     /// An advantage fades as a move counter runs out, which makes the search seek progress.
     #[inline]
-    fn damp(&self, score: Score) -> Score {
+    fn adjust(&self, score: Score) -> Score {
         const FLOOR: i32 = 64 - KING_PLIES as i32;
         Score(score.0 * (FLOOR + self.plies_to_draw() as i32) / 64)
     }

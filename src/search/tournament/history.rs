@@ -102,7 +102,7 @@ impl History {
     pub fn corrected<G: Tactics>(&self, position: &G, context: Context, raw: Score) -> Score {
         let tables = &self.correction[position.mover().index()];
         let sum = |places: [usize; 4]| tables.iter().zip(places).map(|(table, place)| table[place].get()).sum();
-        Score::estimate(position.damp(raw).0 + likenesses(position, context).map_or(0, sum) / 22)
+        Score::estimate(position.adjust(raw).0 + likenesses(position, context).map_or(0, sum) / 22)
     }
 
     #[inline]
