@@ -81,6 +81,10 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
 
     /// `open` is where the mover may play.
     fn search(&mut self, board: Board, open: u64, beta: i32) -> Result<i32, Stopped> {
+        // After a wipe-out has been found, nothing better needs ruling out.
+        if beta.abs() > 64 {
+            return Ok(64 * beta.signum());
+        }
         self.kernels.enter(
             #[inline(always)]
             || {
