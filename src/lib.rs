@@ -4,6 +4,10 @@
 //! speak it without starting a process.
 
 // Each group imports only from those below it. `docs/architecture.md` is the map.
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
+
 mod cli;
 
 mod learn;

@@ -19,6 +19,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::engine::catalog::{self, GameId};
 use crate::protocol::{self, Protocol};
 
+#[cfg(any(test, fuzzing))]
+pub use solve::rehearse_file;
+
 type Failure = Box<dyn Error>;
 
 /// A game-tree search engine. With no command, it speaks its line protocol on stdin and stdout.

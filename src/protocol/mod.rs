@@ -4,6 +4,8 @@ mod gtp;
 mod hub;
 mod nboard;
 mod reader;
+#[cfg(any(test, fuzzing))]
+mod rehearsal;
 mod session;
 mod uci;
 mod words;
@@ -68,5 +70,16 @@ pub fn serve(
         Protocol::Hub => session::run(Hub::default(), game, inbox, output),
         Protocol::Ugi => session::run(Uci::new(true), game, inbox, output),
         Protocol::Gtp => session::run(gtp::Gtp::default(), game, inbox, output),
+    }
+}
+
+/// Speaks `protocol` over `bytes`, with every search stopped as soon as it starts.
+#[cfg(any(test, fuzzing))]
+pub fn rehearse(protocol: Protocol, bytes: &[u8]) {
+    match protocol {
+        Protocol::Uci | Protocol::Ugi => rehearsal::run(Uci::new(false), bytes),
+        Protocol::NBoard => rehearsal::run(NBoard::new(), bytes),
+        Protocol::Hub => rehearsal::run(Hub::default(), bytes),
+        Protocol::Gtp => rehearsal::run(gtp::Gtp::default(), bytes),
     }
 }

@@ -36,6 +36,19 @@ pub fn run(game: GameId, flags: &SolveArgs) -> Result<ExitCode, Failure> {
     Ok(if report.finish()? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
+/// Reads a file and sets up its positions, but searches none.
+#[cfg(any(test, fuzzing))]
+pub fn rehearse_file(path: &std::path::Path, engine: &mut Blocking) {
+    let (game, style) = (engine.options().game, engine.style());
+    for ends in [None, Some((0, 0))] {
+        let entries = read::Source { path, game, style, from: ends, to: ends, map: None }.entries();
+        for case in entries.into_iter().flatten().filter_map(|(_, case)| case.ok()) {
+            let _ = engine.set_position(case.start.as_deref(), &case.moves);
+            std::hint::black_box(case.claims.iter().map(Claim::to_string).count());
+        }
+    }
+}
+
 struct Solver<'a> {
     engine: Blocking,
     flags: &'a SolveArgs,

@@ -1,0 +1,94 @@
+//! Every parser behind one door, for the fuzzer in `tests/fuzz` and for a quick seeded test.
+//!
+//! A target takes any bytes. It fails by panicking, hanging or running out of memory.
+
+mod samples;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use crate::engine::catalog::GameId;
+use crate::engine::{Blocking, Event, Limits};
+use crate::games::anagram::WordList;
+use crate::games::chess::syzygy::Folders;
+use crate::games::othello::Othello;
+use crate::learn::Dataset;
+use crate::model::{Evaluator, Notation};
+use crate::network::{Accumulators, Network, Shape};
+use crate::{cli, protocol};
+pub use samples::{TARGETS, samples};
+
+/// `target` is one of [`TARGETS`]. Files are written in `scratch`.
+pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
+    let save = |name: &str, bytes: &[u8]| {
+        std::fs::write(scratch.join(name), bytes).expect("the scratch folder is writable");
+        scratch.join(name)
+    };
+    match target.split_once('-') {
+        Some(("dialect", name)) => protocol::rehearse(name.parse().expect("a dialect"), bytes),
+        Some(("notation", game)) => with_engine(game, |engine| notation(engine, &String::from_utf8_lossy(bytes))),
+        Some(("file", "words")) => drop(WordList::load(&save("words", bytes))),
+        Some(("file", game)) => {
+            save("input.map", samples::MAP.as_bytes());
+            with_engine(game, |engine| cli::rehearse_file(&save("input.txt", bytes), engine));
+        }
+        Some(("format", "network")) => network(bytes),
+        Some(("format", "games")) => drop(Dataset::<Othello>::new(8.0).load(&save("games", &with_frame(bytes)))),
+        Some(("format", "syzygy")) => {
+            save("KQvK.rtbw", bytes);
+            drop(Folders::inspect(&scratch.to_string_lossy()));
+        }
+        _ => panic!("unknown target {target}"),
+    }
+}
+
+/// Starting an engine costs more than most inputs do.
+fn with_engine(game: &str, work: impl FnOnce(&mut Blocking)) {
+    thread_local!(static ENGINE: RefCell<Option<Blocking>> = const { RefCell::new(None) });
+    let game: GameId = game.parse().expect("a game");
+    let mut engine = ENGINE.take().filter(|engine| engine.options().game == game).unwrap_or_else(|| {
+        let mut engine = Blocking::new(game).expect("a thread");
+        engine.set_option("Hash", "1").expect("a mebibyte");
+        engine
+    });
+    work(&mut engine);
+    ENGINE.set(Some(engine));
+}
+
+/// Whatever is accepted must also be shown, written so that it reads back, and searched.
+fn notation(engine: &mut Blocking, text: &str) {
+    let (start, moves) = text.split_once(" moves ").unwrap_or((text, ""));
+    if engine.set_position(Some(start), moves).is_err() {
+        return;
+    }
+    let written = |engine: &Blocking| engine.game().expect("a position").text(engine.style());
+    let (game, before) = (engine.game().expect("a position"), written(engine));
+    std::hint::black_box((game.diagram(), game.evaluate(), game.result(), game.legal_moves(engine.style())));
+    engine.search(Limits { nodes: Some(3), depth: Some(1), ..Limits::default() }, |event| {
+        assert!(!matches!(event, Event::Error(cause) if cause.contains("failed")));
+    });
+    engine.set_position(Some(&before), "").unwrap_or_else(|error| panic!("{before}: {error}"));
+    assert_eq!(written(engine), before);
+}
+
+/// Random bytes never match a checksum, so the right one is tried too.
+fn network(bytes: &[u8]) {
+    let body = &bytes[..bytes.len().saturating_sub(4)];
+    for bytes in [bytes, &[body, &crc32fast::hash(body).to_le_bytes()].concat()] {
+        if let Ok(network) = Network::from_bytes(bytes, Shape::of::<Othello>()) {
+            Accumulators::new(network.into()).evaluate(&Othello::start(0));
+        }
+    }
+}
+
+/// A self-play file, followed by its first game's bytes under the right checksum.
+fn with_frame(bytes: &[u8]) -> Vec<u8> {
+    let frame = bytes.get(30..).and_then(|rest| {
+        let (length, rest) = rest.split_first_chunk()?;
+        let body = rest.get(..u16::from_le_bytes(*length).into())?;
+        Some([&b"\xf5G"[..], length, body, &crc32fast::hash(body).to_le_bytes()].concat())
+    });
+    [bytes, &frame.unwrap_or_default()].concat()
+}

@@ -1,0 +1,100 @@
+//! Good input for each target, for mutation to start from.
+
+pub const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n....\n.@T.\n....\n";
+const OTHELLO: &str = "---------------------------OX------XO--------------------------- X";
+const SYZYGY: &[u8] = b"\x71\xe8\x23\x5d\x31\x00\x66\x55\xee\x00\x80\x04\x80\x00";
+
+pub const TARGETS: [&str; 27] = [
+    "dialect-uci",
+    "dialect-gtp",
+    "dialect-nboard",
+    "dialect-hub",
+    "notation-chess",
+    "notation-othello",
+    "notation-connect4",
+    "notation-draughts",
+    "notation-go",
+    "notation-tictactoe",
+    "notation-nim",
+    "notation-cresus",
+    "notation-tree",
+    "notation-maze",
+    "notation-lightup",
+    "notation-anagram",
+    "file-chess",
+    "file-othello",
+    "file-connect4",
+    "file-draughts",
+    "file-maze",
+    "file-lightup",
+    "file-anagram",
+    "file-words",
+    "format-network",
+    "format-games",
+    "format-syzygy",
+];
+
+pub fn samples(target: &str) -> Vec<Vec<u8>> {
+    match target {
+        "format-network" => vec![include_bytes!("../../tests/data/version-1.net").into()],
+        "format-games" => vec![include_bytes!("../../tests/data/version-1.games").into()],
+        "format-syzygy" => vec![[SYZYGY, &[0; 66]].concat()],
+        _ => texts(target).iter().map(|text| text.replace("OTHELLO", OTHELLO).into_bytes()).collect(),
+    }
+}
+
+fn texts(target: &str) -> &'static [&'static str] {
+    match target {
+        "dialect-uci" => &[
+            "uci\nsetoption name MultiPV value 3\nposition startpos moves e2e4\ngo wtime 9 winc 1 movestogo 2\nd\neval",
+            "ugi\nsetoption name Game value nim\nposition fen 5 o moves 2\ngo solve searchmoves 1\nquery result",
+            "setoption name Aids value sort,tree=2\nsetoption name Algorithm value pvs\ngo ponder mate 2\ngo perft 1",
+            "setoption name UCI_Variant value cfour\nposition fen 7/7/7/3P3[Pp] b - - 0 1 moves P@d2\nquery fen",
+            "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 900\ngo depth 1 nodes 5",
+        ],
+        "dialect-gtp" => &[
+            "1 boardsize 5\nkomi 0.5\nplay b c3\ngenmove w\nundo\nshowboard\nfinal_score\nfinal_status_list dead",
+            "boardsize 7\nfixed_handicap 2\nclear_board\nset_free_handicap a1 b2\nplace_free_handicap 3 # note",
+            "time_settings 9 5 2\ntime_left b 3 1\nkgs-time_settings byoyomi 1 2 3\nlz-analyze b interval 9",
+            "set_game Othello\nplay black f5\ngenmove white\nsecateur-nodes 9\nknown_command name\nlist_commands",
+        ],
+        "dialect-nboard" => &["nboard 2\nset depth 2\nset game (;GM[Othello]TI[5:00]BO[8 OTHELLO]B[F5/1.5/2]W[d6];)\n\
+             move C3/0/1\nhint 2\nping 1\ngo\nanalyze\nlearn"],
+        "dialect-hub" => &["hub\nset-param name=seed value=2\ninit\nnew-game\n\
+             pos pos=Wbbbbbbbbbbbbbbbbbbbbeeeeeeeeeewwwwwwwwwwwwwwwwwwww moves=\"32-28 19-23\"\n\
+             level moves=9 time=1.5 inc=0.1\ngo ponder\nponder-hit\nlevel depth=2 move-time=1\ngo think\nping"],
+        "notation-chess" => &[
+            "r3k2r/1P4p1/8/3pP3/8/2n2B2/6Q1/R3K2R w KQkq d6 3 9 moves e5d6 e8g8 b7a8q",
+            "1rk3r1/8/8/8/8/8/8/1RK3R1 b GBgb - moves c8b8",
+        ],
+        "notation-othello" => &["OTHELLO moves f5d6 c3"],
+        "notation-connect4" => &["7/7/7/7/3o3/2xx3 o moves 445 3", "9/9/9"],
+        "notation-draughts" => &["W:W31-35,K46:B1-5,27,K17:H4:F9 moves 31x22x11", "B:W28,K1:B23,K50 moves 23x32x28"],
+        "notation-go" => &["1xo2/xo1o1/1xo2/5/5 x 6.5 moves c4 pass a1", "2/2"],
+        "notation-tictactoe" => &["x2/1o1/3 x 3 moves a1", "15/15/6xo7/15/15 x 5"],
+        "notation-nim" => &["21 o moves 3 1"],
+        "notation-cresus" => &["5,3,*/1,.,9/2,7,4 x 0 12 moves a3"],
+        "notation-tree" => &["[[5,-3,[2]],[0,-1],7] x moves 1 3"],
+        "notation-maze" => &["S.#/..G/#.G moves s e"],
+        "notation-lightup" => &["7x7:1e0dBc1h1h2cBd2eB moves 1,0", "https://puzz.link/p?akari/3/3/g1.k"],
+        "notation-anagram" => &["c../.#./... tca,eew owc,?"],
+        "file-chess" => &[
+            "4k3/P7/8/8/8/8/8/R3K2R w KQ - bm a8=Q+ O-O; am Rh2; id \"one\";\n7k/8/6K1/8/8/8/8/R7 w - - bm #1;\n\
+             startpos moves e2e4 ;D1 20 ;D2 400",
+            "[Event \"?\"]\n[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"]\n\n1. e4 {good} Kd7 (1... Ke7 $2) 2. e5! *",
+        ],
+        "file-othello" => &["% FFO\nOTHELLO; F5:+18; D3:-2;"],
+        "file-connect4" => &["4453 -2\n# note\n112233,18"],
+        "file-draughts" => &["[FEN \"W:W31-50:B1-20\"]\n", "name\tfen\tcounts\nstart\tW:W31-50:B1-20\t9,81"],
+        "file-maze" => &[
+            "#####\n#S..#\n#.#G#\n#####\n\n+-+-+\n|S E|\n+-+-+",
+            MAP,
+            "sx\tsy\tgx\tgy\tlength\n0\t0\t3\t2\t5",
+            "version 1\n0\tinput.map\t4\t3\t0\t0\t3\t2\t3.4",
+        ],
+        "file-lightup" => &["id\tkind\tsolution\n3x3:d4d\teasy\t.*.*4*.*.\nhttps://puzz.link/p?akari/3/3/g1.k"],
+        "file-anagram" => &["...\n.#.\n...\nAcross: tca, eew\nDown: owc, eit"],
+        "file-words" => &["\u{feff}cat\r\nÉté\ncœur\narc-en-ciel\n"],
+        _ => &[],
+    }
+}
