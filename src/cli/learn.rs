@@ -101,7 +101,7 @@ pub struct TrainArgs {
     #[arg(long, conflicts_with = "neurons")]
     from: Option<PathBuf>,
     /// Width of the hidden layer
-    #[arg(long, default_value_t = 128, value_parser = neurons)]
+    #[arg(long, default_value_t = 64, value_parser = neurons)]
     neurons: usize,
     /// Passes over the data
     #[arg(long, default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
@@ -110,10 +110,10 @@ pub struct TrainArgs {
     #[arg(long, default_value_t = 0.004, value_parser = fraction)]
     rate: f32,
     /// Pull of the weights towards zero
-    #[arg(long, default_value_t = 0.05, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.2, value_parser = fraction)]
     weight_decay: f32,
     /// Share of the target that is the game's result rather than the search's score
-    #[arg(long, default_value_t = 0.25, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.0, value_parser = fraction)]
     result_weight: f32,
     /// Blend each score with those that followed it, this many plies later on average
     #[arg(long, default_value_t = 8)]

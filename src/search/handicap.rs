@@ -9,7 +9,7 @@ const CANDIDATES: usize = 5;
 
 /// Ratings, each with its nodes a move and its misjudgement. `docs/performance.md` has their anchor.
 const LEVELS: [(u64, f32, f32); 5] =
-    [(800, 10.0, 12.0), (1200, 100.0, 7.0), (1600, 500.0, 4.0), (2000, 2500.0, 2.0), (2400, 12_000.0, 0.7)];
+    [(800, 10.0, 16.0), (1300, 500.0, 4.0), (1700, 2500.0, 2.0), (2100, 12_000.0, 0.7), (2500, 60_000.0, 0.2)];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {

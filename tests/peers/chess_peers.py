@@ -4,6 +4,7 @@ import argparse
 import statistics
 import subprocess
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -72,6 +73,9 @@ def perft_speed(program: str) -> float:
 
 def search_speed(program: str, threads: int = 1) -> float:
     with start(program, threads) as engine:
+        # The first search of an engine also pays for loading and for its memory.
+        engine.send("ucinewgame")
+        timed(engine, "startpos moves d2d4", "movetime 100")
         runs = [timed(engine, position, "movetime 500")[0] for position in POSITIONS]
     return 1000 * sum(field(lines, "nodes") for lines in runs) / sum(field(lines, "time") for lines in runs)
 
@@ -90,17 +94,21 @@ def stop_latency(engine: Pipe) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def speed(_: argparse.Namespace) -> None:
+def compare(title: str, peer: str, rounds: int, measure: Callable[[str], float]) -> None:
     """Medians of runs that alternate between the engines, so that drift touches both alike."""
-    for title, peer, rounds, measure in [
-        ("perft, M leaves/s", "stockfish", 3, lambda program: perft_speed(program) / 1e6),
-        ("search, M nodes/s", "ethereal-chess", 3, lambda program: search_speed(program) / 1e6),
-        ("nodes/s, two threads to one", "stockfish", 5, lambda name: search_speed(name, 2) / search_speed(name)),
-        ("start-up, ms", "ethereal-chess", 21, start_up),
-    ]:
-        runs = [(measure(SECATEUR), measure(peer)) for _ in range(rounds)]
-        ours, theirs = (statistics.median(run[side] for run in runs) for side in (0, 1))
-        print(f"{title}: {ours:.2f}, {peer} {theirs:.2f}, ratio {ours / theirs:.2f}")
+    runs = [(measure(SECATEUR), measure(peer)) for _ in range(rounds)]
+    ours, theirs = (statistics.median(run[side] for run in runs) for side in (0, 1))
+    print(f"{title}: {ours:.2f}, {peer} {theirs:.2f}, ratio {ours / theirs:.2f}")
+
+
+def threads(_: argparse.Namespace) -> None:
+    compare("nodes/s, two threads to one", "stockfish", 5, lambda name: search_speed(name, 2) / search_speed(name))
+
+
+def speed(_: argparse.Namespace) -> None:
+    compare("perft, M leaves/s", "stockfish", 3, lambda program: perft_speed(program) / 1e6)
+    compare("search, M nodes/s", "ethereal-chess", 3, lambda program: search_speed(program) / 1e6)
+    compare("start-up, ms", "ethereal-chess", 21, start_up)
     with start(SECATEUR, 2) as engine:
         print(f"stop, ms: {statistics.median(stop_latency(engine) for _ in range(41)):.2f}")
         timed(engine, "startpos", "movetime 10000")
@@ -137,7 +145,7 @@ def mates(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tools = {tool.__name__: tool for tool in (match, speed, tactics, mates)}
+    tools = {tool.__name__: tool for tool in (match, speed, threads, tactics, mates)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", choices=tools)
     parser.add_argument("file", nargs="?", type=Path, help="openings in PGN, or a suite in EPD")
@@ -146,7 +154,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1.0, help="the clock; the increment is a hundredth of it")
     parser.add_argument("--concurrency", type=int, default=1)
     arguments = parser.parse_args()
-    if arguments.file is None and arguments.tool != "speed":
+    if arguments.file is None and arguments.tool not in ("speed", "threads"):
         parser.error(f"{arguments.tool} needs a file")
     locate(SECATEUR)
     tools[arguments.tool](arguments)

@@ -33,7 +33,7 @@ class Pipe:
 
     def __exit__(self, *_: object) -> None:
         self.process.kill()
-        self.process.wait()
+        self.process.communicate()
 
     def send(self, *lines: str) -> None:
         assert self.process.stdin

@@ -8,13 +8,15 @@ use crate::engine::options::{self, Kind};
 use crate::protocol::session::Output;
 
 /// Each parameter with its option. Some clients cannot send a name with a space in it.
-const PARAMS: [(&str, &str); 6] = [
+const PARAMS: [(&str, &str); 8] = [
     ("algorithm", "Algorithm"),
     ("threads", "Threads"),
     ("hash", "Hash"),
     ("move-overhead", "Move Overhead"),
     ("seed", "Seed"),
     ("eval-file", "EvalFile"),
+    ("limit-strength", "UCI_LimitStrength"),
+    ("elo", "UCI_Elo"),
 ];
 
 /// Hub's name for the international rules.
