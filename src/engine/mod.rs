@@ -15,6 +15,8 @@ mod one_player;
 pub mod options;
 #[cfg(test)]
 mod suite;
+#[cfg(test)]
+mod tests;
 mod two_player;
 mod variant;
 

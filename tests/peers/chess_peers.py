@@ -2,7 +2,6 @@
 
 import argparse
 import statistics
-import subprocess
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from pathlib import Path
 import chess
 import chess.pgn
 
-from common import SECATEUR, Pipe, field, last_score, locate, summary, timed, uci
+from common import SECATEUR, Pipe, field, last_score, locate, resident_mebibytes, summary, timed, uci
 
 POSITIONS = [
     "startpos",
@@ -112,8 +111,7 @@ def speed(_: argparse.Namespace) -> None:
     with start(SECATEUR, 2) as engine:
         print(f"stop, ms: {statistics.median(stop_latency(engine) for _ in range(41)):.2f}")
         timed(engine, "startpos", "movetime 10000")
-        peak = subprocess.check_output(["ps", "-o", "rss=", "-p", str(engine.process.pid)], text=True)
-        print(f"memory with Hash 64 and two threads, MiB: {int(peak) / 1024:.0f}")
+        print(f"memory with Hash 64 and two threads, MiB: {resident_mebibytes(engine.process.pid):.0f}")
 
 
 def tactics(arguments: argparse.Namespace) -> None:
@@ -123,7 +121,7 @@ def tactics(arguments: argparse.Namespace) -> None:
     def solved(program: str) -> int:
         with start(program) as engine:
             moves = [timed(engine, f"fen {board.fen()}", "movetime 200")[0][-1].split()[1] for board, _ in problems]
-        return sum(move in str(operations["bm"]) for move, (_, operations) in zip(moves, problems))
+        return sum(f"'{move}'" in str(operations["bm"]) for move, (_, operations) in zip(moves, problems))
 
     with ThreadPoolExecutor(arguments.concurrency) as pool:
         ours, theirs = pool.map(solved, [SECATEUR, arguments.peer])

@@ -90,3 +90,7 @@ def timed(engine: Pipe, position: str, go: str, end: str = "bestmove") -> tuple[
 def last_score(lines: Sequence[str]) -> str:
     """Such as `cp 12` or `mate -1`."""
     return " ".join(next(line for line in reversed(lines) if " score " in line).split(" score ")[1].split()[:2])
+
+
+def resident_mebibytes(pid: int) -> float:
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)], text=True)) / 1024
