@@ -89,6 +89,10 @@ def play(ours: Gtp, theirs: Gtp, size: int, our_side: int, clock: float | None =
         start = time.monotonic()
         move = mover.call(f"genmove {COLOURS[side]}").lower()
         game.our_seconds += time.monotonic() - start if mover is ours else 0
+        if move == "resign" and mover is ours and clock is not None:
+            # The point is to reach the end, and it never resigns on so few playouts.
+            ours.call("secateur-nodes 199")
+            continue
         if move == "resign":
             game.result = "WB"[side] + "+Resign"
             return game
