@@ -82,7 +82,7 @@ def rhino(arguments: argparse.Namespace) -> None:
                 with Pipe(locate("gtp-rhino"), "-l", str(arguments.level)) as peer:
                     engine.send("ucinewgame")
                     points.append(play_rhino(engine, peer, opening, ours))
-    print(f"against GRhino level {arguments.level}: {summary(points)}")
+                print(f"against GRhino level {arguments.level}: {summary(points)}", flush=True)
 
 
 def bitbully(arguments: argparse.Namespace) -> None:
