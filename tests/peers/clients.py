@@ -43,6 +43,7 @@ def analyse_chess() -> None:
         assert len({line["pv"][0] for line in lines}) == 3
         with engine.analysis(chess.Board(), multipv=2) as analysis:
             assert any(info.get("depth") == 8 and info.get("multipv") == 2 for info in analysis)
+        analysis.wait()
     print("python-chess: MultiPV analysis")
 
 
