@@ -9,8 +9,8 @@ pub const SLOTS: usize = 768;
 /// Kinds of noisy move that the history tables tell apart.
 pub const VICTIMS: usize = 8;
 
-/// What the opponent threatens, in a form that only the game reads.
-pub type Threats = [u64; 4];
+/// What the opponent threatens and where the mover could, in a form that only the game reads.
+pub type Threats = [[u64; 4]; 2];
 /// Ways for a move to leave or enter a threat that the history tables tell apart.
 pub const EXPOSURES: usize = 4;
 
@@ -22,10 +22,10 @@ pub struct Tuning {
     pub aspiration: i32,
     /// Late moves and nodes without a table move are searched less deeply.
     pub reductions: bool,
+    /// A node where the mover is forced is searched a ply deeper.
+    pub extends_forced: bool,
     /// Per ply: a static score this far above beta ends the node (reverse futility).
     pub static_cutoff: Option<i32>,
-    /// Per ply: a static score this far below alpha leaves only noisy moves to try.
-    pub razoring: Option<i32>,
     /// The static lead over beta that shortens the null-move search by one more ply.
     pub null_move: Option<i32>,
     /// How far outside the window a much shallower search must land to be believed (ProbCut).
@@ -45,8 +45,8 @@ impl Tuning {
     pub const SOUND: Self = Self {
         aspiration: 25,
         reductions: false,
+        extends_forced: false,
         static_cutoff: None,
-        razoring: None,
         null_move: None,
         probable_cutoff: None,
         futility: None,
@@ -112,8 +112,13 @@ pub trait Tactics: Game {
         0
     }
 
-    /// What a quiet move adds to its promise by fleeing a threat, or loses by meeting one.
-    fn safety(&self, _mv: Self::Move, _threats: &Threats) -> i32 {
+    /// Whether a quiet move forces an answer, as a check does. No static score can judge it.
+    fn is_forcing(&self, _mv: Self::Move, _threats: &Threats) -> bool {
+        false
+    }
+
+    /// What a quiet move adds to its promise by fleeing or making a threat, or loses by meeting one.
+    fn urgency(&self, _mv: Self::Move, _threats: &Threats) -> i32 {
         0
     }
 

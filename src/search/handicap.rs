@@ -9,7 +9,7 @@ const CANDIDATES: usize = 5;
 
 /// Ratings, each with its nodes a move and its misjudgement. `docs/performance.md` has their anchor.
 const LEVELS: [(u64, f32, f32); 5] =
-    [(800, 10.0, 16.0), (1300, 500.0, 4.0), (1700, 2500.0, 2.0), (2100, 12_000.0, 0.7), (2500, 60_000.0, 0.2)];
+    [(800, 10.0, 16.0), (1300, 500.0, 4.0), (1600, 2500.0, 2.0), (1850, 12_000.0, 0.7), (2200, 100_000.0, 0.1)];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {

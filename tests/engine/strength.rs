@@ -24,8 +24,8 @@ fn play(game: &str, levels: [u32; 2], seed: u32) -> String {
 fn a_higher_level_beats_the_lowest() {
     for game in ["chess", "othello", "draughts", "connect4", "go", "cresus"] {
         let wins = |seed| {
-            usize::from(play(game, [1700, 800], seed) == "response p1win")
-                + usize::from(play(game, [800, 1700], seed) == "response p2win")
+            usize::from(play(game, [1600, 800], seed) == "response p1win")
+                + usize::from(play(game, [800, 1600], seed) == "response p2win")
         };
         assert!(wins(1) + wins(2) >= 3, "{game}");
     }

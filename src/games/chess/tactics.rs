@@ -20,8 +20,8 @@ impl Tactics for Chess {
     const TUNING: Tuning = Tuning {
         aspiration: 14,
         reductions: true,
+        extends_forced: true,
         static_cutoff: Some(70),
-        razoring: Some(260),
         null_move: Some(180),
         probable_cutoff: None,
         futility: Some(95),
@@ -99,7 +99,8 @@ impl Tactics for Chess {
         taker == self.mover
     }
 
-    /// The squares attacked by pawns, by minor pieces too, by rooks too, and by any piece.
+    /// The squares attacked by pawns, by minor pieces too, by rooks too, and by any piece. Then
+    /// those from which a pawn, a knight, a bishop and a rook would give check.
     #[inline]
     fn threats(&self) -> Threats {
         let (them, occupied) = (!self.mover, self.occupied());
@@ -110,19 +111,30 @@ impl Tactics for Chess {
         let minors = pawns | reach(Role::Knight, |at, _| attacks::knight(at)) | reach(Role::Bishop, attacks::bishop);
         let rooks = minors | reach(Role::Rook, attacks::rook);
         let queens = reach(Role::Queen, |at, occupied| attacks::bishop(at, occupied) | attacks::rook(at, occupied));
-        [pawns, minors, rooks, rooks | queens | attacks::king(self.king(them))]
+        let king = self.king(them);
+        let (diagonals, lines) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        [
+            [pawns, minors, rooks, rooks | queens | attacks::king(king)],
+            [attacks::pawns(them, bit(king)), attacks::knight(king), diagonals, lines],
+        ]
     }
 
     #[inline]
-    fn exposure(&self, mv: ChessMove, [.., attacked]: &Threats) -> usize {
+    fn exposure(&self, mv: ChessMove, [[.., attacked], _]: &Threats) -> usize {
         (2 * (attacked >> mv.from() & 1) + (attacked >> mv.to() & 1)) as usize
     }
 
     #[inline]
-    fn safety(&self, mv: ChessMove, &[pawns, minors, rooks, _]: &Threats) -> i32 {
+    fn is_forcing(&self, mv: ChessMove, &[_, [pawn, knight, bishop, rook]]: &Threats) -> bool {
+        [pawn, knight, bishop, rook, bishop | rook, 0][self.moved_role(mv).index()] & bit(mv.to()) != 0
+    }
+
+    #[inline]
+    fn urgency(&self, mv: ChessMove, threats @ &[[pawns, minors, rooks, _], _]: &Threats) -> i32 {
         let role = self.moved_role(mv);
         let by_cheaper = [0, pawns, pawns, minors, rooks, 0][role.index()];
-        24 * role.value() * ((by_cheaper >> mv.from() & 1) as i32 - (by_cheaper >> mv.to() & 1) as i32)
+        let escape = (by_cheaper >> mv.from() & 1) as i32 - (by_cheaper >> mv.to() & 1) as i32;
+        24 * role.value() * escape + 12_000 * i32::from(self.is_forcing(mv, threats))
     }
 
     #[inline]

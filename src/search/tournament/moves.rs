@@ -22,6 +22,7 @@ pub struct Candidate<G: Tactics> {
     /// Its place in the order, from 1.
     pub number: i32,
     pub is_noisy: bool,
+    pub is_forcing: bool,
     pub history: i32,
     /// In 1024ths of a ply, by depth and number alone.
     pub base_reduction: i32,
@@ -108,15 +109,14 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     #[inline(always)]
     fn candidate(&mut self, node: &Node<G>, mv: G::Move, number: i32) -> Candidate<G> {
         let is_noisy = node.position.is_noisy(mv);
-        let context = self.context(0);
+        let (context, threats) = (self.context(0), self.frame(0).threats);
         let history = if is_noisy {
             self.history.of_noisy(node.position, mv)
         } else {
-            let threats = self.frame(0).threats;
             self.history.of_quiet(node.position, mv, context, &threats)
         };
         let base_reduction = if G::TUNING.reductions { base_reduction(node.depth, number) } else { 0 };
-        Candidate { mv, number, is_noisy, history, base_reduction }
+        Candidate { mv, number, is_noisy, is_forcing: node.position.is_forcing(mv, &threats), history, base_reduction }
     }
 
     /// Extends the table's move if no other comes close to it (Anantharaman, Campbell and Hsu).
@@ -129,8 +129,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     ) -> Result<Singularity, Stopped> {
         let (Some(margin), Some(entry)) = (G::TUNING.singular, node.entry) else { return Ok(Singularity::Extend(0)) };
         let is_trusted = entry.depth >= node.depth - 3 && entry.bound != Bound::Upper && !entry.score.is_decisive();
-        let has_room = self.ply < 2 * self.root_depth as usize && self.is_selective;
-        if N::ROOT || node.depth < 6 || node.table_move != Some(mv) || !is_trusted || !has_room {
+        if N::ROOT || node.depth < 6 || node.table_move != Some(mv) || !is_trusted || !self.may_extend() {
             return Ok(Singularity::Extend(0));
         }
         let bar = entry.score - margin * node.depth / 16;

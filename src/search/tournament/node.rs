@@ -160,6 +160,10 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         if G::TUNING.futility.is_some() && !is_partial {
             depth += self.review_last_move(eval, depth);
         }
+        // A forced node has few moves, and the blow that forced it may be one of a series.
+        if G::TUNING.extends_forced && statics.is_none() && !N::ROOT && !is_partial && self.may_extend() {
+            depth += 1;
+        }
         // Without a table move the order is poor, and a shallower search is a cheap way to get one.
         let lacks_guidance = table_move.is_none() && !is_partial && (N::PV || expects_cutoff);
         if G::TUNING.reductions && self.is_selective && lacks_guidance && depth >= 4 {

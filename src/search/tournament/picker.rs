@@ -148,7 +148,7 @@ impl<G: Tactics> Picker<G> {
             for (&mv, index) in buffer.moves[first..].iter().zip(first..) {
                 if Some(mv) != self.table_move && Some(mv) != self.played_killer {
                     let merit = history.of_quiet(position, mv, self.context, threats);
-                    buffer.waiting.push(ticket(position.promise(mv) + position.safety(mv, threats) + merit, index));
+                    buffer.waiting.push(ticket(position.promise(mv) + position.urgency(mv, threats) + merit, index));
                 }
             }
         }

@@ -18,9 +18,6 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         if let Some(score) = Self::static_cutoff(node, statics, window) {
             return Ok(Some(score));
         }
-        if let Some(score) = self.razor(node, statics, window)? {
-            return Ok(Some(score));
-        }
         if let Some(score) = self.probable_cutoff(node, statics, window)? {
             return Ok(Some(score));
         }
@@ -50,19 +47,11 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     #[inline(always)]
     fn static_cutoff(node: &Node<G>, statics: Statics, window: Window) -> Option<Score> {
         let per_ply = G::TUNING.static_cutoff?;
-        let margin = per_ply * node.depth - if node.is_improving { per_ply * 3 / 4 } else { 0 };
-        (node.depth <= 8 && statics.guess - margin >= window.beta)
+        // A lopsided score often comes from a sacrifice, whose point no static score can see.
+        let doubt = per_ply + window.beta.0.abs() / 8;
+        let margin = doubt * node.depth - if node.is_improving { per_ply * 3 / 4 } else { 0 };
+        (node.depth <= 4 && statics.guess - margin >= window.beta)
             .then_some(Score((statics.guess.0 + window.beta.0) / 2))
-    }
-
-    #[inline(always)]
-    fn razor(&mut self, node: &Node<G>, statics: Statics, window: Window) -> Result<Option<Score>, Stopped> {
-        let is_hopeless = |per_ply| node.depth <= 3 && statics.guess + per_ply * node.depth < window.alpha;
-        if !G::TUNING.razoring.is_some_and(is_hopeless) || window.alpha > Score(2000) {
-            return Ok(None);
-        }
-        let score = self.quiesce::<OffPv>(node.position, window)?;
-        Ok((score <= window.alpha).then_some(score))
     }
 
     /// If the opponent cannot catch up even with two moves in a row, a real move would cut off too.
@@ -80,7 +69,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             return Ok(None);
         }
         let Some(child) = node.position.null_move() else { return Ok(None) };
-        let depth = node.depth - 4 - node.depth / 3 - (lead / lead_per_ply).min(3);
+        let depth = node.depth - 3 - node.depth / 4 - (lead / lead_per_ply).min(1);
         self.descend(node.position, None, &child)?;
         let score = -self.search::<OffPv>(&child, -window, depth, !node.expects_cutoff)?;
         self.ascend();
@@ -106,7 +95,10 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let tuning = G::TUNING;
         let loses =
             |most: i32| picker.stage() > Stage::WinningNoisy && !node.position.exchange_reaches(candidate.mv, -most);
-        if candidate.is_noisy {
+        if candidate.is_forcing && node.depth >= 3 {
+            return false;
+        }
+        if candidate.is_noisy || candidate.is_forcing {
             return tuning.exchange.is_some_and(|per_ply| loses(per_ply * node.depth + candidate.history / 64));
         }
         let depth = (node.depth - candidate.base_reduction / 1024 + candidate.history / 8192).max(0);

@@ -129,6 +129,12 @@ impl<'a, G: Tactics, E: Evaluator<G>> Searcher<'a, G, E> {
         &mut self.frames[(self.ply + PADDING).wrapping_add_signed(offset)]
     }
 
+    /// Extensions stop at twice the depth, or a line could go on for ever.
+    #[inline(always)]
+    pub fn may_extend(&self) -> bool {
+        self.is_selective && self.ply < 2 * self.root_depth as usize
+    }
+
     /// The moves that led to the node `offset` plies from the current one.
     #[inline(always)]
     pub fn context(&mut self, offset: isize) -> Context {
