@@ -43,7 +43,7 @@ impl Path {
 
     /// Like [`Path::is_drawn`], but one repetition inside the last `plies` is enough: a player
     /// who could do no better than to repeat once can do no better the second time.
-    #[inline]
+    #[inline(always)]
     pub fn is_drawn_within<G: Game>(&self, position: &G, plies: usize) -> bool {
         if position.is_drawn() {
             return true;

@@ -103,6 +103,11 @@ pub trait Tactics: Game {
         threshold <= 0
     }
 
+    /// The key that a move usually leads to, if that is much quicker to find than to play it.
+    fn likely_key(&self, _mv: Self::Move) -> Option<u64> {
+        None
+    }
+
     fn threats(&self) -> Threats {
         Threats::default()
     }

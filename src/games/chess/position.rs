@@ -190,6 +190,14 @@ impl Chess {
         }
     }
 
+    /// Right unless the move is special, or changes a right to castle or to take en passant.
+    #[inline(always)]
+    pub(super) fn key_after_plain(&self, mv: ChessMove) -> u64 {
+        let (ours, victim) = (&PIECE_KEYS[self.mover.index()][self.moved_role(mv).index()], self.role_at(mv.to()));
+        let taken = PIECE_KEYS[(!self.mover).index()][victim.map_or(0, Role::index)][mv.to()];
+        self.key ^ TURN_KEY ^ ours[mv.from()] ^ ours[mv.to()] ^ (taken * u64::from(victim.is_some()))
+    }
+
     #[inline(always)]
     pub(super) fn make(&mut self, mv: ChessMove) {
         let (us, from, to, role) = (self.mover, mv.from(), mv.to(), self.moved_role(mv));

@@ -36,12 +36,12 @@ impl Tactics for Chess {
         if mv.is_plain() { self.role_at(mv.to()).is_some() } else { !mv.is_castling() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn each_noisy(&self, mut visit: impl FnMut(ChessMove)) {
         self.generate::<true, false>(&mut visit);
     }
 
-    #[inline]
+    #[inline(always)]
     fn each_quiet(&self, mut visit: impl FnMut(ChessMove)) {
         self.generate::<false, true>(&mut visit);
     }
@@ -54,12 +54,12 @@ impl Tactics for Chess {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn promise(&self, mv: ChessMove) -> i32 {
         16 * self.gain(mv)
     }
 
-    #[inline]
+    #[inline(always)]
     fn victim(&self, mv: ChessMove) -> usize {
         self.role_at(mv.capture_square()).map_or(6, Role::index)
     }
@@ -85,7 +85,12 @@ impl Tactics for Chess {
         let mut taker = self.mover;
         while surplus < 0 {
             let candidates = attackers & self.side(!taker);
-            let Some(role) = Role::ALL.into_iter().find(|&role| candidates & self.all(role) != 0) else { break };
+            if candidates == 0 {
+                break;
+            }
+            // A mask of the roles finds the cheapest with no branch to mispredict.
+            let present = |mask, role: Role| mask | u32::from(candidates & self.all(role) != 0) << role.index();
+            let role = Role::ALL[Role::ALL.into_iter().fold(1 << 5, present).trailing_zeros() as usize];
             if role == Role::King && attackers & self.side(taker) != 0 {
                 break;
             }
@@ -97,6 +102,11 @@ impl Tactics for Chess {
             attackers &= occupied;
         }
         taker == self.mover
+    }
+
+    #[inline(always)]
+    fn likely_key(&self, mv: ChessMove) -> Option<u64> {
+        Some(self.key_after_plain(mv))
     }
 
     /// The squares attacked by pawns, by minor pieces too, by rooks too, and by any piece. Then
@@ -119,17 +129,17 @@ impl Tactics for Chess {
         ]
     }
 
-    #[inline]
+    #[inline(always)]
     fn exposure(&self, mv: ChessMove, [[.., attacked], _]: &Threats) -> usize {
         (2 * (attacked >> mv.from() & 1) + (attacked >> mv.to() & 1)) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_forcing(&self, mv: ChessMove, &[_, [pawn, knight, bishop, rook]]: &Threats) -> bool {
         [pawn, knight, bishop, rook, bishop | rook, 0][self.moved_role(mv).index()] & bit(mv.to()) != 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn urgency(&self, mv: ChessMove, threats @ &[[pawns, minors, rooks, _], _]: &Threats) -> i32 {
         let role = self.moved_role(mv);
         let by_cheaper = [0, pawns, pawns, minors, rooks, 0][role.index()];
@@ -137,7 +147,7 @@ impl Tactics for Chess {
         24 * role.value() * escape + 12_000 * i32::from(self.is_forcing(mv, threats))
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&self, mv: ChessMove) -> usize {
         (self.mover.index() * 6 + self.moved_role(mv).index()) * 64 + mv.to()
     }

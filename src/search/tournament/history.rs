@@ -101,8 +101,11 @@ impl History {
     #[inline(always)]
     pub fn corrected<G: Tactics>(&self, position: &G, context: Context, raw: Score) -> Score {
         let tables = &self.correction[position.mover().index()];
-        let sum = |places: [usize; 4]| tables.iter().zip(places).map(|(table, place)| table[place].get()).sum();
-        Score::estimate(position.adjust(raw).0 + likenesses(position, context).map_or(0, sum) / 22)
+        let error = match likenesses(position, context) {
+            Some([a, b, c, d]) => tables[0][a].get() + tables[1][b].get() + tables[2][c].get() + tables[3][d].get(),
+            None => 0,
+        };
+        Score::estimate(position.adjust(raw).0 + error / 22)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
-use crate::model::{MAX_MOVES, Tactics, Threats};
+use crate::model::{MAX_MOVES, Tactics, Threats, cpu};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -18,33 +18,50 @@ pub enum Stage {
 
 /// Room for one node's moves. It lives apart from the picker, which is then cheap to create.
 pub struct Buffer<M> {
+    /// The moves of the current stage, and how many have yet to be taken.
     moves: ArrayVec<M, MAX_MOVES>,
-    /// A rank in the high bits and an index into `moves` in the low ones: the best move is then a
-    /// plain maximum, which compiles without branches.
-    waiting: ArrayVec<i32, MAX_MOVES>,
+    waiting: usize,
+    /// For each, its rank in the high bits and its index in the low ones. The best move is then a
+    /// plain maximum, which vector instructions find without branches.
+    tickets: [i32; MAX_MOVES + LANES],
     losing: ArrayVec<M, MAX_MOVES>,
 }
 
 const INDICES: i32 = MAX_MOVES.next_power_of_two() as i32;
+const LANES: usize = 8;
+const TAKEN: i32 = i32::MIN;
 
 impl<M: Copy> Buffer<M> {
     pub fn new() -> Self {
-        Self { moves: ArrayVec::new(), waiting: ArrayVec::new(), losing: ArrayVec::new() }
+        Self { moves: ArrayVec::new(), waiting: 0, tickets: [TAKEN; _], losing: ArrayVec::new() }
     }
 
+    /// Queues `moves`. One with no rank is left out.
     #[inline(always)]
-    fn push(&mut self, mv: M, rank: i32) {
-        self.waiting.push(ticket(rank, self.moves.len()));
-        self.moves.push(mv);
+    fn rank(&mut self, rank_of: impl Fn(M) -> Option<i32>) {
+        let mut waiting = 0;
+        for ((ticket, &mv), index) in self.tickets.iter_mut().zip(&self.moves).zip(0..) {
+            // Of equal ranks, the earlier move has the greater ticket.
+            *ticket = match rank_of(mv) {
+                Some(rank) => rank * INDICES + (INDICES - 1 - index),
+                None => TAKEN,
+            };
+            waiting += usize::from(*ticket != TAKEN);
+        }
+        self.waiting = waiting;
+        self.tickets[self.moves.len()..][..LANES].fill(TAKEN);
     }
 
     #[inline(always)]
     fn take_best(&mut self) -> Option<M> {
-        let mut best = self.waiting.pop()?;
-        for other in &mut self.waiting {
-            (best, *other) = (best.max(*other), best.min(*other));
+        self.waiting = self.waiting.checked_sub(1)?;
+        let mut best = [TAKEN; LANES];
+        for lanes in &self.tickets.as_chunks::<LANES>().0[..self.moves.len().div_ceil(LANES)] {
+            best = std::array::from_fn(|lane| best[lane].max(lanes[lane]));
         }
-        Some(self.moves[(INDICES - 1 - (best & (INDICES - 1))) as usize])
+        let index = (INDICES - 1 - (best.into_iter().fold(TAKEN, i32::max) & (INDICES - 1))) as usize;
+        self.tickets[index] = TAKEN;
+        Some(self.moves[index])
     }
 }
 
@@ -101,7 +118,10 @@ impl<G: Tactics> Picker<G> {
             self.stage = Stage::Killer;
         }
         if self.wants_quiet
-            && let Some(mv) = self.next_quiet(position, history, threats, buffer)
+            && let Some(mv) = cpu::dispatch(
+                #[inline(always)]
+                || self.next_quiet(position, history, threats, buffer),
+            )
         {
             return Some(mv);
         }
@@ -112,18 +132,26 @@ impl<G: Tactics> Picker<G> {
 
     fn generate_noisy(&self, position: &G, history: &History, buffer: &mut Buffer<G::Move>) {
         buffer.moves.clear();
-        buffer.waiting.clear();
         buffer.losing.clear();
-        position.each_noisy(
+        cpu::dispatch(
             #[inline(always)]
-            |mv| {
-                if Some(mv) != self.table_move {
-                    buffer.push(mv, position.promise(mv) + history.of_noisy(position, mv) / 2);
-                }
+            || {
+                position.each_noisy(
+                    #[inline(always)]
+                    |mv| buffer.moves.push(mv),
+                );
+                buffer.rank(
+                    #[inline(always)]
+                    |mv| {
+                        (Some(mv) != self.table_move)
+                            .then_some(position.promise(mv) + history.of_noisy(position, mv) / 2)
+                    },
+                );
             },
         );
     }
 
+    #[inline(always)]
     fn next_quiet(
         &mut self,
         position: &G,
@@ -143,21 +171,21 @@ impl<G: Tactics> Picker<G> {
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
-            let first = buffer.moves.len();
-            position.each_quiet(|mv| buffer.moves.push(mv));
-            for (&mv, index) in buffer.moves[first..].iter().zip(first..) {
-                if Some(mv) != self.table_move && Some(mv) != self.played_killer {
-                    let merit = history.of_quiet(position, mv, self.context, threats);
-                    buffer.waiting.push(ticket(position.promise(mv) + position.urgency(mv, threats) + merit, index));
-                }
-            }
+            buffer.moves.clear();
+            position.each_quiet(
+                #[inline(always)]
+                |mv| buffer.moves.push(mv),
+            );
+            let (tried, context) = ([self.table_move, self.played_killer], self.context);
+            buffer.rank(
+                #[inline(always)]
+                |mv| {
+                    let merit = history.of_quiet(position, mv, context, threats);
+                    let is_new = Some(mv) != tried[0] && Some(mv) != tried[1];
+                    is_new.then_some(position.promise(mv) + position.urgency(mv, threats) + merit)
+                },
+            );
         }
         buffer.take_best()
     }
-}
-
-/// Packs a rank with an index so that, of equal ranks, the earlier move is the greater.
-#[inline(always)]
-fn ticket(rank: i32, index: usize) -> i32 {
-    rank * INDICES + (INDICES - 1 - index as i32)
 }

@@ -147,7 +147,13 @@ impl<'a, G: Tactics, E: Evaluator<G>> Searcher<'a, G, E> {
         if index >= self.buffers.len() {
             self.buffers.resize_with(index + 1, Buffer::new);
         }
-        picker.next(position, self.history, &self.frames[self.ply + PADDING].threats, &mut self.buffers[index])
+        let mv =
+            picker.next(position, self.history, &self.frames[self.ply + PADDING].threats, &mut self.buffers[index])?;
+        // The table is far larger than the cache, so its entry is sent for before the move is judged.
+        if let Some(key) = position.likely_key(mv) {
+            self.table.prefetch(key);
+        }
+        Some(mv)
     }
 
     /// Steps from `position` to `child`, by `mv` or by a null move. When a search is stopped it
