@@ -63,7 +63,7 @@ impl Folders {
         #[cfg(any(target_arch = "x86_64", target_vendor = "apple"))]
         return Ok(Box::new(probe::Syzygy::open(&self)?));
         #[cfg(not(any(target_arch = "x86_64", target_vendor = "apple")))]
-        Err(SyzygyError::Unavailable("this build, for ARM Linux or Windows, cannot read tablebases"))
+        Err(SyzygyError::Unavailable("this build, for ARM Linux or ARM Windows, cannot read tablebases"))
     }
 }
 
