@@ -7,6 +7,7 @@ use crate::model::Player;
 
 /// No clock is taken to be longer, which keeps the arithmetic far from overflow.
 const LONGEST: Duration = Duration::from_secs(1 << 32);
+const CUSHION_MOVES: u32 = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Budget {
@@ -30,8 +31,10 @@ pub fn budget(limits: &Limits, mover: Player, expected_moves: u32, overhead: Dur
         None if increment.is_zero() => expected_moves + expected_moves / 2,
         None => expected_moves,
     };
+    // Later moves pay the overhead too. Saving for a few also leaves a cushion for a stalled machine.
+    let spare = usable.saturating_sub(overhead * moves.saturating_sub(1).min(CUSHION_MOVES)).max(usable / 4);
     // The increment arrives only after the move, so a low clock must not spend it in advance.
-    let share = usable / moves.max(1) + (increment * 7 / 10).min(usable / 12);
+    let share = spare / moves.max(1) + (increment * 7 / 10).min(spare / 12);
     let most = (share * 4).min(if moves <= 1 { usable * 8 / 10 } else { usable / 2 });
     Budget { target: Some(share.min(most * 2 / 3)), most: Some(fixed.map_or(most, |fixed| fixed.min(most))) }
 }
@@ -62,6 +65,13 @@ mod tests {
         let plain = on_clock(60_000, 0, None).target;
         assert!(on_clock(60_000, 1000, None).target > plain);
         assert!(on_clock(60_000, 0, Some(5)).target > plain);
+    }
+
+    #[test]
+    fn living_on_the_increment_leaves_a_cushion() {
+        // Every move takes twice its target, and 4 ms on the way.
+        let after_move = |clock: &u64| Some(clock - 2 * on_clock(*clock, 10, None).target?.as_millis() as u64 - 4 + 10);
+        assert!(std::iter::successors(Some(1000), after_move).take(500).all(|clock| clock > 80));
     }
 
     proptest! {
