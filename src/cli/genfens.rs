@@ -6,8 +6,7 @@ use std::path::Path;
 use super::{Failure, about_file};
 use crate::engine::catalog::GameId;
 use crate::engine::{Blocking, Limits};
-use crate::model::Random;
-use crate::model::encoding::decode;
+use crate::model::{Random, encoding};
 
 const RANDOM_PLIES: usize = 8;
 /// An opening that a quick search scores beyond this is already decided.
@@ -17,7 +16,7 @@ const MOST_TRIES: usize = 1000;
 
 /// The first four fields of each line of an EPD or FEN file.
 fn read_book(path: &Path) -> Result<Vec<String>, Failure> {
-    let text = decode(std::fs::read(path).map_err(about_file(path))?);
+    let text = encoding::read_file(path).map_err(about_file(path))?;
     let fen = |line: &str| line.split_whitespace().take(4).collect::<Vec<_>>().join(" ");
     let fens: Vec<_> = text.lines().map(fen).filter(|fen| !fen.is_empty() && !fen.starts_with('#')).collect();
     if fens.is_empty() { Err(about_file(path)("it holds no position")) } else { Ok(fens) }

@@ -1,7 +1,40 @@
 //! Text files, however they were saved.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+const LARGEST_FILE: u64 = 1 << 30;
+const TOO_LARGE: &str = "it is larger than 1 GiB";
+const NOT_TEXT: &str = "it is not a text file";
+/// Enough to refuse most files that are not text without reading on.
+const SAMPLE_BYTES: u64 = 4096;
+
+pub fn read_file(path: &Path) -> io::Result<String> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > LARGEST_FILE { Err(io::Error::other(TOO_LARGE)) } else { read(file) }
+}
+
+/// The whole of a text, from a source that may be endless.
+pub fn read(source: impl Read) -> io::Result<String> {
+    let checked = |text: String| if text.contains('\0') { Err(io::Error::other(NOT_TEXT)) } else { Ok(text) };
+    let (mut source, mut bytes) = (source.take(LARGEST_FILE + 1), Vec::new());
+    // A terminal would have to be told twice that the input has ended.
+    if source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut bytes)? as u64 == SAMPLE_BYTES {
+        checked(decode(bytes.clone()))?;
+        source.read_to_end(&mut bytes)?;
+    }
+    if source.limit() == 0 {
+        return Err(io::Error::other(TOO_LARGE));
+    }
+    let mut text = decode(bytes);
+    // DOS ended files with this.
+    text.truncate(text.trim_end_matches('\u{1a}').len());
+    checked(text)
+}
+
 /// Reads UTF-16, or else UTF-8, or else Latin-1. Every line of the result ends in a bare `\n`.
-pub fn decode(bytes: Vec<u8>) -> String {
+fn decode(bytes: Vec<u8>) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>())
     };
@@ -53,7 +86,18 @@ mod tests {
             wide("\u{feff}été\nçà\n", u16::to_be_bytes),
             wide("été\nçà\n", u16::to_le_bytes),
         ] {
-            assert_eq!(decode(bytes), "été\nçà\n");
+            assert_eq!(read(&bytes[..]).unwrap(), "été\nçà\n");
         }
+    }
+
+    #[test]
+    fn a_text_is_read_whole_whatever_the_sample_cuts() {
+        let text = format!("x{}", "é".repeat(SAMPLE_BYTES as usize));
+        assert_eq!(read(format!("{text}\u{1a}").as_bytes()).unwrap(), text);
+    }
+
+    #[test]
+    fn endless_zeros_are_no_text() {
+        assert_eq!(read(io::repeat(0)).unwrap_err().to_string(), NOT_TEXT);
     }
 }

@@ -1,17 +1,14 @@
 //! A word list, indexed by each word's letters in any order.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
-use crate::model::encoding::decode;
-use crate::model::mix;
+use crate::model::{encoding, mix};
 
 /// A word's length fills the top byte of its key.
 pub const LONGEST_WORD: usize = 255;
-const LARGEST_FILE: u64 = 1 << 30;
 const SYSTEM_LISTS: [&str; 2] = ["/usr/share/dict/words", "/usr/dict/words"];
 
 /// Appends `text` in lower case, without accents or ligatures.
@@ -69,14 +66,11 @@ pub struct WordList {
 
 impl WordList {
     pub fn load(path: &Path) -> Result<Self, String> {
-        let about = fs::metadata(path).map_err(|error| error.to_string())?;
-        if !about.is_file() || about.len() > LARGEST_FILE {
-            return Err("it is not a plain file of at most 1 GiB".into());
+        // Opening a pipe could block for ever.
+        if !path.metadata().map_err(|error| error.to_string())?.is_file() {
+            return Err("it is not a plain file".into());
         }
-        let text = decode(fs::read(path).map_err(|error| error.to_string())?);
-        if text.contains('\0') {
-            return Err("it is not a text file".into());
-        }
+        let text = encoding::read_file(path).map_err(|error| error.to_string())?;
         Some(Self::parse(&text)).filter(|list| !list.words.is_empty()).ok_or("it holds no words".into())
     }
 

@@ -4,6 +4,9 @@ use super::{Line, Source, content, is_comment, lines, numbered};
 use crate::cli::solve::case::{Case, Entry};
 use crate::model::notation::quote;
 
+/// Without a bound, one long row among many short ones would ask for the square of the file's size.
+const MOST_TRIMMED_FLOORS: usize = 1 << 24;
+
 pub type Cell = (usize, usize);
 
 /// A cause, and the line where it shows.
@@ -114,7 +117,9 @@ fn drawing(lines: &[Line]) -> Result<Drawing, Fault> {
     let mut rows = lines.iter().map(row).collect::<Result<Vec<_>, _>>()?;
     if has_blank_floors {
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        rows.iter_mut().for_each(|row| row.resize(width, b'.'));
+        if rows.iter().map(|row| width - row.len()).sum::<usize>() <= MOST_TRIMMED_FLOORS {
+            rows.iter_mut().for_each(|row| row.resize(width, b'.'));
+        }
     }
     let width = rows.first().map_or(0, Vec::len);
     check_widths(lines, rows, width)

@@ -8,14 +8,13 @@ mod maze;
 mod pgn;
 mod routes;
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use super::case::{Case, Entry};
 use crate::cli::Failure;
 use crate::engine::catalog::GameId;
-use crate::model::Style;
-use crate::model::encoding::decode;
+use crate::model::{Style, encoding};
 
 /// A table of routes makes a copy of its maze for each, so cases are made one at a time.
 type Entries = Box<dyn ExactSizeIterator<Item = Entry>>;
@@ -72,17 +71,8 @@ impl Source<'_> {
 }
 
 fn read_text(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read = if path == Path::new("-") {
-        io::stdin().read_to_end(&mut bytes)
-    } else {
-        std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
-    };
-    read.map_err(|error| error.to_string())?;
-    let mut text = decode(bytes);
-    // DOS ended files with this.
-    text.truncate(text.trim_end_matches('\u{1a}').len());
-    if text.contains('\0') { Err("it is not a text file".into()) } else { Ok(text) }
+    let text = if path == Path::new("-") { encoding::read(io::stdin()) } else { encoding::read_file(path) };
+    text.map_err(|error| error.to_string())
 }
 
 fn numbered(text: &str) -> impl Iterator<Item = Line<'_>> {
