@@ -28,7 +28,12 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
     };
     match target.split_once('-') {
         Some(("dialect", name)) => protocol::rehearse(name.parse().expect("a dialect"), bytes),
-        Some(("notation", game)) => with_engine(game, |engine| notation(engine, &String::from_utf8_lossy(bytes))),
+        Some(("notation", game)) => with_engine(game, |engine| {
+            for [name, value] in styles(game) {
+                engine.set_option(name, value).expect("an option");
+                notation(engine, &String::from_utf8_lossy(bytes));
+            }
+        }),
         Some(("file", "words")) => drop(WordList::load(&save("words", bytes))),
         Some(("file", game)) => {
             save("input.map", samples::MAP.as_bytes());
@@ -55,6 +60,16 @@ fn with_engine(game: &str, work: impl FnOnce(&mut Blocking)) {
     });
     work(&mut engine);
     ENGINE.set(Some(engine));
+}
+
+/// The option that leads to each of a game's notations.
+fn styles(game: &str) -> &'static [[&'static str; 2]] {
+    match game {
+        "chess" => &[["UCI_Chess960", "true"], ["UCI_Chess960", "false"]],
+        "connect4" => &[["UCI_Variant", "cfour"], ["Game", "connect4"]],
+        "tictactoe" => &[["UCI_Variant", "gomoku"], ["Game", "tictactoe"]],
+        _ => &[["UCI_Chess960", "false"]],
+    }
 }
 
 /// Whatever is accepted must also be shown, written so that it reads back, and searched.

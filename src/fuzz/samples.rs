@@ -68,10 +68,12 @@ fn texts(target: &str) -> &'static [&'static str] {
             "1rk3r1/8/8/8/8/8/8/1RK3R1 b GBgb - moves c8b8",
         ],
         "notation-othello" => &["OTHELLO moves f5d6 c3"],
-        "notation-connect4" => &["7/7/7/7/3o3/2xx3 o moves 445 3", "9/9/9"],
+        "notation-connect4" => &["7/7/7/7/3o3/2xx3 o moves 445 3", "9/9/9", "7/7/3P3[Pp] b - - 0 1 moves P@d2"],
         "notation-draughts" => &["W:W31-35,K46:B1-5,27,K17:H4:F9 moves 31x22x11", "B:W28,K1:B23,K50 moves 23x32x28"],
         "notation-go" => &["1xo2/xo1o1/1xo2/5/5 x 6.5 moves c4 pass a1", "2/2"],
-        "notation-tictactoe" => &["x2/1o1/3 x 3 moves a1", "15/15/6xo7/15/15 x 5"],
+        "notation-tictactoe" => {
+            &["x2/1o1/3 x 3 moves a1", "15/15/6xo7/15/15 x 5", "6/PPP1PP/pp4[Pp] w - - 0 4 moves P@d2"]
+        }
         "notation-nim" => &["21 o moves 3 1"],
         "notation-cresus" => &["5,3,*/1,.,9/2,7,4 x 0 12 moves a3"],
         "notation-tree" => &["[[5,-3,[2]],[0,-1],7] x moves 1 3"],
