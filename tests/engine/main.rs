@@ -11,6 +11,8 @@ mod go;
 mod gtp;
 mod hub;
 mod learning;
+mod limits;
+mod manual;
 mod nboard;
 mod openbench;
 mod puzzles;

@@ -1,4 +1,4 @@
-//! `SyzygyPath`, on made-up tables. `tests/peers/clients.py` tries the real ones.
+//! `SyzygyPath`, on made-up tables. `tests/peers/endgames.py` tries the real ones.
 
 use std::fs;
 use std::path::Path;
