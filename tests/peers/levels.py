@@ -1,4 +1,4 @@
-"""Each `UCI_Elo` level against the next, in any two-player game. The engine is its own referee."""
+"""Each `UCI_Elo` level against the next in any two-player game, or against Stockfish's. The engine is the referee."""
 
 import argparse
 import itertools
@@ -8,24 +8,33 @@ from common import SECATEUR, Pipe, summary, timed, uci
 from solver_peers import query
 
 RANDOM_PLIES = 2
+# Stockfish chooses its weakened move at a low depth, but from a table that its deeper searches have filled.
+STOCKFISH_DEPTH = 10
 
 
-def play(players: list[Pipe], seed: int) -> float:
-    """The first player's points."""
+def play(referee: Pipe, players: list[tuple[Pipe, str]], seed: int) -> float:
+    """The first player's points. Each comes with its limits."""
     chance, moves = random.Random(seed), list[str]()
-    for player in players:
+    for player, _ in players:
         player.send(f"setoption name Seed value {seed}", "ucinewgame")
-    while (result := query(players[0], moves, "result")) == ["none"]:
+    while (result := query(referee, moves, "result")) == ["none"]:
         if len(moves) < RANDOM_PLIES:
-            moves.append(chance.choice(query(players[0], moves, "moves")))
+            moves.append(chance.choice(query(referee, moves, "moves")))
         else:
-            lines, _ = timed(players[len(moves) % 2], f"startpos moves {' '.join(moves)}", "movetime 10000")
-            moves.append(lines[-1].split()[1])
+            player, limits = players[len(moves) % 2]
+            moves.append(timed(player, f"startpos moves {' '.join(moves)}", limits)[0][-1].split()[1])
     return {"p1win": 1.0, "draw": 0.5, "p2win": 0.0}[result[0]]
 
 
-def at_level(game: str, elo: int) -> Pipe:
-    return uci(SECATEUR, Game=game, Hash=4, UCI_LimitStrength="true", UCI_Elo=elo)
+def at_level(program: str, game: str, elo: int) -> tuple[Pipe, str]:
+    limits = "movetime 60000" if program == SECATEUR else f"depth {STOCKFISH_DEPTH}"
+    return uci(program, Game=game, Hash=16, UCI_LimitStrength="true", UCI_Elo=elo), limits
+
+
+def match(ours: tuple[Pipe, str], theirs: tuple[Pipe, str], games: int) -> str:
+    with ours[0] as referee, theirs[0]:
+        first = [play(referee, [ours, theirs], seed) for seed in range(games // 2)]
+        return summary(first + [1 - play(referee, [theirs, ours], seed) for seed in range(games // 2)])
 
 
 def main() -> None:
@@ -33,12 +42,13 @@ def main() -> None:
     parser.add_argument("game")
     parser.add_argument("levels", type=int, nargs="+", help="in rising order")
     parser.add_argument("--games", type=int, default=40)
+    parser.add_argument("--anchor", action="store_true", help="play each chess level against Stockfish's, from 1350 up")
     arguments = parser.parse_args()
-    for low, high in itertools.pairwise(arguments.levels):
-        with at_level(arguments.game, low) as weak, at_level(arguments.game, high) as strong:
-            seeds = range(arguments.games // 2)
-            points = [play([strong, weak], seed) for seed in seeds] + [1 - play([weak, strong], seed) for seed in seeds]
-        print(f"{arguments.game}, {high} against {low}: {summary(points)}", flush=True)
+    game, levels = arguments.game, arguments.levels
+    peer, pairs = ("stockfish", zip(levels, levels)) if arguments.anchor else (SECATEUR, itertools.pairwise(levels))
+    for low, high in pairs:
+        score = match(at_level(SECATEUR, game, high), at_level(peer, game, low), arguments.games)
+        print(f"{game}, {high} against {low}: {score}", flush=True)
 
 
 if __name__ == "__main__":
