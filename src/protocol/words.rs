@@ -33,3 +33,14 @@ pub fn integer(input: &str) -> Parsed<'_, i64> {
     let value = |(sign, digits): (_, &str)| digits.parse().unwrap_or(i64::MAX) * if sign == Some('-') { -1 } else { 1 };
     word.and_then(digits).map(value).parse(input)
 }
+
+pub fn unquoted(text: &str) -> &str {
+    ['"', '\''].into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)).map_or(text, str::trim)
+}
+
+/// An option's `name NAME [value VALUE]`.
+pub fn setting(input: &str) -> Parsed<'_, (&str, &str)> {
+    let name = preceded(keyword("name"), words_until(|word| word.eq_ignore_ascii_case("value")));
+    let value = opt(preceded(keyword("value"), remainder)).map(|value| unquoted(value.unwrap_or_default()));
+    (name, value).parse(input)
+}

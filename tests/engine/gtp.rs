@@ -45,6 +45,7 @@ fn a_fault_names_its_cause_and_changes_nothing() {
         ("komi much", "? syntax error: expected a komi from -1000 to 1000, found 'much'"),
         ("fixed_handicap 2", "? board not empty"),
         ("time_settings 60 nan 1", "? syntax error: expected a time in seconds, found 'nan'"),
+        ("secateur-setoption name Hash value \"0\"", "? Hash takes a whole number from 1 to 1048576, not '0'"),
         ("secateur-setoption name Threads value 0", "? Threads takes a whole number from 1 to 1024, not '0'"),
     ] {
         let seen = answers(&format!("play b e5\nshowboard\n{command}\nshowboard"));

@@ -48,7 +48,17 @@ fn analysis_covers_each_position_and_keeps_the_game() {
 }
 
 #[test]
-fn an_illegal_record_is_named_and_not_answered_for() {
-    let transcript = session(START, "B[A1]", "go");
-    assert!(transcript.after("status error:")[0].contains("'A1'") && moves(&transcript).is_empty());
+fn a_refused_game_or_move_is_named_and_not_answered_for() {
+    let long = format!("set game {}", "x".repeat(1 << 20));
+    for (record, command, cause) in [
+        ("B[A1]", "", "'A1'"),
+        ("B[]", "", "expected a move"),
+        ("", "move", "expected a move"),
+        ("", "set game (;BO[10 *];)", "8×8"),
+        ("", &long, "1 MiB"),
+    ] {
+        let transcript = session(START, record, &format!("{command}\ngo"));
+        let errors = transcript.after("status error:");
+        assert!(errors.len() == 2 && errors[0].contains(cause) && moves(&transcript).is_empty(), "{errors:?}");
+    }
 }

@@ -3,6 +3,7 @@
 mod clock;
 mod parse;
 mod record;
+mod write;
 
 use std::error::Error;
 use std::time::{Duration, Instant};
@@ -12,12 +13,13 @@ pub use parse::recognises;
 use super::reader::Line;
 use super::session::{Command, Dialect, Output};
 use crate::engine::catalog::{GameId, choose};
-use crate::engine::{Answer, Engine, Event, Info, Limits, Variation};
+use crate::engine::{Answer, Engine, Event, Limits, Variation};
 use crate::games::go::{Go, Survey, handicap};
 use crate::model::{Notation, Outcome, Player};
 use clock::{Clock, TimeControl};
 use parse::{Action, BoardAction, Request};
 use record::{Hosted, PASS, Record};
+use write::{report, vertices};
 
 /// For a move with neither a clock nor a number of nodes.
 const UNTIMED_MOVE: Duration = Duration::from_secs(2);
@@ -274,25 +276,4 @@ fn score(game: Hosted, engine: &Engine) -> Result<String, Failure> {
     // A komi such as 6.3 has no exact float, and the difference would show that.
     let margin = (lead.abs() * 1000.0).round() / 1000.0;
     Ok(if lead == 0.0 { "0".into() } else { format!("{}+{margin}", if lead > 0.0 { 'B' } else { 'W' }) })
-}
-
-/// Points in capitals, as controllers write them.
-fn vertices(names: &[impl AsRef<str>]) -> String {
-    let spell = |name: &str| if name == PASS { name.into() } else { name.to_ascii_uppercase() };
-    names.iter().map(|name| spell(name.as_ref())).collect::<Vec<_>>().join(" ")
-}
-
-/// One line in Leela Zero's form, with the candidates that the search has tried.
-fn report(info: &Info, output: &mut Output) {
-    let uses_playouts = info.variations.iter().any(|variation| variation.playouts > 0);
-    let is_tried = |variation: &&Variation| !variation.moves.is_empty() && (variation.playouts > 0 || !uses_playouts);
-    let describe = |(order, Variation { score, playouts, moves, .. }): (usize, &Variation)| {
-        let visits = if uses_playouts { u64::from(*playouts) } else { info.nodes };
-        let (first, winrate) = (vertices(&moves[..1]), (score.share() * 10_000.0).round());
-        format!("info move {first} visits {visits} winrate {winrate} order {order} pv {}", vertices(moves))
-    };
-    let candidates: Vec<_> = info.variations.iter().filter(is_tried).enumerate().map(describe).collect();
-    if !candidates.is_empty() {
-        output.line(candidates.join(" "));
-    }
 }

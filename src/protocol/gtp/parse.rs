@@ -15,7 +15,7 @@ use crate::games::go::{Go, Status};
 use crate::model::Player;
 use crate::model::notation::quote;
 use crate::protocol::reader::{Line, TOO_LONG};
-use crate::protocol::words::{Parsed, integer, keyword, remainder, word, words_until};
+use crate::protocol::words::{Parsed, integer, keyword, remainder, setting, word};
 
 #[derive(Debug, PartialEq)]
 pub struct Request {
@@ -223,12 +223,9 @@ impl<'a> Arguments<'a> {
         Ok(BoardAction::Analyze { player, interval: Duration::from_millis(10) * centiseconds })
     }
 
-    /// The words of UCI's `setoption`.
     fn option(&mut self) -> Result<Action, String> {
-        self.expect("the word name", keyword("name"))?;
-        let name = self.maybe(words_until(|word| word.eq_ignore_ascii_case("value"))).unwrap_or_default();
-        self.maybe(keyword("value"));
-        Ok(Action::SetOption { name: name.into(), value: self.maybe(remainder).unwrap_or_default().into() })
+        let (name, value) = self.expect("name NAME [value VALUE]", setting)?;
+        Ok(Action::SetOption { name: name.into(), value: value.into() })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::model::MAX_PLY;
 use crate::model::notation::quote;
 use crate::protocol::reader::{Line, TOO_LONG};
 use crate::protocol::session::Command::{self, PonderHit, Queued, Quit, Stop, Urgent};
-use crate::protocol::words::{Parsed, integer, keyword, remainder, word, words_until};
+use crate::protocol::words::{integer, keyword, remainder, setting, unquoted, word, words_until};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Query {
@@ -99,8 +99,8 @@ fn command(name: &str, input: &str) -> Option<Commands> {
         "eval" => Queued(Request::Evaluate),
         "help" => Queued(Request::Help),
         "query" => query(input).map_or_else(fault, Queued),
-        "setoption" => match set_option(input) {
-            Ok((_, request)) => Queued(request),
+        "setoption" => match setting(input) {
+            Ok((_, (name, value))) => Queued(Request::SetOption { name: name.into(), value: value.into() }),
             Err(_) => fault(format!("setoption expects name NAME [value VALUE], found {}", found(input))),
         },
         "position" => return Some(position(input)),
@@ -115,19 +115,6 @@ fn query(input: &str) -> Result<Request, String> {
     use Query::*;
     let queries = [("p1turn", Turn), ("gameover", GameOver), ("result", Result), ("moves", Moves), ("fen", Fen)];
     choose("query", input.trim(), queries).map(Request::Query)
-}
-
-fn set_option(input: &str) -> Parsed<'_, Request> {
-    let name = preceded(keyword("name"), words_until(|word| word.eq_ignore_ascii_case("value")));
-    let request = |(name, value): (&str, Option<&str>)| Request::SetOption {
-        name: name.into(),
-        value: unquoted(value.unwrap_or_default()).into(),
-    };
-    (name, opt(preceded(keyword("value"), remainder))).map(request).parse(input)
-}
-
-fn unquoted(text: &str) -> &str {
-    ['"', '\''].into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)).map_or(text, str::trim)
 }
 
 fn position(input: &str) -> Commands {
