@@ -27,9 +27,8 @@ impl Variation {
         if self.is_solution { Some(self.moves.len() as i64) } else { self.score.moves_to_end().map(i64::from) }
     }
 
-    /// Such as `cp 12` or `mate -1`.
     pub fn score_text(&self) -> String {
-        self.moves_to_end().map_or(format!("cp {}", self.score.0), |moves| format!("mate {moves}"))
+        if self.is_solution { format!("mate {}", self.moves.len()) } else { self.score.to_string() }
     }
 }
 

@@ -75,7 +75,7 @@ impl<G: Features + Tactics + Notation> Dataset<G> {
         let is_held_out = mix(position.key()).is_multiple_of(HELD_OUT_ONE_IN);
         let result_for = |mover| match if mover == Player::First { record.outcome } else { -record.outcome } {
             Outcome::Margin(margin) => (chance(margin), margin.signum()),
-            outcome => ((outcome.sign() + 1) as f32 / 2.0, outcome.sign()),
+            outcome => (outcome.choose([0.0, 0.5, 1.0]), outcome.sign()),
         };
         let mut chances: Vec<_> = record.moves.iter().map(|(_, score)| chance(score.0)).collect();
         let last_mover = if chances.len() % 2 == 1 { position.mover() } else { !position.mover() };

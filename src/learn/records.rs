@@ -53,7 +53,7 @@ impl Record {
     fn to_frame(&self) -> Vec<u8> {
         let (kind, margin) = match self.outcome {
             Outcome::Margin(margin) => (3, margin as i16),
-            decided => ((decided.sign() + 1) as u8, 0),
+            decided => (decided.choose([0, 1, 2]), 0),
         };
         let mut body = vec![kind];
         body.extend(margin.to_le_bytes());

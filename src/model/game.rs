@@ -61,6 +61,14 @@ impl Outcome {
             Self::Margin(lead) => lead.signum(),
         }
     }
+
+    pub fn choose<T: Copy>(self, for_loss_draw_and_win: [T; 3]) -> T {
+        for_loss_draw_and_win[(self.sign() + 1) as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.choose(["loss", "draw", "win"])
+    }
 }
 
 impl Neg for Outcome {

@@ -1,5 +1,6 @@
 //! Scores, and the windows and bounds that searches put around them.
 
+use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
 use super::{Game, Outcome};
@@ -84,6 +85,16 @@ impl Score {
     /// The inverse of [`Score::seen_from_node`].
     pub fn seen_from_root(self, ply: usize) -> Self {
         if self.is_decisive() { self - ply as i32 * self.0.signum() } else { self }
+    }
+}
+
+/// Such as `cp 12` or `mate -1`.
+impl fmt::Display for Score {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.moves_to_end() {
+            Some(moves) => write!(formatter, "mate {moves}"),
+            None => write!(formatter, "cp {}", self.0),
+        }
     }
 }
 

@@ -53,7 +53,7 @@ impl Finding {
 
     fn proof(&self) -> Option<&'static str> {
         let Self::Answer(Answer { proof: Some(outcome), .. }) = self else { return None };
-        Some(["loss", "draw", "win"][(outcome.sign() + 1) as usize])
+        Some(outcome.name())
     }
 }
 

@@ -7,7 +7,7 @@ use super::session::{Command, Dialect, Output};
 use crate::engine::catalog::GameId;
 use crate::engine::options::{self, Kind};
 use crate::engine::{Answer, Engine, EngineError, Event, Info, Variation};
-use crate::model::{Bound, Outcome, Player, Score};
+use crate::model::{Bound, Player};
 use parse::{Query, Request};
 
 const HELP: &str = "\
@@ -54,7 +54,7 @@ impl Uci {
                 let game = engine.game()?;
                 output.line(format!("{}\nFen: {}", game.diagram(), game.text(engine.style())));
             }
-            Request::Evaluate => output.line(format!("info string eval {}", score_text(engine.game()?.evaluate()))),
+            Request::Evaluate => output.line(format!("info string eval {}", engine.game()?.evaluate())),
             Request::Help => {
                 let games: Vec<_> = GameId::ALL.iter().map(|game| game.name()).collect();
                 output.line(format!("{HELP}\nGames: {}. Now: {}.", games.join(", "), engine.options().game));
@@ -71,7 +71,7 @@ impl Uci {
             output.line(format!("info string leaves {leaves}"));
         }
         if let Some(outcome) = answer.proof {
-            output.line(format!("info string proven {}", by_sign(outcome, ["loss", "draw", "win"])));
+            output.line(format!("info string proven {}", outcome.name()));
         }
         let best = answer.best_move().unwrap_or("(none)");
         output.line(match answer.expected_reply().filter(|_| !self.is_ugi) {
@@ -128,24 +128,16 @@ fn introduce(game: GameId, output: &mut Output) {
     }
 }
 
-fn by_sign(outcome: Outcome, words: [&str; 3]) -> &str {
-    words[(outcome.sign() + 1) as usize]
-}
-
 fn respond(query: Query, engine: &Engine) -> Result<String, EngineError> {
     let game = engine.game()?;
     Ok(match query {
         Query::Turn => (game.mover() == Player::First).to_string(),
         Query::GameOver => game.result().is_some().to_string(),
-        Query::Result => game.result().map_or("none", |result| by_sign(result, ["p2win", "draw", "p1win"])).into(),
+        Query::Result => game.result().map_or("none", |result| result.choose(["p2win", "draw", "p1win"])).into(),
         Query::Moves if game.result().is_some() => String::new(),
         Query::Moves => game.legal_moves(engine.style()).join(" "),
         Query::Fen => game.text(engine.style()),
     })
-}
-
-fn score_text(score: Score) -> String {
-    score.moves_to_end().map_or(format!("cp {}", score.0), |moves| format!("mate {moves}"))
 }
 
 fn report(info: &Info, output: &mut Output) {

@@ -1,84 +1,15 @@
-//! `secateur selfplay` and `secateur train`.
+//! `secateur train`.
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use clap::{Args, value_parser};
 
-use super::{Failure, about_file, progress_bar};
+use super::{Effort, load_network};
+use crate::cli::{Failure, about_file, progress_bar};
 use crate::engine::catalog::{Learnable, LearnableVisitor};
-use crate::learn::{Dataset, RecordWriter, Schedule, SelfPlay, Trainer};
-use crate::network::{BLOCK, Network, Shape, Source};
-
-#[derive(Args)]
-struct Effort {
-    /// Seed of all random choices
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    /// Threads [default: one for each core]
-    #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
-impl Effort {
-    fn threads(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
-    }
-}
-
-fn load_network<G: Learnable>(path: Option<&Path>) -> Result<Option<Network>, Failure> {
-    path.map(|path| Network::load(path, Shape::of::<G>()).map_err(about_file(path))).transpose()
-}
-
-#[derive(Args)]
-pub struct SelfPlayArgs {
-    /// File that the games are appended to [default: GAME-SEED.games]
-    #[arg(long, short)]
-    output: Option<PathBuf>,
-    /// Games to add
-    #[arg(long, default_value_t = 10_000)]
-    games: u64,
-    /// Nodes a move; the iteration that passes this number is finished
-    #[arg(long, default_value_t = 1500, value_parser = value_parser!(u64).range(1..))]
-    nodes: u64,
-    /// Network to play with, instead of the built-in one
-    #[arg(long)]
-    eval_file: Option<PathBuf>,
-    #[command(flatten)]
-    effort: Effort,
-}
-
-impl LearnableVisitor for SelfPlayArgs {
-    type Output = Result<(), Failure>;
-
-    fn visit<G: Learnable>(self) -> Self::Output {
-        let seed = self.effort.seed;
-        let evaluator = G::Evaluator::create(load_network::<G>(self.eval_file.as_deref())?.map(Arc::new));
-        let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
-        let writer = RecordWriter::append(&path, G::NAME).map_err(about_file(&path))?;
-        if writer.torn_bytes > 0 {
-            eprintln!("warning: {}: skipped {} torn or damaged bytes", path.display(), writer.torn_bytes);
-        }
-        let (bar, positions) = (progress_bar(self.games, "games"), AtomicUsize::new(0));
-        let played = |length| {
-            bar.set_message(format!("{} positions", positions.fetch_add(length, Relaxed) + length));
-            bar.inc(1);
-        };
-        let selfplay = SelfPlay { evaluator, seed, nodes: self.nodes, threads: self.effort.threads() };
-        selfplay.run::<G>(writer, self.games, played).map_err(about_file(&path))?;
-        bar.finish_and_clear();
-        Ok(writeln!(
-            io::stdout(),
-            "{} games, {} positions added to {}",
-            self.games,
-            positions.into_inner(),
-            path.display()
-        )?)
-    }
-}
+use crate::learn::{Dataset, Schedule, Trainer};
+use crate::network::{BLOCK, Network, Shape};
 
 fn fraction(text: &str) -> Result<f32, String> {
     text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a number from 0 to 1".into())

@@ -1,0 +1,74 @@
+//! Boards like `3/1x1/3 o 3`, and moves like `b2`.
+
+use super::cells::{Cells, LONGEST_SIDE, STRIDE};
+use super::{Cell, TicTacToe};
+use crate::games::grid::{self, Grid};
+use crate::games::pockets;
+use crate::model::{Notation, NotationError, Player, Style, mix};
+
+impl TicTacToe {
+    fn grid(&self) -> Grid<char> {
+        let width = usize::from(self.width);
+        Grid::from_fn(width, self.height.into(), |cell| {
+            let owns =
+                |player: &Player| self.stones[player.index()].contains((cell / width * STRIDE + cell % width) as isize);
+            Player::BOTH.into_iter().find(owns).map(grid::letter_of)
+        })
+    }
+}
+
+/// The board and its mover, and the length of a line.
+fn read_stones(text: &str) -> Result<((Grid<Player>, Player), u8), NotationError> {
+    let mut words = text.split_whitespace().peekable();
+    let grid = Grid::parse_stones(words.next().ok_or(NotationError::Missing("a board"))?, LONGEST_SIDE)?;
+    let mover = grid::take_mover(&mut words).unwrap_or_else(|| grid.implied_mover());
+    let word = words.next().unwrap_or("3");
+    let length = word.parse().ok().filter(|length| (1..=LONGEST_SIDE as u8).contains(length));
+    let length = length.ok_or_else(|| NotationError::unexpected("x, o or a line length from 1 to 15", word))?;
+    NotationError::expect_end(words)?;
+    Ok(((grid, mover), length))
+}
+
+impl Notation for TicTacToe {
+    const NAME: &'static str = "tictactoe";
+
+    fn start(_: u64) -> Self {
+        Self::parse("3/3/3", Style::default()).expect("the start position is valid")
+    }
+
+    fn parse(text: &str, style: Style) -> Result<Self, NotationError> {
+        let ((grid, mover), length) = match style.pockets {
+            Some(variant) => (pockets::parse(text, LONGEST_SIDE)?, variant.line),
+            None => read_stones(text)?,
+        };
+        let is_exact = style.pockets.is_some_and(|variant| variant.is_exact);
+        let (width, height) = (grid.width as u8, grid.height as u8);
+        let key = mix(u64::from_le_bytes([width, height, length, 0, 0, 0, 0, 0]));
+        let (stones, board, empty_cells) = (Default::default(), Cells::default(), width * height);
+        let mut position =
+            Self { stones, board, key, width, height, length, is_exact, empty_cells, mover, winner: None };
+        let padded = |cell: usize| cell / grid.width * STRIDE + cell % grid.width;
+        (0..grid.width * grid.height).for_each(|cell| position.board.insert(padded(cell)));
+        grid.pieces().for_each(|(cell, owner)| position.put(owner, padded(cell)));
+        let has_line =
+            |owner: Player| position.stones[owner.index()].iter().any(|cell| position.completes_line(owner, cell));
+        position.winner = grid::winner(Player::BOTH.map(has_line))?;
+        Ok(position)
+    }
+
+    fn text(&self, style: Style) -> String {
+        if style.pockets.is_some() {
+            return pockets::text(&self.grid(), self.mover);
+        }
+        format!("{} {} {}", self.grid().text(), grid::letter_of(self.mover), self.length)
+    }
+
+    fn diagram(&self) -> String {
+        self.grid().diagram(grid::LETTERS)
+    }
+
+    fn move_text(&self, Cell(cell): Cell, style: Style) -> String {
+        let name = if style.pockets.is_some() { pockets::drop_text } else { grid::cell_name };
+        name(cell.into(), STRIDE)
+    }
+}
