@@ -59,7 +59,7 @@ impl Tuning {
 /// The defaults describe a game without captures, searched soundly.
 pub trait Tactics: Game {
     const TUNING: Tuning = Tuning::SOUND;
-    /// The depth at which `bench` takes a second or two.
+    /// The depth at which `bench` takes seconds, not minutes.
     const BENCH_DEPTH: Depth = 10;
 
     /// Over how many more of its moves the mover should spread its clock.
