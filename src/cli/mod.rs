@@ -2,6 +2,7 @@
 
 mod bench;
 mod compare;
+mod console;
 mod genfens;
 mod learn;
 mod solve;
@@ -71,7 +72,7 @@ fn execute(arguments: Arguments) -> Result<ExitCode, Failure> {
     let game = arguments.game.unwrap_or(GameId::DEFAULT);
     let serve = |dialect| Ok(protocol::serve(io::stdin(), &mut io::stdout().lock(), dialect, arguments.game)?);
     if arguments.command.is_none() && arguments.protocol.is_none() && io::stdin().is_terminal() {
-        eprintln!("Secateur is ready. Type help for the commands, d for the board, or quit.");
+        console::remark("Secateur is ready. Type help for the commands, d for the board, or quit.");
     }
     match arguments.command {
         None => serve(arguments.protocol),
@@ -102,7 +103,7 @@ pub fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("error: {error}");
+            console::remark(format_args!("error: {error}"));
             ExitCode::from(2)
         }
     }

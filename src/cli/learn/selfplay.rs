@@ -1,6 +1,5 @@
 //! `secateur selfplay`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -8,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use clap::{Args, value_parser};
 
 use super::{Effort, load_network};
-use crate::cli::{Failure, about_file, progress_bar};
+use crate::cli::{Failure, about_file, console, progress_bar};
 use crate::engine::catalog::{Learnable, LearnableVisitor};
 use crate::learn::{RecordWriter, SelfPlay};
 use crate::network::Source;
@@ -40,7 +39,11 @@ impl LearnableVisitor for SelfPlayArgs {
         let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
         let writer = RecordWriter::append(&path, G::NAME).map_err(about_file(&path))?;
         if writer.torn_bytes > 0 {
-            eprintln!("warning: {}: skipped {} torn or damaged bytes", path.display(), writer.torn_bytes);
+            console::remark(format_args!(
+                "warning: {}: skipped {} torn or damaged bytes",
+                path.display(),
+                writer.torn_bytes
+            ));
         }
         let (bar, positions) = (progress_bar(self.games, "games"), AtomicUsize::new(0));
         let played = |length| {
@@ -50,12 +53,12 @@ impl LearnableVisitor for SelfPlayArgs {
         let selfplay = SelfPlay { evaluator, seed, nodes: self.nodes, threads: self.effort.threads() };
         selfplay.run::<G>(writer, self.games, played).map_err(about_file(&path))?;
         bar.finish_and_clear();
-        Ok(writeln!(
-            io::stdout(),
+        console::say(format_args!(
             "{} games, {} positions added to {}",
             self.games,
             positions.into_inner(),
             path.display()
-        )?)
+        ));
+        Ok(())
     }
 }

@@ -1,12 +1,11 @@
 //! `secateur train`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
 use super::{Effort, load_network};
-use crate::cli::{Failure, about_file, progress_bar};
+use crate::cli::{Failure, about_file, console, progress_bar};
 use crate::engine::catalog::{Learnable, LearnableVisitor};
 use crate::learn::{Dataset, Schedule, Trainer};
 use crate::network::{BLOCK, Network, Shape};
@@ -76,19 +75,18 @@ impl LearnableVisitor for TrainArgs {
         let mut data = Dataset::<G>::new(self.look_ahead.into());
         for file in &self.files {
             if let Some(damage) = data.load(file).map_err(about_file(file))? {
-                eprintln!("warning: {}: {damage}", file.display());
+                console::remark(format_args!("warning: {}: {damage}", file.display()));
             }
         }
         let positions = data.training.len();
         if positions == 0 {
             return Err("the files hold no position to learn from".into());
         }
-        writeln!(
-            io::stdout(),
+        console::say(format_args!(
             "{} games: {positions} positions to learn from, {} held out",
             data.games,
             data.held_out.len()
-        )?;
+        ));
 
         let Self { epochs, rate, weight_decay, result_weight, effort, .. } = self;
         let (epochs, threads, seed) = (usize::from(epochs), effort.threads(), effort.seed);
@@ -99,11 +97,12 @@ impl LearnableVisitor for TrainArgs {
             let loss = trainer.epoch(|batch| bar.inc(batch as u64));
             let describe = |[target, result]: [f64; 2]| format!("{target:.6} ({result:.6} on results alone)");
             let held_out = trainer.held_out_losses().map_or("none".into(), describe);
-            bar.suspend(|| writeln!(io::stdout(), "epoch {epoch}: loss {loss:.6}, held-out loss {held_out}"))?;
+            bar.suspend(|| console::say(format_args!("epoch {epoch}: loss {loss:.6}, held-out loss {held_out}")));
         }
         bar.finish_and_clear();
         let bytes = trainer.network().to_bytes();
         std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, &path)).map_err(about_file(&path))?;
-        Ok(writeln!(io::stdout(), "wrote {}", path.display())?)
+        console::say(format_args!("wrote {}", path.display()));
+        Ok(())
     }
 }
