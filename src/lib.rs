@@ -22,6 +22,7 @@ mod network;
 mod table;
 
 mod model;
+mod runtime;
 
 use std::io::{self, Read, Write};
 

@@ -14,7 +14,7 @@ use crate::engine::{Blocking, Event, Limits};
 use crate::games::anagram::WordList;
 use crate::games::chess::syzygy::Folders;
 use crate::games::othello::Othello;
-use crate::learn::Dataset;
+use crate::learn::data::{Dataset, Labelling};
 use crate::model::{Evaluator, Notation};
 use crate::network::{Accumulators, Network, Shape};
 use crate::{cli, protocol};
@@ -40,7 +40,10 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
             with_engine(game, |engine| cli::rehearse_file(&save("input.txt", bytes), engine));
         }
         Some(("format", "network")) => network(bytes),
-        Some(("format", "games")) => drop(Dataset::<Othello>::new(8.0).load(&save("games", &with_frame(bytes)))),
+        Some(("format", "games")) => {
+            let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None };
+            drop(Dataset::new::<Othello>(labelling, 1 << 20).add(&save("games", &with_frame(bytes)), u64::MAX));
+        }
         Some(("format", "syzygy")) => {
             save("KQvK.rtbw", bytes);
             drop(Folders::inspect(&scratch.to_string_lossy()));

@@ -1,79 +1,29 @@
-use super::calibrate;
-use super::dataset::{self, Example};
-use super::families::Families;
-use super::layers::{Activations, Layers};
-use super::records::{self, Record};
-use crate::games::chess::Chess;
+use std::ops::ControlFlow;
+
+use super::data::labelling::blend;
+use super::data::{Dataset, Labelling};
+use super::selfplay::file::{self, FileError, Reader, ScoredGame};
+use super::selfplay::{Output, SelfPlay};
+use super::trainer::{Decay, Schedule, Trainer};
+use crate::games::draughts::Draughts;
 use crate::games::othello::Othello;
-use crate::model::{Evaluator, Features, Game, Notation, Outcome, Random, Score};
-use crate::network::{Accumulators, Network, Odds, Shape};
+use crate::model::{Evaluator, Game, Notation, Outcome, Random, Score};
+use crate::network::{Accumulators, Network, Shape, Source};
 
 /// Files as release 0.1.0 wrote them. They are never regenerated.
 const GAMES_VERSION_1: &[u8] = include_bytes!("../../tests/data/version-1.games");
 const NETWORK_VERSION_1: &[u8] = include_bytes!("../../tests/data/version-1.net");
 
-fn example<G: Features>(position: &G) -> Example<G> {
-    let (sample, mover, bucket) = (position.sample(), position.mover(), position.bucket() as u8);
-    Example { sample, score: 0.0, result: 0.0, mover, bucket, sign: 0 }
-}
-
-fn after_random_moves<G: Notation>(plies: usize, random: &mut Random) -> G {
-    (0..plies).fold(G::start(0), |position, _| position.after(random.pick(&position.moves()).unwrap()))
-}
-
-#[test]
-fn the_gradient_matches_finite_differences() {
-    const STEP: f32 = 0.01;
-    let mut random = Random::new(1);
-    let example = example(&after_random_moves::<Chess>(15, &mut random));
-    let mut layers = Layers::random(Shape::of::<Chess>(), 2, &mut random);
-    let (mut gradient, mut scratch, mut state) = (layers.zeroed_like(), layers.zeroed_like(), Activations::default());
-    layers.backward(&example, 0, 0.9, &mut state, &mut gradient);
-    let mut nonzero = 0;
-    for index in (0..layers.values_mut().len()).rev().filter(|index| index % 7 == 0 || index % 64 == 7) {
-        let weight = layers.values_mut()[index];
-        let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
-            layers.values_mut()[index] = weight + step;
-            layers.backward(&example, 0, 0.9, &mut state, &mut scratch)
-        });
-        let (analytic, numeric) = (gradient.values_mut()[index], (above - below) / (2.0 * STEP));
-        assert!((analytic - numeric).abs() <= 0.02 * analytic.abs() + 8e-5, "weight {index}: {analytic} and {numeric}");
-        nonzero += usize::from(analytic.abs() > 1e-3);
+fn try_read(bytes: &[u8]) -> Result<(Vec<ScoredGame>, usize), FileError> {
+    let (mut reader, mut games) = (Reader::new(bytes, "othello"), Vec::new());
+    while let Some(chunk) = reader.next_chunk()? {
+        games.extend(file::games_in(&chunk).flatten());
     }
-    assert!(nonzero > 300);
+    Ok((games, reader.torn_bytes))
 }
 
-#[test]
-fn integer_inference_matches_the_trainers() {
-    let mut random = Random::new(2);
-    let odds = Odds { even: 1.0, spread: 1.0 };
-    let network = Layers::random(Shape::of::<Othello>(), 3, &mut random).quantised(Othello::SCALE, odds);
-    let layers = Layers::from(&network);
-    assert_eq!(layers.quantised(Othello::SCALE, odds), network);
-    let mut evaluator = Accumulators::new(network.into());
-    for plies in 0..40 {
-        let position = after_random_moves::<Othello>(plies, &mut random);
-        evaluator.reset();
-        let expected = layers.forward(&example(&position), 0, &mut Activations::default()) * Othello::SCALE as f32;
-        assert!((evaluator.evaluate(&position).0 as f32 - expected).abs() < 1.5);
-    }
-}
-
-#[test]
-fn calibration_recovers_the_odds_that_made_the_results() {
-    let (truth, mut random) = (Odds { even: 150.0, spread: 90.0 }, Random::new(3));
-    let mut draw = || {
-        let (score, luck) = (1200.0 * random.fraction() - 600.0, random.fraction());
-        (score, i8::from(luck < truth.of_winning(score)) - i8::from(1.0 - luck < truth.of_winning(-score)))
-    };
-    let found = calibrate::odds(&(0..20_000).map(|_| draw()).collect::<Vec<_>>(), 200.0);
-    assert!((found.even - truth.even).abs() < 8.0 && (found.spread - truth.spread).abs() < 8.0, "{found:?}");
-}
-
-fn read(bytes: &[u8]) -> (Vec<Record>, usize) {
-    let mut games = Vec::new();
-    let skipped = records::read(bytes, "othello", |game| games.push(game)).unwrap();
-    (games, skipped)
+fn read(bytes: &[u8]) -> (Vec<ScoredGame>, usize) {
+    try_read(bytes).unwrap()
 }
 
 #[test]
@@ -93,7 +43,7 @@ fn version_1_files_open_whole() {
 #[test]
 fn a_torn_file_keeps_its_whole_games_and_those_appended_later() {
     let (whole, _) = read(GAMES_VERSION_1);
-    for length in 28..GAMES_VERSION_1.len() {
+    for length in 0..GAMES_VERSION_1.len() {
         let (kept, _) = read(&GAMES_VERSION_1[..length]);
         assert!(kept.len() < whole.len() && whole.starts_with(&kept));
         assert_eq!(read(&[&GAMES_VERSION_1[..length], GAMES_VERSION_1].concat()).0, [kept, whole.clone()].concat());
@@ -114,7 +64,7 @@ fn no_cut_or_flipped_network_is_accepted() {
 fn later_scores_are_blended_in_from_each_movers_side() {
     let blended = |look_ahead| {
         let mut chances = [0.5, 0.25, 0.75];
-        dataset::blend(&mut chances, 1.0, look_ahead);
+        blend(&mut chances, 1.0, look_ahead);
         chances
     };
     assert_eq!(blended(0.0), [0.5, 0.25, 0.75]);
@@ -122,12 +72,105 @@ fn later_scores_are_blended_in_from_each_movers_side() {
 }
 
 #[test]
-fn a_lesson_about_one_input_reaches_its_kin_alone() {
-    let [knight_on_c3, on_c4, on_h8, bishop_on_c3] = [64 + 18, 64 + 26, 64 + 63, 128 + 18];
-    let (mut families, mut gradient, mut weights) = (Families::new::<Chess>(1, 0.0), [0.0; 768], [0.0; 768]);
-    gradient[knight_on_c3] = -1.0;
-    families.step(&gradient, 1, 0.1);
-    families.add_to(&mut weights, 1.0);
-    assert!(weights[knight_on_c3] > weights[on_c4] && weights[on_c4] > weights[on_h8] && weights[on_h8] > 0.05);
-    assert!(weights[bishop_on_c3].abs() < 1e-4);
+fn damage_anywhere_in_a_long_file_costs_one_game_at_most() {
+    let mut random = Random::new(1);
+    let long = [GAMES_VERSION_1, &GAMES_VERSION_1[28..].repeat(399)].concat();
+    assert_eq!((read(&long).0.len(), read(&long).1), (1200, 0));
+    for _ in 0..30 {
+        let mut damaged = long.clone();
+        damaged[28 + random.below(long.len() - 28)] ^= 1 << random.below(8);
+        assert_eq!(read(&damaged).0.len(), 1199);
+    }
+    let mut newer = long.clone();
+    newer.extend(b"SECATPLY\x02\0\0\0othello\0\0\0\0\0\0\0\0\0");
+    assert!(matches!(try_read(&newer), Err(FileError::Version(2))));
+    assert!(matches!(try_read(&long[28..]), Err(FileError::Foreign)));
+}
+
+const LABELLING: Labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None };
+
+fn play_draughts(path: &std::path::Path, games: u64, max_lead: Option<i32>) -> Output {
+    let selfplay = SelfPlay { evaluator: Accumulators::create(None), seed: 1, nodes: 1, max_lead, threads: 2 };
+    let mut output = Output::open::<Draughts>(path).unwrap();
+    selfplay.run::<Draughts>(&mut output, games, |_| ControlFlow::Continue(())).unwrap();
+    output
+}
+
+fn draughts_data(path: &std::path::Path, labelling: Labelling, memory: usize) -> Dataset {
+    let mut data = Dataset::new::<Draughts>(labelling, memory);
+    data.add(path, u64::MAX).unwrap();
+    data
+}
+
+#[test]
+fn a_game_that_was_lost_from_the_file_does_not_make_another_repeat() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games");
+    play_draughts(&path, 20, None);
+    let mut bytes = std::fs::read(&path).unwrap();
+    bytes[40] ^= 1;
+    std::fs::write(&path, &bytes).unwrap();
+    assert_eq!(play_draughts(&path, 5, None).games, 24);
+    assert_eq!(draughts_data(&path, LABELLING, 1 << 20).census.duplicates, 0);
+    std::fs::write(&path, bytes.repeat(2)).unwrap();
+    assert_eq!(Output::open::<Draughts>(&path).unwrap().duplicates, 19);
+    assert_eq!(draughts_data(&path, LABELLING, 1 << 20).census.duplicates, 19);
+}
+
+#[test]
+fn lopsided_openings_are_not_played_or_not_learned_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let lopsided = [None, Some(40)].map(|max_lead| {
+        let path = folder.path().join(format!("{max_lead:?}"));
+        play_draughts(&path, 30, max_lead);
+        draughts_data(&path, Labelling { max_lead: Some(40), ..LABELLING }, 1 << 20).census.lopsided
+    });
+    assert!(lopsided[0] > 5 && lopsided[1] == 0, "{lopsided:?}");
+}
+
+#[test]
+fn streaming_gives_every_run_once_and_resumes_from_any_batch() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games");
+    play_draughts(&path, 100, None);
+    std::fs::write(&path, std::fs::read(&path).unwrap().repeat(6)).unwrap();
+    let [resident, streamed] = [1 << 30, 400_000].map(|memory| draughts_data(&path, LABELLING, memory));
+    let epoch = |data: &Dataset, seed| {
+        let (mut random, mut all) = (Random::new(seed), Vec::new());
+        let windows = data.deal(&mut random);
+        for window in &windows {
+            data.shuffled(window, &mut random, |runs| all.extend(runs.iter().map(|run| run.0.to_vec()))).unwrap();
+        }
+        (windows.len(), all)
+    };
+    let [(one, mut whole), (several, mut parts)] = [epoch(&resident, 1), epoch(&streamed, 1)];
+    assert!(one == 1 && several > 1 && parts != epoch(&streamed, 2).1);
+    whole.sort();
+    parts.sort();
+    assert!(whole == parts);
+
+    let schedule = Schedule { epochs: 2, rate: 0.004, decay: Decay { to_zero: 0.2, to_start: 0.0 }, seed: 1 };
+    let fresh = || Trainer::<Draughts>::new(&streamed, schedule, None, 64);
+    let finish = |mut trainer: Trainer<Draughts>, checkpoints: &mut Vec<Vec<u8>>| {
+        let mut keep = |trainer: &mut Trainer<Draughts>| {
+            checkpoints.push(trainer.checkpoint());
+            ControlFlow::<()>::Continue(())
+        };
+        while trainer.next_epoch().is_some() {
+            assert!(trainer.epoch(&streamed, &mut keep).unwrap().is_continue());
+        }
+        trainer.network(&streamed).unwrap()
+    };
+    let mut checkpoints = Vec::new();
+    let network = finish(fresh(), &mut checkpoints);
+    assert!(checkpoints.len() > 2 * several);
+    for checkpoint in checkpoints {
+        let mut trainer = fresh();
+        trainer.restore(&checkpoint).unwrap();
+        assert!(finish(trainer, &mut Vec::new()) == network);
+    }
+
+    std::fs::write(&path, vec![0; 1 << 20]).unwrap();
+    let error = fresh().epoch::<()>(&streamed, |_| ControlFlow::Continue(())).unwrap_err();
+    assert!(error.to_string().contains("changed"));
 }

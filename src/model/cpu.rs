@@ -41,6 +41,22 @@ pub fn dispatch<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
+/// Like [`dispatch`], but with AVX-512 where there is any: for kernels that are all long vectors.
+#[inline(always)]
+pub fn dispatch_wide<R>(kernel: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() && is_x86_feature_detected!("avx512f") {
+        #[target_feature(enable = "avx512f,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+
+        // SAFETY: every feature that it enables has just been checked.
+        return unsafe { with_avx512(kernel) };
+    }
+    dispatch(kernel)
+}
+
 /// Starts loading `item` into the cache.
 #[inline(always)]
 pub fn prefetch<T>(item: &T) {

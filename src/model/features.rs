@@ -14,23 +14,23 @@ pub struct Changes {
 /// A game whose evaluation can be learned. Each player has a view of the position: a sparse set
 /// of inputs. Stored networks rely on their numbering, so it must not change between releases.
 pub trait Features: Game {
-    /// Just enough of a position to give its inputs. The trainer holds many millions.
-    type Sample: Copy + Send + Sync;
-
     const INPUTS: usize;
     /// Stages of the game, each with output weights of its own.
     const BUCKETS: usize;
     /// The score at which the odds of winning are e to 1.
     const SCALE: i32;
-    /// Images of a sample that have its value but other inputs, the sample itself included.
+    /// Images of a position that have its value but other inputs, the position itself included.
     const IMAGES: usize = 1;
     /// Random plies that open a self-play game.
     const OPENING_PLIES: usize;
 
-    fn sample(&self) -> Self::Sample;
+    /// Visits the inputs that are on: 128 at most.
+    fn each_input(&self, view: Player, visit: impl FnMut(u16));
 
-    /// Visits the active inputs of one image of a sample. Image 0 is the sample as it stands.
-    fn each_input(sample: &Self::Sample, image: usize, view: Player, visit: impl FnMut(u16));
+    /// What `input` becomes in an image. Image 0 is the position as it stands.
+    fn image(input: u16, _image: usize) -> u16 {
+        input
+    }
 
     /// Adds what `mv` changes in each view to `changes`. Returns, for each view, whether that
     /// tells the whole story; if not, the view is computed afresh.

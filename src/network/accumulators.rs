@@ -58,7 +58,7 @@ impl<G: Features> Accumulators<G> {
         }
         if !self.steps[known].is_ready[side] {
             let mut inputs = ArrayVec::<u16, 128>::new();
-            G::each_input(&position.sample(), 0, view, |input| inputs.push(input));
+            position.each_input(view, |input| inputs.push(input));
             let layer = &mut self.layers[start(self.top)..][..blocks];
             kernels::update(layer, &weights[G::INPUTS * blocks..], weights, &inputs, &[]);
             self.steps[self.top].is_ready[side] = true;

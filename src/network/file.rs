@@ -89,6 +89,11 @@ impl Network {
         Ok(Self { shape, blocks: neurons / BLOCK, scale, odds: Odds { even, spread }, hidden, output, output_biases })
     }
 
+    /// The one that ends its file.
+    pub fn checksum(&self) -> u32 {
+        self.to_bytes().last_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes))
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
         bytes.extend(VERSION.to_le_bytes());

@@ -7,13 +7,14 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use clap::{Args, value_parser};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use selfplay::SelfPlayArgs;
 pub use train::TrainArgs;
 
 use super::{Failure, about_file};
 use crate::engine::catalog::Learnable;
-use crate::network::{Network, Shape};
+use crate::network::{BLOCK, Network, Shape};
 
 #[derive(Args)]
 struct Effort {
@@ -29,6 +30,21 @@ impl Effort {
     fn threads(&self) -> usize {
         self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
     }
+
+    /// Threads that last for a whole training run.
+    fn pool(&self) -> Result<ThreadPool, Failure> {
+        Ok(ThreadPoolBuilder::new().num_threads(self.threads()).build()?)
+    }
+}
+
+fn neurons(text: &str) -> Result<usize, String> {
+    let fits = |&count: &usize| count.is_multiple_of(BLOCK) && (1..=Network::MOST_NEURONS).contains(&count);
+    text.parse().ok().filter(fits).ok_or(format!("expected a multiple of {BLOCK}, up to {}", Network::MOST_NEURONS))
+}
+
+/// Such as `3 of 200 games (1.50 %)`.
+fn share(some: u64, games: u64) -> String {
+    format!("{some} of {games} games ({:.2} %)", 100.0 * some as f64 / games.max(1) as f64)
 }
 
 fn load_network<G: Learnable>(path: Option<&Path>) -> Result<Option<Network>, Failure> {

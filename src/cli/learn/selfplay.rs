@@ -1,15 +1,15 @@
 //! `secateur selfplay`.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use clap::{Args, value_parser};
 
-use super::{Effort, load_network};
+use super::{Effort, load_network, share};
 use crate::cli::{Failure, about_file, console, progress_bar};
 use crate::engine::catalog::{Learnable, LearnableVisitor};
-use crate::learn::{RecordWriter, SelfPlay};
+use crate::learn::selfplay::{Output, SelfPlay};
 use crate::network::Source;
 
 #[derive(Args)]
@@ -23,6 +23,9 @@ pub struct SelfPlayArgs {
     /// Nodes a move; the iteration that passes this number is finished
     #[arg(long, default_value_t = 1500, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Draw again an opening that scores beyond this for either side
+    #[arg(long, value_name = "CP")]
+    max_lead: Option<u16>,
     /// Network to play with, instead of the built-in one
     #[arg(long)]
     eval_file: Option<PathBuf>,
@@ -37,28 +40,31 @@ impl LearnableVisitor for SelfPlayArgs {
         let seed = self.effort.seed;
         let evaluator = G::Evaluator::create(load_network::<G>(self.eval_file.as_deref())?.map(Arc::new));
         let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
-        let writer = RecordWriter::append(&path, G::NAME).map_err(about_file(&path))?;
-        if writer.torn_bytes > 0 {
-            console::remark(format_args!(
+        let mut output = Output::open::<G>(&path).map_err(about_file(&path))?;
+        if output.torn_bytes() > 0 {
+            console::remark(format!(
                 "warning: {}: skipped {} torn or damaged bytes",
                 path.display(),
-                writer.torn_bytes
+                output.torn_bytes()
             ));
         }
-        let (bar, positions) = (progress_bar(self.games, "games"), AtomicUsize::new(0));
-        let played = |length| {
-            bar.set_message(format!("{} positions", positions.fetch_add(length, Relaxed) + length));
+        let (bar, earlier) = (progress_bar(self.games, "games"), output.positions);
+        let played = |output: &Output| {
+            bar.set_message(format!("{} positions", output.positions - earlier));
             bar.inc(1);
+            ControlFlow::Continue(())
         };
-        let selfplay = SelfPlay { evaluator, seed, nodes: self.nodes, threads: self.effort.threads() };
-        selfplay.run::<G>(writer, self.games, played).map_err(about_file(&path))?;
+        let (max_lead, threads) = (self.max_lead.map(i32::from), self.effort.threads());
+        let selfplay = SelfPlay { evaluator, seed, nodes: self.nodes, max_lead, threads };
+        selfplay.run::<G>(&mut output, self.games, played).map_err(about_file(&path))?;
         bar.finish_and_clear();
-        console::say(format_args!(
+        console::say(format!(
             "{} games, {} positions added to {}",
             self.games,
-            positions.into_inner(),
+            output.positions - earlier,
             path.display()
         ));
+        console::say(format!("duplicates in the file: {}", share(output.duplicates, output.games)));
         Ok(())
     }
 }

@@ -1,38 +1,45 @@
 //! `secateur train`.
 
+use std::convert::Infallible;
+use std::io;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 
-use super::{Effort, load_network};
+use super::{Effort, load_network, neurons, share};
 use crate::cli::{Failure, about_file, console, progress_bar};
 use crate::engine::catalog::{Learnable, LearnableVisitor};
-use crate::learn::{Dataset, Schedule, Trainer};
+use crate::learn::data::{self, Census, Dataset, Labelling};
+use crate::learn::trainer::{Decay, Schedule, Trainer};
 use crate::network::{BLOCK, Network, Shape};
+use crate::runtime::output;
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
 
 fn fraction(text: &str) -> Result<f32, String> {
     text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a number from 0 to 1".into())
 }
 
-fn neurons(text: &str) -> Result<usize, String> {
-    let fits = |&count: &usize| count.is_multiple_of(BLOCK) && (1..=Network::MOST_NEURONS).contains(&count);
-    text.parse().ok().filter(fits).ok_or(format!("expected a multiple of {BLOCK}, up to {}", Network::MOST_NEURONS))
+fn pull(text: &str) -> Result<f32, String> {
+    text.parse().ok().filter(|value| (0.0..=100.0).contains(value)).ok_or("expected a number from 0 to 100".into())
 }
 
 #[derive(Args)]
 pub struct TrainArgs {
-    /// Self-play files
+    /// Self-play files or pipes; - is stdin
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Network file to write [default: GAME.net]
     #[arg(long, short)]
     output: Option<PathBuf>,
     /// Network to start from, instead of random weights
-    #[arg(long, conflicts_with = "neurons")]
+    #[arg(long)]
     from: Option<PathBuf>,
-    /// Width of the hidden layer
-    #[arg(long, default_value_t = 64, value_parser = neurons)]
-    neurons: usize,
+    /// Width of the hidden layer; a narrower --from is widened [default: its width, or 64]
+    #[arg(long, value_parser = neurons)]
+    neurons: Option<usize>,
     /// Passes over the data
     #[arg(long, default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
     epochs: u16,
@@ -42,67 +49,125 @@ pub struct TrainArgs {
     /// Pull of the weights towards zero
     #[arg(long, default_value_t = 0.2, value_parser = fraction)]
     weight_decay: f32,
+    /// Pull of the weights towards those of --from, whose games may be gone
+    #[arg(long, default_value_t = 0.0, value_parser = pull, requires = "from")]
+    anchor: f32,
     /// Share of the target that is the game's result rather than the search's score
     #[arg(long, default_value_t = 0.0, value_parser = fraction)]
     result_weight: f32,
     /// Blend each score with those that followed it, this many plies later on average
     #[arg(long, default_value_t = 8)]
     look_ahead: u8,
+    /// Leave out a game whose opening scores beyond this for either side
+    #[arg(long, value_name = "CP")]
+    max_lead: Option<u16>,
+    /// Memory for positions; more of them are streamed from the files
+    #[arg(long, default_value_t = data::DEFAULT_MEBIBYTES as u32, value_name = "MIB", value_parser = value_parser!(u32).range(1..=1 << 20))]
+    memory: u32,
+    /// Keep the run's state here, so that the same command goes on after a kill
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     effort: Effort,
 }
 
 /// Checks, before hours of training, that the result has somewhere to go and replaces nothing but
-/// a network. Returns the file that it is first written to.
-fn prepare_output<G: Learnable>(path: &Path) -> Result<PathBuf, Failure> {
-    if path.metadata().is_ok_and(|file| file.len() > 0) {
+/// a network.
+fn check_output<G: Learnable>(path: &Path) -> Result<(), Failure> {
+    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
         let refuse = |cause| about_file(path)(format!("will not overwrite this file: {cause}"));
         Network::load(path, Shape::of::<G>()).map_err(refuse)?;
     }
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(format!(".{}.part", std::process::id()));
-    std::fs::File::create_new(&draft).and_then(|_| std::fs::remove_file(&draft)).map_err(about_file(path))?;
-    Ok(draft.into())
+    output::check(path).map_err(about_file(path))
+}
+
+impl TrainArgs {
+    fn read<G: Learnable>(&self) -> Result<Dataset, Failure> {
+        let (look_ahead, max_lead) = (self.look_ahead.into(), self.max_lead.map(i32::from));
+        let labelling = Labelling { look_ahead, result_weight: self.result_weight, max_lead };
+        let mut data = Dataset::new::<G>(labelling, (self.memory as usize).saturating_mul(1 << 20));
+        for file in &self.files {
+            if let Some(damage) = data.add(file, u64::MAX).map_err(about_file(file))? {
+                console::remark(format!("warning: {}: {damage}", file.display()));
+            }
+        }
+        let Census { games, duplicates, lopsided, positions, held_out } = data.census;
+        if positions == 0 {
+            let cause = if lopsided > 0 { " once --max-lead has left games out" } else { "" };
+            return Err(format!("the files hold no position to learn from{cause}").into());
+        }
+        console::say(format!("{games} games: {positions} positions to learn from, {held_out} held out"));
+        console::say(format!("duplicates: {}", share(duplicates, games)));
+        if max_lead.is_some() {
+            console::say(format!("left out as lopsided: {}", share(lopsided, games)));
+        }
+        Ok(data)
+    }
+
+    fn resume<G: Learnable>(&self, trainer: &mut Trainer<G>) -> Result<(), Failure> {
+        let Some(path) = &self.checkpoint else { return Ok(()) };
+        match std::fs::read(path) {
+            Ok(bytes) => trainer.restore(&bytes).map_err(about_file(path))?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return self.save(trainer),
+            Err(error) => return Err(about_file(path)(error)),
+        }
+        console::say(format!("resumed from {} at {:.0} %", path.display(), 100.0 * trainer.fraction_done()));
+        Ok(())
+    }
+
+    fn save<G: Learnable>(&self, trainer: &mut Trainer<G>) -> Result<(), Failure> {
+        self.checkpoint.iter().try_for_each(|path| output::write(path, &trainer.checkpoint()).map_err(about_file(path)))
+    }
+
+    fn train<G: Learnable>(&self) -> Result<(), Failure> {
+        let path = self.output.clone().unwrap_or_else(|| format!("{}.net", G::NAME).into());
+        check_output::<G>(&path)?;
+        if self.checkpoint.as_ref().is_some_and(|checkpoint| *checkpoint == path || output::is_stream(checkpoint)) {
+            return Err("--checkpoint needs an ordinary file of its own".into());
+        }
+        let start = load_network::<G>(self.from.as_deref())?;
+        let least = start.as_ref().map_or(BLOCK, |start| start.blocks * BLOCK);
+        let neurons = self.neurons.unwrap_or(least);
+        if neurons < least {
+            return Err(format!("--from has {least} neurons, and a network cannot be narrowed to {neurons}").into());
+        }
+        let data = self.read::<G>()?;
+        let decay = Decay { to_zero: self.weight_decay, to_start: self.anchor };
+        let schedule = Schedule { epochs: self.epochs, rate: self.rate, decay, seed: self.effort.seed };
+        let mut trainer = Trainer::<G>::new(&data, schedule, start.as_ref(), neurons);
+        self.resume(&mut trainer)?;
+
+        let positions = u64::from(self.epochs) * data.census.positions as u64;
+        let (bar, mut saved) = (progress_bar(positions, "positions"), Instant::now());
+        // A checkpoint that cannot be written is no reason to give up the network.
+        let save = |trainer: &mut Trainer<G>| {
+            self.save(trainer).unwrap_or_else(|cause| bar.suspend(|| console::remark(format!("warning: {cause}"))));
+        };
+        while let Some(epoch) = trainer.next_epoch() {
+            let ControlFlow::Continue(loss) = trainer.epoch(&data, |trainer| {
+                bar.set_position((trainer.fraction_done() * positions as f64) as u64);
+                if saved.elapsed() >= CHECKPOINT_INTERVAL {
+                    save(trainer);
+                    saved = Instant::now();
+                }
+                ControlFlow::<Infallible>::Continue(())
+            })?;
+            save(&mut trainer);
+            let describe = |[target, result]: [f64; 2]| format!("{target:.6} ({result:.6} on results alone)");
+            let held_out = trainer.held_out_losses(&data).map_or("none".into(), describe);
+            bar.suspend(|| console::say(format!("epoch {epoch}: loss {loss:.6}, held-out loss {held_out}")));
+        }
+        bar.finish_and_clear();
+        output::write(&path, &trainer.network(&data)?.to_bytes()).map_err(about_file(&path))?;
+        console::say(format!("wrote {}", path.display()));
+        self.checkpoint.iter().try_for_each(|path| std::fs::remove_file(path).map_err(about_file(path)))
+    }
 }
 
 impl LearnableVisitor for TrainArgs {
     type Output = Result<(), Failure>;
 
     fn visit<G: Learnable>(self) -> Self::Output {
-        let path = self.output.unwrap_or_else(|| format!("{}.net", G::NAME).into());
-        let draft = prepare_output::<G>(&path)?;
-        let start = load_network::<G>(self.from.as_deref())?;
-        let mut data = Dataset::<G>::new(self.look_ahead.into());
-        for file in &self.files {
-            if let Some(damage) = data.load(file).map_err(about_file(file))? {
-                console::remark(format_args!("warning: {}: {damage}", file.display()));
-            }
-        }
-        let positions = data.training.len();
-        if positions == 0 {
-            return Err("the files hold no position to learn from".into());
-        }
-        console::say(format_args!(
-            "{} games: {positions} positions to learn from, {} held out",
-            data.games,
-            data.held_out.len()
-        ));
-
-        let Self { epochs, rate, weight_decay, result_weight, effort, .. } = self;
-        let (epochs, threads, seed) = (usize::from(epochs), effort.threads(), effort.seed);
-        let schedule = Schedule { epochs, rate, weight_decay, result_weight, threads, seed };
-        let mut trainer = Trainer::new(data, schedule, start.as_ref(), self.neurons);
-        let bar = progress_bar((epochs * positions) as u64, "positions");
-        for epoch in 1..=epochs {
-            let loss = trainer.epoch(|batch| bar.inc(batch as u64));
-            let describe = |[target, result]: [f64; 2]| format!("{target:.6} ({result:.6} on results alone)");
-            let held_out = trainer.held_out_losses().map_or("none".into(), describe);
-            bar.suspend(|| console::say(format_args!("epoch {epoch}: loss {loss:.6}, held-out loss {held_out}")));
-        }
-        bar.finish_and_clear();
-        let bytes = trainer.network().to_bytes();
-        std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, &path)).map_err(about_file(&path))?;
-        console::say(format_args!("wrote {}", path.display()));
-        Ok(())
+        Ok(self.effort.pool()?.install(|| self.train::<G>().map_err(|cause| cause.to_string()))?)
     }
 }

@@ -21,24 +21,18 @@ fn input(is_theirs: bool, role: usize, square: usize) -> u16 {
 }
 
 impl Features for Chess {
-    /// Three planes that spell each square's role, counted from 1, and Black's squares.
-    type Sample = [u64; 4];
-
     const INPUTS: usize = 768;
     const BUCKETS: usize = 8;
     const SCALE: i32 = 200;
     const OPENING_PLIES: usize = 8;
 
-    fn sample(&self) -> [u64; 4] {
-        let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| self.all(role));
-        [pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings, self.side(Player::Second)]
-    }
-
     #[inline(always)]
-    fn each_input(&[ones, twos, fours, black]: &[u64; 4], _: usize, view: Player, mut visit: impl FnMut(u16)) {
-        let theirs = if view == Player::First { black } else { !black };
-        let flip = orientation(view, (twos & fours & !theirs).trailing_zeros() as usize);
-        for square in Bits(ones | twos | fours) {
+    fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {
+        let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| self.all(role));
+        // Three planes spell each square's role, counted from 1, with no branch to mispredict.
+        let (ones, twos, fours) = (pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings);
+        let (theirs, flip) = (self.side(!view), orientation(view, self.king(view)));
+        for square in Bits(self.occupied()) {
             let role = (ones >> square & 1) + 2 * (twos >> square & 1) + 4 * (fours >> square & 1) - 1;
             visit(input(theirs >> square & 1 == 1, role as usize, square ^ flip));
         }

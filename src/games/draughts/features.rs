@@ -17,22 +17,16 @@ fn input(view: Player, owner: Player, is_king: bool, cell: usize) -> u16 {
 }
 
 impl Features for Draughts {
-    /// White's pieces, Black's, and the kings of both.
-    type Sample = [u64; 3];
-
     const INPUTS: usize = 4 * SQUARES;
     const BUCKETS: usize = 4;
     const SCALE: i32 = 60;
-    const OPENING_PLIES: usize = 6;
-
-    fn sample(&self) -> [u64; 3] {
-        [self.sides[0], self.sides[1], self.kings]
-    }
+    /// So many moves are forced or transpose that shorter openings would often repeat.
+    const OPENING_PLIES: usize = 14;
 
     #[inline(always)]
-    fn each_input(&[white, black, kings]: &[u64; 3], _: usize, view: Player, mut visit: impl FnMut(u16)) {
-        for (owner, pieces) in [(Player::First, white), (Player::Second, black)] {
-            Bits(pieces).for_each(|cell| visit(input(view, owner, kings >> cell & 1 == 1, cell)));
+    fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {
+        for (owner, pieces) in Player::BOTH.into_iter().zip(self.sides) {
+            Bits(pieces).for_each(|cell| visit(input(view, owner, self.is_king(cell), cell)));
         }
     }
 

@@ -9,9 +9,6 @@ use crate::model::{Changes, Features, Player};
 use crate::network::{Accumulators, Embedded, Evaluated};
 
 impl Features for Othello {
-    /// Black's discs and White's.
-    type Sample = Board;
-
     /// A plane each for own discs, the opponent's, own moves and the opponent's.
     const INPUTS: usize = 4 * 64;
     const BUCKETS: usize = 15;
@@ -19,13 +16,13 @@ impl Features for Othello {
     const IMAGES: usize = 8;
     const OPENING_PLIES: usize = 10;
 
-    fn sample(&self) -> Board {
-        if self.mover == Player::First { self.board } else { self.board.passed() }
+    fn image(input: u16, image: usize) -> u16 {
+        input / 64 * 64 + Board { own: 1 << (input % 64), other: 0 }.image(image).own.trailing_zeros() as u16
     }
 
     #[inline(always)]
-    fn each_input(sample: &Board, image: usize, view: Player, mut visit: impl FnMut(u16)) {
-        let Board { own, other } = if view == Player::First { *sample } else { sample.passed() }.image(image);
+    fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {
+        let Board { own, other } = if view == self.mover { self.board } else { self.board.passed() };
         let moves = with_kernels!(kernels => [kernels.mobility(own, other), kernels.mobility(other, own)]);
         for (plane, squares) in [own, other, moves[0], moves[1]].into_iter().enumerate() {
             Bits(squares).for_each(|square| visit((64 * plane + square) as u16));

@@ -1,0 +1,184 @@
+//! Labelled positions, packed as the trainer reads them.
+//!
+//! A run is a few positions that follow one another in a game. The first lists its inputs, and each
+//! later one only what has changed. That is a fraction of the work and of the memory, and a batch
+//! still mixes hundreds of games.
+
+use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable};
+
+use crate::model::{Features, Player};
+
+/// The most positions in a run.
+pub const RUN: usize = 16;
+/// Past this many changed inputs, a view is cheaper to list afresh.
+const MOST_CHANGES: usize = 48;
+
+/// What is to be learned from a position. All of it is for the mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Label {
+    target: u16,
+    result: u16,
+    pub bucket: u8,
+    /// As [`Player::index`].
+    pub mover: u8,
+    /// 1, 0 or -1 as the game was won, drawn or lost.
+    pub sign: i16,
+}
+
+impl Label {
+    const ONE: f32 = u16::MAX as f32;
+
+    /// `target` and `result` are chances of winning.
+    pub fn new<G: Features>(position: &G, target: f32, result: f32, sign: i32) -> Self {
+        let [target, result] = [target, result].map(|chance| (chance * Self::ONE + 0.5) as u16);
+        Self {
+            target,
+            result,
+            bucket: position.bucket() as u8,
+            mover: position.mover().index() as u8,
+            sign: sign as i16,
+        }
+    }
+
+    #[inline(always)]
+    pub fn target(self) -> f32 {
+        f32::from(self.target) * Self::ONE.recip()
+    }
+
+    pub fn result(self) -> f32 {
+        f32::from(self.result) * Self::ONE.recip()
+    }
+}
+
+/// Precedes a position's four lists of inputs.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Head {
+    label: Label,
+    lengths: [[u8; 2]; 2],
+}
+
+type HeadWords = [u16; size_of::<Head>() / 2];
+
+/// A position of a run.
+pub struct Step<'a> {
+    pub label: Label,
+    /// It opens its run, so its inputs are listed afresh.
+    pub is_first: bool,
+    pub image: u8,
+    /// For each player's view, the inputs that came on and those that went off.
+    pub changes: [[&'a [u16]; 2]; 2],
+}
+
+#[derive(Clone, Copy)]
+pub struct Run<'a>(pub &'a [u16]);
+
+impl<'a> Run<'a> {
+    #[inline(always)]
+    pub fn unpack(self, image: u8, steps: &mut Vec<Step<'a>>) {
+        let mut words = self.0;
+        while let Some((&head, rest)) = words.split_first_chunk() {
+            let Head { label, lengths: [[a, b], [c, d]] } = bytemuck::must_cast::<HeadWords, _>(head);
+            let (a, rest) = rest.split_at(a.into());
+            let (b, rest) = rest.split_at(b.into());
+            let (c, rest) = rest.split_at(c.into());
+            let (d, rest) = rest.split_at(d.into());
+            steps.push(Step { label, is_first: words.len() == self.0.len(), image, changes: [[a, b], [c, d]] });
+            words = rest;
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Tape {
+    words: Vec<u16>,
+    /// Where each run begins.
+    starts: Vec<u32>,
+    pub positions: usize,
+}
+
+impl Tape {
+    pub fn runs(&self) -> impl ExactSizeIterator<Item = Run<'_>> {
+        let end = |index: usize| self.starts.get(index + 1).map_or(self.words.len(), |&next| next as usize);
+        self.starts.iter().enumerate().map(move |(index, &start)| Run(&self.words[start as usize..end(index)]))
+    }
+
+    /// Its memory, with the list in which its runs are shuffled.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..]) + self.starts.len() * (size_of::<u32>() + size_of::<Run>())
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.starts.extend(other.starts.iter().map(|start| start + self.words.len() as u32));
+        self.words.extend_from_slice(&other.words);
+        self.positions += other.positions;
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.starts.clear();
+        self.positions = 0;
+    }
+
+    pub fn shrink(&mut self) {
+        self.words.shrink_to_fit();
+        self.starts.shrink_to_fit();
+    }
+}
+
+/// Follows one game, and adds chosen positions of it to a tape.
+pub struct Recorder<'a> {
+    tape: &'a mut Tape,
+    /// What has changed since the last position added, as in [`Step::changes`].
+    changes: [[ArrayVec<u16, 128>; 2]; 2],
+    /// Positions that the current run can still take.
+    room: usize,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(tape: &'a mut Tape) -> Self {
+        Self { tape, changes: Default::default(), room: 0 }
+    }
+
+    #[inline(always)]
+    pub fn add<G: Features>(&mut self, position: &G, label: Label) {
+        if self.room == 0 {
+            for (view, [added, removed]) in Player::BOTH.into_iter().zip(&mut self.changes) {
+                added.clear();
+                removed.clear();
+                position.each_input(view, |input| added.push(input));
+            }
+            self.tape.starts.push(self.tape.words.len() as u32);
+            self.room = RUN;
+        }
+        let lengths = self.changes.each_ref().map(|lists| lists.each_ref().map(|list| list.len() as u8));
+        self.tape.words.extend(bytemuck::must_cast::<_, HeadWords>(Head { label, lengths }));
+        for list in self.changes.as_flattened_mut() {
+            // The lists are so short that a call to copy them would cost more.
+            list.iter().for_each(|&input| self.tape.words.push(input));
+            list.clear();
+        }
+        self.tape.positions += 1;
+        self.room -= 1;
+    }
+
+    #[inline(always)]
+    pub fn play<G: Features>(&mut self, position: &mut G, mv: G::Move) {
+        let child = position.after(mv);
+        if self.room > 0 {
+            let mut changes = Default::default();
+            let mut is_whole = position.changes(mv, &child, &mut changes) == [true; 2];
+            for ([added, removed], changes) in self.changes.iter_mut().zip(&changes) {
+                changes.added.iter().for_each(|&input| added.push(input));
+                changes.removed.iter().for_each(|&input| removed.push(input));
+                is_whole &= added.len() + removed.len() <= MOST_CHANGES;
+            }
+            if !is_whole {
+                self.room = 0;
+            }
+        }
+        *position = child;
+    }
+}

@@ -1,0 +1,184 @@
+//! Games of the engine against itself.
+
+mod adjudication;
+pub mod file;
+
+use std::collections::HashSet;
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+
+use parking_lot::Mutex;
+
+use crate::model::{Control, Crew, Evaluator, Features, Move, Notation, Path, Player, Random, Tactics};
+use crate::search::{Goal, Line, Task, tournament};
+use crate::table::Store;
+use adjudication::Adjudicator;
+use file::{FileError, ScoredGame, Writer};
+
+/// Ample for a few thousand nodes a move, and small enough to stay in the cache.
+const TABLE_MEBIBYTES: usize = 1;
+/// A search is cut off at this many times its allowance of nodes.
+const NODE_OVERRUN: u64 = 20;
+/// Openings that one game may turn down. The next is played whatever it is, so that a small game
+/// or a strict filter cannot stall the run.
+const MOST_REDRAWS: u64 = 200;
+
+/// A self-play file, open for more games.
+pub struct Output {
+    writer: Writer,
+    /// The keys of the positions that its games start from. The search is deterministic, so the
+    /// same start would give the same game.
+    starts: HashSet<u64>,
+    pub games: u64,
+    pub positions: u64,
+    /// Games that start where an earlier one did.
+    pub duplicates: u64,
+}
+
+impl Output {
+    pub fn open<G: Notation>(path: &std::path::Path) -> Result<Self, FileError> {
+        let (mut starts, mut games, mut positions, mut duplicates) = (HashSet::new(), 0, 0, 0);
+        let writer = Writer::append(path, G::NAME, |game| {
+            games += 1;
+            positions += game.moves.len() as u64;
+            duplicates += u64::from(game.start::<G>().is_some_and(|start| !starts.insert(start.key())));
+        })?;
+        Ok(Self { writer, starts, games, positions, duplicates })
+    }
+
+    pub fn torn_bytes(&self) -> usize {
+        self.writer.torn_bytes
+    }
+
+    /// Whether no game has started from `key`. From now on one has.
+    fn claim(&mut self, key: u64, is_played_anyway: bool) -> bool {
+        let is_new = self.starts.insert(key);
+        self.duplicates += u64::from(!is_new && is_played_anyway);
+        is_new
+    }
+
+    fn add(&mut self, game: &ScoredGame) -> io::Result<()> {
+        self.writer.write(game)?;
+        self.games += 1;
+        self.positions += game.moves.len() as u64;
+        Ok(())
+    }
+}
+
+pub struct SelfPlay<E> {
+    pub evaluator: E,
+    pub seed: u64,
+    /// No iteration starts after this many nodes.
+    pub nodes: u64,
+    /// An opening that scores beyond this for either side is drawn again.
+    pub max_lead: Option<i32>,
+    pub threads: usize,
+}
+
+impl<E> SelfPlay<E> {
+    /// Appends `games` games, or fewer if `played`, which is called after each, breaks. A game is
+    /// drawn from the seed and its number in the file, so a restarted run goes on to new games.
+    pub fn run<G>(
+        &self,
+        output: &mut Output,
+        games: u64,
+        played: impl FnMut(&Output) -> ControlFlow<()> + Send,
+    ) -> io::Result<()>
+    where
+        G: Features + Tactics + Notation,
+        E: Evaluator<G>,
+    {
+        let (next, end) = (AtomicU64::new(output.games), AtomicU64::new(output.games.saturating_add(games)));
+        let (output, played) = (Mutex::new(output), Mutex::new(played));
+        let work = || loop {
+            let number = next.fetch_add(1, Relaxed);
+            if number >= end.load(Relaxed) {
+                return Ok(());
+            }
+            let game = self.play::<G>(&mut Random::stream(self.seed, number), &output)?;
+            let mut output = output.lock();
+            output.add(&game)?;
+            if played.lock()(&output).is_break() {
+                end.store(0, Relaxed);
+            }
+        };
+        thread::scope(|scope| {
+            let spawn = |_| thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, work);
+            let workers = (0..self.threads).map(spawn).collect::<io::Result<Vec<_>>>()?;
+            workers
+                .into_iter()
+                .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    }
+
+    fn play<G>(&self, random: &mut Random, output: &Mutex<&mut Output>) -> io::Result<ScoredGame>
+    where
+        G: Features + Tactics + Notation,
+        E: Evaluator<G>,
+    {
+        let mut store = Store::new(TABLE_MEBIBYTES);
+        let mut redraws = 0;
+        let (mut position, mut path, opening, mut line) = loop {
+            let (position, path, opening) = random_opening::<G>(random);
+            let line = self.think(&position, &path, &mut store)?;
+            let is_last = redraws == MOST_REDRAWS;
+            let is_level = self.max_lead.is_none_or(|most| line.score.0.abs() <= most);
+            if (is_level || is_last) && output.lock().claim(position.key(), is_last) || is_last {
+                break (position, path, opening, line);
+            }
+            redraws += 1;
+        };
+        let mut moves = Vec::new();
+        let mut adjudicator = Adjudicator::default();
+        let outcome = loop {
+            moves.push((line.moves[0].code(), line.score));
+            let score = if position.mover() == Player::First { line.score } else { -line.score };
+            if let Some(outcome) = adjudicator.rule::<G>(score, moves.len()) {
+                break outcome;
+            }
+            path.advance(&mut position, line.moves[0]);
+            if let Some(outcome) = path.outcome(&position) {
+                break if position.mover() == Player::First { outcome } else { -outcome };
+            }
+            line = self.think(&position, &path, &mut store)?;
+        };
+        Ok(ScoredGame { outcome, opening, moves })
+    }
+
+    fn think<G: Tactics>(&self, root: &G, path: &Path, store: &mut Store) -> io::Result<Line<G::Move>>
+    where
+        E: Evaluator<G>,
+    {
+        let task = Task {
+            root,
+            path,
+            moves: &path.moves(root),
+            evaluator: &self.evaluator,
+            tablebase: None,
+            goal: Goal { nodes: Some(self.nodes), ..Goal::default() },
+            seed: self.seed,
+            control: &Control::new(Some(self.nodes.saturating_mul(NODE_OVERRUN)), None),
+            crew: &Crew::default(),
+            report: &|_| (),
+        };
+        let best = tournament::search(&task, store).map_err(io::Error::other)?.lines.pop();
+        Ok(best.unwrap_or_else(|| task.glance().swap_remove(0)))
+    }
+}
+
+/// Random moves from the start, of either parity, that leave the game unfinished.
+fn random_opening<G: Features + Notation>(random: &mut Random) -> (G, Path, Vec<u16>) {
+    loop {
+        let (mut position, mut path, mut codes) = (G::start(0), Path::default(), Vec::new());
+        for _ in 0..G::OPENING_PLIES + random.below(4) {
+            let Some(mv) = random.pick(&path.moves(&position)) else { break };
+            codes.push(mv.code());
+            path.advance(&mut position, mv);
+        }
+        if path.outcome(&position).is_none() {
+            return (position, path, codes);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+use std::ops::ControlFlow;
+
+use bytemuck::must_cast_slice_mut;
+
+use super::*;
+use crate::games::chess::Chess;
+use crate::games::draughts::Draughts;
+use crate::games::othello::Othello;
+use crate::learn::data::Labelling;
+use crate::learn::data::tape::{Recorder, Tape};
+use crate::model::{Evaluator, Game, Player};
+use crate::network::{Accumulators, Odds};
+use checkpoint::CheckpointError;
+
+const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/");
+const ODDS: Odds = Odds { even: 1.0, spread: 1.0 };
+const DECAY: Decay = Decay { to_zero: 0.2, to_start: 0.0 };
+
+/// A random game's positions, two in three of which are on the tape.
+fn random_game<G: Features + Notation>(plies: usize, random: &mut Random) -> (Vec<G>, Tape) {
+    let (mut position, mut positions, mut tape) = (G::start(0), Vec::new(), Tape::default());
+    let mut recorder = Recorder::new(&mut tape);
+    for _ in 0..plies {
+        let Some(mv) = random.pick(&position.moves()) else { break };
+        if random.below(3) > 0 {
+            recorder.add(&position, Label::new(&position, 0.9, 1.0, 1));
+            positions.push(position.clone());
+        }
+        recorder.play(&mut position, mv);
+    }
+    (positions, tape)
+}
+
+fn outputs(layers: &Layers, tape: &Tape) -> Vec<f32> {
+    let mut backprop = Backprop::new(layers);
+    let of_run = |run| {
+        backprop.load(&[run], || 0);
+        backprop.forward(layers, |input, _| input.into());
+        backprop.outputs.clone()
+    };
+    tape.runs().flat_map(of_run).collect()
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    const STEP: f32 = 0.01;
+    let mut random = Random::new(1);
+    let (_, tape) = random_game::<Chess>(40, &mut random);
+    let mut layers = Layers::random(Shape::of::<Chess>(), 2, &mut random);
+    let (mut gradient, mut scratch, mut backprop) =
+        (layers.zeroed_like(), layers.zeroed_like(), Backprop::new(&layers));
+    backprop.load(&tape.runs().collect::<Vec<_>>(), || 0);
+    assert!(tape.runs().len() > 1);
+    backprop.backward(&layers, |input, _| input.into(), &mut gradient);
+    let (mut nonzero, gradient) = (0, must_cast_slice_mut::<_, f32>(&mut gradient.rows));
+    for (index, &analytic) in gradient.iter().enumerate().filter(|(index, _)| index % 61 == 0 || index % 256 == 7) {
+        let weight = layers.rows[index / BLOCK].0[index % BLOCK];
+        let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
+            layers.rows[index / BLOCK].0[index % BLOCK] = weight + step;
+            backprop.backward(&layers, |input, _| input.into(), &mut scratch)
+        });
+        let numeric = (above - below) / (2.0 * STEP);
+        assert!((analytic - numeric).abs() <= 0.02 * analytic.abs() + 5e-4, "weight {index}: {analytic} and {numeric}");
+        nonzero += usize::from(analytic.abs() > 5e-3);
+    }
+    assert!(nonzero > 100, "{nonzero}");
+}
+
+fn check_against_inference<G: Features + Notation>() {
+    let mut random = Random::new(2);
+    let network = Layers::random(Shape::of::<G>(), 3, &mut random).quantised(G::SCALE, ODDS);
+    let layers = Layers::from(&network);
+    assert_eq!(layers.quantised(G::SCALE, ODDS), network);
+    let mut evaluator = Accumulators::<G>::new(network.into());
+    for _ in 0..5 {
+        let (positions, tape) = random_game::<G>(200, &mut random);
+        let outputs = outputs(&layers, &tape);
+        assert_eq!(outputs.len(), positions.len());
+        assert_eq!(outputs, self::outputs(&layers.widened(4, &mut random), &tape));
+        for (position, output) in positions.iter().zip(outputs) {
+            evaluator.reset();
+            assert!((evaluator.evaluate(position).0 as f32 - output * G::SCALE as f32).abs() < 1.5);
+        }
+    }
+}
+
+#[test]
+fn runs_give_the_scores_of_integer_inference_and_widening_keeps_them() {
+    check_against_inference::<Chess>();
+    check_against_inference::<Othello>();
+    check_against_inference::<Draughts>();
+}
+
+#[test]
+fn an_image_has_the_inputs_of_the_game_played_in_that_image() {
+    let inputs = |moves: &str, image| {
+        let play = |position: Othello, word| position.after(position.parse_move(word, Default::default()).unwrap());
+        let mut inputs = Vec::new();
+        let position = moves.split(' ').fold(Othello::start(0), play);
+        position.each_input(Player::First, |input| inputs.push(Othello::image(input, image)));
+        inputs.sort_unstable();
+        inputs
+    };
+    let images: Vec<_> = (0..Othello::IMAGES).map(|image| inputs("f5 d6 c3", image)).collect();
+    for moves in ["f5 d6 c3", "e6 f4 c3", "c4 e3 f6", "d3 c5 f6"] {
+        assert_eq!(images.iter().filter(|&image| *image == inputs(moves, 0)).count(), 1);
+    }
+}
+
+#[test]
+fn calibration_recovers_the_odds_that_made_the_results() {
+    let (truth, mut random) = (Odds { even: 150.0, spread: 90.0 }, Random::new(3));
+    let mut draw = || {
+        let (score, luck) = (1200.0 * random.fraction() - 600.0, random.fraction());
+        (score, i8::from(luck < truth.of_winning(score)) - i8::from(1.0 - luck < truth.of_winning(-score)))
+    };
+    let found = calibrate::odds(&(0..20_000).map(|_| draw()).collect::<Vec<_>>(), 200.0);
+    assert!((found.even - truth.even).abs() < 8.0 && (found.spread - truth.spread).abs() < 8.0, "{found:?}");
+}
+
+#[test]
+fn a_lesson_about_one_input_reaches_its_kin_alone() {
+    let [knight_on_c3, on_c4, on_h8, bishop_on_c3] = [64 + 18, 64 + 26, 64 + 63, 128 + 18];
+    let mut layers = Layers::zeroed(Shape::of::<Chess>(), 2);
+    let (mut optimiser, mut gradient) = (Optimiser::new::<Chess>(&layers, DECAY), layers.zeroed_like());
+    gradient.rows[knight_on_c3].0[0] = -1.0;
+    optimiser.step(&[&gradient], 1, 0.1);
+    optimiser.publish(&mut layers);
+    let weight = |input: usize| layers.rows[input].0[0];
+    assert!(weight(knight_on_c3) > weight(on_c4) && weight(on_c4) > weight(on_h8) && weight(on_h8) > 0.05);
+    assert!(weight(bishop_on_c3).abs() < 1e-4 && weight(layers::slab_rows(layers.shape) + on_c4).abs() < 1e-4);
+}
+
+#[test]
+fn with_nothing_to_learn_the_weights_settle_between_zero_and_the_start() {
+    let mut layers = Layers::random(Shape::of::<Draughts>(), 1, &mut Random::new(4));
+    let (start, nothing) = (layers.rows[5].0[5], layers.zeroed_like());
+    let mut optimiser = Optimiser::new::<Draughts>(&layers, Decay { to_zero: 1.0, to_start: 3.0 });
+    (0..40).for_each(|_| optimiser.step(&[&nothing], 1, 0.1));
+    optimiser.publish(&mut layers);
+    assert!((layers.rows[5].0[5] - 0.75 * start).abs() < 1e-5 && start.abs() > 1e-3);
+}
+
+fn othello_trainer(epochs: u16) -> (Dataset, Trainer<Othello>) {
+    let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None };
+    let mut data = Dataset::new::<Othello>(labelling, 1 << 20);
+    data.add(format!("{DATA}version-1.games").as_ref(), u64::MAX).unwrap();
+    let trainer = Trainer::new(&data, Schedule { epochs, rate: 0.004, decay: DECAY, seed: 1 }, None, 64);
+    (data, trainer)
+}
+
+#[test]
+fn a_version_1_checkpoint_opens_whole_and_only_for_its_own_run() {
+    let bytes = std::fs::read(format!("{DATA}version-1.checkpoint")).unwrap();
+    let (data, mut trainer) = othello_trainer(2);
+    assert_eq!(othello_trainer(3).1.restore(&bytes), Err(CheckpointError::OtherRun));
+    for at in (0..50).chain((50..bytes.len()).step_by(9973)) {
+        let mut flipped = bytes.clone();
+        flipped[at] ^= 0x10;
+        assert!(trainer.restore(&flipped).is_err() && trainer.restore(&bytes[..at]).is_err());
+    }
+    assert_eq!((trainer.restore(&bytes), trainer.next_epoch()), (Ok(()), Some(2)));
+    assert!(trainer.checkpoint() == bytes);
+    assert!(trainer.epoch::<()>(&data, |_| ControlFlow::Continue(())).unwrap().is_continue());
+    assert_eq!(trainer.next_epoch(), None);
+}

@@ -1,0 +1,50 @@
+//! Writing a whole file, so that a reader finds the old contents or the new and never a part.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// Ends the name of a file that is still being written.
+pub const DRAFT_SUFFIX: &str = ".part";
+
+/// A FIFO or a device: what is written goes to its reader, and it must not be replaced.
+pub fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// Where symbolic links lead, even if nothing is there yet.
+fn destination(path: &Path) -> io::Result<PathBuf> {
+    match (path.metadata(), path.read_link()) {
+        (Ok(file), _) if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        (Err(error), _) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        (_, Ok(target)) => destination(&path.with_file_name("").join(target)),
+        (_, Err(_)) => std::path::absolute(path),
+    }
+}
+
+/// It lies beside `destination`, as a rename cannot cross file systems. Dropping it removes it.
+fn draft(destination: &Path) -> io::Result<NamedTempFile> {
+    let folder = destination.with_file_name("");
+    tempfile::Builder::new().suffix(DRAFT_SUFFIX).make_in(folder, |path| File::create_new(path))
+}
+
+/// Tells before long work whether [`write`] could store its result.
+pub fn check(path: &Path) -> io::Result<()> {
+    if is_stream(path) { Ok(()) } else { draft(&destination(path)?).map(drop) }
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if is_stream(path) {
+        return fs::write(path, bytes);
+    }
+    let destination = destination(path)?;
+    let mut draft = draft(&destination)?;
+    if let Ok(old) = destination.metadata() {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(destination).map(drop).map_err(|failure| failure.error)
+}
