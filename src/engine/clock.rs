@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Limits;
 use crate::model::Player;
+use crate::search::parameters as p;
 
 /// No clock is taken to be longer, which keeps the arithmetic far from overflow.
 const LONGEST: Duration = Duration::from_secs(1 << 32);
@@ -25,6 +26,7 @@ pub fn budget(limits: &Limits, mover: Player, expected_moves: u32, overhead: Dur
     };
     let usable = clock.min(LONGEST).saturating_sub(overhead);
     let increment = limits.increments[mover.index()].min(LONGEST);
+    let expected_moves = expected_moves * p::clock_moves_percent() as u32 / 100;
     let moves = match limits.moves_to_go {
         Some(moves) => moves.min(2 * expected_moves),
         // With nothing more to come, the clock must outlast a longer game than expected.
@@ -34,8 +36,9 @@ pub fn budget(limits: &Limits, mover: Player, expected_moves: u32, overhead: Dur
     // Later moves pay the overhead too. Saving for a few also leaves a cushion for a stalled machine.
     let spare = usable.saturating_sub(overhead * moves.saturating_sub(1).min(CUSHION_MOVES)).max(usable / 4);
     // The increment arrives only after the move, so a low clock must not spend it in advance.
-    let share = spare / moves.max(1) + (increment * 7 / 10).min(spare / 12);
-    let most = (share * 4).min(if moves <= 1 { usable * 8 / 10 } else { usable / 2 });
+    let share = spare / moves.max(1) + (increment * p::clock_increment_percent() as u32 / 100).min(spare / 12);
+    let most = share * p::clock_hard_limit_percent() as u32 / 100;
+    let most = most.min(if moves <= 1 { usable * 8 / 10 } else { usable / 2 });
     Budget { target: Some(share.min(most * 2 / 3)), most: Some(fixed.map_or(most, |fixed| fixed.min(most))) }
 }
 

@@ -91,7 +91,7 @@ pub enum Kind {
         default: u64,
         min: u64,
         max: u64,
-        set: fn(u64) -> Setting,
+        set: Box<dyn Fn(u64) -> Setting>,
     },
     /// False by default.
     Check(fn(bool) -> Setting),
@@ -102,7 +102,7 @@ pub enum Kind {
 
 /// Every option, for an engine that is playing `game`.
 pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
-    let spin = |default, min, max, set| Kind::Spin { default, min, max, set };
+    let spin = |default, min, max, set: fn(u64) -> Setting| Kind::Spin { default, min, max, set: Box::new(set) };
     let games = GameId::ALL.iter().map(|game| game.name()).collect();
     let algorithms = Algorithm::ALL.iter().map(|&(name, _)| name).collect();
     let read_algorithm = |name: &str| name.parse().map(|algorithm| plain(move |options| options.algorithm = algorithm));
@@ -110,7 +110,7 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
     let variants = Variant::ALL.iter().map(|&(name, _)| name).collect();
     let read_variant = |name: &str| choose("variant", name, Variant::ALL).map(Setting::Variant);
     let set_elo = |elo| plain(move |options| options.elo = elo);
-    vec![
+    let options = [
         ("Game", Kind::Combo { default: game.name(), choices: games, read: |name| name.parse().map(Setting::Game) }),
         ("Algorithm", Kind::Combo { default: "auto", choices: algorithms, read: read_algorithm }),
         ("Aids", Kind::Text(|list| list.parse().map(|aids| plain(move |options| options.aids = aids)))),
@@ -130,7 +130,14 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
         ("UCI_LimitStrength", Kind::Check(|is_on| plain(move |options| options.limits_strength = is_on))),
         ("UCI_Elo", spin(DEFAULT_ELO, Handicap::LOWEST_ELO, Handicap::HIGHEST_ELO, set_elo)),
         ("UCI_Variant", Kind::Combo { default: "chess", choices: variants, read: read_variant }),
-    ]
+    ];
+    #[cfg(feature = "tune")]
+    let options = options.into_iter().chain(crate::search::parameters::ALL.iter().map(|parameter| {
+        let [default, min, max] = [parameter.default, parameter.min, parameter.max].map(|value| value as u64);
+        let set = Box::new(move |value| plain(move |_| parameter.set(value as i32)));
+        (parameter.name, Kind::Spin { default, min, max, set })
+    }));
+    Vec::from_iter(options)
 }
 
 /// Checks a value against the option's declaration. Also returns the option's proper name.

@@ -4,6 +4,7 @@ pub mod classic;
 pub mod handicap;
 pub mod mcts;
 mod pace;
+pub mod parameters;
 pub mod perft;
 pub mod proof_number;
 pub mod puzzle;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::parameters::{self as p, hundredths};
 use crate::model::Score;
 
 /// What the iteration just finished has shown.
@@ -26,9 +27,6 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// How much longer an iteration is expected to take than the one before.
-    const GROWTH: f64 = 1.5;
-
     pub fn new(target: Duration) -> Self {
         Self { target, instability: 0.0, usual_score: None, previous_end: Duration::ZERO }
     }
@@ -39,14 +37,17 @@ impl Pace {
         let score = f64::from(last.score.0);
         let usual = self.usual_score.unwrap_or(score);
         self.usual_score = Some((2.0 * usual + score) / 3.0);
-        self.instability = 0.7 * self.instability + f64::from(u8::from(last.changed_move));
+        self.instability =
+            hundredths(p::pace_instability_decay()) * self.instability + f64::from(u8::from(last.changed_move));
 
-        let doubt = 0.85 + 0.4 * self.instability;
-        let worry = (1.0 + (usual - score) / 100.0).clamp(0.9, 1.5);
+        let doubt = hundredths(p::pace_stable_time()) + hundredths(p::pace_instability_time()) * self.instability;
+        let worry = (1.0 + (usual - score) / f64::from(p::pace_score_fall())).clamp(0.9, 1.5);
         // A move that took nearly all the nodes had rivals that were easy to refute.
-        let rivalry = 2.0 - 1.4 * last.effort.clamp(0.0, 1.0);
+        let rivalry =
+            hundredths(p::pace_effort_time()) - hundredths(p::pace_effort_slope()) * last.effort.clamp(0.0, 1.0);
         time_left.is_none_or(|left| {
-            last.elapsed < self.target.mul_f64(doubt * worry * rivalry) && cost.mul_f64(Self::GROWTH) < left
+            last.elapsed < self.target.mul_f64(doubt * worry * rivalry)
+                && cost.mul_f64(hundredths(p::pace_growth())) < left
         })
     }
 }

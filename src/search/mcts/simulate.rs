@@ -5,6 +5,7 @@ use super::node::{Node, WIN};
 use super::tree::Tree;
 use crate::model::{Move, Path, Playout, Random, Repetition, Sampling, Score};
 use crate::search::Task;
+use crate::search::parameters::{self as p, hundredths};
 
 /// One thread's means of simulating.
 pub struct Simulator<'a, G> {
@@ -65,7 +66,8 @@ impl<'a, G: Playout> Simulator<'a, G> {
     }
 
     fn is_ripe(&self, leaf: &Node, position: &G) -> bool {
-        let (playouts, wait) = (leaf.own().playouts(), G::SAMPLING.expansion);
+        let (playouts, wait) =
+            (leaf.own().playouts(), G::SAMPLING.expansion * p::mcts_expansion_percent() as u32 / 100);
         playouts >= wait
             && (!self.is_thrifty || playouts >= wait * self.tree.thrift())
             && !self.tree.is_full()
@@ -75,7 +77,8 @@ impl<'a, G: Playout> Simulator<'a, G> {
     /// The most urgent child among those that could still change the node's value.
     fn select(&self, node: &Node) -> Option<&'a Node> {
         let assured = node.bounds().lower;
-        let curiosity = G::SAMPLING.exploration * logarithm(node.own().playouts()).sqrt();
+        let exploration = G::SAMPLING.exploration * hundredths(p::mcts_exploration_percent()) as f32;
+        let curiosity = exploration * logarithm(node.own().playouts()).sqrt();
         let (mut best, mut highest) = (None, f32::MIN);
         for child in self.tree.children(node) {
             let bounds = child.bounds();
@@ -97,7 +100,8 @@ impl<'a, G: Playout> Simulator<'a, G> {
         if hearsay.playouts() == 0 {
             return if own.playouts() == 0 { f32::MAX } else { own.share() + curiosity / tried.sqrt() };
         }
-        let bias = G::SAMPLING.rave.map_or(0.0, |equivalence| tried * heard * (1.0 / equivalence));
+        let rave = G::SAMPLING.rave.map(|equivalence| equivalence * hundredths(p::mcts_rave_percent()) as f32);
+        let bias = rave.map_or(0.0, |equivalence| tried * heard * (1.0 / equivalence));
         let trust = heard / (heard + tried + bias);
         let bonus = if G::SAMPLING.exploration > 0.0 { curiosity / (tried + 1.0).sqrt() } else { 0.0 };
         trust * hearsay.share() + (1.0 - trust) * own.share() + bonus

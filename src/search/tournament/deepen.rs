@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::searcher::{Root, Searcher};
 use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Score, Stopped, Tactics, Window, best_first};
 use crate::search::pace::{Iteration, Pace};
+use crate::search::parameters::{self as p, scaled};
 use crate::search::{Line, Progress};
 
 /// Nodes that the first iteration may use even after a `stop`: about a millisecond's worth.
@@ -92,12 +93,14 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
 
     /// Searches in a narrow window around the `expected` score, widening it until the score fits.
     fn aspire(&mut self, expected: Option<Score>) -> Result<(), Stopped> {
-        let mut width = G::TUNING.aspiration;
+        let mut width = scaled(G::TUNING.aspiration, p::aspiration_percent());
         let floor = |score: Score, width| {
             if (score - width).is_decisive() || score.is_decisive() { -Score::INFINITE } else { score - width }
         };
         let mut window = match expected {
-            Some(score) if self.root_depth >= 4 => Window { alpha: floor(score, width), beta: -floor(-score, width) },
+            Some(score) if self.root_depth >= p::aspiration_depth() => {
+                Window { alpha: floor(score, width), beta: -floor(-score, width) }
+            }
             _ => Window::FULL,
         };
         let mut depth = self.root_depth;
@@ -119,7 +122,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
                     }
                 }
             }
-            width += width / 2 + 1;
+            width += width * p::aspiration_growth() / 16 + 1;
         }
     }
 

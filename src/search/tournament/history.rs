@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::model::{Depth, EXPOSURES, Move, Player, SLOTS, Score, Tactics, Threats, VICTIMS};
+use crate::search::parameters as p;
 
 /// A running measure that saturates softly at ±`LIMIT`, so that old lessons fade.
 #[derive(Clone, Copy, Zeroable)]
@@ -57,7 +58,7 @@ pub struct History {
 
 /// How much a cut-off at this depth teaches.
 pub fn bonus(depth: Depth) -> i32 {
-    (220 * depth - 110).min(2000)
+    (p::history_bonus_per_ply() * depth - p::history_bonus_offset()).min(p::history_bonus_limit())
 }
 
 impl History {
@@ -94,7 +95,8 @@ impl History {
     /// Rewards a quiet move for the static score that it gained, which says nothing of its context.
     #[inline]
     pub fn reward_gain(&mut self, key: QuietKey, gain: i32) {
-        self.quiet[key.0].nudge((10 * gain).clamp(-1200, 1200) + 300);
+        let bonus = (p::gain_bonus_slope() * gain).clamp(-p::gain_bonus_limit(), p::gain_bonus_limit());
+        self.quiet[key.0].nudge(bonus + p::gain_bonus_offset());
     }
 
     /// A static score, less the error that like positions have shown.
@@ -102,17 +104,20 @@ impl History {
     pub fn corrected<G: Tactics>(&self, position: &G, context: Context, raw: Score) -> Score {
         let tables = &self.correction[position.mover().index()];
         let error = match likenesses(position, context) {
-            Some([a, b, c, d]) => tables[0][a].get() + tables[1][b].get() + tables[2][c].get() + tables[3][d].get(),
+            Some([a, b, c, d]) => {
+                (tables[0][a].get() + tables[1][b].get() + tables[2][c].get() + tables[3][d].get())
+                    / p::correction_divisor()
+            }
             None => 0,
         };
-        Score::estimate(position.adjust(raw).0 + error / 22)
+        Score::estimate(position.adjust(raw).0 + error)
     }
 
     #[inline]
     pub fn learn_error<G: Tactics>(&mut self, position: &G, context: Context, error: i32, depth: Depth) {
         let Some(places) = likenesses(position, context) else { return };
         for (table, place) in self.correction[position.mover().index()].iter_mut().zip(places) {
-            table[place].nudge(error * depth / 6);
+            table[place].nudge(error * depth / p::correction_bonus_divisor());
         }
     }
 }

@@ -9,6 +9,7 @@ use super::node::Node;
 use super::picker::Picker;
 use super::searcher::{Frame, NodeKind, OffPv, OnPv, Searcher};
 use crate::model::{Bound, Depth, Evaluator, Move, Score, Stopped, Tactics, Window};
+use crate::search::parameters::{self as p, scaled};
 
 pub struct Best<M> {
     pub score: Score,
@@ -41,7 +42,7 @@ fn base_reduction(depth: Depth, number: i32) -> i32 {
     static LOGS: LazyLock<[i32; 64]> =
         LazyLock::new(|| std::array::from_fn(|n| (21.0 * (n.max(1) as f64).ln()) as i32));
     let logs = &*LOGS;
-    800 + logs[depth.min(63) as usize] * logs[number.min(63) as usize]
+    p::lmr_base() + scaled(logs[depth.min(63) as usize] * logs[number.min(63) as usize], p::lmr_growth_percent())
 }
 
 impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
@@ -128,17 +129,25 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         window: Window,
     ) -> Result<Singularity, Stopped> {
         let (Some(margin), Some(entry)) = (G::TUNING.singular, node.entry) else { return Ok(Singularity::Extend(0)) };
-        let is_trusted = entry.depth >= node.depth - 3 && entry.bound != Bound::Upper && !entry.score.is_decisive();
-        if N::ROOT || node.depth < 6 || node.table_move != Some(mv) || !is_trusted || !self.may_extend() {
+        let is_deep = entry.depth >= node.depth - p::singular_entry_slack();
+        let is_trusted = is_deep && entry.bound != Bound::Upper && !entry.score.is_decisive();
+        if N::ROOT
+            || node.depth < p::singular_depth()
+            || node.table_move != Some(mv)
+            || !is_trusted
+            || !self.may_extend()
+        {
             return Ok(Singularity::Extend(0));
         }
-        let bar = entry.score - margin * node.depth / 16;
+        let bar = entry.score - scaled(margin * node.depth, p::singular_percent()) / 16;
         self.frame(0).excluded = mv.code();
         let rest =
             self.search::<OffPv>(node.position, Window::below(bar), (node.depth - 1) / 2, node.expects_cutoff)?;
         self.frame(0).excluded = 0;
         Ok(if rest < bar {
-            let stands_alone = !N::PV && rest < bar - margin && self.frame(-1).double_extensions < 8;
+            let stands_alone = !N::PV
+                && rest < bar - scaled(margin, p::double_extension_percent())
+                && i32::from(self.frame(-1).double_extensions) < p::double_extension_limit();
             Singularity::Extend(1 + Depth::from(stands_alone))
         } else if !N::PV && rest >= window.beta && !rest.is_decisive() {
             Singularity::Cutoff(rest)
@@ -169,7 +178,8 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             self.frame(-1).reduction = 0;
             if score > window.alpha && reduced < depth {
                 // A reduced move that wins by a wide margin is a surprise worth a closer look.
-                depth += Depth::from(score > window.alpha + 4 * G::TUNING.aspiration + 2 * depth);
+                let wide = scaled(G::TUNING.aspiration, p::deeper_search_percent()) + 2 * depth;
+                depth += Depth::from(score > window.alpha + wide);
                 score = -self.search::<OffPv>(child, probe, depth, !node.expects_cutoff)?;
             }
             if !N::PV || score <= window.alpha {
@@ -187,17 +197,17 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         }
         let table_move_is_noisy = node.table_move.is_some_and(|mv| node.position.is_noisy(mv));
         let adjustments = [
-            (node.expects_cutoff, 1400),
-            (!node.is_improving, 600),
-            (table_move_is_noisy && !candidate.is_noisy, 800),
-            (self.frame(0).cutoffs > 3, 700),
-            (node.was_pv, -700),
-            (N::PV, -400),
-            (candidate.is_noisy, -1100),
-            (child.is_forced(), -900),
+            (node.expects_cutoff, p::lmr_cut_node()),
+            (!node.is_improving, p::lmr_not_improving()),
+            (table_move_is_noisy && !candidate.is_noisy, p::lmr_noisy_table_move()),
+            (self.frame(0).cutoffs > 3, p::lmr_many_cutoffs()),
+            (node.was_pv, -p::lmr_was_pv()),
+            (N::PV, -p::lmr_pv()),
+            (candidate.is_noisy, -p::lmr_noisy()),
+            (child.is_forced(), -p::lmr_forcing()),
         ];
         let adjustment: i32 = adjustments.into_iter().map(|(applies, amount)| i32::from(applies) * amount).sum();
-        (candidate.base_reduction + adjustment - candidate.history / 10).max(0) / 1024
+        (candidate.base_reduction + adjustment - candidate.history / p::lmr_history_divisor()).max(0) / 1024
     }
 
     #[inline]

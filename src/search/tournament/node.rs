@@ -3,6 +3,7 @@
 use super::moves::Best;
 use super::searcher::{NodeKind, Searcher};
 use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Move, Score, Stopped, Tactics, Window};
+use crate::search::parameters as p;
 use crate::table::Entry;
 
 /// What is known about a node before any of its moves is tried.
@@ -166,7 +167,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         }
         // Without a table move the order is poor, and a shallower search is a cheap way to get one.
         let lacks_guidance = table_move.is_none() && !is_partial && (N::PV || expects_cutoff);
-        if G::TUNING.reductions && self.is_selective && lacks_guidance && depth >= 4 {
+        if G::TUNING.reductions && self.is_selective && lacks_guidance && depth >= p::iir_depth() {
             depth -= 1;
         }
         Node {
@@ -191,7 +192,10 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let (Some(before), Some(eval), Some(key)) = (previous.eval, eval, previous.quiet) else { return 0 };
         let gain = -eval.0 - before.0;
         self.history.reward_gain(key, gain);
-        Depth::from(reduction >= 3 && gain > 0) - Depth::from(reduction >= 2 && depth >= 2 && gain < -70)
+        let was_harsh = reduction >= p::hindsight_extension_plies() && gain > 0;
+        let was_mild =
+            reduction >= p::hindsight_reduction_plies() && depth >= 2 && gain < -p::hindsight_reduction_margin();
+        Depth::from(was_harsh) - Depth::from(was_mild)
     }
 
     #[inline(always)]

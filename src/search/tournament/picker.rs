@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
 use crate::model::{MAX_MOVES, Tactics, Threats, cpu};
+use crate::search::parameters as p;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -110,7 +111,7 @@ impl<G: Tactics> Picker<G> {
         }
         if self.stage == Stage::WinningNoisy {
             while let Some(mv) = buffer.take_best() {
-                if position.exchange_reaches(mv, -history.of_noisy(position, mv) / 64) {
+                if position.exchange_reaches(mv, -history.of_noisy(position, mv) / p::see_order_divisor()) {
                     return Some(mv);
                 }
                 buffer.losing.push(mv);

@@ -6,6 +6,7 @@ use super::node::{Node, Statics};
 use super::picker::{Picker, Stage};
 use super::searcher::{NodeKind, OffPv, Searcher};
 use crate::model::{Bound, Evaluator, Score, Stopped, Tactics, Window};
+use crate::search::parameters::{self as p, scaled};
 
 impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     /// A score for a node that looks too good or too bad to be worth its moves.
@@ -31,13 +32,14 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let Some(margin) = G::TUNING.probable_cutoff.filter(|_| node.depth >= 2) else { return Ok(None) };
         // The same parity, because scores swing with whose move is the last.
         let depth = if node.depth < 4 { 0 } else { node.depth / 4 * 2 - node.depth % 2 };
-        let margin = margin + margin * (node.depth - depth) / 8;
+        let margin = scaled(margin, p::probcut_percent());
+        let margin = margin + margin * (node.depth - depth) / p::probcut_doubling_plies();
         let (probe, believed) = if statics.eval >= window.beta {
             (Window::below(window.beta + margin), Bound::Lower)
         } else {
             (Window::above(window.alpha - margin), Bound::Upper)
         };
-        if (statics.eval.0 - window.beta.0).abs() < margin / 3 {
+        if (statics.eval.0 - window.beta.0).abs() < margin / p::probcut_gate_divisor() {
             return Ok(None);
         }
         let score = self.search::<OffPv>(node.position, probe, depth, node.expects_cutoff)?;
@@ -46,11 +48,12 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
 
     #[inline(always)]
     fn static_cutoff(node: &Node<G>, statics: Statics, window: Window) -> Option<Score> {
-        let per_ply = G::TUNING.static_cutoff?;
+        let per_ply = scaled(G::TUNING.static_cutoff?, p::rfp_percent());
         // A lopsided score often comes from a sacrifice, whose point no static score can see.
-        let doubt = per_ply + window.beta.0.abs() / 8;
-        let margin = doubt * node.depth - if node.is_improving { per_ply * 3 / 4 } else { 0 };
-        (node.depth <= 4 && statics.guess - margin >= window.beta)
+        let doubt = per_ply + window.beta.0.abs() / p::rfp_lopsided_divisor();
+        let margin =
+            doubt * node.depth - if node.is_improving { scaled(per_ply, p::rfp_improving_percent()) } else { 0 };
+        (node.depth <= p::rfp_depth() && statics.guess - margin >= window.beta)
             .then_some(Score((statics.guess.0 + window.beta.0) / 2))
     }
 
@@ -60,16 +63,17 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let Some(lead_per_ply) = G::TUNING.null_move else { return Ok(None) };
         let lead = statics.guess.0 - window.beta.0;
         let follows_null_move = self.frame(-1).slot == NO_SLOT;
-        if node.depth < 3
+        if node.depth < p::null_move_depth()
             || lead < 0
-            || statics.eval < window.beta - 12 * node.depth
+            || statics.eval < window.beta - p::null_move_slack() * node.depth
             || follows_null_move
             || self.ply < self.null_move_floor
         {
             return Ok(None);
         }
         let Some(child) = node.position.null_move() else { return Ok(None) };
-        let depth = node.depth - 3 - node.depth / 4 - (lead / lead_per_ply).min(1);
+        let for_lead = (lead / scaled(lead_per_ply, p::null_move_percent())).min(p::null_move_lead_plies());
+        let depth = node.depth - p::null_move_reduction() - node.depth / p::null_move_depth_divisor() - for_lead;
         self.descend(node.position, None, &child)?;
         let score = -self.search::<OffPv>(&child, -window, depth, !node.expects_cutoff)?;
         self.ascend();
@@ -77,7 +81,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             return Ok(None);
         }
         // Deep in the tree a zugzwang would be costly to miss, so real moves must confirm the result.
-        if node.depth >= 14 && self.null_move_floor == 0 {
+        if node.depth >= p::null_move_verification_depth() && self.null_move_floor == 0 {
             self.null_move_floor = self.ply + 1 + 3 * depth.max(0) as usize / 4;
             let confirmed = self.search::<OffPv>(node.position, window, depth, false)?;
             self.null_move_floor = 0;
@@ -95,24 +99,34 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let tuning = G::TUNING;
         let loses =
             |most: i32| picker.stage() > Stage::WinningNoisy && !node.position.exchange_reaches(candidate.mv, -most);
-        if candidate.is_forcing && node.depth >= 3 {
+        if candidate.is_forcing && node.depth >= p::forcing_depth() {
             return false;
         }
         if candidate.is_noisy || candidate.is_forcing {
-            return tuning.exchange.is_some_and(|per_ply| loses(per_ply * node.depth + candidate.history / 64));
+            return tuning.exchange.is_some_and(|per_ply| {
+                loses(
+                    scaled(per_ply, p::see_noisy_percent()) * node.depth + candidate.history / p::see_history_divisor(),
+                )
+            });
         }
-        let depth = (node.depth - candidate.base_reduction / 1024 + candidate.history / 8192).max(0);
+        let depth =
+            (node.depth - candidate.base_reduction / 1024 + candidate.history / p::pruning_history_divisor()).max(0);
         let is_late = tuning.late_moves.is_some_and(|always| {
-            candidate.number > (always + node.depth * node.depth) / (2 - i32::from(node.is_improving))
+            candidate.number
+                > scaled(always + node.depth * node.depth, p::lmp_percent()) / (2 - i32::from(node.is_improving))
         });
         let is_futile = tuning.futility.zip(node.statics).is_some_and(|(per_ply, statics)| {
-            depth <= 8 && statics.eval + per_ply * (depth + 1) <= alpha && alpha < Score(2000)
+            let margin = scaled(per_ply, p::futility_percent()) * (depth + 1);
+            depth <= p::futility_depth() && statics.eval + margin <= alpha && alpha < Score(2000)
         });
         if is_late || is_futile {
             picker.skip_quiet();
             return true;
         }
-        let has_bad_record = tuning.late_moves.is_some() && node.depth <= 4 && candidate.history < -3500 * node.depth;
-        has_bad_record || tuning.exchange.is_some_and(|per_ply| loses(per_ply * depth * depth / 4))
+        let has_bad_record = tuning.late_moves.is_some()
+            && node.depth <= p::history_pruning_depth()
+            && candidate.history < -p::history_pruning_margin() * node.depth;
+        has_bad_record
+            || tuning.exchange.is_some_and(|per_ply| loses(scaled(per_ply * depth * depth, p::see_quiet_percent())))
     }
 }

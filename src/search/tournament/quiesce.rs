@@ -3,6 +3,7 @@
 use super::picker::{Picker, Stage};
 use super::searcher::{NodeKind, Searcher};
 use crate::model::{Bound, Evaluator, Move, Score, Stopped, Tactics, Window};
+use crate::search::parameters::{self as p, scaled};
 use crate::table::Entry;
 
 impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
@@ -57,10 +58,14 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
                 picker.skip_quiet();
             }
             let Some(mv) = self.next_move(&mut picker, position) else { break };
-            if may_prune && G::TUNING.exchange.is_some() && (picker.stage() == Stage::LosingNoisy || tried >= 3) {
+            let is_late = || picker.stage() == Stage::LosingNoisy || tried >= p::quiescence_moves();
+            if may_prune && G::TUNING.exchange.is_some() && is_late() {
                 break;
             }
-            let is_futile = |margin| stand_pat + 3 * margin / 2 <= window.alpha && !position.exchange_reaches(mv, 1);
+            let is_futile = |margin| {
+                stand_pat + scaled(margin, p::quiescence_futility_percent()) <= window.alpha
+                    && !position.exchange_reaches(mv, 1)
+            };
             if !is_forced && G::TUNING.futility.is_some_and(is_futile) {
                 continue;
             }
