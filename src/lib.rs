@@ -13,12 +13,15 @@ mod cli;
 mod learn;
 mod protocol;
 
+mod arena;
+
 mod engine;
 
 mod games;
 mod search;
 
 mod network;
+mod records;
 mod table;
 
 mod model;

@@ -3,8 +3,10 @@
 mod bench;
 mod compare;
 mod console;
+mod engine_flags;
 mod genfens;
 mod learn;
+mod matches;
 mod solve;
 mod trace;
 
@@ -49,6 +51,8 @@ enum Tool {
     Trace(trace::TraceArgs),
     /// Solve every position or puzzle of a file
     Solve(Box<solve::SolveArgs>),
+    /// Play a match between two engines, and measure the difference in strength
+    Match(Box<matches::MatchArgs>),
     /// Speak Hub, as draughts GUIs ask: the same as `--protocol hub`
     Hub,
     /// Play games against itself, as data for `train`
@@ -81,6 +85,7 @@ fn execute(arguments: Arguments) -> Result<ExitCode, Failure> {
         Some(Tool::Compare(tool)) => tool.run(arguments.game.unwrap_or(GameId::Cresus)),
         Some(Tool::Trace(tool)) => catalog::visit(arguments.game.unwrap_or(GameId::Tree), tool)?,
         Some(Tool::Solve(flags)) => return solve::run(game, &flags),
+        Some(Tool::Match(tool)) => return tool.run(game),
         Some(Tool::Selfplay(tool)) => catalog::visit_learnable(game, tool)?,
         Some(Tool::Train(tool)) => catalog::visit_learnable(game, tool)?,
     }?;

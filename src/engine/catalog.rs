@@ -20,13 +20,14 @@ use crate::games::othello::Othello;
 use crate::games::tictactoe::TicTacToe;
 use crate::games::tree::Tree;
 use crate::model::notation::quote;
-use crate::model::{Board, Features, Notation, Playout, Tactics};
+use crate::model::{Board, Features, Notation, Playout, Refereed, Tactics};
 use crate::network::Evaluated;
+use crate::records::Recorded;
 
 /// All that a two-player game must provide to have every algorithm and the protocol.
-pub trait Playable: Notation + Tactics + Playout + Evaluated {}
+pub trait Playable: Notation + Tactics + Playout + Evaluated + Recorded + Refereed {}
 
-impl<G: Notation + Tactics + Playout + Evaluated> Playable for G {}
+impl<G: Notation + Tactics + Playout + Evaluated + Recorded + Refereed> Playable for G {}
 
 /// A game that `selfplay` and `train` also take.
 pub trait Learnable: Playable + Features {}

@@ -5,9 +5,11 @@
 
 use super::grid::{self, LETTERS};
 use crate::model::{
-    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Random, Stateless, Style, Tactics, mix,
+    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Random, Refereed, Stateless, Style,
+    Tactics, mix,
 };
 use crate::network::Evaluated;
+use crate::records::Recorded;
 
 const LONGEST_SIDE: usize = 9;
 const DEALT_SIDE: usize = 7;
@@ -195,3 +197,7 @@ impl Notation for Cresus {
         grid::cell_name(cell.into(), LONGEST_SIDE)
     }
 }
+
+impl Recorded for Cresus {}
+
+impl Refereed for Cresus {}

@@ -2,9 +2,10 @@
 
 use super::grid;
 use crate::model::{
-    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Stateless, Style, Tactics, mix,
+    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Refereed, Stateless, Style, Tactics, mix,
 };
 use crate::network::Evaluated;
+use crate::records::Recorded;
 
 const MOST_MATCHES: u8 = 200;
 
@@ -94,4 +95,10 @@ impl Notation for Nim {
     fn move_text(&self, Take(matches): Take, _: Style) -> String {
         matches.to_string()
     }
+}
+
+impl Recorded for Nim {}
+
+impl Refereed for Nim {
+    const OPENING_PLIES: usize = 1;
 }

@@ -8,9 +8,10 @@ use nom::sequence::preceded;
 
 use super::grid;
 use crate::model::{
-    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Stateless, Style, Tactics, mix,
+    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Refereed, Stateless, Style, Tactics, mix,
 };
 use crate::network::Evaluated;
+use crate::records::Recorded;
 
 const START: &str = "[[5,-3,2],[0,-1,1,1],[-6,2]] x";
 const DEEPEST: usize = 200;
@@ -159,4 +160,10 @@ impl Notation for Tree {
     fn move_text(&self, Branch(number): Branch, _: Style) -> String {
         number.to_string()
     }
+}
+
+impl Recorded for Tree {}
+
+impl Refereed for Tree {
+    const OPENING_PLIES: usize = 0;
 }

@@ -8,6 +8,7 @@ use clap::{Args, value_parser};
 use super::case::Claim;
 use super::read::Source;
 use crate::cli::Failure;
+use crate::cli::engine_flags::EngineFlags;
 use crate::engine::catalog::GameId;
 use crate::engine::{Engine, Limits};
 use crate::games::anagram::WordList;
@@ -47,36 +48,14 @@ pub struct SolveArgs {
     #[arg(long, help_heading = "Limits", value_parser = value_parser!(u32).range(1..))]
     mate: Option<u32>,
 
-    /// The search to run [default: auto]
-    #[arg(long, help_heading = "Engine options")]
-    algorithm: Option<String>,
-    /// Aids for the classic algorithms, separated by commas
-    #[arg(long, help_heading = "Engine options")]
-    aids: Option<String>,
-    /// Search threads [default: 1]
-    #[arg(long, help_heading = "Engine options")]
-    threads: Option<String>,
-    /// Memory for the search [default: 64]
-    #[arg(long, help_heading = "Engine options", value_name = "MIB")]
-    hash: Option<String>,
-    /// Best moves, or different solutions, to find [default: 1]
-    #[arg(long, help_heading = "Engine options", alias = "multi-pv")]
-    multipv: Option<String>,
+    #[command(flatten)]
+    engine: EngineFlags,
     /// Seed of all random choices [default: 1]
     #[arg(long, help_heading = "Engine options")]
     seed: Option<String>,
-    /// Network to evaluate with, instead of the built-in one
-    #[arg(long, help_heading = "Engine options", value_name = "FILE")]
-    eval_file: Option<String>,
     /// Words for anagram grids, one a line [default: the system's]
     #[arg(long, help_heading = "Engine options", alias = "wordlist", value_name = "FILE")]
     word_list: Option<String>,
-    /// Read every chess position as Chess960
-    #[arg(long, help_heading = "Engine options")]
-    chess960: bool,
-    /// Any engine option; may be repeated
-    #[arg(long, help_heading = "Engine options", value_name = "NAME=VALUE", value_parser = assignment)]
-    option: Vec<(String, String)>,
 
     /// The start, counted from 0,0 at the top left
     #[arg(long, help_heading = "Mazes", value_name = "X,Y", value_parser = cell)]
@@ -93,10 +72,6 @@ fn cell(word: &str) -> Result<(usize, usize), &'static str> {
     parse_cell(word).ok_or("expected a cell such as 3,0")
 }
 
-fn assignment(word: &str) -> Result<(String, String), &'static str> {
-    word.split_once('=').map(|(name, value)| (name.into(), value.trim().into())).ok_or("expected NAME=VALUE")
-}
-
 impl SolveArgs {
     pub fn configure(&self, engine: &mut Engine) -> Result<(), Failure> {
         let game = engine.options().game;
@@ -105,20 +80,10 @@ impl SolveArgs {
         }
         // No GUI is waiting, so `--movetime` can be used in full.
         engine.set_option("Move Overhead", "0")?;
-        engine.set_option("UCI_Chess960", &self.chess960.to_string())?;
-        for (name, value) in [
-            ("Algorithm", &self.algorithm),
-            ("Aids", &self.aids),
-            ("Threads", &self.threads),
-            ("Hash", &self.hash),
-            ("MultiPV", &self.multipv),
-            ("Seed", &self.seed),
-            ("EvalFile", &self.eval_file),
-            ("WordList", &self.word_list),
-        ] {
+        for (name, value) in [("Seed", &self.seed), ("WordList", &self.word_list)] {
             value.iter().try_for_each(|value| engine.set_option(name, value))?;
         }
-        self.option.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        self.engine.options().iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
         if engine.options().game != game {
             return Err("name the game with --game, not with --option".into());
         } else if game == GameId::Anagram && engine.options().word_list.is_none() {

@@ -14,8 +14,10 @@ use std::time::Instant;
 use super::{Failure, progress_bar};
 use crate::engine::catalog::GameId;
 use crate::engine::{Blocking, Event};
-use case::{Case, Claim};
+pub use case::Case;
+use case::Claim;
 pub use flags::SolveArgs;
+pub use read::Source;
 use report::{Finding, Mark, Report, Row};
 
 /// Exits with 1 if an answer is wrong or a line is bad.

@@ -8,6 +8,7 @@ mod movegen;
 mod notation;
 mod piece;
 mod position;
+mod record;
 mod san;
 pub mod syzygy;
 mod tactics;

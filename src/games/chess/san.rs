@@ -1,11 +1,43 @@
-//! Reading standard algebraic notation, as EPD and PGN files hold it.
+//! Standard algebraic notation, as EPD and PGN files hold it.
 
 use super::Chess;
 use super::notation::{parse_square, square_name};
 use super::piece::{ChessMove, Role};
-use crate::model::{Game, Notation, NotationError, Style};
+use crate::model::{Game, Notation, NotationError, Outcome, Style};
 
 impl Chess {
+    pub(super) fn san(&self, mv: ChessMove) -> String {
+        let capital = |role: Role| role.letter().to_ascii_uppercase();
+        let (role, mut text) = (self.moved_role(mv), String::new());
+        if mv.is_castling() {
+            text += if mv.to() > mv.from() { "O-O" } else { "O-O-O" };
+        } else {
+            let is_capture = self.role_at(mv.to()).is_some() || role == Role::Pawn && mv.from() % 8 != mv.to() % 8;
+            if role != Role::Pawn {
+                text.push(capital(role));
+                text += &self.needed_origin(mv);
+            } else if is_capture {
+                text += &square_name(mv.from())[..1];
+            }
+            text.extend(is_capture.then_some('x'));
+            text += &square_name(mv.to());
+            text.extend(mv.promotion().into_iter().flat_map(|role| ['=', capital(role)]));
+        }
+        let after = self.after(mv);
+        text.extend((after.checkers != 0).then(|| if after.outcome() == Some(Outcome::Loss) { '#' } else { '+' }));
+        text
+    }
+
+    /// The least of a piece's square that tells it from the others that could make the move.
+    fn needed_origin(&self, mv: ChessMove) -> String {
+        let mut rivals = self.moves();
+        rivals
+            .retain(|&mut other| other != mv && other.to() == mv.to() && self.moved_role(other) == self.moved_role(mv));
+        let from = square_name(mv.from());
+        let is_enough = |part: &&str| rivals.iter().all(|rival| !square_name(rival.from()).contains(part));
+        ["", &from[..1], &from[1..]].into_iter().find(is_enough).unwrap_or(&from).into()
+    }
+
     /// The legal move that `word` names, in SAN or in UCI's notation.
     pub fn parse_san(&self, word: &str) -> Result<ChessMove, NotationError> {
         let lower = word.to_ascii_lowercase();
@@ -57,6 +89,18 @@ mod tests {
     fn read(fen: &str, word: &str) -> Option<String> {
         let position = Chess::parse(fen, Style::default()).unwrap();
         position.parse_san(word).ok().map(|mv| position.move_text(mv, Style::default()))
+    }
+
+    #[test]
+    fn moves_are_written_as_briefly_as_is_clear() {
+        let (pawns, queens) = ("1n2k3/P7/8/3pP3/8/R1p2N2/1P1B4/RN2K2R w K d6", "1k6/8/8/8/4Q2Q/8/K7/7Q w - -");
+        for (fen, words) in [
+            (pawns, &["e6", "exd6", "bxc3", "Bxc3", "R1a2", "Rf1", "axb8=Q+", "a8=N", "O-O", "Rh8+"][..]),
+            (queens, &["Qh4e1", "Qee1", "Q1e1", "Qb7#"]),
+        ] {
+            let position = Chess::parse(fen, Style::default()).unwrap();
+            words.iter().for_each(|word| assert_eq!(position.san(position.parse_san(word).unwrap()), *word));
+        }
     }
 
     #[test]

@@ -4,7 +4,8 @@ use super::{ConnectFour, Drop, Geometry};
 use crate::games::bits::bit;
 use crate::games::grid::{self, Grid};
 use crate::games::pockets;
-use crate::model::{Notation, NotationError, Player, Style};
+use crate::model::{Notation, NotationError, Player, Refereed, Style};
+use crate::records::Recorded;
 
 const COLUMNS: &str = "123456789";
 
@@ -79,4 +80,10 @@ impl Notation for ConnectFour {
         let is_glued = word.bytes().all(|byte| byte.is_ascii_digit());
         if is_glued { word.split_inclusive(|_| true).collect() } else { vec![word] }
     }
+}
+
+impl Recorded for ConnectFour {}
+
+impl Refereed for ConnectFour {
+    const OPENING_PLIES: usize = 6;
 }

@@ -7,6 +7,7 @@ mod movegen;
 mod moves;
 mod notation;
 mod position;
+mod record;
 mod tactics;
 #[cfg(test)]
 mod tests;

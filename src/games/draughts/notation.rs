@@ -19,7 +19,7 @@ fn cells(input: &str) -> IResult<&str, Vec<usize>, ()> {
 
 impl Draughts {
     /// What the piece on the first cell of `route` takes by landing on each of the others in turn.
-    fn taken_along(&self, route: &[usize]) -> Option<u64> {
+    pub(super) fn taken_along(&self, route: &[usize]) -> Option<u64> {
         let (empty, is_king) = (self.empty() | bit(route[0]), self.is_king(route[0]));
         route.windows(2).try_fold(0, |taken, leg| {
             let (start, end) = (bit(leg[0]), bit(leg[1]));
@@ -42,7 +42,7 @@ impl Draughts {
         *from == mv.from() && (*to == mv.to() && (taken.is_empty() || lists_taken) || is_route())
     }
 
-    fn letter(&self, cell: usize) -> char {
+    pub(super) fn letter(&self, cell: usize) -> char {
         let owner = Player::BOTH.into_iter().find(|&side| self.side(side) & bit(cell) != 0);
         let letter = owner.map_or('.', |side| ['w', 'b'][side.index()]);
         if self.is_king(cell) { letter.to_ascii_uppercase() } else { letter }

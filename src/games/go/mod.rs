@@ -9,6 +9,7 @@ mod patterns;
 mod policy;
 mod priors;
 mod reading;
+mod record;
 mod survey;
 #[cfg(test)]
 mod tests;

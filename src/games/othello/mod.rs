@@ -3,6 +3,7 @@
 mod features;
 mod kernels;
 mod notation;
+mod record;
 mod solver;
 mod tactics;
 #[cfg(test)]

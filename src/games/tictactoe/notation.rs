@@ -4,7 +4,8 @@ use super::cells::{Cells, LONGEST_SIDE, STRIDE};
 use super::{Cell, TicTacToe};
 use crate::games::grid::{self, Grid};
 use crate::games::pockets;
-use crate::model::{Notation, NotationError, Player, Style, mix};
+use crate::model::{Notation, NotationError, Player, Refereed, Style, mix};
+use crate::records::Recorded;
 
 impl TicTacToe {
     fn grid(&self) -> Grid<char> {
@@ -70,5 +71,19 @@ impl Notation for TicTacToe {
     fn move_text(&self, Cell(cell): Cell, style: Style) -> String {
         let name = if style.pockets.is_some() { pockets::drop_text } else { grid::cell_name };
         name(cell.into(), STRIDE)
+    }
+}
+
+impl Recorded for TicTacToe {}
+
+impl Refereed for TicTacToe {
+    const OPENING_PLIES: usize = 2;
+
+    /// Lines are as long as the board is wide, up to Gomoku's five.
+    fn sized(size: usize) -> Result<Self, NotationError> {
+        if !(1..=LONGEST_SIDE).contains(&size) {
+            return Err(NotationError::unexpected("a size from 1 to 15", size));
+        }
+        Self::parse(&format!("{} x {}", vec![size.to_string(); size].join("/"), size.min(5)), Style::default())
     }
 }

@@ -47,7 +47,7 @@ impl Source<'_> {
         entries.map_err(|cause| format!("{}: {cause}", self.name()).into())
     }
 
-    fn parse(&self, text: &str) -> Result<Entries, String> {
+    pub fn parse(&self, text: &str) -> Result<Entries, String> {
         let each_line = |read: &dyn Fn(&str) -> Result<Case, String>| {
             let lines = content(text).enumerate().filter(|&(index, (_, line))| index > 0 || !is_header(line));
             lines.map(|(_, (number, line))| (number, read(line))).collect::<Vec<_>>()

@@ -1,0 +1,47 @@
+//! This engine, with no process and no dialect between.
+
+use std::io;
+use std::time::Duration;
+
+use super::{CHESS960, Client, Reply};
+use crate::arena::board::Board;
+use crate::arena::fault::Trouble;
+use crate::arena::spec::MoveLimits;
+use crate::engine::catalog::GameId;
+use crate::engine::{Blocking, EngineError, Limits};
+
+pub struct InProcess(Blocking);
+
+impl InProcess {
+    pub fn new(game: GameId) -> io::Result<Self> {
+        Blocking::new(game).map(Self)
+    }
+}
+
+fn refusal(error: EngineError) -> Trouble {
+    Trouble::Refusal(error.to_string())
+}
+
+impl Client for InProcess {
+    fn allow(&mut self, _: Duration) {}
+
+    fn greet(&mut self, _: GameId) -> Result<(), Trouble> {
+        Ok(())
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
+        self.0.set_option(name, value).map_err(refusal)
+    }
+
+    fn new_game(&mut self, board: &dyn Board, _: &MoveLimits) -> Result<(), Trouble> {
+        self.0.new_game();
+        self.set_option(CHESS960, &board.style().chess960.to_string())
+    }
+
+    fn think(&mut self, board: &dyn Board, limits: &Limits) -> Result<Reply, Trouble> {
+        self.0.set_position(board.start(), &board.move_list()).map_err(refusal)?;
+        let answer = self.0.search(limits.clone(), |_| ());
+        let (score, depth) = answer.info.variations.first().map(|line| (line.score, line.depth)).unzip();
+        Ok(Reply { mv: Some(answer.best_move().unwrap_or_default().into()), score, depth })
+    }
+}

@@ -1,0 +1,89 @@
+//! NBoard, version 2. It sends each position as a GGF record, so it hosts the game that has those.
+
+use std::time::Duration;
+
+use super::{Client, Reply, hundredths, undeclared};
+use crate::arena::board::{self, Board};
+use crate::arena::fault::Trouble;
+use crate::arena::process::Process;
+use crate::arena::spec::MoveLimits;
+use crate::engine::Limits;
+use crate::engine::catalog::GameId;
+use crate::model::Depth;
+use crate::records::{GameRecord, RecordedMove};
+
+/// The dialect requires a depth, and some engines play by nothing else.
+const DEFAULT_DEPTH: Depth = 12;
+
+pub struct NBoard<'a> {
+    process: Process<'a>,
+    pings: u32,
+}
+
+impl<'a> NBoard<'a> {
+    pub fn new(process: Process<'a>) -> Self {
+        Self { process, pings: 0 }
+    }
+
+    /// Sends `line`, and waits until the engine has dealt with it.
+    fn tell(&mut self, line: &str) -> Result<(), Trouble> {
+        self.pings += 1;
+        self.process.send(format!("{}\nping {}", line.trim_end(), self.pings));
+        self.process.until("pong", drop).map(drop)
+    }
+}
+
+impl Client for NBoard<'_> {
+    fn allow(&mut self, patience: Duration) {
+        self.process.allow(patience);
+    }
+
+    fn greet(&mut self, game: GameId) -> Result<(), Trouble> {
+        if !board::set_up(game, &Default::default(), None, 0).is_ok_and(|board| board.traits().uses_ggf) {
+            return Err(Trouble::Refusal(format!("NBoard does not host {game}")));
+        }
+        self.tell("nboard 2")
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
+        if name.eq_ignore_ascii_case("contempt") {
+            self.tell(&format!("set contempt {value}"))
+        } else {
+            Err(undeclared(name))
+        }
+    }
+
+    fn known_limits(&self) -> Vec<&'static str> {
+        vec!["tc", "depth"]
+    }
+
+    fn new_game(&mut self, _: &dyn Board, limits: &MoveLimits) -> Result<(), Trouble> {
+        self.tell(&format!("set depth {}", limits.fixed.depth.unwrap_or(DEFAULT_DEPTH)))
+    }
+
+    /// The moves carry no times, so the clock that the game starts with is what the mover has left.
+    fn catch_up(&mut self, board: &dyn Board, limits: &Limits) -> Result<(), Trouble> {
+        let clock = limits.clocks[board.mover().index()].map(|clock| {
+            let millis = clock.as_millis().max(1);
+            ("Clock".into(), format!("{}:{:02}.{:03}", millis / 60_000, millis / 1000 % 60, millis % 1000))
+        });
+        let record = GameRecord {
+            players: ["black", "white"].map(Into::into),
+            tags: Vec::from_iter(clock),
+            start: board.start().map(Into::into),
+            moves: board.plies().iter().map(|ply| RecordedMove::new(&ply.text)).collect(),
+            ..GameRecord::default()
+        };
+        let game = board.write(&record).map_err(|error| Trouble::Refusal(error.to_string()))?;
+        self.tell(&format!("set game {game}"))
+    }
+
+    fn think(&mut self, _: &dyn Board, _: &Limits) -> Result<Reply, Trouble> {
+        self.process.send("go");
+        let answer = self.process.until("===", drop)?;
+        // The specification has slashes between the fields, and its own example has spaces.
+        let mut fields = answer.split(['/', ' ']);
+        let mv = fields.next().unwrap_or_default().into();
+        Ok(Reply { mv: Some(mv), score: fields.next().and_then(hundredths), depth: None })
+    }
+}

@@ -1,0 +1,139 @@
+//! UCI, and UGI, which differs from it in a few words.
+
+use std::time::Duration;
+
+use super::{CHESS960, Client, Reply, refused, undeclared};
+use crate::arena::board::Board;
+use crate::arena::fault::Trouble;
+use crate::arena::process::Process;
+use crate::arena::spec::{Dialect, MoveLimits};
+use crate::engine::Limits;
+use crate::engine::catalog::GameId;
+use crate::model::{MAX_PLY, Score};
+
+pub struct Uci<'a> {
+    process: Process<'a>,
+    dialect: Dialect,
+    /// Each option's name, and what follows `type` in its declaration.
+    options: Vec<(String, String)>,
+    is_chess960: bool,
+}
+
+impl<'a> Uci<'a> {
+    pub fn new(process: Process<'a>, dialect: Dialect) -> Self {
+        Self { process, dialect, options: Vec::new(), is_chess960: false }
+    }
+
+    fn declaration(&self, wanted: &str) -> Option<&(String, String)> {
+        self.options.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+    }
+
+    fn go(&self, limits: &Limits) -> String {
+        let players = if self.dialect == Dialect::Ugi { ["p1", "p2"] } else { ["w", "b"] };
+        let mut words = vec!["go".to_owned()];
+        for ((player, clock), increment) in players.iter().zip(limits.clocks).zip(limits.increments) {
+            // Some engines take a clock of 0 for none.
+            words.extend(clock.map(|clock| format!("{player}time {}", clock.as_millis().max(1))));
+            words.extend(clock.map(|_| format!("{player}inc {}", increment.as_millis())));
+        }
+        words.extend(limits.move_time.map(|time| format!("movetime {}", time.as_millis())));
+        words.extend(limits.nodes.map(|nodes| format!("nodes {nodes}")));
+        words.extend(limits.depth.map(|depth| format!("depth {depth}")));
+        words.extend(limits.mate.map(|moves| format!("mate {moves}")));
+        words.extend(limits.solve.then(|| "solve".into()));
+        words.join(" ")
+    }
+}
+
+/// The word after `key`.
+fn after<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    line.split_whitespace().skip_while(|&word| word != key).nth(1)
+}
+
+/// Most engines pass over a bad value without a word, so it is held against the declaration.
+fn objection(kind: &str, value: &str) -> Option<String> {
+    let is_among = |choices: &[&str]| choices.iter().any(|choice| choice.trim().eq_ignore_ascii_case(value));
+    match kind.split(' ').next()? {
+        "check" => (!is_among(&["true", "false"])).then(|| "it takes true or false".into()),
+        "combo" => {
+            let choices: Vec<_> = kind.split(" var ").skip(1).collect();
+            (!choices.is_empty() && !is_among(&choices)).then(|| format!("it takes {}", choices.join(", ")))
+        }
+        "spin" => {
+            let (min, max): (i128, i128) = (after(kind, "min")?.parse().ok()?, after(kind, "max")?.parse().ok()?);
+            let fits = value.parse().is_ok_and(|number| (min..=max).contains(&number));
+            (!fits).then(|| format!("it takes a whole number from {min} to {max}"))
+        }
+        _ => None,
+    }
+}
+
+fn score(info: &str) -> Option<Score> {
+    let number = |key| after(info, key)?.parse::<i32>().ok();
+    let mate = |moves: i32| {
+        let plies = 2 * (moves.unsigned_abs() as usize).min(MAX_PLY);
+        if moves > 0 { Score::win_at(plies - 1) } else { Score::loss_at(plies) }
+    };
+    number("cp").map(Score::estimate).or_else(|| number("mate").map(mate))
+}
+
+impl Client for Uci<'_> {
+    fn allow(&mut self, patience: Duration) {
+        self.process.allow(patience);
+    }
+
+    fn greet(&mut self, game: GameId) -> Result<(), Trouble> {
+        self.process.send(self.dialect.name());
+        self.process.until(&format!("{}ok", self.dialect.name()), |line| {
+            let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+            let declared = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
+            self.options.extend(declared.map(|(name, kind)| (name.into(), kind.into())));
+        })?;
+        if self.declaration("Game").is_some() { self.set_option("Game", game.name()) } else { Ok(()) }
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
+        let (name, kind) = self.declaration(name).cloned().ok_or_else(|| undeclared(name))?;
+        let mut complaint = objection(&kind, value);
+        if complaint.is_none() {
+            let setting = if kind == "button" { String::new() } else { format!(" value {value}") };
+            self.process.send(format!("setoption name {name}{setting}\nisready"));
+            self.process.until("readyok", |line| {
+                let text = line.trim_start_matches("info string ");
+                if text.get(..5).is_some_and(|word| word.eq_ignore_ascii_case("error")) {
+                    complaint.get_or_insert(text[5..].trim_start_matches([':', ' ']).into());
+                }
+            })?;
+        }
+        if name.eq_ignore_ascii_case(CHESS960) {
+            self.is_chess960 = value.eq_ignore_ascii_case("true");
+        }
+        complaint.map_or(Ok(()), |cause| Err(refused(&name, value, &cause)))
+    }
+
+    fn new_game(&mut self, board: &dyn Board, _: &MoveLimits) -> Result<(), Trouble> {
+        if board.style().chess960 != self.is_chess960 {
+            self.set_option(CHESS960, &board.style().chess960.to_string())?;
+        }
+        self.process.send(format!("{}newgame\nisready", self.dialect.name()));
+        self.process.until("readyok", drop).map(drop)
+    }
+
+    fn think(&mut self, board: &dyn Board, limits: &Limits) -> Result<Reply, Trouble> {
+        let start = board.start().map_or("startpos".into(), |text| format!("fen {text}"));
+        let moves = if board.plies().is_empty() { String::new() } else { format!(" moves {}", board.move_list()) };
+        self.process.send(format!("position {start}{moves}\n{}", self.go(limits)));
+        let mut info = String::new();
+        let answer = self.process.until("bestmove", |line| {
+            let is_search = line.starts_with("info") && !line.starts_with("info string");
+            if is_search && line.contains(" score ") && after(&line, "multipv").is_none_or(|rank| rank == "1") {
+                info = line;
+            }
+        })?;
+        let mv = answer.split_whitespace().next().unwrap_or_default();
+        // The null move is the only way to pass that these dialects define.
+        let mv = if mv == "0000" && board.legal_moves().iter().any(|legal| legal == "pass") { "pass" } else { mv };
+        let depth = after(&info, "depth").and_then(|depth| depth.parse().ok());
+        Ok(Reply { mv: Some(mv.into()), score: score(&info), depth })
+    }
+}

@@ -1,0 +1,24 @@
+//! Matches between engines: the referee, a client for each dialect, and the statistics.
+//!
+//! A [`Match`] keeps several [`Table`]s busy. A table seats two engines and plays one game at a time.
+//! Nothing here prints.
+
+mod adjudication;
+mod board;
+mod clients;
+mod fault;
+mod openings;
+mod process;
+mod referee;
+mod schedule;
+mod seat;
+mod spec;
+mod stats;
+mod table;
+
+pub use fault::ArenaError;
+pub use openings::{Opening, Openings};
+pub use schedule::Match;
+pub use spec::{Dialect, EngineSpec, Launch, MoveLimits, TimeControl};
+pub use stats::{Sprt, Totals};
+pub use table::{Finished, Table};

@@ -1,0 +1,88 @@
+//! Where the games start: a book, or random moves that leave the game near level.
+
+use super::ArenaError;
+use super::board::{self, Board};
+use crate::engine::catalog::GameId;
+use crate::engine::{Blocking, Limits};
+use crate::model::{Random, Style};
+
+/// The search that tells whether an opening is level. A playout costs as much as many nodes.
+const SCREENING_NODES: u64 = 1500;
+const SCREENING_PLAYOUTS: u64 = 200;
+/// After these the most level one must do: some games have no level position.
+const MOST_TRIES: usize = 30;
+
+#[derive(Clone, Debug, Default)]
+pub struct Opening {
+    /// None for the start position.
+    pub start: Option<String>,
+    pub moves: String,
+    pub style: Style,
+}
+
+impl Opening {
+    /// Fails unless a game can be played from here.
+    pub fn check(&self, game: GameId) -> Result<(), ArenaError> {
+        match board::set_up(game, self, None, 0)?.outcome() {
+            Some(_) => Err(ArenaError::Setup("the game is already over".into())),
+            None => Ok(()),
+        }
+    }
+
+    fn of(board: &dyn Board) -> Self {
+        Self { start: board.start().map(Into::into), moves: board.move_list(), style: board.style() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Openings {
+    /// In order, and then round again.
+    Book(Vec<Opening>),
+    /// On a board of the usual size, or of `size` cells a side.
+    Random { seed: u64, size: Option<usize> },
+}
+
+impl Openings {
+    /// The same for the same `index`, on every machine.
+    pub fn get(&self, game: GameId, index: u64) -> Result<Opening, ArenaError> {
+        match self {
+            Self::Book(book) => match index.checked_rem(book.len() as u64) {
+                Some(index) => Ok(book[index as usize].clone()),
+                None => Err(ArenaError::Setup("there is no opening to play".into())),
+            },
+            Self::Random { seed, size } => near_level(game, *size, &mut Random::stream(*seed, index)),
+        }
+    }
+}
+
+fn near_level(game: GameId, size: Option<usize>, random: &mut Random) -> Result<Opening, ArenaError> {
+    let setup = |error: crate::engine::EngineError| ArenaError::Setup(error.to_string());
+    let mut judge = Blocking::new(game)?;
+    judge.set_option("Hash", "1").map_err(setup)?;
+    let mut best = (i32::MAX, Opening::of(&*board::set_up(game, &Opening::default(), size, 0)?));
+    for _ in 0..MOST_TRIES {
+        let mut board = board::set_up(game, &Opening::default(), size, random.word())?;
+        let traits = board.traits();
+        for _ in 0..traits.opening_plies + random.below(2) {
+            let mut moves = board.legal_moves();
+            // A pass opens nothing, and would let the other side end the game.
+            moves.retain(|mv| mv != "pass");
+            let Some(mv) = moves.get(random.below(moves.len())) else { break };
+            board.play(mv)?;
+        }
+        if board.outcome().is_some() {
+            continue;
+        }
+        let opening = Opening::of(&*board);
+        judge.set_position(opening.start.as_deref(), &opening.moves).map_err(setup)?;
+        let nodes = Some(if traits.uses_playouts { SCREENING_PLAYOUTS } else { SCREENING_NODES });
+        let answer = judge.search(Limits { nodes, ..Limits::default() }, |_| ());
+        let lead = answer.info.variations.first().map_or(i32::MAX, |line| line.score.0.abs());
+        if lead <= traits.level_score {
+            return Ok(opening);
+        } else if lead < best.0 {
+            best = (lead, opening);
+        }
+    }
+    Ok(best.1)
+}

@@ -1,0 +1,149 @@
+//! One game, from its opening to its result.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::adjudication::adjudicate;
+use super::board::{Board, for_player};
+use super::clients::{Opinion, Reply};
+use super::fault::{FaultKind, Trouble};
+use super::seat::Seat;
+use crate::model::notation::quote;
+use crate::model::{Outcome, Player, Score};
+use crate::records::{GameResult, RecordedMove, Termination};
+
+/// Some rules let two stubborn engines go on all but for ever.
+const LONGEST_GAME: usize = 3000;
+
+/// With the player whose trouble it is.
+type Ruling<T> = Result<T, (Player, Trouble)>;
+
+pub struct Referee<'a, 'stop> {
+    board: &'a mut dyn Board,
+    /// By player.
+    seats: [&'a mut Seat<'stop>; 2],
+    pub moves: Vec<RecordedMove>,
+    /// Of the engines' moves, for the first player.
+    scores: Vec<Option<Score>>,
+    adjudicates: bool,
+    is_resumed: bool,
+    stop: &'a AtomicBool,
+}
+
+impl<'a, 'stop> Referee<'a, 'stop> {
+    pub fn new(
+        board: &'a mut dyn Board,
+        seats: [&'a mut Seat<'stop>; 2],
+        adjudicates: bool,
+        stop: &'a AtomicBool,
+    ) -> Self {
+        let book = |text| RecordedMove { is_book: true, ..RecordedMove::new(text) };
+        let moves = board.plies().iter().map(|ply| book(&ply.text)).collect();
+        Self { board, seats, moves, scores: Vec::new(), adjudicates, is_resumed: false, stop }
+    }
+
+    pub fn run(&mut self) -> Ruling<GameResult> {
+        for player in Player::BOTH {
+            self.seats[player.index()].new_game(self.board).map_err(|trouble| (player, trouble))?;
+        }
+        loop {
+            let mover = self.board.mover();
+            let result = match self.board.outcome() {
+                Some(outcome) => self.conclude(outcome)?,
+                None if self.board.plies().len() >= LONGEST_GAME => Some(self.cut_short()),
+                None => match adjudicate(&self.scores, &self.board.traits()).filter(|_| self.adjudicates) {
+                    Some(outcome) => Some(self.result(outcome, None, Termination::Adjudication, " by adjudication")),
+                    None => self.turn(mover).map_err(|trouble| (mover, trouble))?,
+                },
+            };
+            if let Some(result) = result {
+                return Ok(result);
+            }
+        }
+    }
+
+    /// Gives a result if the mover resigns.
+    fn turn(&mut self, mover: Player) -> Result<Option<GameResult>, Trouble> {
+        if self.stop.load(Relaxed) {
+            return Err(Trouble::Stopped);
+        }
+        let opponent = self.seats[(!mover).index()].clock();
+        let (Reply { mv, score, depth }, time) = self.seats[mover.index()].think(self.board, opponent)?;
+        let Some(word) = mv else {
+            let outcome = for_player(mover, Outcome::Loss);
+            return Ok(Some(self.result(outcome, None, Termination::Resignation, " by resignation")));
+        };
+        self.board
+            .play(&word)
+            .map_err(|_| Trouble::Fault(FaultKind::IllegalMove, format!("it played {}", quote(&word))))?;
+        let mut made = self.board.plies()[self.moves.len()..].iter().map(|ply| RecordedMove::new(&ply.text));
+        self.moves.extend(made.next().map(|mv| RecordedMove { score, depth, time: Some(time), ..mv }));
+        self.moves.extend(made);
+        self.scores.push(score.map(|score| for_player(mover, score)));
+        Ok(None)
+    }
+
+    /// The result of a game that the rules have ended, unless it must be resumed.
+    ///
+    /// Where an engine expects dead stones to be removed, those that both sides name come off. The
+    /// referee speaks for a side that names none. A dispute is played out, as on a Go server, and
+    /// is the referee's to decide only if an engine cannot do that.
+    fn conclude(&mut self, outcome: Outcome) -> Ruling<Option<GameResult>> {
+        let lead = self.board.lead(&[]);
+        let by_the_rules = self.result(outcome, lead, Termination::Normal, "");
+        if lead.is_none() || self.is_resumed || self.board.plies().last().is_none_or(|ply| ply.text != "pass") {
+            return Ok(Some(by_the_rules));
+        }
+        let (mut lists, mut can_resume) = (Vec::new(), true);
+        for player in Player::BOTH {
+            let opinion = self.seats[player.index()].opinion(self.board).map_err(|trouble| (player, trouble))?;
+            if let Opinion::Removes { dead, can_clean_up } = opinion {
+                lists.push(dead);
+                can_resume &= can_clean_up;
+            }
+        }
+        let Some(judged) = (!lists.is_empty()).then(|| self.board.dead_stones()).flatten() else {
+            return Ok(Some(by_the_rules));
+        };
+        let [one, other] = [0, 1].map(|side| lists.get(side).and_then(Option::as_ref).unwrap_or(&judged));
+        let is_agreed = BTreeSet::from_iter(one) == BTreeSet::from_iter(other);
+        if !is_agreed && can_resume {
+            self.resume();
+            return Ok(None);
+        }
+        Ok(Some(self.count(if is_agreed { one } else { &judged }, Termination::Normal)))
+    }
+
+    fn resume(&mut self) {
+        self.is_resumed = true;
+        self.board.resume();
+        self.moves.truncate(self.board.plies().len());
+        self.seats.iter_mut().for_each(|seat| seat.resume(self.board));
+    }
+
+    fn cut_short(&self) -> GameResult {
+        let result = self.count(&self.board.dead_stones().unwrap_or_default(), Termination::Adjudication);
+        GameResult { reason: format!("{}, after {LONGEST_GAME} plies", result.reason), ..result }
+    }
+
+    /// A game that cannot be counted is a draw.
+    fn count(&self, dead: &[String], termination: Termination) -> GameResult {
+        let lead = self.board.lead(dead);
+        let outcome = match lead {
+            Some(lead) if lead > 0.0 => Outcome::Win,
+            Some(lead) if lead < 0.0 => Outcome::Loss,
+            _ => Outcome::Draw,
+        };
+        let how = if dead.is_empty() { String::new() } else { format!(", with dead stones at {}", dead.join(" ")) };
+        self.result(outcome, lead, termination, &how)
+    }
+
+    fn result(&self, outcome: Outcome, lead: Option<f32>, termination: Termination, how: &str) -> GameResult {
+        let margin = lead.map_or(String::new(), |lead| format!(" by {}", lead.abs()));
+        let reason = match outcome.choose([Some(Player::Second), None, Some(Player::First)]) {
+            Some(winner) => format!("{} wins{margin}{how}", self.seats[winner.index()].spec.name),
+            None => format!("drawn{how}"),
+        };
+        GameResult { outcome, lead, termination, reason }
+    }
+}

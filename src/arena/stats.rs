@@ -1,0 +1,133 @@
+//! A match's totals, and what they say: Elo, its error, and the sequential test.
+//!
+//! The two games of an opening are not independent, so the unit is the pair, and its five possible
+//! scores make a pentanomial distribution.
+
+use std::str::FromStr;
+
+use crate::model::notation::quote;
+
+/// What a pair can score, as a share of its two points.
+const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// The standard deviations that hold 95 % of a normal distribution.
+const Z_95: f64 = 1.959_963_984_540_054;
+/// A clean sweep is taken for this score, about 1200 Elo, since its own would be infinite.
+const BEST_SCORE: f64 = 0.999;
+
+/// For the first engine. A match goes on from earlier totals.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// The pairs that scored 0, ½, 1, 1½ and 2 points.
+    pub pentanomial: [u64; 5],
+    /// By engine.
+    pub faults: [u64; 2],
+    /// No game has been finished with this opening, or with a later one.
+    pub next_opening: u64,
+}
+
+impl Totals {
+    pub fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.pentanomial.iter().sum()
+    }
+
+    /// The share of the points, from every game.
+    pub fn score(&self) -> Option<f64> {
+        (self.games() > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64)
+    }
+
+    /// The mean of some function of a pair's score.
+    fn mean(&self, of: impl Fn(f64) -> f64) -> Option<f64> {
+        let sum: f64 = self.pentanomial.iter().zip(PAIR_SCORES).map(|(&count, score)| count as f64 * of(score)).sum();
+        (self.pairs() > 0).then(|| sum / self.pairs() as f64)
+    }
+
+    /// Logistic Elo. None before the first pair.
+    pub fn elo(&self) -> Option<f64> {
+        let score = self.mean(|score| score)?;
+        Some(elo_of(if score > 0.0 && score < 1.0 { score } else { score.clamp(1.0 - BEST_SCORE, BEST_SCORE) }))
+    }
+
+    /// Half the width of the 95 % interval. None while that has no end.
+    pub fn elo_error(&self) -> Option<f64> {
+        let mean = self.mean(|score| score)?;
+        let margin = Z_95 * (self.mean(|score| (score - mean).powi(2))? / self.pairs() as f64).sqrt();
+        Some((elo_of(mean + margin) - elo_of(mean - margin)) / 2.0).filter(|error| error.is_finite())
+    }
+}
+
+fn elo_of(score: f64) -> f64 {
+    400.0 * (score / (1.0 - score)).log10()
+}
+
+fn score_of(elo: f64) -> f64 {
+    1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    H0,
+    H1,
+}
+
+/// The generalised sequential probability ratio test between two logistic Elo differences.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprt {
+    pub elo0: f64,
+    pub elo1: f64,
+}
+
+impl Sprt {
+    /// Wald's bound for errors of 5 % each way: ln(0.95 / 0.05).
+    pub const BOUND: f64 = 2.944_438_979_166_440_3;
+    const LARGEST_ELO: f64 = 2000.0;
+
+    /// The log-likelihood ratio of H1 to H0.
+    pub fn llr(&self, totals: &Totals) -> f64 {
+        if totals.pairs() == 0 {
+            return 0.0;
+        }
+        // A score that has not been seen yet must stay possible.
+        let counts = totals.pentanomial.map(|count| (count as f64).max(0.001));
+        log_likelihood(counts, score_of(self.elo1)) - log_likelihood(counts, score_of(self.elo0))
+    }
+
+    pub fn verdict(&self, totals: &Totals) -> Option<Verdict> {
+        let llr = self.llr(totals);
+        (llr.abs() >= Self::BOUND).then_some(if llr > 0.0 { Verdict::H1 } else { Verdict::H0 })
+    }
+}
+
+/// The log-likelihood of `counts` under the likeliest distribution with this `mean`, up to a constant.
+///
+/// That distribution divides each observed share by 1 + λ(score − mean), where the Lagrange
+/// multiplier λ is the root of a falling function, and so can be found by bisection.
+fn log_likelihood(counts: [f64; 5], mean: f64) -> f64 {
+    let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
+        counts.iter().zip(PAIR_SCORES).map(|(count, score)| count * term(score - mean)).sum()
+    };
+    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    for _ in 0..50 {
+        let middle = (low + high) / 2.0;
+        if sum(&|gap| gap / (1.0 + middle * gap)) > 0.0 { low = middle } else { high = middle }
+    }
+    -sum(&|gap| ((low + high) / 2.0 * gap).ln_1p())
+}
+
+impl FromStr for Sprt {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let elo = |word: &str| word.trim().parse().ok().filter(|elo: &f64| elo.abs() <= Self::LARGEST_ELO);
+        match text.split_once(',').and_then(|(low, high)| elo(low).zip(elo(high))) {
+            Some((elo0, elo1)) if elo0 < elo1 => Ok(Self { elo0, elo1 }),
+            _ => Err(format!("expected two rising Elo differences within ±2000, such as 0,10, found {}", quote(text))),
+        }
+    }
+}

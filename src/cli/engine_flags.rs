@@ -1,0 +1,56 @@
+//! The flags that stand for engine options, wherever a command runs an engine.
+
+use clap::Args;
+
+#[derive(Args)]
+pub struct EngineFlags {
+    /// The search to run [default: auto]
+    #[arg(long, help_heading = "Engine options")]
+    algorithm: Option<String>,
+    /// Aids for the classic algorithms, separated by commas
+    #[arg(long, help_heading = "Engine options")]
+    aids: Option<String>,
+    /// Search threads [default: 1]
+    #[arg(long, help_heading = "Engine options")]
+    threads: Option<String>,
+    /// Memory for the search [default: 64]
+    #[arg(long, help_heading = "Engine options", value_name = "MIB")]
+    hash: Option<String>,
+    /// Best moves, or different solutions, to find [default: 1]
+    #[arg(long, help_heading = "Engine options", alias = "multi-pv")]
+    multipv: Option<String>,
+    /// Network to evaluate with, instead of the built-in one
+    #[arg(long, help_heading = "Engine options", value_name = "FILE")]
+    eval_file: Option<String>,
+    /// Read every chess position as Chess960
+    #[arg(long, help_heading = "Engine options")]
+    chess960: bool,
+    /// Any engine option; may be repeated
+    #[arg(long, help_heading = "Engine options", value_name = "NAME=VALUE", value_parser = assignment)]
+    option: Vec<(String, String)>,
+}
+
+pub fn assignment(word: &str) -> Result<(String, String), &'static str> {
+    word.split_once('=').map(|(name, value)| (name.into(), value.trim().into())).ok_or("expected NAME=VALUE")
+}
+
+impl EngineFlags {
+    /// The options that were given, with their values.
+    pub fn options(&self) -> Vec<(String, String)> {
+        let named = [
+            ("UCI_Chess960", &self.chess960.then(|| "true".into())),
+            ("Algorithm", &self.algorithm),
+            ("Aids", &self.aids),
+            ("Threads", &self.threads),
+            ("Hash", &self.hash),
+            ("MultiPV", &self.multipv),
+            ("EvalFile", &self.eval_file),
+        ];
+        let named = named.into_iter().filter_map(|(name, value)| Some((name.into(), value.clone()?)));
+        named.chain(self.option.iter().cloned()).collect()
+    }
+
+    pub fn is_chess960(&self) -> bool {
+        self.chess960
+    }
+}

@@ -1,0 +1,168 @@
+//! `secateur match`: two engines play each other.
+
+mod engines;
+mod report;
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use clap::{Args, value_parser};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::console::remark;
+use super::engine_flags::EngineFlags;
+use super::solve::{Case, Source};
+use super::{Failure, about_file};
+use crate::arena::{Match, Opening, Openings, Sprt, Totals};
+use crate::engine::catalog::GameId;
+use crate::model::{Random, Style};
+use engines::{Engines, LimitFlags};
+use report::Report;
+
+const DEFAULT_GAMES: u64 = 100;
+const EXAMPLES: &str = "Examples:
+  secateur match --game othello --engine name=new option.EvalFile=new.net --engine name=old --tc 2+0.02 --sprt 0,10
+  secateur match --game go --size 19 --engine name=ours --engine 'cmd=gnugo --mode gtp' protocol=gtp --tc 60 -o games.sgf";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct MatchArgs {
+    #[command(flatten)]
+    engines: Engines,
+    /// Games to play [default: 100, or no limit with --sprt]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// Stop once the first engine's lead is shown to be ELO0 or ELO1, with errors of 5 %
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Games at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    concurrency: Option<u16>,
+    /// Play every game to its end, however clear its result
+    #[arg(long)]
+    no_adjudication: bool,
+    /// Add the games to this file, in the game's usual record format
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print one JSON object for each game, and one with the totals
+    #[arg(long)]
+    json: bool,
+
+    /// Any file that `solve` reads; - is stdin [default: random openings that are near level]
+    #[arg(long, help_heading = "Openings", value_name = "FILE", conflicts_with_all = ["fen", "size"])]
+    openings: Option<PathBuf>,
+    /// Start every game from this position
+    #[arg(long, help_heading = "Openings", value_name = "TEXT", conflicts_with = "size", allow_hyphen_values = true)]
+    fen: Option<String>,
+    /// The side of the board, for random openings
+    #[arg(long, help_heading = "Openings", value_name = "N")]
+    size: Option<usize>,
+    /// Seed of the random openings [default: 1], or of a shuffle of the file's
+    #[arg(long, help_heading = "Openings", value_name = "S")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    options: EngineFlags,
+}
+
+impl MatchArgs {
+    /// Exits with 1 if some openings could not be read.
+    pub fn run(&self, game: GameId) -> Result<ExitCode, Failure> {
+        if game.is_puzzle() {
+            return Err(format!("{game} is a puzzle, and a match needs a game of two players").into());
+        }
+        let engines = self.engines.specs(&self.limits, &self.options.options())?;
+        let (openings, status) = self.openings(game)?;
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let contest = Match {
+            game,
+            engines,
+            openings,
+            games: self.games.or(self.sprt.is_none().then_some(DEFAULT_GAMES)),
+            sprt: self.sprt,
+            concurrency: self.concurrency.map_or_else(cores, usize::from),
+            adjudicates: !self.no_adjudication,
+            earlier: Totals::default(),
+        };
+        let path = self.output.as_deref().unwrap_or(Path::new(""));
+        let mut file = self.output.as_deref().map(append_to).transpose().map_err(about_file(path))?;
+
+        let (stop, mut report, mut written) = (stop_on_signal()?, Report::new(&contest, self.json), Ok(()));
+        let played = contest.play(&stop, |game, totals| {
+            if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(game.text.as_bytes())) {
+                (file, written) = (None, Err(error));
+                stop.store(true, Relaxed);
+            }
+            report.game(game, totals);
+        });
+        report.finish(played.is_ok());
+        played?;
+        written.map_err(about_file(path))?;
+        Ok(status)
+    }
+
+    fn openings(&self, game: GameId) -> Result<(Openings, ExitCode), Failure> {
+        let style = Style { chess960: self.options.is_chess960(), ..Style::default() };
+        let source = |path| Source { path, game, style, from: None, to: None, map: None };
+        let opening = |case: Case| {
+            let style = Style { chess960: style.chess960 || case.is_chess960, ..style };
+            let opening = Opening { start: case.start, moves: case.moves, style };
+            opening.check(game).map(|()| opening).map_err(|error| error.to_string())
+        };
+        let (mut book, mut status) = (Vec::new(), ExitCode::SUCCESS);
+        if let Some(text) = &self.fen {
+            let case = source(Path::new("")).parse(text).and_then(|mut cases| cases.next().ok_or("it is empty".into()));
+            book.push(case.and_then(|(_, case)| opening(case?)).map_err(|cause| format!("--fen: {cause}"))?);
+        } else if let Some(source) = self.openings.as_deref().map(source) {
+            for (line, case) in source.entries()? {
+                match case.and_then(opening) {
+                    Ok(opening) => book.push(opening),
+                    Err(cause) => {
+                        remark(format_args!("{}:{line}: {cause}; the opening is left out", source.name()));
+                        status = ExitCode::FAILURE;
+                    }
+                }
+            }
+            if book.is_empty() {
+                return Err(format!("{}: it holds no opening that can be played", source.name()).into());
+            }
+            self.seed.into_iter().for_each(|seed| Random::new(seed).shuffle(&mut book));
+        } else {
+            return Ok((Openings::Random { seed: self.seed.unwrap_or(1), size: self.size }, status));
+        }
+        Ok((Openings::Book(book), status))
+    }
+}
+
+/// Earlier games stay, and a link or a FIFO is written through.
+fn append_to(path: &Path) -> io::Result<Box<dyn Write>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdout()));
+    }
+    let mut file = File::options().append(true).create(true).open(path)?;
+    // What is there may lack its last line break.
+    if file.metadata().is_ok_and(|about| about.is_file() && about.len() > 0) {
+        file.write_all(b"\n")?;
+    }
+    Ok(Box::new(file))
+}
+
+/// A flag that Ctrl-C or SIGTERM raises. A second Ctrl-C ends the program at once.
+pub fn stop_on_signal() -> io::Result<Arc<AtomicBool>> {
+    let stop = Arc::new(AtomicBool::new(false));
+    // `timeout` and its like send one signal twice, so only a terminal's second one is taken at its word.
+    if io::IsTerminal::is_terminal(&io::stderr()) {
+        signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&stop))?;
+    }
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    }
+    Ok(stop)
+}

@@ -1,0 +1,38 @@
+//! Chess in PGN, and in a match.
+
+use super::Chess;
+use crate::games::bits::Bits;
+use crate::model::{Notation, Player, Refereed, Style};
+use crate::records::{Recorded, Syntax, Tag, tag};
+
+impl Recorded for Chess {
+    const SYNTAX: Syntax = Syntax::Pgn;
+
+    fn setup_tags(&self, style: Style) -> Vec<Tag> {
+        let mut tags = Vec::from_iter(style.chess960.then(|| tag("Variant", "Chess960")));
+        if style.chess960 || self.fen(style) != Self::start(0).fen(style) {
+            tags.extend([tag("SetUp", 1), tag("FEN", self.fen(style))]);
+        }
+        tags
+    }
+
+    fn record_move(&self, mv: Self::Move, _: Style) -> String {
+        self.san(mv)
+    }
+
+    fn move_number(&self) -> usize {
+        self.move_number.into()
+    }
+}
+
+impl Refereed for Chess {
+    const OPENING_PLIES: usize = 8;
+    const DECISIVE_SCORE: Option<i32> = Some(800);
+    const DRAWN_SCORE: Option<i32> = Some(10);
+
+    fn needed_style(&self, style: Style) -> Style {
+        let is_orthodox =
+            |side| Bits(self.castling & self.side(side)).all(|rook| Self::is_orthodox_castling(self.king(side), rook));
+        Style { chess960: style.chess960 || !Player::BOTH.into_iter().all(is_orthodox), ..style }
+    }
+}

@@ -1,0 +1,81 @@
+//! Draughts in PDN, and in a match.
+
+use super::Draughts;
+use super::board::{BOARD, square};
+use super::moves::DraughtsMove;
+use crate::games::bits::Bits;
+use crate::model::{Game, Notation, Refereed, Style};
+use crate::records::{Recorded, Syntax, Tag, tag};
+
+/// PDN's number for the international rules.
+const GAME_TYPE: u8 = 20;
+
+impl Draughts {
+    /// Continues `route` to the end of a capture. Nearer landings are tried first, because where the
+    /// piece goes straight on, PDN names the square just behind the one taken.
+    fn route(&self, mv: DraughtsMove, route: &[usize]) -> Option<Vec<usize>> {
+        let (taken, &last) = (self.taken_along(route).filter(|taken| taken & !mv.taken() == 0)?, route.last()?);
+        if taken == mv.taken() {
+            return (last == mv.to()).then(|| route.to_vec());
+        }
+        let mut landings: Vec<_> = Bits(BOARD).collect();
+        landings.sort_by_key(|cell| cell.abs_diff(last));
+        landings.into_iter().find_map(|cell| self.route(mv, &[route, &[cell]].concat()))
+    }
+}
+
+impl Recorded for Draughts {
+    const SYNTAX: Syntax = Syntax::Pdn;
+
+    fn setup_tags(&self, _: Style) -> Vec<Tag> {
+        let fen = (self.fen() != Self::start(0).fen()).then(|| tag("FEN", self.fen()));
+        [tag("GameType", GAME_TYPE)].into_iter().chain(fen).collect()
+    }
+
+    /// The two ends, or the whole route if another capture has the same ones.
+    fn record_move(&self, mv: DraughtsMove, _: Style) -> String {
+        let ends = |mv: DraughtsMove| vec![mv.from(), mv.to()];
+        let is_ambiguous = self.moves().into_iter().any(|other| other != mv && ends(other) == ends(mv));
+        let cells = is_ambiguous.then(|| self.route(mv, &[mv.from()])).flatten().unwrap_or_else(|| ends(mv));
+        let squares: Vec<_> = cells.into_iter().map(|cell| square(cell).to_string()).collect();
+        squares.join(if mv.is_capture() { "x" } else { "-" })
+    }
+}
+
+impl Refereed for Draughts {
+    const OPENING_PLIES: usize = 8;
+    const LEVEL_SCORE: i32 = 60;
+    const DECISIVE_SCORE: Option<i32> = Some(600);
+    const DRAWN_SCORE: Option<i32> = Some(5);
+
+    fn hub_position(&self) -> Option<String> {
+        let squares = Bits(BOARD).map(|cell| self.letter(cell)).map(|letter| if letter == '.' { 'e' } else { letter });
+        Some([['W', 'B'][self.mover.index()]].into_iter().chain(squares).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Random;
+
+    #[test]
+    fn every_written_move_reads_back_and_only_ambiguous_ones_have_a_route() {
+        let (style, mut random, mut routes) = (Style::default(), Random::new(1), 0);
+        for _ in 0..300 {
+            let mut position = Draughts::start(0);
+            while let Some(played) = random.pick(&position.moves()).filter(|_| !position.is_drawn()) {
+                for mv in position.moves() {
+                    let word = position.record_move(mv, style);
+                    assert_eq!(position.parse_move(&word, style), Ok(mv), "{word} in {}", position.fen());
+                    if let [from, _, .., to] = word.split('x').collect::<Vec<_>>()[..] {
+                        assert!(position.parse_move(&format!("{from}x{to}"), style).is_err());
+                        routes += 1;
+                    }
+                }
+                position.play(played);
+            }
+        }
+        assert!(routes > 0);
+    }
+}

@@ -1,0 +1,70 @@
+//! Go in SGF, and in a match.
+
+use super::geometry::{Cell, Point, column_and_row};
+use super::notation::point_name;
+use super::{Go, Status, Survey, Vertex, handicap};
+use crate::model::{GtpSetup, NotationError, Player, Refereed, Style};
+use crate::records::{Recorded, Syntax, Tag, tag};
+
+impl Go {
+    fn stones_of(&self, owner: Player) -> impl Iterator<Item = Point> {
+        self.board.points().filter(move |&point| self.board.at(point) == Cell::of(owner))
+    }
+
+    /// The column and the row as letters, from `aa` at the top left.
+    fn sgf_point(&self, point: Point) -> String {
+        let (column, row) = column_and_row(point);
+        [column, self.board.size() - 1 - row].into_iter().map(|index| char::from(b'a' + index as u8)).collect()
+    }
+}
+
+impl Recorded for Go {
+    const SYNTAX: Syntax = Syntax::Sgf;
+
+    fn setup_tags(&self, _: Style) -> Vec<Tag> {
+        let stones = |owner| self.stones_of(owner).map(|point| self.sgf_point(point)).collect();
+        let mut tags = vec![tag("GM", 1), tag("SZ", self.board.size()), tag("KM", self.komi), tag("RU", "Chinese")];
+        tags.extend([("AB", stones(Player::First)), ("AW", stones(Player::Second))]);
+        tags.extend((self.mover == Player::Second).then(|| tag("PL", "W")));
+        tags
+    }
+
+    fn record_move(&self, mv: Vertex, _: Style) -> String {
+        mv.point().map_or(String::new(), |point| self.sgf_point(point))
+    }
+}
+
+impl Refereed for Go {
+    const OPENING_PLIES: usize = 2;
+    const LEVEL_SCORE: i32 = 200;
+    const DECISIVE_SCORE: Option<i32> = Some(950);
+
+    fn sized(size: usize) -> Result<Self, NotationError> {
+        if !Self::SIZES.contains(&size) {
+            return Err(NotationError::unexpected("a size from 2 to 19", size));
+        }
+        handicap::start(size, Self::USUAL_KOMI, &[])
+    }
+
+    fn dead_stones(&self) -> Option<Vec<String>> {
+        Some(Survey::of(self).chains(Status::Dead).concat())
+    }
+
+    fn lead(&self, dead: &[String]) -> Option<f32> {
+        let mut board = self.board.clone();
+        for point in self.board.points().filter(|&point| dead.contains(&point_name(point))) {
+            if board.at(point).is_stone() {
+                board.remove_chain(board.head(point));
+            }
+        }
+        // A komi such as 6.3 has no exact float, and the difference would show that.
+        Some(((board.area_lead() as f32 - self.komi) * 1000.0).round() / 1000.0)
+    }
+
+    /// Every chain has a liberty, so the stones can be played in any order and capture nothing.
+    fn gtp_setup(&self) -> Option<GtpSetup> {
+        let named = |owner| self.stones_of(owner).map(move |point| (owner, point_name(point)));
+        let stones = Player::BOTH.into_iter().flat_map(named).collect();
+        Some(GtpSetup { game: "Go", size: self.board.size(), komi: Some(self.komi), stones })
+    }
+}
