@@ -15,6 +15,8 @@ mod seat;
 mod spec;
 mod stats;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use fault::ArenaError;
 pub use openings::{Opening, Openings};

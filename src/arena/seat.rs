@@ -20,7 +20,7 @@ const LATENESS: Duration = Duration::from_secs(1);
 /// With no time to go by, a move may take this long, and a millisecond for each node.
 const UNTIMED_PATIENCE: Duration = Duration::from_secs(10);
 /// For a move that no limit gives a measure of.
-const OWN_PACE: Duration = Duration::from_secs(120);
+const OWN_PACE: Duration = Duration::from_secs(60);
 
 pub struct Seat<'a> {
     pub spec: EngineSpec,

@@ -131,3 +131,59 @@ impl FromStr for Sprt {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Random;
+
+    #[test]
+    fn the_figures_are_those_that_fastchess_printed() {
+        for (pentanomial, sprt, printed) in [
+            ([0, 4, 14, 11, 11], "0,10", "131.94 61.27 1.13 None"),
+            ([12, 7, 3, 0, 1], "-20,30", "-257.84 128.07 -2.98 Some(H0)"),
+            ([3, 15, 24, 7, 5], "0,50", "-12.87 46.55 -2.99 Some(H0)"),
+        ] {
+            let (totals, sprt) = (Totals { pentanomial, ..Totals::default() }, sprt.parse::<Sprt>().unwrap());
+            let (elo, error) = (totals.elo().unwrap(), totals.elo_error().unwrap());
+            assert_eq!(format!("{elo:.2} {error:.2} {:.2} {:?}", sprt.llr(&totals), sprt.verdict(&totals)), printed);
+        }
+    }
+
+    #[test]
+    fn no_result_gives_a_figure_that_is_not_a_number() {
+        let sprt = Sprt { elo0: -Sprt::LARGEST_ELO, elo1: Sprt::LARGEST_ELO };
+        for pentanomial in [[0; 5], [9, 0, 0, 0, 0], [0, 0, 9, 0, 0], [0, 0, 0, 0, 1 << 30], [1, 0, 0, 0, 1]] {
+            let totals = Totals { pentanomial, ..Totals::default() };
+            assert!(
+                [totals.elo(), totals.elo_error(), Some(sprt.llr(&totals))].into_iter().flatten().all(f64::is_finite)
+            );
+        }
+    }
+
+    /// Two fifths of the games are drawn, and each opening favours one colour.
+    fn simulate(sprt: Sprt, elo: f64, random: &mut Random) -> Verdict {
+        let mut totals = Totals::default();
+        loop {
+            let mut half_points = |edge: f64| {
+                let luck = f64::from(random.fraction()) + score_of(elo) + edge;
+                usize::from(luck > 0.8) + usize::from(luck > 1.2)
+            };
+            totals.pentanomial[half_points(0.15) + half_points(-0.15)] += 1;
+            if let Some(verdict) = sprt.verdict(&totals) {
+                return verdict;
+            }
+        }
+    }
+
+    #[test]
+    fn the_test_errs_about_one_time_in_twenty_each_way() {
+        const TRIALS: usize = 2000;
+        let (sprt, mut random) = (Sprt { elo0: 0.0, elo1: 20.0 }, Random::new(1));
+        for (elo, wrong) in [(sprt.elo0, Verdict::H1), (sprt.elo1, Verdict::H0)] {
+            let errors = (0..TRIALS).filter(|_| simulate(sprt, elo, &mut random) == wrong).count();
+            println!("{wrong:?} accepted wrongly in {errors} of {TRIALS} matches");
+            assert!((TRIALS * 3 / 100..=TRIALS * 6 / 100).contains(&errors), "{errors}");
+        }
+    }
+}

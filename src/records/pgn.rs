@@ -72,7 +72,8 @@ fn movetext<G: Recorded>(
             movetext(line, before.clone(), number, style, tokens)?;
             tokens.push(")".into());
         }
-        is_interrupted = tokens.len() > length;
+        // PDN lets the number be left out after a comment, and some of its readers stumble over it.
+        is_interrupted = !mv.variations.is_empty() || tokens.len() > length && matches!(G::SYNTAX, Syntax::Pgn);
         number += before.mover().index();
     }
     Ok(())

@@ -13,6 +13,9 @@ mod hub;
 mod learning;
 mod limits;
 mod manual;
+mod matches;
+#[cfg(unix)]
+mod matches_faults;
 mod nboard;
 mod openbench;
 mod puzzles;

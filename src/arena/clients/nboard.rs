@@ -61,19 +61,21 @@ impl Client for NBoard<'_> {
         self.tell(&format!("set depth {}", limits.fixed.depth.unwrap_or(DEFAULT_DEPTH)))
     }
 
-    /// The moves carry no times, so the clock that the game starts with is what the mover has left.
     fn catch_up(&mut self, board: &dyn Board, limits: &Limits) -> Result<(), Trouble> {
-        let clock = limits.clocks[board.mover().index()].map(|clock| {
-            let millis = clock.as_millis().max(1);
-            ("Clock".into(), format!("{}:{:02}.{:03}", millis / 60_000, millis / 1000 % 60, millis % 1000))
-        });
-        let record = GameRecord {
+        let mut record = GameRecord {
             players: ["black", "white"].map(Into::into),
-            tags: Vec::from_iter(clock),
             start: board.start().map(Into::into),
             moves: board.plies().iter().map(|ply| RecordedMove::new(&ply.text)).collect(),
             ..GameRecord::default()
         };
+        // A GGF clock has whole seconds, so it is rounded up and the mover's last move charged the rest.
+        if let Some(left) = limits.clocks[board.mover().index()] {
+            let seconds = left.as_secs() + 1;
+            record.tags.push(("Clock".into(), format!("{}:{:02}", seconds / 60, seconds % 60)));
+            if let Some(last) = record.moves.iter_mut().nth_back(1) {
+                last.time = Some(Duration::from_secs(seconds) - left);
+            }
+        }
         let game = board.write(&record).map_err(|error| Trouble::Refusal(error.to_string()))?;
         self.tell(&format!("set game {game}"))
     }

@@ -1,0 +1,183 @@
+//! `secateur match` against small engines that misbehave, and when it is itself signalled.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::driver::command;
+use crate::matches::{arguments, rows, stderr};
+
+/// An engine for Nim that counts its starts, and answers `go` by running its argument.
+const UCI: &str = r#"
+echo >> starts
+while read -r word rest; do
+  case $word in
+    uci) echo uciok ;;
+    isready) echo readyok ;;
+    go) eval "$1" ;;
+    quit) exit ;;
+  esac
+done
+"#;
+
+/// An engine for Go that always passes. Its arguments are its commands, its dead stones, and a move to clean up with.
+const GTP: &str = r#"
+while read -r word rest; do
+  case $word in
+    list_commands) text=$1 ;;
+    genmove) text=pass ;;
+    final_status_list) text=$2 ;;
+    kgs-genmove_cleanup) text=${3:-pass}; set -- "$1" "$2" ;;
+    *) text= ;;
+  esac
+  printf '= %s\n\n' "$text"
+done
+"#;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("uci.sh"), UCI).unwrap();
+        fs::write(folder.path().join("gtp.sh"), GTP).unwrap();
+        Self(folder)
+    }
+
+    fn command(&self, flags: &str, whole: &[&str]) -> Command {
+        let mut command = command(&arguments(flags, whole));
+        command.args(["--concurrency", "1", "-o", "games"]).current_dir(&self.0).stdin(Stdio::null());
+        command
+    }
+
+    /// Nim between our engine and one that does `on_go`.
+    fn against(&self, on_go: &str, flags: &str) -> Command {
+        let flags = format!("--game nim --depth 1 --fen 9 --engine name=good --engine name=bad {flags}");
+        let (shared, own) = flags.split_at(flags.find(" --games").unwrap());
+        let mut command = self.command(shared, &[&format!("cmd=sh uci.sh '{on_go}'")]);
+        command.args(own.split_whitespace());
+        command
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_loses_each_game(on_go: &str, limits: &str, kind: &str) {
+    let folder = Folder::new();
+    let output = folder.against(on_go, &format!("{limits} --games 2")).output().unwrap();
+    let (games, totals) = rows(&output);
+    assert!(games.iter().all(|game| game["fault"] == json!({"engine": "bad", "kind": kind})), "{games:?}");
+    assert_eq!((output.status.code(), &totals["wins"], &totals["faults"]), (Some(0), &json!(2), &json!(2)));
+    for text in [stderr(&output), folder.read("games")] {
+        assert_eq!(text.matches(&format!("bad forfeits, {kind}")).count(), 2, "{text}");
+    }
+    assert_eq!(folder.read("starts").lines().count(), 2);
+}
+
+#[test]
+fn a_crash_loses() {
+    assert_loses_each_game("exit 3", "", "crash");
+    assert_loses_each_game("sleep 600 & kill -9 $$", "", "crash");
+    assert_loses_each_game("exec >&-", "", "crash");
+}
+
+#[test]
+fn a_hang_loses_under_any_limit() {
+    assert_loses_each_game(":", "nodes=5 timeout=0.2", "hang");
+    assert_loses_each_game("sleep 600", "tc=0.01", "hang");
+    assert_loses_each_game("while :; do echo info depth 1; sleep 0.05; done", "timeout=0.2", "hang");
+}
+
+#[test]
+fn a_flood_loses() {
+    assert_loses_each_game("yes info string $(printf %0999d 0)", "timeout=100", "flood");
+    assert_loses_each_game("cat /dev/zero", "timeout=100", "flood");
+}
+
+#[test]
+fn an_illegal_move_loses() {
+    assert_loses_each_game("echo bestmove 4", "", "illegal move");
+    assert_loses_each_game("echo bestmove", "", "illegal move");
+}
+
+#[test]
+fn a_late_move_loses() {
+    let output = Folder::new().against("sleep 0.2; echo bestmove 1", "tc=0.01 --games 1").output().unwrap();
+    // On a stalled machine the move may be so late that it counts as a hang.
+    let (games, totals) = rows(&output);
+    assert!(["loss on time", "hang"].map(Value::from).contains(&games[0]["fault"]["kind"]) && totals["wins"] == 1);
+}
+
+#[test]
+fn an_engine_that_reads_nothing_cannot_block_the_referee() {
+    // The position alone is more than a pipe holds.
+    let folder = Folder::new();
+    let leaves = format!("[{}]", ["-9999"; 200].join(","));
+    fs::write(folder.0.path().join("book"), format!("[{}] x", vec![leaves; 200].join(","))).unwrap();
+    let deaf = "cmd=sh -c 'echo uciok; echo readyok; sleep 600'";
+    let flags = "--game tree --openings book --depth 1 --games 1 --engine timeout=0.2";
+    let (games, _) = rows(&folder.command(flags, &[deaf, "--engine"]).output().unwrap());
+    assert_eq!(games[0]["fault"]["kind"], "hang");
+}
+
+#[test]
+fn an_engine_that_ends_at_once_cannot_start() {
+    let output = Folder::new().command("--engine --engine name=brief cmd=false", &[]).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(stderr(&output).contains("engine brief: cannot start 'false' as a uci engine: it ended with"));
+}
+
+/// Signals a match whose engine is stuck in its second game. It returns only when the engine and its
+/// child have gone, since until then they hold a FIFO open.
+fn signal_during_second_game(folder: &Folder, signal: &str) -> Output {
+    let fifo = folder.0.path().join("fifo");
+    assert!(Command::new("mkfifo").arg(&fifo).status().unwrap().success());
+    let on_go = "if [ -s games ]; then exec 3>fifo; sleep 3600 & echo >&3; wait; else echo bestmove 1; fi";
+    let mut contest = folder.against(on_go, "timeout=3600 --games 9");
+    let contest = contest.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut held = BufReader::new(File::open(fifo).unwrap());
+    held.read_line(&mut String::new()).unwrap();
+    assert!(Command::new("sh").args(["-c", &format!("kill -s {signal} {}", contest.id())]).status().unwrap().success());
+    let (gone, wait) = std::sync::mpsc::channel();
+    std::thread::spawn(move || gone.send(held.read_to_end(&mut Vec::new()).is_ok()));
+    assert_eq!(wait.recv_timeout(std::time::Duration::from_secs(120)), Ok(true), "an engine outlives the match");
+    contest.wait_with_output().unwrap()
+}
+
+#[test]
+fn a_signal_keeps_the_finished_games_and_leaves_no_process() {
+    for signal in ["INT", "TERM", "KILL"] {
+        let folder = Folder::new();
+        let output = signal_during_second_game(&folder, signal);
+        assert_eq!(folder.read("games").matches(" moves ").count(), 1);
+        if signal != "KILL" {
+            let (_, totals) = rows(&output);
+            assert_eq!((output.status.code(), &totals["games"], &totals["faults"]), (Some(0), &json!(1), &json!(0)));
+        }
+    }
+}
+
+#[test]
+fn dead_stones_are_agreed_on_played_out_or_judged() {
+    // Black has two eyes, and White a stone in one of them. Left on the board, it would cost Black three points.
+    let fen = "o1xx1/xxxxx/xxxxx/ooooo/1o1o1 x 4.5";
+    let (lists, cleans) = ("final_status_list", "'final_status_list kgs-genmove_cleanup'");
+    for (black, white, expected) in [
+        (format!("{lists} A5"), format!("{lists} a5"), "RE[B+0.5]"),
+        (lists.into(), lists.into(), "RE[W+2.5]"),
+        (format!("{cleans} A5 B5"), cleans.into(), "RE[B+0.5]GC[sh-1 wins by 0.5]\n;B[ba]"),
+        (lists.into(), format!("{lists} C3"), "RE[B+0.5]GC[sh-1 wins by 0.5, with dead stones at a5]"),
+        ("genmove".into(), "genmove".into(), "RE[B+0.5]"),
+    ] {
+        let (folder, [black, white]) = (Folder::new(), [black, white].map(|rest| format!("cmd=sh gtp.sh {rest}")));
+        let engines = [fen, "--engine", "protocol=gtp", &black, "--engine", "protocol=gtp", &white];
+        let output = folder.command("--game go --games 1 --tc 600 --fen", &engines).output().unwrap();
+        assert!(folder.read("games").contains(expected), "{black}: {}{}", folder.read("games"), stderr(&output));
+    }
+}
