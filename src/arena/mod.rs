@@ -13,6 +13,9 @@ mod referee;
 mod schedule;
 mod seat;
 mod spec;
+#[cfg(any(test, feature = "tune"))]
+#[cfg_attr(not(feature = "tune"), allow(dead_code, reason = "its arithmetic is tested in every build"))]
+pub mod spsa;
 mod stats;
 mod table;
 #[cfg(test)]
@@ -22,5 +25,5 @@ pub use fault::ArenaError;
 pub use openings::{Opening, Openings};
 pub use schedule::Match;
 pub use spec::{Dialect, EngineSpec, Launch, MoveLimits, TimeControl};
-pub use stats::{Sprt, Totals};
+pub use stats::{Sprt, Totals, Verdict};
 pub use table::{Finished, Table};

@@ -98,6 +98,7 @@ impl<'a> Seat<'a> {
     }
 
     /// The value also holds after a restart.
+    #[cfg(any(test, feature = "tune"))]
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
         self.start()?;
         self.client()?.set_option(name, value)?;

@@ -21,7 +21,6 @@ pub struct EngineSpec {
 #[derive(Clone, Debug)]
 pub enum Launch {
     /// This engine on threads of this process. It sees the stop flag only between moves.
-    #[allow(dead_code, reason = "for a caller in the crate: the command line always starts a process")]
     InProcess,
     /// With no words in `command`, this program.
     Process { command: Vec<String>, dir: Option<PathBuf>, dialect: Dialect },

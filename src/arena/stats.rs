@@ -5,6 +5,8 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::notation::quote;
 
 /// What a pair can score, as a share of its two points.
@@ -14,8 +16,8 @@ const Z_95: f64 = 1.959_963_984_540_054;
 /// A clean sweep is taken for this score, about 1200 Elo, since its own would be infinite.
 const BEST_SCORE: f64 = 0.999;
 
-/// For the first engine. A match goes on from earlier totals.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// For the first engine. A match goes on from earlier totals, which `learn` stores under these names.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Totals {
     pub wins: u64,
     pub draws: u64,

@@ -58,14 +58,14 @@ impl<'a> Table<'a> {
     }
 
     /// Sets an option of engine 0 or 1, between games.
-    #[allow(dead_code, reason = "only the tuner changes an option once the engines are seated")]
+    #[cfg(any(test, feature = "tune"))]
     pub fn set_option(&mut self, engine: usize, name: &str, value: &str) -> Result<(), ArenaError> {
         let seat = &mut self.seats[engine];
         seat.set_option(name, value).map_err(|trouble| trouble.into_error(&seat.spec.name))
     }
 
     /// Plays `opening` with both colours, as the games of pair `index`.
-    #[allow(dead_code, reason = "a match shares out single games, and only the tuner needs whole pairs")]
+    #[cfg(any(test, feature = "tune"))]
     pub fn play_pair(&mut self, opening: &Opening, index: u64) -> Result<[Finished; 2], ArenaError> {
         Ok([self.play(opening, 2 * index)?, self.play(opening, 2 * index + 1)?])
     }

@@ -9,10 +9,13 @@ mod learn;
 mod matches;
 mod solve;
 mod trace;
+#[cfg(feature = "tune")]
+mod tune;
 
 use std::error::Error;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
+use std::num::NonZero;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -59,11 +62,21 @@ enum Tool {
     Selfplay(learn::SelfPlayArgs),
     /// Learn an evaluation from self-play files
     Train(learn::TrainArgs),
+    /// Improve a network by self-play, training and a match, again and again
+    Learn(learn::LearnArgs),
+    /// Tune the searches' constants by SPSA
+    #[cfg(feature = "tune")]
+    Tune(Box<tune::TuneArgs>),
 }
 
 /// Prefixes an error with the file that it is about.
 fn about_file<E: Display>(path: &Path) -> impl Fn(E) -> Failure {
     move |cause| format!("{}: {cause}", path.display()).into()
+}
+
+/// As many as were asked for, or one for each core.
+fn threads(asked: Option<u16>) -> usize {
+    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
 }
 
 /// A bar on stderr, which shows only on a terminal.
@@ -87,6 +100,9 @@ fn execute(arguments: Arguments) -> Result<ExitCode, Failure> {
         Some(Tool::Solve(flags)) => return solve::run(game, &flags),
         Some(Tool::Match(tool)) => return tool.run(game),
         Some(Tool::Selfplay(tool)) => catalog::visit_learnable(game, tool)?,
+        Some(Tool::Learn(tool)) => catalog::visit_learnable(game, tool)?,
+        #[cfg(feature = "tune")]
+        Some(Tool::Tune(flags)) => return flags.run(game),
         Some(Tool::Train(tool)) => catalog::visit_learnable(game, tool)?,
     }?;
     Ok(ExitCode::SUCCESS)

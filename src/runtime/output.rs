@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-/// Ends the name of a file that is still being written.
-pub const DRAFT_SUFFIX: &str = ".part";
+/// The name of a file that is still being written lies between these.
+const DRAFT: [&str; 2] = [".secateur-", ".part"];
 
 /// A FIFO or a device: what is written goes to its reader, and it must not be replaced.
 pub fn is_stream(path: &Path) -> bool {
@@ -27,12 +27,19 @@ fn destination(path: &Path) -> io::Result<PathBuf> {
 /// It lies beside `destination`, as a rename cannot cross file systems. Dropping it removes it.
 fn draft(destination: &Path) -> io::Result<NamedTempFile> {
     let folder = destination.with_file_name("");
-    tempfile::Builder::new().suffix(DRAFT_SUFFIX).make_in(folder, |path| File::create_new(path))
+    tempfile::Builder::new().prefix(DRAFT[0]).suffix(DRAFT[1]).make_in(folder, |path| File::create_new(path))
 }
 
 /// Tells before long work whether [`write`] could store its result.
 pub fn check(path: &Path) -> io::Result<()> {
     if is_stream(path) { Ok(()) } else { draft(&destination(path)?).map(drop) }
+}
+
+/// Removes the drafts that a kill has left in a folder where nothing is being written.
+pub fn sweep(folder: &Path) -> io::Result<()> {
+    let is_draft = |name: &str| name.starts_with(DRAFT[0]) && name.ends_with(DRAFT[1]);
+    let mut drafts = fs::read_dir(folder)?.flatten().filter(|entry| entry.file_name().to_str().is_some_and(is_draft));
+    drafts.try_for_each(|entry| fs::remove_file(entry.path()))
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -1,18 +1,19 @@
-//! The two tools that learn an evaluation, and what they share.
+//! The tools that learn an evaluation, and what they share.
 
+mod campaign;
 mod selfplay;
 mod train;
 
-use std::num::NonZeroUsize;
 use std::path::Path;
 
 use clap::{Args, value_parser};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub use campaign::LearnArgs;
 pub use selfplay::SelfPlayArgs;
 pub use train::TrainArgs;
 
-use super::{Failure, about_file};
+use super::{Failure, about_file, threads};
 use crate::engine::catalog::Learnable;
 use crate::network::{BLOCK, Network, Shape};
 
@@ -26,15 +27,9 @@ struct Effort {
     threads: Option<u16>,
 }
 
-impl Effort {
-    fn threads(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
-    }
-
-    /// Threads that last for a whole training run.
-    fn pool(&self) -> Result<ThreadPool, Failure> {
-        Ok(ThreadPoolBuilder::new().num_threads(self.threads()).build()?)
-    }
+/// Threads that last for a whole training run.
+fn pool(threads: usize) -> Result<ThreadPool, Failure> {
+    Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
 }
 
 fn neurons(text: &str) -> Result<usize, String> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use clap::{Args, value_parser};
 
 use super::{Effort, load_network, share};
-use crate::cli::{Failure, about_file, console, progress_bar};
+use crate::cli::{Failure, about_file, console, progress_bar, threads};
 use crate::engine::catalog::{Learnable, LearnableVisitor};
 use crate::learn::selfplay::{Output, SelfPlay};
 use crate::network::Source;
@@ -54,7 +54,7 @@ impl LearnableVisitor for SelfPlayArgs {
             bar.inc(1);
             ControlFlow::Continue(())
         };
-        let (max_lead, threads) = (self.max_lead.map(i32::from), self.effort.threads());
+        let (max_lead, threads) = (self.max_lead.map(i32::from), threads(self.effort.threads));
         let selfplay = SelfPlay { evaluator, seed, nodes: self.nodes, max_lead, threads };
         selfplay.run::<G>(&mut output, self.games, played).map_err(about_file(&path))?;
         bar.finish_and_clear();

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 
-use super::{Effort, load_network, neurons, share};
-use crate::cli::{Failure, about_file, console, progress_bar};
+use super::{Effort, load_network, neurons, pool, share};
+use crate::cli::{Failure, about_file, console, progress_bar, threads};
 use crate::engine::catalog::{Learnable, LearnableVisitor};
 use crate::learn::data::{self, Census, Dataset, Labelling};
 use crate::learn::trainer::{Decay, Schedule, Trainer};
@@ -168,6 +168,6 @@ impl LearnableVisitor for TrainArgs {
     type Output = Result<(), Failure>;
 
     fn visit<G: Learnable>(self) -> Self::Output {
-        Ok(self.effort.pool()?.install(|| self.train::<G>().map_err(|cause| cause.to_string()))?)
+        Ok(pool(threads(self.effort.threads))?.install(|| self.train::<G>().map_err(|cause| cause.to_string()))?)
     }
 }

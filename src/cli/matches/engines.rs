@@ -52,6 +52,12 @@ fn seconds(word: &str) -> Result<Duration, &'static str> {
 }
 
 impl LimitFlags {
+    /// This program, twice.
+    #[cfg(feature = "tune")]
+    pub fn own_engines(&self, options: &[(String, String)]) -> Result<[EngineSpec; 2], String> {
+        Engines(vec![Vec::new(); 2]).specs(self, options)
+    }
+
     fn limits(&self) -> MoveLimits {
         let Self { tc, movetime, nodes, depth, mate, solve, timeout } = *self;
         let move_time = movetime.map(|millis| Duration::from_millis(millis.into()));

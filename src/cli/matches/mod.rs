@@ -1,11 +1,11 @@
 //! `secateur match`: two engines play each other.
 
 mod engines;
+mod openings;
 mod report;
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -14,14 +14,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::console::remark;
 use super::engine_flags::EngineFlags;
-use super::solve::{Case, Source};
-use super::{Failure, about_file};
-use crate::arena::{Match, Opening, Openings, Sprt, Totals};
+use super::{Failure, about_file, threads};
+use crate::arena::{Match, Sprt, Totals};
 use crate::engine::catalog::GameId;
-use crate::model::{Random, Style};
-use engines::{Engines, LimitFlags};
+use engines::Engines;
+pub use engines::LimitFlags;
+pub use openings::OpeningFlags;
 use report::Report;
 
 const DEFAULT_GAMES: u64 = 100;
@@ -53,19 +52,8 @@ pub struct MatchArgs {
     #[arg(long)]
     json: bool,
 
-    /// Any file that `solve` reads; - is stdin [default: random openings that are near level]
-    #[arg(long, help_heading = "Openings", value_name = "FILE", conflicts_with_all = ["fen", "size"])]
-    openings: Option<PathBuf>,
-    /// Start every game from this position
-    #[arg(long, help_heading = "Openings", value_name = "TEXT", conflicts_with = "size", allow_hyphen_values = true)]
-    fen: Option<String>,
-    /// The side of the board, for random openings
-    #[arg(long, help_heading = "Openings", value_name = "N")]
-    size: Option<usize>,
-    /// Seed of the random openings [default: 1], or of a shuffle of the file's
-    #[arg(long, help_heading = "Openings", value_name = "S")]
-    seed: Option<u64>,
-
+    #[command(flatten)]
+    openings: OpeningFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -75,19 +63,15 @@ pub struct MatchArgs {
 impl MatchArgs {
     /// Exits with 1 if some openings could not be read.
     pub fn run(&self, game: GameId) -> Result<ExitCode, Failure> {
-        if game.is_puzzle() {
-            return Err(format!("{game} is a puzzle, and a match needs a game of two players").into());
-        }
+        let (openings, status) = self.openings.read(game, &self.options)?;
         let engines = self.engines.specs(&self.limits, &self.options.options())?;
-        let (openings, status) = self.openings(game)?;
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let contest = Match {
             game,
             engines,
             openings,
             games: self.games.or(self.sprt.is_none().then_some(DEFAULT_GAMES)),
             sprt: self.sprt,
-            concurrency: self.concurrency.map_or_else(cores, usize::from),
+            concurrency: threads(self.concurrency),
             adjudicates: !self.no_adjudication,
             earlier: Totals::default(),
         };
@@ -106,38 +90,6 @@ impl MatchArgs {
         played?;
         written.map_err(about_file(path))?;
         Ok(status)
-    }
-
-    fn openings(&self, game: GameId) -> Result<(Openings, ExitCode), Failure> {
-        let style = Style { chess960: self.options.is_chess960(), ..Style::default() };
-        let source = |path| Source { path, game, style, from: None, to: None, map: None };
-        let opening = |case: Case| {
-            let style = Style { chess960: style.chess960 || case.is_chess960, ..style };
-            let opening = Opening { start: case.start, moves: case.moves, style };
-            opening.check(game).map(|()| opening).map_err(|error| error.to_string())
-        };
-        let (mut book, mut status) = (Vec::new(), ExitCode::SUCCESS);
-        if let Some(text) = &self.fen {
-            let case = source(Path::new("")).parse(text).and_then(|mut cases| cases.next().ok_or("it is empty".into()));
-            book.push(case.and_then(|(_, case)| opening(case?)).map_err(|cause| format!("--fen: {cause}"))?);
-        } else if let Some(source) = self.openings.as_deref().map(source) {
-            for (line, case) in source.entries()? {
-                match case.and_then(opening) {
-                    Ok(opening) => book.push(opening),
-                    Err(cause) => {
-                        remark(format_args!("{}:{line}: {cause}; the opening is left out", source.name()));
-                        status = ExitCode::FAILURE;
-                    }
-                }
-            }
-            if book.is_empty() {
-                return Err(format!("{}: it holds no opening that can be played", source.name()).into());
-            }
-            self.seed.into_iter().for_each(|seed| Random::new(seed).shuffle(&mut book));
-        } else {
-            return Ok((Openings::Random { seed: self.seed.unwrap_or(1), size: self.size }, status));
-        }
-        Ok((Openings::Book(book), status))
     }
 }
 

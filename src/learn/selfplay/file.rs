@@ -93,6 +93,12 @@ fn header(game: &str) -> Vec<u8> {
     [FILE_MARK, &VERSION.to_le_bytes(), format!("{game:\0<NAME_BYTES$}").as_bytes()].concat()
 }
 
+/// Whether a file opens as a self-play file does.
+pub fn is_marked(path: &Path) -> bool {
+    let mut start = [0; FILE_MARK.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == FILE_MARK
+}
+
 /// The games of a chunk: `None` for one whose checksum is right and whose fields are not.
 pub fn games_in(mut chunk: &[u8]) -> impl Iterator<Item = Option<ScoredGame>> {
     std::iter::from_fn(move || {

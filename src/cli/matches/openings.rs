@@ -1,0 +1,72 @@
+//! The flags that say where a match's games start.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+
+use crate::arena::{Opening, Openings};
+use crate::cli::Failure;
+use crate::cli::console::remark;
+use crate::cli::engine_flags::EngineFlags;
+use crate::cli::solve::{Case, Source};
+use crate::engine::catalog::GameId;
+use crate::model::{Random, Style};
+
+#[derive(Args)]
+pub struct OpeningFlags {
+    /// Any file that `solve` reads; - is stdin [default: random openings that are near level]
+    #[arg(long, help_heading = "Openings", value_name = "FILE", conflicts_with_all = ["fen", "size"])]
+    openings: Option<PathBuf>,
+    /// Start every game from this position
+    #[arg(long, help_heading = "Openings", value_name = "TEXT", conflicts_with = "size", allow_hyphen_values = true)]
+    fen: Option<String>,
+    /// The side of the board, for random openings
+    #[arg(long, help_heading = "Openings", value_name = "N")]
+    size: Option<usize>,
+    /// Seed of the random openings [default: 1], or of a shuffle of the file's
+    #[arg(long, help_heading = "Openings", value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl OpeningFlags {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
+
+    /// The status is 1 if some openings could not be read.
+    pub fn read(&self, game: GameId, options: &EngineFlags) -> Result<(Openings, ExitCode), Failure> {
+        if game.is_puzzle() {
+            return Err(format!("{game} is a puzzle, and a match needs a game of two players").into());
+        }
+        let style = Style { chess960: options.is_chess960(), ..Style::default() };
+        let source = |path| Source { path, game, style, from: None, to: None, map: None };
+        let opening = |case: Case| {
+            let style = Style { chess960: style.chess960 || case.is_chess960, ..style };
+            let opening = Opening { start: case.start, moves: case.moves, style };
+            opening.check(game).map(|()| opening).map_err(|error| error.to_string())
+        };
+        let (mut book, mut status) = (Vec::new(), ExitCode::SUCCESS);
+        if let Some(text) = &self.fen {
+            let case = source(Path::new("")).parse(text).and_then(|mut cases| cases.next().ok_or("it is empty".into()));
+            book.push(case.and_then(|(_, case)| opening(case?)).map_err(|cause| format!("--fen: {cause}"))?);
+        } else if let Some(source) = self.openings.as_deref().map(source) {
+            for (line, case) in source.entries()? {
+                match case.and_then(opening) {
+                    Ok(opening) => book.push(opening),
+                    Err(cause) => {
+                        remark(format_args!("{}:{line}: {cause}; the opening is left out", source.name()));
+                        status = ExitCode::FAILURE;
+                    }
+                }
+            }
+            if book.is_empty() {
+                return Err(format!("{}: it holds no opening that can be played", source.name()).into());
+            }
+            self.seed.into_iter().for_each(|seed| Random::new(seed).shuffle(&mut book));
+        } else {
+            return Ok((Openings::Random { seed: self.seed(), size: self.size }, status));
+        }
+        Ok((Openings::Book(book), status))
+    }
+}

@@ -1,0 +1,140 @@
+//! `secateur tune`: SPSA on the searches' constants.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use super::console::{remark, say};
+use super::engine_flags::EngineFlags;
+use super::matches::{LimitFlags, OpeningFlags, stop_on_signal};
+use super::{Failure, about_file, progress_bar, threads};
+use crate::arena::spsa::{Knob, Spsa, Venue};
+use crate::arena::{EngineSpec, Finished, Launch, Table};
+use crate::engine::catalog::{GameId, choose};
+use crate::model::encoding;
+use crate::runtime::output;
+use crate::search::parameters::{self, Parameter};
+
+const SAVE_INTERVAL: Duration = Duration::from_secs(10);
+const EXAMPLES: &str = "Examples:
+  secateur tune --tc 2+0.02 --games 20000 --only lmr_,rfp_ -o tuned.txt
+  secateur tune --list        # as input for OpenBench's SPSA";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct TuneArgs {
+    /// Games to play
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
+    games: u64,
+    /// Only the parameters whose names begin so [default: all that the game uses under these limits]
+    #[arg(long, value_name = "PREFIX,...", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Tune the parameters that this file lists, from its values
+    #[arg(long, value_name = "FILE", conflicts_with = "only")]
+    from: Option<PathBuf>,
+    /// Print the parameters, and tune nothing
+    #[arg(long)]
+    list: bool,
+    /// Keep the values in this file as they change
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Games at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    concurrency: Option<u16>,
+    /// Print one JSON object for each parameter
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    openings: OpeningFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    options: EngineFlags,
+}
+
+/// OpenBench advises a perturbation of a twentieth of the range, and a rate of 0.002 for runs
+/// that are ten times as long as one machine affords.
+fn knob(parameter: &Parameter) -> Knob {
+    let [value, min, max] = [parameter.default, parameter.min, parameter.max].map(f64::from);
+    Knob { name: parameter.name.into(), value, min, max, c_end: ((max - min) / 20.0).max(0.5), r_end: 0.01 }
+}
+
+fn read_knobs(path: &Path) -> Result<Vec<Knob>, Failure> {
+    let text = if path == Path::new("-") { encoding::read(std::io::stdin()) } else { encoding::read_file(path) };
+    let text = text.map_err(about_file(path))?;
+    let read = |line: &str| {
+        let knob: Knob = line.parse()?;
+        let known = choose("parameter", &knob.name, parameters::ALL.iter().map(|known| (known.name, known)))?;
+        let fits = knob.min >= known.min.into() && knob.max <= known.max.into();
+        if fits { Ok(knob) } else { Err(format!("{} must stay within {} and {}", known.name, known.min, known.max)) }
+    };
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(char::is_alphanumeric));
+    lines.map(|(at, line)| read(line).map_err(|cause| format!("{}:{at}: {cause}", path.display()).into())).collect()
+}
+
+impl TuneArgs {
+    fn knobs(&self, venue: &Venue) -> Result<Vec<Knob>, Failure> {
+        if let Some(path) = &self.from {
+            return read_knobs(path);
+        }
+        let is_named = |parameter: &Parameter, prefix: &String| parameter.name.starts_with(prefix.as_str());
+        if let Some(prefix) = self.only.iter().find(|prefix| !parameters::ALL.iter().any(|one| is_named(one, prefix))) {
+            return Err(format!("no parameter's name begins with {prefix}; --list shows them").into());
+        }
+        if self.only.is_empty() && !self.list {
+            // One that the search never reads would only drift, so a game is played here to see which it does.
+            let engines = venue.engines.clone().map(|spec| EngineSpec { launch: Launch::InProcess, ..spec });
+            Table::new(venue.game, &engines, true, venue.stop)?.play(&venue.openings.get(venue.game, 0)?, 0)?;
+        }
+        let is_chosen = |one: &&Parameter| {
+            self.only.is_empty() && (self.list || one.was_read())
+                || self.only.iter().any(|prefix| is_named(one, prefix))
+        };
+        Ok(parameters::ALL.iter().filter(is_chosen).map(knob).collect())
+    }
+
+    fn save(&self, knobs: &[Knob]) -> Result<(), Failure> {
+        let text: String = knobs.iter().map(|knob| format!("{knob}\n")).collect();
+        self.output.iter().try_for_each(|path| output::write(path, text.as_bytes()).map_err(about_file(path)))
+    }
+
+    pub fn run(&self, game: GameId) -> Result<ExitCode, Failure> {
+        if let Some(path) = &self.output {
+            if path.is_file() {
+                read_knobs(path).map_err(|cause| format!("will not overwrite a file of another kind: {cause}"))?;
+            }
+            output::check(path).map_err(about_file(path))?;
+        }
+        let ((openings, status), stop) = (self.openings.read(game, &self.options)?, stop_on_signal()?);
+        let engines = self.limits.own_engines(&self.options.options())?;
+        let concurrency = threads(self.concurrency);
+        let venue = Venue { game, engines, openings, concurrency, stop: &stop };
+        let mut spsa = Spsa { knobs: self.knobs(&venue)?, pairs: self.games.div_ceil(2), seed: self.openings.seed() };
+        if spsa.knobs.is_empty() {
+            return Err("there is no parameter to tune".into());
+        }
+        let (bar, mut saved) = (progress_bar(2 * spsa.pairs, "games"), Instant::now());
+        let on_pair = |spsa: &Spsa, games: &[Finished; 2]| {
+            bar.inc(2);
+            for result in
+                games.iter().filter(|game| game.fault.is_some()).filter_map(|game| game.record.result.as_ref())
+            {
+                bar.suspend(|| remark(format!("warning: {}; the pair does not count", result.reason)));
+            }
+            if saved.elapsed() >= SAVE_INTERVAL && !self.output.as_deref().is_some_and(output::is_stream) {
+                self.save(&spsa.knobs).unwrap_or_else(|cause| bar.suspend(|| remark(format!("warning: {cause}"))));
+                saved = Instant::now();
+            }
+        };
+        let tuned = if self.list { Ok(()) } else { venue.tune(&mut spsa, on_pair) };
+        bar.finish_and_clear();
+        for knob @ Knob { name, value, min, max, .. } in &spsa.knobs {
+            if self.json { say(json!({ "name": name, "value": value, "min": min, "max": max })) } else { say(knob) }
+        }
+        self.save(&spsa.knobs)?;
+        Ok(tuned.map(|()| status)?)
+    }
+}

@@ -1,0 +1,112 @@
+//! A learning folder. Each of its files is appended to or replaced whole, so a kill spoils none.
+
+use std::fmt::Display;
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use thiserror::Error;
+
+use super::state::{Generation, State};
+use crate::learn::selfplay::file;
+use crate::network::{Network, Shape};
+use crate::runtime::output;
+
+pub const BEST: &str = "best.net";
+/// The network that the folder began with.
+pub const START: &str = "start.net";
+pub const CHECKPOINT: &str = "checkpoint";
+const STATE: &str = "state.json";
+const LOG: &str = "log.tsv";
+const LOCK: &str = ".lock";
+
+#[derive(Debug, Error)]
+#[error("{}: {cause}", .path.display())]
+pub struct FolderError {
+    path: PathBuf,
+    cause: String,
+}
+
+pub struct Folder {
+    path: PathBuf,
+    shape: Shape,
+    /// The system releases it however the process ends.
+    _lock: File,
+}
+
+fn about<E: Display>(path: PathBuf) -> impl FnOnce(E) -> FolderError {
+    move |cause| FolderError { path, cause: cause.to_string() }
+}
+
+impl Folder {
+    pub fn open(path: &Path, shape: Shape) -> Result<Self, FolderError> {
+        let open = || {
+            fs::create_dir_all(path)?;
+            let lock = File::create(path.join(LOCK))?;
+            // Some network file systems have no locks, which is no reason to refuse them.
+            if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+                return Err(io::Error::other("another secateur learn is using this folder"));
+            }
+            output::sweep(path)?;
+            Ok(Self { path: path.into(), shape, _lock: lock })
+        };
+        open().map_err(about(path.into()))
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// Makes an error about one of its files, or with no name about the folder.
+    pub fn about<E: Display>(&self, name: &str) -> impl FnOnce(E) -> FolderError {
+        about(self.file(name))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.file(name).exists()
+    }
+
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, FolderError> {
+        self.has(name).then(|| fs::read(self.file(name))).transpose().map_err(self.about(name))
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), FolderError> {
+        output::write(&self.file(name), bytes).map_err(self.about(name))
+    }
+
+    pub fn remove(&self, name: &str) -> Result<(), FolderError> {
+        if self.has(name) { fs::remove_file(self.file(name)).map_err(self.about(name)) } else { Ok(()) }
+    }
+
+    pub fn network(&self, name: &str) -> Result<Network, FolderError> {
+        Network::load(&self.file(name), self.shape).map_err(self.about(name))
+    }
+
+    pub fn state(&self) -> Result<Option<State>, FolderError> {
+        let state = self.read(STATE)?.map(|bytes| State::from_json(&bytes, self.shape.game));
+        state.transpose().map_err(self.about(STATE))
+    }
+
+    pub fn save(&self, state: &State) -> Result<(), FolderError> {
+        self.write(STATE, &serde_json::to_vec_pretty(state).map_err(self.about(STATE))?)
+    }
+
+    /// The log is a view of the state, so no kill can drop or double a row.
+    pub fn write_log(&self, state: &State) -> Result<(), FolderError> {
+        let lines = std::iter::once(Generation::COLUMNS.into()).chain(state.generations.iter().map(Generation::row));
+        self.write(LOG, lines.map(|line| line + "\n").collect::<String>().as_bytes())
+    }
+
+    /// The names and lengths of the self-play files, whatever they are called. Hidden files are
+    /// left out: `rsync` copies into those.
+    pub fn games(&self) -> Result<Vec<(String, u64)>, FolderError> {
+        let describe = |entry: io::Result<fs::DirEntry>| {
+            let name = entry.ok()?.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
+            let length = self.file(&name).metadata().ok().filter(fs::Metadata::is_file)?.len();
+            (name.ends_with(".games") || file::is_marked(&self.file(&name))).then_some((name, length))
+        };
+        let mut games: Vec<_> = fs::read_dir(&self.path).map_err(self.about(""))?.filter_map(describe).collect();
+        games.sort();
+        Ok(games)
+    }
+}

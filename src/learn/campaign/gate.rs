@@ -1,0 +1,56 @@
+//! The match that a new network must win to become the best.
+
+use std::path::{Path, PathBuf};
+
+use cpu_time::ProcessTime;
+
+use super::Failure;
+use crate::arena::{EngineSpec, Launch, Match, MoveLimits, Openings, Sprt, Totals};
+use crate::engine::catalog::GameId;
+use crate::engine::{Blocking, Limits};
+
+pub const SPRT: Sprt = Sprt { elo0: 0.0, elo1: 15.0 };
+/// The best network's nodes a move. Unlike a clock, they are fair on a busy machine.
+pub const NODES: u64 = 2000;
+/// A match that is undecided by now is not worth the self-play that it displaces.
+pub const MOST_GAMES: u64 = 3000;
+
+/// `networks` and `nodes` are the candidate's, then the best one's.
+pub fn contest(game: GameId, networks: &[PathBuf; 2], nodes: u64, seed: u64, threads: usize, earlier: Totals) -> Match {
+    let engine = |name: &str, network: &Path, nodes| EngineSpec {
+        name: name.into(),
+        launch: Launch::InProcess,
+        options: vec![("Hash".into(), "1".into()), ("EvalFile".into(), network.display().to_string())],
+        limits: MoveLimits { fixed: Limits { nodes: Some(nodes), ..Limits::default() }, ..MoveLimits::default() },
+    };
+    Match {
+        game,
+        engines: [engine("candidate", &networks[0], nodes), engine("best", &networks[1], NODES)],
+        openings: Openings::Random { seed, size: None },
+        games: Some(MOST_GAMES),
+        sprt: Some(SPRT),
+        concurrency: threads,
+        adjudicates: true,
+        earlier,
+    }
+}
+
+/// The nodes that the first network searches in the processor time that the second needs for [`NODES`].
+pub fn nodes_in_equal_time(game: GameId, networks: &[PathBuf; 2]) -> Result<u64, Failure> {
+    let mut spent = [(0.0, 0.0); 2];
+    let mut engine = Blocking::new(game)?;
+    engine.set_option("Hash", "1")?;
+    // In turns, so that a change in the machine's speed falls on both.
+    for index in 0..12 {
+        let opening = Openings::Random { seed: 1, size: None }.get(game, index)?;
+        for (network, (seconds, nodes)) in networks.iter().zip(&mut spent) {
+            engine.set_option("EvalFile", &network.display().to_string())?;
+            engine.set_position(opening.start.as_deref(), &opening.moves)?;
+            let started = ProcessTime::try_now()?;
+            *nodes += engine.search(Limits { nodes: Some(50_000), ..Limits::default() }, |_| ()).info.nodes as f64;
+            *seconds += started.try_elapsed()?.as_secs_f64();
+        }
+    }
+    let [candidate, best] = spent.map(|(seconds, nodes)| nodes / seconds);
+    Ok(((NODES as f64 * candidate / best) as u64).max(1))
+}
