@@ -47,9 +47,10 @@ impl<'a> Seat<'a> {
             return Err(Trouble::Refusal("it has neither a clock nor a limit".into()));
         }
         self.client = Some(self.launch().map_err(|trouble| match (trouble, &self.spec.launch) {
-            (Trouble::Fault(_, cause), Launch::Process { command, dialect, .. }) => {
+            (Trouble::Fault(kind, cause), Launch::Process { command, dialect, .. }) => {
                 let program = if command.is_empty() { "this program".into() } else { quote(&command.join(" ")) };
-                Trouble::Refusal(format!("cannot start {program} as a {} engine: {cause}", dialect.name()))
+                let hint = if kind == FaultKind::Hang { "; check its protocol, or raise its timeout" } else { "" };
+                Trouble::Refusal(format!("cannot start {program} as a {} engine: {cause}{hint}", dialect.name()))
             }
             (trouble, _) => trouble,
         })?);

@@ -82,9 +82,9 @@ fn assert_loses_each_game(on_go: &str, limits: &str, kind: &str) {
 
 #[test]
 fn a_crash_loses() {
-    assert_loses_each_game("exit 3", "", "crash");
-    assert_loses_each_game("sleep 600 & kill -9 $$", "", "crash");
-    assert_loses_each_game("exec >&-", "", "crash");
+    for on_go in ["exit 3", "sleep 600 & kill -9 $$", "exec >&-"] {
+        assert_loses_each_game(on_go, "", "crash");
+    }
 }
 
 #[test]

@@ -107,7 +107,7 @@ PEERS = {
     "rhino": Peer(replay_ggf, "--game othello --engine nodes=1000 --engine protocol=gtp tc=600", "gtp-rhino"),
     "ntest": Peer(replay_ggf, "--game othello --engine nodes=1000 --engine protocol=nboard tc=600 depth=2", "ntest x"),
     "own-nboard": Peer(replay_ggf, "--game othello --engine --depth 2 --engine protocol=nboard"),
-    "hub": Peer(replay_pdn, "--game draughts --engine nodes=1000 --engine protocol=hub movetime=50", "scan hub"),
+    "hub": Peer(replay_pdn, "--game draughts --engine nodes=1000 --engine protocol=hub depth=4", "scan hub"),
     "own-hub": Peer(replay_pdn, "--game draughts --engine --nodes 300 --engine protocol=hub"),
 }
 

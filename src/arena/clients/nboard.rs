@@ -18,11 +18,13 @@ const DEFAULT_DEPTH: Depth = 12;
 pub struct NBoard<'a> {
     process: Process<'a>,
     pings: u32,
+    /// Some engines load their book again whenever they are told a depth.
+    has_depth: bool,
 }
 
 impl<'a> NBoard<'a> {
     pub fn new(process: Process<'a>) -> Self {
-        Self { process, pings: 0 }
+        Self { process, pings: 0, has_depth: false }
     }
 
     /// Sends `line`, and waits until the engine has dealt with it.
@@ -58,6 +60,9 @@ impl Client for NBoard<'_> {
     }
 
     fn new_game(&mut self, _: &dyn Board, limits: &MoveLimits) -> Result<(), Trouble> {
+        if std::mem::replace(&mut self.has_depth, true) {
+            return Ok(());
+        }
         self.tell(&format!("set depth {}", limits.fixed.depth.unwrap_or(DEFAULT_DEPTH)))
     }
 

@@ -154,13 +154,9 @@ fn append_to(path: &Path) -> io::Result<Box<dyn Write>> {
     Ok(Box::new(file))
 }
 
-/// A flag that Ctrl-C or SIGTERM raises. A second Ctrl-C ends the program at once.
+/// A flag that Ctrl-C or SIGTERM raises. A second signal does no more, since `timeout` sends two at once.
 pub fn stop_on_signal() -> io::Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
-    // `timeout` and its like send one signal twice, so only a terminal's second one is taken at its word.
-    if io::IsTerminal::is_terminal(&io::stderr()) {
-        signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&stop))?;
-    }
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
     }
