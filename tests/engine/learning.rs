@@ -1,8 +1,11 @@
 //! From self-play to a network in use.
 
 use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
 
-use crate::driver::{run, tool};
+use crate::driver::{command, run, tool};
 
 fn succeed(arguments: &[&str]) -> (String, String) {
     let output = tool(arguments);
@@ -53,4 +56,125 @@ fn neither_tool_overwrites_a_file_that_is_not_its_own() {
     assert!(!tool(&["selfplay", "--games", "1", "-o", &notes]).status.success());
     assert!(!tool(&["train", "--game", "othello", games, "-o", &notes]).status.success());
     assert_eq!(fs::read_to_string(&notes).unwrap(), "precious");
+}
+
+const OTHELLO_GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.games");
+
+fn train_othello(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command =
+        command(&[&["train", "--game", "othello", "--epochs", "2", "--threads", "2"], arguments].concat());
+    command.current_dir(folder).stdin(Stdio::null());
+    command
+}
+
+/// The network that the three stored games give.
+fn usual_network(folder: &Path) -> Vec<u8> {
+    assert!(train_othello(folder, &[OTHELLO_GAMES, "-o", "usual"]).output().unwrap().status.success());
+    fs::read(folder.join("usual")).unwrap()
+}
+
+#[test]
+fn a_file_is_written_though_nobody_reads_the_messages() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("empty"), "").unwrap();
+    let selfplay = command(&["selfplay", "--games", "2", "--nodes", "1", "-o", "games"]);
+    for mut command in [train_othello(folder.path(), &["empty", OTHELLO_GAMES, "-o", "net"]), selfplay] {
+        let (_, closed) = std::io::pipe().unwrap();
+        command.current_dir(&folder).stdout(closed.try_clone().unwrap()).stderr(closed);
+        assert!(command.status().unwrap().success());
+    }
+    assert!(fs::read(folder.path().join("net")).unwrap() == usual_network(folder.path()));
+    assert!(fs::metadata(folder.path().join("games")).unwrap().len() > 100);
+}
+
+#[test]
+fn spoiled_files_are_named_and_the_rest_are_learned_from() {
+    let (folder, games) = (tempfile::tempdir().unwrap(), fs::read(OTHELLO_GAMES).unwrap());
+    let spoiled = [("empty", &[][..]), ("stub", &games[..5]), ("header", &games[..20]), ("zeros", &[0; 999])];
+    spoiled.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    let arguments = ["empty", "stub", OTHELLO_GAMES, "header", "zeros", "-o", "net"];
+    let output = train_othello(folder.path(), &arguments).output().unwrap();
+    assert!(output.status.success() && output.stdout.starts_with(b"3 games"), "{output:?}");
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert!(spoiled.iter().all(|(name, _)| warnings.contains(&format!("warning: {name}: skipped"))), "{warnings}");
+    for useless in ["empty", "missing"] {
+        assert_eq!(train_othello(folder.path(), &[useless]).output().unwrap().status.code(), Some(2));
+    }
+}
+
+#[test]
+fn a_pipe_is_read_as_its_file_is() {
+    let folder = tempfile::tempdir().unwrap();
+    // More than fits the memory, so that each epoch must read it again.
+    let games = fs::read(OTHELLO_GAMES).unwrap().repeat(150);
+    fs::write(folder.path().join("games"), &games).unwrap();
+    let networks = ["games", "-"].map(|input| {
+        let mut command = train_othello(folder.path(), &[input, "--memory", "1", "-o", "net"]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(if input == "-" { &games } else { &[] }).unwrap();
+        let report = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+        assert!(report.starts_with("450 games") && report.contains("duplicates: 447 of 450"), "{report}");
+        fs::read(folder.path().join("net")).unwrap()
+    });
+    assert!(networks[0] == networks[1]);
+}
+
+#[test]
+fn a_network_is_widened_but_never_narrowed() {
+    let folder = tempfile::tempdir().unwrap();
+    let narrow = usual_network(folder.path()).len();
+    let train = |from, neurons, to| {
+        train_othello(folder.path(), &[OTHELLO_GAMES, "--from", from, "--neurons", neurons, "-o", to]).output().unwrap()
+    };
+    assert!(train("usual", "192", "wide").status.success());
+    assert!(fs::read(folder.path().join("wide")).unwrap().len() > 2 * narrow);
+    assert!(String::from_utf8(train("wide", "128", "less").stderr).unwrap().contains("cannot be narrowed"));
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_fifos_are_written_through() {
+    let folder = tempfile::tempdir().unwrap();
+    let (at, usual) = (|name: &str| folder.path().join(name), usual_network(folder.path()));
+    fs::create_dir(at("sub")).unwrap();
+    std::os::unix::fs::symlink("../target", at("sub/link")).unwrap();
+    for _ in ["to nothing", "to a network"] {
+        assert!(train_othello(folder.path(), &[OTHELLO_GAMES, "-o", "sub/link"]).output().unwrap().status.success());
+        assert!(at("sub/link").is_symlink() && fs::read(at("target")).unwrap() == usual);
+    }
+    assert!(Command::new("mkfifo").arg(at("fifo")).status().unwrap().success());
+    let through_fifo = |mut command: Command| {
+        let mut child = command.args(["-o", "fifo"]).current_dir(&folder).stdout(Stdio::null()).spawn().unwrap();
+        let bytes = fs::read(at("fifo")).unwrap();
+        assert!(child.wait().unwrap().success() && !at("fifo").is_file());
+        bytes
+    };
+    assert!(through_fifo(train_othello(folder.path(), &[OTHELLO_GAMES])) == usual);
+    assert!(through_fifo(command(&["selfplay", "--games", "1", "--nodes", "1"])).starts_with(b"SECATPLY"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_the_old_network_and_no_draft() {
+    let folder = tempfile::tempdir().unwrap();
+    let usual = usual_network(folder.path());
+    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" train --game othello \"$1\" --seed 2 -o usual";
+    let arguments = ["-c", script, env!("CARGO_BIN_EXE_secateur"), OTHELLO_GAMES];
+    let output = Command::new("sh").args(arguments).current_dir(&folder).output().unwrap();
+    assert_eq!(output.status.code(), Some(2), "{output:?}");
+    assert!(fs::read_dir(&folder).unwrap().count() == 1 && fs::read(folder.path().join("usual")).unwrap() == usual);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_checkpoint_saves_a_run_whose_network_could_not_be_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let train = |more: &[&str]| {
+        train_othello(folder.path(), &[&[OTHELLO_GAMES, "--checkpoint", "state"], more].concat()).output().unwrap()
+    };
+    assert!(!train(&["-o", "/dev/full"]).status.success());
+    assert!(String::from_utf8(train(&["--seed", "2"]).stderr).unwrap().contains("other flags"));
+    assert!(String::from_utf8(train(&["-o", "net"]).stdout).unwrap().contains("resumed from state at 100 %"));
+    assert!(!folder.path().join("state").exists());
+    assert!(fs::read(folder.path().join("net")).unwrap() == usual_network(folder.path()));
 }

@@ -4,6 +4,7 @@ mod driver;
 
 mod algorithms;
 mod bad_input;
+mod campaign;
 mod chess;
 mod concurrency;
 mod draughts;
@@ -24,4 +25,6 @@ mod solve;
 mod solvers;
 mod strength;
 mod tablebases;
+#[cfg(feature = "tune")]
+mod tuning;
 mod variants;

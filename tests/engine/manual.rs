@@ -40,6 +40,7 @@ fn every_conversation_goes_as_shown() {
     }
 }
 
+#[cfg(not(feature = "tune"))]
 #[test]
 fn the_options_are_those_listed_with_their_defaults_and_ranges() {
     let (seen, rows) = (run("uci"), table("## Options"));

@@ -204,7 +204,7 @@ fn codes_stay_as_stored_games_have_them() {
 fn the_changes_of_a_move_lead_to_the_inputs_of_its_result() {
     let inputs = |position: &Draughts, view| {
         let mut inputs = BTreeSet::new();
-        Draughts::each_input(&position.sample(), 0, view, |input| assert!(inputs.insert(input)));
+        position.each_input(view, |input| assert!(inputs.insert(input)));
         assert!(inputs.iter().all(|&input| usize::from(input) < Draughts::INPUTS));
         inputs
     };

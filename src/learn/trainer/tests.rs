@@ -1,5 +1,3 @@
-use std::ops::ControlFlow;
-
 use bytemuck::must_cast_slice_mut;
 
 use super::*;
@@ -159,8 +157,7 @@ fn a_version_1_checkpoint_opens_whole_and_only_for_its_own_run() {
         flipped[at] ^= 0x10;
         assert!(trainer.restore(&flipped).is_err() && trainer.restore(&bytes[..at]).is_err());
     }
-    assert_eq!((trainer.restore(&bytes), trainer.next_epoch()), (Ok(()), Some(2)));
-    assert!(trainer.checkpoint() == bytes);
-    assert!(trainer.epoch::<()>(&data, |_| ControlFlow::Continue(())).unwrap().is_continue());
-    assert_eq!(trainer.next_epoch(), None);
+    let untrained = trainer.network(&data).unwrap();
+    assert_eq!((trainer.restore(&bytes), trainer.next_epoch()), (Ok(()), None));
+    assert!(trainer.checkpoint() == bytes && trainer.network(&data).unwrap() != untrained);
 }
