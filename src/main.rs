@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    secateur::command_line()
+    secateur::Registry::built_in().main()
 }

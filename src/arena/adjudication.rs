@@ -1,6 +1,6 @@
 //! Ending a game whose result both engines have long agreed on.
 
-use super::board::Traits;
+use crate::engine::board::Traits;
 use crate::model::{Outcome, Score};
 
 /// Scores in a row, from the two engines in turn, that must agree.
@@ -29,23 +29,24 @@ pub fn adjudicate(scores: &[Option<Score>], traits: &Traits) -> Option<Outcome> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::{Opening, board};
-    use crate::engine::catalog::GameId;
+    use crate::built_in;
+    use crate::engine::GameId;
+    use crate::engine::board::Opening;
 
     fn ruling(game: GameId, moves: usize, scores: [Option<i32>; 2]) -> Option<Outcome> {
-        let traits = board::set_up(game, &Opening::default(), None, 0).unwrap().traits();
+        let traits = game.board(&Opening::default(), None, 0).unwrap().traits();
         adjudicate(&scores.map(|score| score.map(Score)).repeat(moves), &traits)
     }
 
     #[test]
     fn both_engines_must_agree_for_long_enough() {
-        assert_eq!(ruling(GameId::Chess, 4, [Some(900), Some(2000)]), Some(Outcome::Win));
-        assert_eq!(ruling(GameId::Chess, 4, [Some(-900); 2]), Some(Outcome::Loss));
-        assert_eq!(ruling(GameId::Chess, 40, [Some(5), Some(-5)]), Some(Outcome::Draw));
-        assert_eq!(ruling(GameId::Chess, 3, [Some(900); 2]), None);
-        assert_eq!(ruling(GameId::Chess, 39, [Some(0); 2]), None);
-        assert_eq!(ruling(GameId::Chess, 50, [Some(900), Some(-900)]), None);
-        assert_eq!(ruling(GameId::Chess, 50, [Some(900), None]), None);
-        assert_eq!(ruling(GameId::Othello, 50, [Some(6400); 2]), None);
+        assert_eq!(ruling(built_in::game("chess"), 4, [Some(900), Some(2000)]), Some(Outcome::Win));
+        assert_eq!(ruling(built_in::game("chess"), 4, [Some(-900); 2]), Some(Outcome::Loss));
+        assert_eq!(ruling(built_in::game("chess"), 40, [Some(5), Some(-5)]), Some(Outcome::Draw));
+        assert_eq!(ruling(built_in::game("chess"), 3, [Some(900); 2]), None);
+        assert_eq!(ruling(built_in::game("chess"), 39, [Some(0); 2]), None);
+        assert_eq!(ruling(built_in::game("chess"), 50, [Some(900), Some(-900)]), None);
+        assert_eq!(ruling(built_in::game("chess"), 50, [Some(900), None]), None);
+        assert_eq!(ruling(built_in::game("othello"), 50, [Some(6400); 2]), None);
     }
 }

@@ -4,7 +4,6 @@
 //! Nothing here prints.
 
 mod adjudication;
-mod board;
 mod clients;
 mod fault;
 mod openings;
@@ -22,7 +21,7 @@ mod table;
 mod tests;
 
 pub use fault::ArenaError;
-pub use openings::{Opening, Openings};
+pub use openings::Openings;
 pub use schedule::Match;
 pub use spec::{Dialect, EngineSpec, Launch, MoveLimits, TimeControl};
 pub use stats::{Sprt, Totals, Verdict};

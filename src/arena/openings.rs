@@ -1,10 +1,9 @@
 //! Where the games start: a book, or random moves that leave the game near level.
 
 use super::ArenaError;
-use super::board::{self, Board};
-use crate::engine::catalog::GameId;
-use crate::engine::{Blocking, Limits};
-use crate::model::{Random, Style};
+use crate::engine::board::{Board, Opening};
+use crate::engine::{Blocking, GameId, Limits};
+use crate::model::Random;
 
 /// The search that tells whether an opening is level. A playout costs as much as many nodes.
 const SCREENING_NODES: u64 = 1500;
@@ -12,18 +11,10 @@ const SCREENING_PLAYOUTS: u64 = 200;
 /// After these the most level one must do: some games have no level position.
 const MOST_TRIES: usize = 30;
 
-#[derive(Clone, Debug, Default)]
-pub struct Opening {
-    /// None for the start position.
-    pub start: Option<String>,
-    pub moves: String,
-    pub style: Style,
-}
-
 impl Opening {
     /// Fails unless a game can be played from here.
     pub fn check(&self, game: GameId) -> Result<(), ArenaError> {
-        match board::set_up(game, self, None, 0)?.outcome() {
+        match game.board(self, None, 0)?.outcome() {
             Some(_) => Err(ArenaError::Setup("the game is already over".into())),
             None => Ok(()),
         }
@@ -59,9 +50,9 @@ fn near_level(game: GameId, size: Option<usize>, random: &mut Random) -> Result<
     let setup = |error: crate::engine::EngineError| ArenaError::Setup(error.to_string());
     let mut judge = Blocking::new(game)?;
     judge.set_option("Hash", "1").map_err(setup)?;
-    let mut best = (i32::MAX, Opening::of(&*board::set_up(game, &Opening::default(), size, 0)?));
+    let mut best = (i32::MAX, Opening::of(&*game.board(&Opening::default(), size, 0)?));
     for _ in 0..MOST_TRIES {
-        let mut board = board::set_up(game, &Opening::default(), size, random.word())?;
+        let mut board = game.board(&Opening::default(), size, random.word())?;
         let traits = board.traits();
         for _ in 0..traits.opening_plies + random.below(2) {
             let mut moves = board.legal_moves();

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::adjudication::adjudicate;
-use super::board::{Board, for_player};
 use super::clients::{Opinion, Reply};
 use super::fault::{FaultKind, Trouble};
 use super::seat::Seat;
+use crate::engine::board::{Board, for_player};
 use crate::model::notation::quote;
 use crate::model::{Outcome, Player, Score};
 use crate::records::{GameResult, RecordedMove, Termination};

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::{ArenaError, EngineSpec, Finished, Openings, Sprt, Table, Totals};
-use crate::engine::catalog::GameId;
+use crate::engine::GameId;
 
 /// How often the caller's stop flag is looked at.
 const TICK: Duration = Duration::from_millis(20);

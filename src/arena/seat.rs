@@ -3,12 +3,11 @@
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::board::Board;
 use super::clients::{self, Client, Opinion, Reply};
 use super::fault::{FaultKind, Trouble};
 use super::spec::{EngineSpec, Launch, TimeControl};
-use crate::engine::Limits;
-use crate::engine::catalog::GameId;
+use crate::engine::board::Board;
+use crate::engine::{GameId, Limits};
 use crate::model::notation::quote;
 
 /// For starting, and for any request but a move.

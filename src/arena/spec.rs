@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::engine::Limits;
-use crate::engine::catalog::choose;
+use crate::model::notation::choose;
 use crate::model::notation::quote;
 
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ use std::thread;
 use parking_lot::Mutex;
 
 use super::{ArenaError, EngineSpec, Finished, Openings, Table};
-use crate::engine::catalog::GameId;
+use crate::engine::GameId;
 use crate::model::Random;
 use crate::model::notation::quote;
 

@@ -3,14 +3,13 @@
 use std::sync::atomic::AtomicBool;
 
 use super::ArenaError;
-use super::board::{self, for_player};
-use super::clients::CHESS960;
 use super::fault::{Fault, Trouble};
-use super::openings::Opening;
 use super::referee::Referee;
 use super::seat::Seat;
 use super::spec::EngineSpec;
-use crate::engine::catalog::GameId;
+use crate::engine::GameId;
+use crate::engine::board::Opening;
+use crate::engine::board::for_player;
 use crate::model::{Outcome, Player};
 use crate::records::{GameRecord, GameResult};
 
@@ -73,12 +72,10 @@ impl<'a> Table<'a> {
     /// Plays one game. Its `number` decides the colours: see [`Finished::number`].
     pub fn play(&mut self, opening: &Opening, number: u64) -> Result<Finished, ArenaError> {
         let mut opening = opening.clone();
-        // An engine that was told to write castling as in Chess960 must be spoken to that way.
-        let asks_for_960 = |(name, value): &(String, String)| {
-            name.eq_ignore_ascii_case(CHESS960) && value.eq_ignore_ascii_case("true")
-        };
-        opening.style.chess960 |= self.seats.iter().any(|seat| seat.spec.options.iter().any(asks_for_960));
-        let mut board = board::set_up(self.game, &opening, None, 0)?;
+        // An engine that was told to use a style must be spoken to in it.
+        let asked = self.seats.iter().find_map(|seat| self.game.style_of(&seat.spec.options));
+        opening.style = asked.unwrap_or(opening.style);
+        let mut board = self.game.board(&opening, None, 0)?;
 
         let first_engine = Player::BOTH[(number % 2) as usize];
         let [one, other] = &mut self.seats;

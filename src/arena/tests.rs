@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::*;
-use crate::engine::Limits;
-use crate::engine::catalog::GameId;
+use crate::built_in;
+use crate::engine::board::Opening;
+use crate::engine::{GameId, Limits};
 use crate::model::Outcome;
 use crate::records::{GameRecord, GameResult, RecordedMove, Termination};
 
@@ -17,7 +18,7 @@ fn engine(nodes: u64) -> EngineSpec {
 
 fn contest(games: u64, concurrency: usize, earlier: Totals) -> Match {
     let (engines, openings) = ([engine(400), engine(100)], Openings::Random { seed: 3, size: None });
-    let (game, games) = (GameId::ConnectFour, Some(games));
+    let (game, games) = (built_in::game("connect4"), Some(games));
     Match { game, engines, openings, games, sprt: None, concurrency, adjudicates: true, earlier }
 }
 
@@ -45,7 +46,7 @@ fn a_stopped_match_returns_the_games_that_it_reported() {
 
 #[test]
 fn options_change_between_pairs() {
-    let (stop, game) = (AtomicBool::new(false), GameId::ConnectFour);
+    let (stop, game) = (AtomicBool::new(false), built_in::game("connect4"));
     let mut table = Table::new(game, &[engine(300), engine(300)], false, &stop).unwrap();
     let opening = Openings::Random { seed: 1, size: None }.get(game, 0).unwrap();
     let moves = |game: Finished| game.record.moves.into_iter().map(|mv| mv.text).collect::<Vec<_>>();
@@ -58,7 +59,8 @@ fn options_change_between_pairs() {
 
 #[test]
 fn random_openings_repeat_by_seed_and_index_and_otherwise_differ() {
-    let get = |(seed, index)| Openings::Random { seed, size: None }.get(GameId::Othello, index).unwrap().moves;
+    let get =
+        |(seed, index)| Openings::Random { seed, size: None }.get(built_in::game("othello"), index).unwrap().moves;
     let keys = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (1, 1)];
     assert_eq!(HashSet::from(keys.map(get)).len(), keys.len() - 1);
 }
@@ -79,18 +81,18 @@ fn written(game: GameId, start: Option<&str>, [first, second, instead, third]: [
         }),
         ..GameRecord::default()
     };
-    board::set_up(game, &Opening::default(), None, 0).unwrap().write(&record).unwrap()
+    game.board(&Opening::default(), None, 0).unwrap().write(&record).unwrap()
 }
 
 #[test]
 fn pgn_and_pdn_number_their_moves_and_keep_outside_text_as_text() {
     let fen = "r3k3/8/8/8/8/8/8/4K2R b Kq - 0 7";
-    let pgn = written(GameId::Chess, Some(fen), ["e8c8", "e1g1", "h1h8", "d8f8"]);
+    let pgn = written(built_in::game("chess"), Some(fen), ["e8c8", "e1g1", "h1h8", "d8f8"]);
     let tags = format!("[Black \"\\\"B\\\\];) \"]\n[Result \"1-0\"]\n[SetUp \"1\"]\n[FEN \"{fen}\"]\n");
     let moves = "\n\n7... O-O-O 8. O-O {a) ]b} ( 8. Rh8 ) 8... Rf8 {late} 1-0\n\n";
     assert!(pgn.contains(&tags) && pgn.ends_with(moves), "{pgn}");
 
-    let pdn = written(GameId::Draughts, None, ["32-28", "19-23", "18-23", "28x19x23"]);
+    let pdn = written(built_in::game("draughts"), None, ["32-28", "19-23", "18-23", "28x19x23"]);
     let moves = "\n\n1. 32-28 19-23 {a) ]b} ( 1... 18-23 ) 2. 28x19 {late} *\n\n";
     assert!(pdn.contains("[Result \"2-0\"]\n[GameType \"20\"]\n[Term") && pdn.ends_with(moves), "{pdn}");
 }
@@ -98,17 +100,17 @@ fn pgn_and_pdn_number_their_moves_and_keep_outside_text_as_text() {
 #[test]
 fn sgf_ggf_and_plain_lines_keep_outside_text_as_text() {
     assert_eq!(
-        written(GameId::Go, Some("x4/5/5/5/4x o 0.5"), ["b1", "c3", "d3", "pass"]),
+        written(built_in::game("go"), Some("x4/5/5/5/4x o 0.5"), ["b1", "c3", "d3", "pass"]),
         "(;FF[4]CA[UTF-8]GM[1]SZ[5]KM[0.5]RU[Chinese]AB[ee][aa]PL[W]PB[A]PW[\"B\\\\\\];) ]RE[B+T]GC[late]\n\
          ;W[be](\n;B[cc]C[a} \\]b]\n;W[])(\n;B[dc]))\n"
     );
     assert_eq!(
-        written(GameId::Othello, None, ["f5", "d6", "f6", "c3"]),
+        written(built_in::game("othello"), None, ["f5", "d6", "f6", "c3"]),
         "(;GM[Othello]PB[A]PW[\"B/),) ]RE[+64.000:t]TY[8]\
          BO[8 ---------------------------O*------*O--------------------------- *]B[F5]W[D6]B[C3];)\n"
     );
     assert_eq!(
-        written(GameId::Nim, Some("9 x"), ["1", "2", "3", "1"]),
+        written(built_in::game("nim"), Some("9 x"), ["1", "2", "3", "1"]),
         "9 x moves 1 2 1\n# A - \"B\\];) : 1-0, late\n# ply 2, 2: a} ]b\n# ply 2, instead of 2: 3\n"
     );
 }

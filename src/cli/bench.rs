@@ -6,8 +6,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::Failure;
-use crate::engine::catalog::GameId;
-use crate::engine::{Blocking, Event, Limits};
+use crate::engine::{Blocking, Event, GameId, Limits};
 
 const PLIES: usize = 64;
 

@@ -7,9 +7,9 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::{Failure, progress_bar};
-use crate::engine::catalog::GameId;
-use crate::engine::{Algorithm, Blocking, Event, Limits};
+use crate::engine::{Blocking, Event, GameId, Limits};
 use crate::model::{Depth, MAX_PLY, Random, Score};
+use crate::search::Algorithm;
 use crate::search::classic::Aids;
 
 /// The experiment of the article that Crésus comes from.
@@ -39,13 +39,13 @@ pub struct CompareArgs {
     /// alphabeta+tree=6 pvs+tree=6]
     #[arg(value_name = "ALGORITHM")]
     contenders: Vec<Contender>,
-    /// Plies to search [default: 14 in cresus, 5 in other games]
+    /// Plies to search [default: by the game]
     #[arg(long, value_parser = value_parser!(Depth).range(1..=MAX_PLY as i64))]
     depth: Option<Depth>,
     /// Positions to search
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     positions: u32,
-    /// Random moves that lead to each position [default: 0 in cresus, 4 in other games]
+    /// Random moves that lead to each position [default: by the game]
     #[arg(long)]
     plies: Option<u16>,
     /// Seed of the first position; the others follow it
@@ -111,9 +111,7 @@ impl CompareArgs {
         if self.contenders.is_empty() {
             self.contenders = ARTICLE.into_iter().map(str::parse).collect::<Result<_, _>>()?;
         }
-        let is_dealt = game == GameId::Cresus;
-        let (depth, plies) =
-            (self.depth.unwrap_or(if is_dealt { 14 } else { 5 }), self.plies.unwrap_or(if is_dealt { 0 } else { 4 }));
+        let (depth, plies) = (self.depth.unwrap_or(game.comparison.0), self.plies.unwrap_or(game.comparison.1));
         let mut engine = Blocking::new(game)?;
         engine.set_option("Hash", &self.hash.to_string())?;
 

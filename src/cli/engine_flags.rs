@@ -2,6 +2,8 @@
 
 use clap::Args;
 
+use super::game_flags::GameFlags;
+
 #[derive(Args)]
 pub struct EngineFlags {
     /// The search to run [default: auto]
@@ -22,9 +24,6 @@ pub struct EngineFlags {
     /// Network to evaluate with, instead of the built-in one
     #[arg(long, help_heading = "Engine options", value_name = "FILE")]
     eval_file: Option<String>,
-    /// Read every chess position as Chess960
-    #[arg(long, help_heading = "Engine options")]
-    chess960: bool,
     /// Any engine option; may be repeated
     #[arg(long, help_heading = "Engine options", value_name = "NAME=VALUE", value_parser = assignment)]
     option: Vec<(String, String)>,
@@ -36,9 +35,8 @@ pub fn assignment(word: &str) -> Result<(String, String), &'static str> {
 
 impl EngineFlags {
     /// The options that were given, with their values.
-    pub fn options(&self) -> Vec<(String, String)> {
+    pub fn options(&self, of_games: &GameFlags) -> Vec<(String, String)> {
         let named = [
-            ("UCI_Chess960", &self.chess960.then(|| "true".into())),
             ("Algorithm", &self.algorithm),
             ("Aids", &self.aids),
             ("Threads", &self.threads),
@@ -47,10 +45,6 @@ impl EngineFlags {
             ("EvalFile", &self.eval_file),
         ];
         let named = named.into_iter().filter_map(|(name, value)| Some((name.into(), value.clone()?)));
-        named.chain(self.option.iter().cloned()).collect()
-    }
-
-    pub fn is_chess960(&self) -> bool {
-        self.chess960
+        named.chain(of_games.options.iter().chain(&self.option).cloned()).collect()
     }
 }

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::{Failure, about_file};
-use crate::engine::catalog::GameId;
-use crate::engine::{Blocking, Limits};
-use crate::model::{Random, encoding};
+use crate::engine::{Blocking, GameId, Limits};
+use crate::model::{Random, Style};
+use crate::records::suite::Case;
 
 const RANDOM_PLIES: usize = 8;
 /// An opening that a quick search scores beyond this is already decided.
@@ -14,17 +14,17 @@ const MOST_LEAD: i32 = 200;
 const SEARCH_NODES: u64 = 3000;
 const MOST_TRIES: usize = 1000;
 
-/// The first four fields of each line of an EPD or FEN file.
-fn read_book(path: &Path) -> Result<Vec<String>, Failure> {
-    let text = encoding::read_file(path).map_err(about_file(path))?;
-    let fen = |line: &str| line.split_whitespace().take(4).collect::<Vec<_>>().join(" ");
-    let fens: Vec<_> = text.lines().map(fen).filter(|fen| !fen.is_empty() && !fen.starts_with('#')).collect();
-    if fens.is_empty() { Err(about_file(path)("it holds no position")) } else { Ok(fens) }
+/// A book is any file that `solve` reads.
+fn read_book(game: GameId, path: &Path) -> Result<Vec<Case>, Failure> {
+    let about = |line, cause| about_file(path)(format!("line {line}: {cause}"));
+    let entries = game.source(path, Style::PLAIN, &[]).entries()?;
+    entries.map(|(line, case)| case.map_err(|cause| about(line, cause))).collect()
 }
 
 /// Plays random moves from `start`, and tells whether the game is still open.
-fn try_opening(engine: &mut Blocking, start: Option<&str>, random: &mut Random) -> Result<bool, Failure> {
-    engine.set_position(start, "")?;
+fn try_opening(engine: &mut Blocking, start: &Case, random: &mut Random) -> Result<bool, Failure> {
+    engine.use_style(start.style.unwrap_or(Style::PLAIN));
+    engine.set_position(start.start.as_deref(), &start.moves)?;
     for _ in 0..RANDOM_PLIES + random.below(2) {
         let moves = engine.game()?.legal_moves(engine.style());
         let Some(mv) = moves.get(random.below(moves.len())) else { return Ok(false) };
@@ -42,13 +42,13 @@ pub fn run(game: GameId, line: &str) -> Result<(), Failure> {
     let (Some(count), Some(seed)) = (number("genfens"), number("seed")) else {
         return Err("expected genfens COUNT seed NUMBER book None|FILE".into());
     };
-    let book = after("book").filter(|&name| name != "None").map(|name| read_book(name.as_ref())).transpose()?;
+    let book = after("book").filter(|&name| name != "None").map(|name| read_book(game, name.as_ref())).transpose()?;
     let (mut engine, mut random) = (Blocking::new(game)?, Random::new(seed));
     engine.set_option("Hash", "1")?;
     for _ in 0..count {
         let attempt = |_| {
-            let start = book.as_ref().map(|fens| fens[random.below(fens.len())].as_str());
-            try_opening(&mut engine, start, &mut random)
+            let start = book.as_ref().map(|cases| &cases[random.below(cases.len())]);
+            try_opening(&mut engine, start.unwrap_or(&Case::default()), &mut random)
         };
         let found = (0..MOST_TRIES).map(attempt).find(|outcome| !matches!(outcome, Ok(false)));
         found.ok_or("random moves lead to no level position")??;

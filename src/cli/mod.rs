@@ -4,9 +4,11 @@ mod bench;
 mod compare;
 mod console;
 mod engine_flags;
+mod game_flags;
 mod genfens;
 mod learn;
 mod matches;
+mod program;
 mod solve;
 mod trace;
 #[cfg(feature = "tune")]
@@ -19,14 +21,16 @@ use std::num::NonZero;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::catalog::{self, GameId};
-use crate::protocol::{self, Protocol};
+use crate::model::notation::choose;
+use crate::protocol;
+use game_flags::GameFlags;
+pub use program::Program;
 
 #[cfg(any(test, fuzzing))]
-pub use solve::rehearse_file;
+pub use solve::dry_run_file;
 
 type Failure = Box<dyn Error>;
 
@@ -34,12 +38,11 @@ type Failure = Box<dyn Error>;
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// The game [default: chess, or the protocol's own]
     #[arg(long, global = true)]
-    game: Option<GameId>,
+    game: Option<String>,
     /// The dialect [default: the first command decides]
     #[arg(long)]
-    protocol: Option<Protocol>,
+    protocol: Option<String>,
     #[command(subcommand)]
     command: Option<Tool>,
 }
@@ -48,9 +51,9 @@ struct Arguments {
 enum Tool {
     /// Run a fixed search; its node count is the same on every machine
     Bench,
-    /// Compare algorithms on seeded positions [default game: cresus]
+    /// Compare algorithms on seeded positions
     Compare(compare::CompareArgs),
-    /// Draw the tree that a classic algorithm visits, as Graphviz DOT [default game: tree]
+    /// Draw the tree that a classic algorithm visits, as Graphviz DOT
     Trace(trace::TraceArgs),
     /// Solve every position or puzzle of a file
     Solve(Box<solve::SolveArgs>),
@@ -58,12 +61,8 @@ enum Tool {
     Match(Box<matches::MatchArgs>),
     /// Speak Hub, as draughts GUIs ask: the same as `--protocol hub`
     Hub,
-    /// Play games against itself, as data for `train`
-    Selfplay(learn::SelfPlayArgs),
-    /// Learn an evaluation from self-play files
-    Train(learn::TrainArgs),
-    /// Improve a network by self-play, training and a match, again and again
-    Learn(learn::LearnArgs),
+    #[command(flatten)]
+    Learning(learn::Command),
     /// Tune the searches' constants by SPSA
     #[cfg(feature = "tune")]
     Tune(Box<tune::TuneArgs>),
@@ -85,35 +84,70 @@ fn progress_bar(length: u64, unit: &str) -> ProgressBar {
     ProgressBar::new(length).with_style(ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar()))
 }
 
-fn execute(arguments: Arguments) -> Result<ExitCode, Failure> {
-    let game = arguments.game.unwrap_or(GameId::DEFAULT);
-    let serve = |dialect| Ok(protocol::serve(io::stdin(), &mut io::stdout().lock(), dialect, arguments.game)?);
+/// The command line of a program with these games.
+fn command(program: &'static Program) -> Command {
+    let game = program.default_game();
+    let adapt = |subcommand: Command| {
+        let name = subcommand.get_name().to_owned();
+        let (shown, about) = (program.default_game_of(&name), subcommand.get_about().cloned().unwrap_or_default());
+        let about = if shown.index == game.index { about } else { format!("{about} [default game: {shown}]").into() };
+        let is_idle = learn::Command::has_subcommand(&name) && program.learned_games().is_empty()
+            || name == "hub" && program.protocols.iter().all(|protocol| protocol.name != "hub");
+        game_flags::declare(subcommand, game).about(about).hide(is_idle)
+    };
+    let help = format!("The game [default: {game}, or the protocol's own]");
+    Arguments::command().mut_arg("game", |argument| argument.help(help)).mut_subcommands(adapt)
+}
+
+fn execute(program: &'static Program) -> Result<ExitCode, Failure> {
+    let matches = command(program).get_matches();
+    let (arguments, first) = (Arguments::from_arg_matches(&matches)?, program.default_game());
+    let (name, of_subcommand) = matches.subcommand().unwrap_or(("", &matches));
+    let asked = arguments.game.map(|name| first.find(&name)).transpose()?;
+    let game = asked.unwrap_or_else(|| program.default_game_of(name));
+    let flags = GameFlags::read(name, of_subcommand, game)?;
+    let named = |name: &str| choose("protocol", name, program.protocols.iter().map(|one| (one.name, vec![*one])));
+    let protocols = arguments.protocol.as_deref().map_or_else(|| Ok(program.protocols.clone()), named)?;
+    let serve = |protocols: &[_]| Ok(protocol::serve(io::stdin(), &mut io::stdout().lock(), protocols, first, asked)?);
     if arguments.command.is_none() && arguments.protocol.is_none() && io::stdin().is_terminal() {
         console::remark("Secateur is ready. Type help for the commands, d for the board, or quit.");
     }
+    let unlearned = || match &program.learned_games()[..] {
+        [] => format!("{game} has no learned evaluation"),
+        games => format!("{game} has no learned evaluation; these do: {}", games.join(", ")),
+    };
     match arguments.command {
-        None => serve(arguments.protocol),
-        Some(Tool::Hub) => serve(Some(Protocol::Hub)),
+        None => serve(&protocols),
+        Some(Tool::Hub) => serve(&named("hub")?),
         Some(Tool::Bench) => bench::run(game),
-        Some(Tool::Compare(tool)) => tool.run(arguments.game.unwrap_or(GameId::Cresus)),
-        Some(Tool::Trace(tool)) => catalog::visit(arguments.game.unwrap_or(GameId::Tree), tool)?,
-        Some(Tool::Solve(flags)) => return solve::run(game, &flags),
-        Some(Tool::Match(tool)) => return tool.run(game),
-        Some(Tool::Selfplay(tool)) => catalog::visit_learnable(game, tool)?,
-        Some(Tool::Learn(tool)) => catalog::visit_learnable(game, tool)?,
+        Some(Tool::Compare(tool)) => tool.run(game),
+        Some(Tool::Trace(tool)) => program.tools(game).trace.ok_or_else(|| game.needs_two_players())?(tool),
+        Some(Tool::Solve(tool)) => return solve::run(game, &tool, &flags),
+        Some(Tool::Match(tool)) => return tool.run(game, &flags),
+        Some(Tool::Learning(tool)) => (program.tools(game).learn.as_ref().ok_or_else(unlearned)?.run)(tool, game),
         #[cfg(feature = "tune")]
-        Some(Tool::Tune(flags)) => return flags.run(game),
-        Some(Tool::Train(tool)) => catalog::visit_learnable(game, tool)?,
+        Some(Tool::Tune(tool)) => return tool.run(game, &flags),
     }?;
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).format_timestamp_millis().init();
+/// Says why nothing could run.
+pub fn fail(cause: impl Display) -> ExitCode {
+    console::remark(format_args!("error: {cause}"));
+    ExitCode::from(2)
+}
+
+pub fn main(program: &'static Program) -> ExitCode {
+    // A program of one's own may have set up a logger already.
+    let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
+        .format_timestamp_millis()
+        .try_init();
     // OpenBench passes a whole line as one argument, which no parser of flags would take.
     let outcome = match std::env::args_os().nth(1).and_then(|first| first.into_string().ok()) {
-        Some(line) if line.starts_with("genfens") => genfens::run(GameId::DEFAULT, &line).map(|()| ExitCode::SUCCESS),
-        _ => execute(Arguments::parse()),
+        Some(line) if line.starts_with("genfens") => {
+            genfens::run(program.default_game(), &line).map(|()| ExitCode::SUCCESS)
+        }
+        _ => execute(program),
     };
     match outcome {
         Ok(status) => status,
@@ -123,9 +157,6 @@ pub fn main() -> ExitCode {
         {
             ExitCode::SUCCESS
         }
-        Err(error) => {
-            console::remark(format_args!("error: {error}"));
-            ExitCode::from(2)
-        }
+        Err(error) => fail(error),
     }
 }

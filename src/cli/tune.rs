@@ -9,13 +9,14 @@ use serde_json::json;
 
 use super::console::{remark, say};
 use super::engine_flags::EngineFlags;
+use super::game_flags::GameFlags;
 use super::matches::{LimitFlags, OpeningFlags, stop_on_signal};
 use super::{Failure, about_file, progress_bar, threads};
 use crate::arena::spsa::{Knob, Spsa, Venue};
 use crate::arena::{EngineSpec, Finished, Launch, Table};
-use crate::engine::catalog::{GameId, choose};
-use crate::model::encoding;
-use crate::runtime::output;
+use crate::engine::GameId;
+use crate::model::notation::choose;
+use crate::runtime::{output, text};
 use crate::search::parameters::{self, Parameter};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
@@ -63,8 +64,7 @@ fn knob(parameter: &Parameter) -> Knob {
 }
 
 fn read_knobs(path: &Path) -> Result<Vec<Knob>, Failure> {
-    let text = if path == Path::new("-") { encoding::read(std::io::stdin()) } else { encoding::read_file(path) };
-    let text = text.map_err(about_file(path))?;
+    let text = text::read_input(path).map_err(about_file(path))?;
     let read = |line: &str| {
         let knob: Knob = line.parse()?;
         let known = choose("parameter", &knob.name, parameters::ALL.iter().map(|known| (known.name, known)))?;
@@ -101,15 +101,16 @@ impl TuneArgs {
         self.output.iter().try_for_each(|path| output::write(path, text.as_bytes()).map_err(about_file(path)))
     }
 
-    pub fn run(&self, game: GameId) -> Result<ExitCode, Failure> {
+    pub fn run(&self, game: GameId, flags: &GameFlags) -> Result<ExitCode, Failure> {
+        let options = self.options.options(flags);
         if let Some(path) = &self.output {
             if path.is_file() {
                 read_knobs(path).map_err(|cause| format!("will not overwrite a file of another kind: {cause}"))?;
             }
             output::check(path).map_err(about_file(path))?;
         }
-        let ((openings, status), stop) = (self.openings.read(game, &self.options)?, stop_on_signal()?);
-        let engines = self.limits.own_engines(&self.options.options())?;
+        let ((openings, status), stop) = (self.openings.read(game, &options)?, stop_on_signal()?);
+        let engines = self.limits.own_engines(&options)?;
         let concurrency = threads(self.concurrency);
         let venue = Venue { game, engines, openings, concurrency, stop: &stop };
         let mut spsa = Spsa { knobs: self.knobs(&venue)?, pairs: self.games.div_ceil(2), seed: self.openings.seed() };

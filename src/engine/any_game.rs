@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::time::Duration;
 
-use super::Limits;
 use super::job::Job;
+use super::limits::Limits;
 use super::options::Options;
 use crate::model::{Depth, NotationError, Outcome, Player, Score, Style};
 use crate::network::Shape;
@@ -39,7 +39,13 @@ pub trait AnyGame: Any {
     /// What `EvalFile` must hold, if the game uses a network.
     fn network_shape(&self) -> Option<Shape>;
 
-    fn reload_evaluator(&mut self, options: &Options);
+    /// Takes up a new network, or what an option of the game has loaded.
+    fn reload(&mut self, options: &Options);
+
+    /// Fails if the rules lack something that no position holds, such as a word list.
+    fn check_equipment(&self) -> Result<(), String> {
+        Ok(())
+    }
 
     fn expected_moves(&self) -> u32;
 

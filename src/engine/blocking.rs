@@ -4,8 +4,10 @@ use std::io;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, mpsc};
 
-use super::catalog::GameId;
-use super::{Answer, Engine, EngineError, Event, Limits};
+use super::event::{Answer, Event};
+use super::limits::Limits;
+use super::registry::GameId;
+use super::state::{Engine, EngineError};
 
 pub struct Blocking {
     engine: Engine,

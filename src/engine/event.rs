@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use crate::model::{Bound, Control, Depth, Outcome, Score};
+use crate::model::{Bound, Depth, Outcome, Score};
+use crate::runtime::Control;
 
 /// A line of play as text.
 #[derive(Clone, Debug)]
 pub struct Variation {
     pub depth: Depth,
-    pub reach: usize,
+    pub seldepth: usize,
     pub score: Score,
     pub bound: Bound,
     /// Chances in a thousand of a win, a draw and a loss, where they are known.

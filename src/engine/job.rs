@@ -2,14 +2,14 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use super::Event;
-use crate::model::{Control, Crew};
+use super::event::Event;
+use crate::runtime::{Control, ThreadPool};
 use crate::table::Store;
 
 /// What a search borrows from the engine while it runs.
 pub struct Resources {
     pub store: Store,
-    pub crew: Crew,
+    pub pool: ThreadPool,
 }
 
 /// Sends an event on its way while the job goes on.

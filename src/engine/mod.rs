@@ -1,294 +1,31 @@
-//! The engine's state: the game, the options, and at most one search.
+//! The engine: a game in progress, its options, and the workers that search it.
 //!
-//! Its owner is the engine thread, which never searches and so can always answer. The workers send
-//! it [`Event`]s, which it passes through [`Engine::receive`].
+//! Each module imports only from those listed after it.
 
-mod algorithm;
-mod any_game;
 mod blocking;
-pub mod catalog;
-mod clock;
-mod event;
-mod job;
-mod limits;
+mod state;
+
+pub mod settings;
+
+mod registry;
+
+pub mod board;
 mod one_player;
-pub mod options;
-#[cfg(test)]
-mod suite;
-#[cfg(test)]
-mod tests;
 mod two_player;
-mod variant;
 
-use std::io;
-use std::sync::Arc;
+mod any_game;
+mod playable;
 
-use parking_lot::Mutex;
-use thiserror::Error;
+mod clock;
+mod job;
+mod options;
 
-pub use algorithm::Algorithm;
-pub use any_game::AnyGame;
+mod event;
+mod limits;
+
 pub use blocking::Blocking;
 pub use event::{Answer, Event, Info, Variation};
 pub use limits::Limits;
-
-use crate::games::anagram::WordList;
-use crate::games::chess::syzygy::Folders;
-use crate::model::notation::quote;
-use crate::model::{Control, Crew, NotationError, Player, Style, Worker};
-use crate::network::Network;
-use crate::table::Store;
-use catalog::GameId;
-use job::{Job, Resources};
-use options::{Options, Setting};
-
-#[derive(Debug, Error)]
-pub enum EngineError {
-    #[error(transparent)]
-    Notation(#[from] NotationError),
-    #[error("there is no position, because the last one was refused")]
-    NoPosition,
-    #[error("{0}")]
-    Option(String),
-}
-
-/// Carries an event from a worker to the engine thread.
-pub type Notify = Arc<dyn Fn(Event) + Send + Sync>;
-
-/// A search from its `go` to its answer.
-struct Search {
-    control: Arc<Control>,
-    /// Only `stop` releases the answer.
-    is_infinite: bool,
-    is_stopped: bool,
-    /// The last event, if it came before it may be given.
-    held: Option<Event>,
-}
-
-impl Search {
-    fn is_holding(&self) -> bool {
-        !self.is_stopped && (self.is_infinite || self.control.is_pondering())
-    }
-}
-
-pub struct Engine {
-    options: Options,
-    game: Box<dyn AnyGame>,
-    /// False after a refused position: an answer about the one before would be a silent misread.
-    has_position: bool,
-    /// No position was given since the game was chosen, so a new `Seed` deals again.
-    is_at_start: bool,
-    resources: Arc<Mutex<Resources>>,
-    lead: Worker,
-    notify: Notify,
-    search: Option<Search>,
-}
-
-impl Engine {
-    pub fn new(game: GameId, notify: Notify) -> io::Result<Self> {
-        let options = Options::new(game);
-        let resources = Resources { store: Store::new(options::DEFAULT_HASH), crew: Crew::default() };
-        Ok(Self {
-            game: catalog::create(&options),
-            options,
-            has_position: true,
-            is_at_start: true,
-            resources: Arc::new(Mutex::new(resources)),
-            lead: Worker::spawn()?,
-            notify,
-            search: None,
-        })
-    }
-
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
-
-    pub fn style(&self) -> Style {
-        self.options.style
-    }
-
-    pub fn game(&self) -> Result<&dyn AnyGame, EngineError> {
-        self.has_position.then_some(&*self.game).ok_or(EngineError::NoPosition)
-    }
-
-    /// A refused option keeps its old value. Like all that changes state, it is for an idle engine.
-    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
-        let (name, setting) = options::parse(name, value).map_err(EngineError::Option)?;
-        self.apply(setting).map_err(|cause| EngineError::Option(format!("{name} cannot be {}: {cause}", quote(value))))
-    }
-
-    fn apply(&mut self, setting: Setting) -> Result<(), Box<dyn std::error::Error>> {
-        match setting {
-            Setting::Game(game) => {
-                (self.options.game, self.options.style.pockets) = (game, None);
-                self.restart();
-            }
-            // Some clients send every option's default, which must not undo `Game`.
-            Setting::Variant(None) if self.options.style.pockets.is_none() => {}
-            Setting::Variant(None) => self.apply(Setting::Game(GameId::Chess))?,
-            Setting::Variant(Some(variant)) => {
-                (self.options.game, self.options.style.pockets) = (variant.game, Some(variant.pockets));
-                self.restart();
-            }
-            Setting::Seed(seed) => {
-                self.options.seed = seed;
-                if self.is_at_start {
-                    self.restart();
-                }
-            }
-            Setting::EvalFile(None) => self.use_network(None),
-            Setting::EvalFile(Some(path)) => {
-                let shape = self.game.network_shape().ok_or(format!("{} uses no network", self.options.game))?;
-                self.use_network(Some(Arc::new(Network::load(&path, shape)?)));
-            }
-            Setting::WordList(path) => {
-                self.options.word_list = path.map(|path| WordList::load(&path)).transpose()?.map(Arc::new);
-                self.game.reload_evaluator(&self.options);
-            }
-            Setting::SyzygyPath(list) => {
-                let folders = (!list.is_empty()).then(|| Folders::inspect(&list)).transpose()?;
-                self.options.tablebase = None;
-                self.forget();
-                if let Some(folders) = folders {
-                    self.options.tablebase = Some(Arc::new(folders.open()?));
-                }
-            }
-            Setting::Threads(threads) => self.resources.lock().crew.resize(threads)?,
-            Setting::Hash(mebibytes) => self.resources.lock().store.resize(mebibytes)?,
-            Setting::ClearHash => self.forget(),
-            Setting::Plain(change) => change(&mut self.options),
-        }
-        Ok(())
-    }
-
-    fn restart(&mut self) {
-        self.game = catalog::create(&self.options);
-        (self.has_position, self.is_at_start) = (true, true);
-        self.forget();
-    }
-
-    fn use_network(&mut self, network: Option<Arc<Network>>) {
-        self.options.network = network;
-        self.game.reload_evaluator(&self.options);
-        // The table holds the old network's scores.
-        self.forget();
-    }
-
-    /// Drops all that earlier searches have learned.
-    pub fn forget(&mut self) {
-        self.resources.lock().store.clear();
-    }
-
-    /// Forgets, and makes ready for a game on the clock.
-    pub fn new_game(&mut self) {
-        self.forget();
-        self.game.warm_up(&mut self.resources.lock().store, &self.options);
-    }
-
-    /// Sets up `start`, or the start position, and plays `moves`. After an error there is none.
-    pub fn set_position(&mut self, start: Option<&str>, moves: &str) -> Result<(), EngineError> {
-        self.refuse_position();
-        self.game.set_position(start, &self.options)?;
-        moves.split_whitespace().try_for_each(|word| self.game.play(word, self.options.style))?;
-        self.has_position = true;
-        Ok(())
-    }
-
-    pub fn refuse_position(&mut self) {
-        (self.has_position, self.is_at_start) = (false, false);
-    }
-
-    /// Plays one move. An illegal one changes nothing.
-    pub fn play(&mut self, word: &str) -> Result<(), EngineError> {
-        self.game()?;
-        self.is_at_start = false;
-        Ok(self.game.play(word, self.options.style)?)
-    }
-
-    /// Takes back the last move, if there is one.
-    pub fn undo(&mut self) -> bool {
-        self.has_position && self.game.undo()
-    }
-
-    /// Lets `mover` play next, out of turn if the game's dialects allow that.
-    pub fn give_turn(&mut self, mover: Player) {
-        self.game.give_turn(mover);
-    }
-
-    /// Starts a search, which ends in exactly one [`Event::Answer`], whatever goes wrong.
-    pub fn go(&mut self, limits: Limits) {
-        let (job, budget) = match self.game() {
-            Ok(game) => {
-                let budget = clock::budget(&limits, game.mover(), game.expected_moves(), self.options.move_overhead);
-                (game.search(&limits, budget.target, &self.options), budget)
-            }
-            Err(error) => (job::refusal(error.to_string(), Event::Answer(Answer::default())), clock::Budget::default()),
-        };
-        let control = Control::pondering(limits.nodes, budget.most);
-        if !limits.ponder {
-            control.start_clock();
-        }
-        self.start(job, control, limits.is_infinite());
-    }
-
-    /// Starts counting, which ends in an [`Event::PerftTotal`].
-    pub fn perft(&mut self, depth: usize) -> Result<(), EngineError> {
-        let job = self.game()?.perft(depth, self.options.style);
-        self.start(job, Control::new(None, None), false);
-        Ok(())
-    }
-
-    fn start(&mut self, job: Job, control: Control, is_infinite: bool) {
-        let control = Arc::new(control);
-        self.search = Some(Search { control: Arc::clone(&control), is_infinite, is_stopped: false, held: None });
-        let (resources, notify) = (Arc::clone(&self.resources), Arc::clone(&self.notify));
-        self.lead.start(Box::new(move || {
-            let last = job(&mut resources.lock(), &control, &*notify);
-            notify(last);
-        }));
-    }
-
-    pub fn is_idle(&self) -> bool {
-        self.search.is_none()
-    }
-
-    /// Whether the search would never answer without a `stop` or a `ponderhit`.
-    pub fn is_waiting_for_input(&self) -> bool {
-        self.search.as_ref().is_some_and(Search::is_holding)
-    }
-
-    /// Takes an event from a worker, and gives it back unless it must be held.
-    pub fn receive(&mut self, event: Event) -> Option<Event> {
-        if !event.is_last() {
-            return Some(event);
-        }
-        self.search.as_mut()?.held = Some(event);
-        self.release()
-    }
-
-    /// Ends the search. Its answer is returned if it was being held, and otherwise follows soon.
-    pub fn stop(&mut self) -> Option<Event> {
-        let search = self.search.as_mut()?;
-        search.is_stopped = true;
-        search.control.stop();
-        self.release()
-    }
-
-    /// The opponent has played the expected move: from now on the limits apply.
-    pub fn ponder_hit(&mut self) -> Option<Event> {
-        self.search.as_ref()?.control.start_clock();
-        self.release()
-    }
-
-    fn release(&mut self) -> Option<Event> {
-        self.search.take_if(|search| search.held.is_some() && !search.is_holding())?.held
-    }
-}
-
-impl Drop for Engine {
-    /// The workers are joined next, and must not be in an endless search.
-    fn drop(&mut self) {
-        self.stop();
-    }
-}
+pub use playable::{Learnable, Playable, Solvable};
+pub use registry::{Entry, GameId};
+pub use state::{Engine, EngineError};

@@ -9,15 +9,10 @@ mod tests;
 use std::cell::RefCell;
 use std::path::Path;
 
-use crate::engine::catalog::GameId;
+use crate::built_in::{self, PROGRAM};
+use crate::cli;
 use crate::engine::{Blocking, Event, Limits};
-use crate::games::anagram::WordList;
-use crate::games::chess::syzygy::Folders;
-use crate::games::othello::Othello;
-use crate::learn::data::{Dataset, Labelling};
-use crate::model::{Evaluator, Notation};
-use crate::network::{Accumulators, Network, Shape};
-use crate::{cli, protocol};
+use crate::learn::data::Labelling;
 pub use samples::{TARGETS, samples};
 
 /// `target` is one of [`TARGETS`]. Files are written in `scratch`.
@@ -27,26 +22,36 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
         scratch.join(name)
     };
     match target.split_once('-') {
-        Some(("dialect", name)) => protocol::rehearse(name.parse().expect("a dialect"), bytes),
+        Some(("dialect", name)) => {
+            let protocol = PROGRAM.protocols.iter().find(|protocol| protocol.name == name).expect("a dialect");
+            (protocol.dry_run)(protocol.game.map_or(PROGRAM.default_game(), built_in::game), bytes, &PROGRAM.protocols);
+        }
         Some(("notation", game)) => with_engine(game, |engine| {
             for [name, value] in styles(game) {
                 engine.set_option(name, value).expect("an option");
                 notation(engine, &String::from_utf8_lossy(bytes));
             }
         }),
-        Some(("file", "words")) => drop(WordList::load(&save("words", bytes))),
+        Some(("file", "words")) => load("anagram", "WordList", &save("words", bytes)),
         Some(("file", game)) => {
             save("input.map", samples::MAP.as_bytes());
-            with_engine(game, |engine| cli::rehearse_file(&save("input.txt", bytes), engine));
+            with_engine(game, |engine| cli::dry_run_file(&save("input.txt", bytes), engine));
         }
-        Some(("format", "network")) => network(bytes),
+        Some(("format", "network")) => {
+            // Random bytes never match a checksum, so the right one is tried too.
+            let body = &bytes[..bytes.len().saturating_sub(4)];
+            for bytes in [bytes, &[body, &crc32fast::hash(body).to_le_bytes()].concat()] {
+                load("othello", "EvalFile", &save("network", bytes));
+            }
+        }
         Some(("format", "games")) => {
             let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None };
-            drop(Dataset::new::<Othello>(labelling, 1 << 20).add(&save("games", &with_frame(bytes)), u64::MAX));
+            let tools = PROGRAM.tools(built_in::game("othello")).learn.as_ref().expect("a learned game");
+            drop((tools.dataset)(labelling, 1 << 20).add(&save("games", &with_frame(bytes)), u64::MAX));
         }
         Some(("format", "syzygy")) => {
             save("KQvK.rtbw", bytes);
-            drop(Folders::inspect(&scratch.to_string_lossy()));
+            load("chess", "SyzygyPath", scratch);
         }
         _ => panic!("unknown target {target}"),
     }
@@ -55,8 +60,8 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
 /// Starting an engine costs more than most inputs do.
 fn with_engine(game: &str, work: impl FnOnce(&mut Blocking)) {
     thread_local!(static ENGINE: RefCell<Option<Blocking>> = const { RefCell::new(None) });
-    let game: GameId = game.parse().expect("a game");
-    let mut engine = ENGINE.take().filter(|engine| engine.options().game == game).unwrap_or_else(|| {
+    let game = built_in::game(game);
+    let mut engine = ENGINE.take().filter(|engine| engine.game_id().index == game.index).unwrap_or_else(|| {
         let mut engine = Blocking::new(game).expect("a thread");
         engine.set_option("Hash", "1").expect("a mebibyte");
         engine
@@ -91,14 +96,14 @@ fn notation(engine: &mut Blocking, text: &str) {
     assert_eq!(written(engine), before);
 }
 
-/// Random bytes never match a checksum, so the right one is tried too.
-fn network(bytes: &[u8]) {
-    let body = &bytes[..bytes.len().saturating_sub(4)];
-    for bytes in [bytes, &[body, &crc32fast::hash(body).to_le_bytes()].concat()] {
-        if let Ok(network) = Network::from_bytes(bytes, Shape::of::<Othello>()) {
-            Accumulators::new(network.into()).evaluate(&Othello::start(0));
+/// Has an option load a file, and scores a position with whatever it accepts.
+fn load(game: &str, option: &str, path: &Path) {
+    with_engine(game, |engine| {
+        if engine.set_option(option, &path.to_string_lossy()).is_ok() && engine.set_position(None, "").is_ok() {
+            std::hint::black_box(engine.game().expect("a position").evaluate());
         }
-    }
+        engine.set_option(option, "").expect("an empty value");
+    });
 }
 
 /// A self-play file, followed by its first game's bytes under the right checksum.

@@ -5,11 +5,12 @@
 
 use super::grid::{self, LETTERS};
 use crate::model::{
-    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Random, Refereed, Stateless, Style,
-    Tactics, mix,
+    Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Playout, Quiescence, Random,
+    Refereed, Scale, Selectivity, Stateless, Style, mix, use_defaults,
 };
 use crate::network::Evaluated;
-use crate::records::Recorded;
+use crate::records::{Recorded, Suite};
+use crate::solver::Solver;
 
 const LONGEST_SIDE: usize = 9;
 const DEALT_SIDE: usize = 7;
@@ -137,16 +138,20 @@ impl Evaluated for Cresus {
     type Evaluator = Stateless;
 }
 
-impl Playout for Cresus {}
-
-impl Tactics for Cresus {
-    const BENCH_DEPTH: i32 = 13;
-
+impl MoveOrder for Cresus {
     /// Deliberately crude, as in the experiment that `compare` repeats: the larger half first.
-    fn promise(&self, Cell(cell): Cell) -> i32 {
+    fn move_score(&self, Cell(cell): Cell) -> i32 {
         4096 * i32::from(self.piles[usize::from(cell)] > LARGEST_PILE.div_ceil(2))
     }
 }
+
+impl Scale for Cresus {
+    const BENCH_DEPTH: i32 = 13;
+    /// As in the experiment. Each deal is a position of its own.
+    const COMPARISON: (i32, u16) = (14, 0);
+}
+
+use_defaults!(Cresus: Quiescence, Selectivity, Solver, Playout, Recorded, Equipped, Suite);
 
 impl Notation for Cresus {
     const NAME: &'static str = "cresus";
@@ -197,7 +202,5 @@ impl Notation for Cresus {
         grid::cell_name(cell.into(), LONGEST_SIDE)
     }
 }
-
-impl Recorded for Cresus {}
 
 impl Refereed for Cresus {}

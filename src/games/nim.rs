@@ -2,10 +2,12 @@
 
 use super::grid;
 use crate::model::{
-    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Refereed, Stateless, Style, Tactics, mix,
+    Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Playout, Quiescence,
+    Refereed, Scale, Selectivity, Stateless, Style, mix, use_defaults,
 };
 use crate::network::Evaluated;
-use crate::records::Recorded;
+use crate::records::{Recorded, Suite};
+use crate::solver::Solver;
 
 const MOST_MATCHES: u8 = 200;
 
@@ -61,9 +63,7 @@ impl Evaluated for Nim {
     type Evaluator = Stateless;
 }
 
-impl Playout for Nim {}
-
-impl Tactics for Nim {}
+use_defaults!(Nim: Quiescence, MoveOrder, Selectivity, Solver, Scale, Playout, Recorded, Equipped, Suite);
 
 impl Notation for Nim {
     const NAME: &'static str = "nim";
@@ -96,8 +96,6 @@ impl Notation for Nim {
         matches.to_string()
     }
 }
-
-impl Recorded for Nim {}
 
 impl Refereed for Nim {
     const OPENING_PLIES: usize = 1;

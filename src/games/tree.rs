@@ -8,10 +8,12 @@ use nom::sequence::preceded;
 
 use super::grid;
 use crate::model::{
-    Game, Heuristic, Move, Notation, NotationError, Outcome, Player, Playout, Refereed, Stateless, Style, Tactics, mix,
+    Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Playout, Quiescence,
+    Refereed, Scale, Selectivity, Stateless, Style, mix, use_defaults,
 };
 use crate::network::Evaluated;
-use crate::records::Recorded;
+use crate::records::{Recorded, Suite};
+use crate::solver::Solver;
 
 const START: &str = "[[5,-3,2],[0,-1,1,1],[-6,2]] x";
 const DEEPEST: usize = 200;
@@ -126,9 +128,7 @@ impl Evaluated for Tree {
     type Evaluator = Stateless;
 }
 
-impl Playout for Tree {}
-
-impl Tactics for Tree {}
+use_defaults!(Tree: Quiescence, MoveOrder, Selectivity, Solver, Scale, Playout, Recorded, Equipped, Suite);
 
 impl Notation for Tree {
     const NAME: &'static str = "tree";
@@ -161,8 +161,6 @@ impl Notation for Tree {
         number.to_string()
     }
 }
-
-impl Recorded for Tree {}
 
 impl Refereed for Tree {
     const OPENING_PLIES: usize = 0;

@@ -38,8 +38,8 @@ pub trait Features: Game {
 
     fn bucket(&self) -> usize;
 
-    /// The numbers of the groups of like inputs that `input` belongs to. They learn together.
-    fn families(_input: usize) -> Vec<usize> {
+    /// Feature factorisation: the numbers of the groups of like inputs, which learn together, that `input` is in.
+    fn factors(_input: usize) -> Vec<usize> {
         Vec::new()
     }
 }

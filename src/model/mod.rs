@@ -1,35 +1,45 @@
-//! What a game is, and what every search needs in order to run and to stop.
+//! What a game is, and what it may tell the searches. Each trait has one job, and defaults.
 
-mod control;
-pub mod cpu;
-mod crew;
-pub mod encoding;
+pub mod equipment;
 mod evaluator;
 mod features;
 mod game;
+mod move_order;
 pub mod notation;
 mod path;
 mod playout;
 pub mod puzzle;
+mod quiescence;
 mod random;
 mod ranking;
 mod refereed;
+mod scale;
 mod score;
+mod selectivity;
 mod tablebase;
-mod tactics;
 
-pub use control::{Control, Meter, Phase, Stopped};
-pub use crew::{Crew, Worker};
+pub use equipment::{Equipment, Equipped};
 pub use evaluator::{Evaluator, Heuristic, Stateless};
 pub use features::{Changes, Features};
 pub use game::{Game, MAX_MOVES, Move, MoveList, Outcome, Player, Repetition};
-pub use notation::{Notation, NotationError, Pockets, Style};
+pub use move_order::{EXPOSURES, MoveOrder, SLOTS, Threats, VICTIMS};
+pub use notation::{Notation, NotationError, Style};
 pub use path::Path;
 pub use playout::{Playout, Prior, Sampling};
 pub use puzzle::{Board, Full, Prospect, Puzzle};
+pub use quiescence::Quiescence;
 pub use random::{Random, mix};
 pub use ranking::best_first;
 pub use refereed::{GtpSetup, Refereed};
+pub use scale::Scale;
 pub use score::{Bound, Depth, MAX_PLY, Score, Window};
+pub use selectivity::{Selectivity, Tuning};
 pub use tablebase::Tablebase;
-pub use tactics::{EXPOSURES, Endgame, Probed, SLOTS, Tactics, Threats, Tools, Tuning, VICTIMS};
+
+/// Takes the defaults of the traits in which a game has nothing to say.
+macro_rules! use_defaults {
+    ($game:ty: $($trait:path),+) => {
+        $(impl $trait for $game {})+
+    };
+}
+pub(crate) use use_defaults;

@@ -4,22 +4,42 @@ use thiserror::Error;
 
 use super::{Game, Player};
 
-/// The options that affect notation.
-#[derive(Clone, Copy, Debug, Default)]
+/// One of a game's ways to write positions and moves, known by the option that selects it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Style {
-    pub chess960: bool,
-    pub pockets: Option<Pockets>,
+    pub option: &'static str,
+    pub value: &'static str,
 }
 
-/// Cute Chess writes games of lines as pawns dropped from pockets, and leaves the rules to the
-/// variant's name.
-#[derive(Clone, Copy, Debug)]
-pub struct Pockets {
-    pub start: &'static str,
-    /// The length of a winning line.
-    pub line: u8,
-    /// A longer line does not win.
-    pub is_exact: bool,
+impl Style {
+    pub const PLAIN: Self = Self { option: "", value: "" };
+    /// Its value selects the game as well as the style.
+    pub const VARIANT_OPTION: &str = "UCI_Variant";
+
+    pub const fn variant(name: &'static str) -> Self {
+        Self { option: Self::VARIANT_OPTION, value: name }
+    }
+
+    /// A style that a check option of its own turns on.
+    pub const fn switch(option: &'static str) -> Self {
+        Self { option, value: "true" }
+    }
+
+    pub fn is_switch(self) -> bool {
+        self == Self::switch(self.option)
+    }
+}
+
+/// The value listed under `name` in any letter case, or an error that lists the choices.
+pub fn choose<T>(what: &str, name: &str, choices: impl IntoIterator<Item = (&'static str, T)>) -> Result<T, String> {
+    let mut names = Vec::new();
+    for (choice, value) in choices {
+        if choice.eq_ignore_ascii_case(name) {
+            return Ok(value);
+        }
+        names.push(choice);
+    }
+    Err(format!("unknown {what} {}; choose from {}", quote(name), names.join(", ")))
 }
 
 /// A word of the user's, quoted for a message: short, and with no control characters.
@@ -45,6 +65,9 @@ pub enum NotationError {
     IllegalMove(String),
     #[error("move {} comes after the end of the game", quote(.0))]
     GameOver(String),
+    /// In the words of a game from outside the crate.
+    #[error("{0}")]
+    Refused(String),
     /// The rules lack something that no position holds, such as a word list.
     #[error("{0}")]
     Unequipped(String),
@@ -69,8 +92,16 @@ pub trait Notation: Game {
     /// The value of the `Game` option.
     const NAME: &'static str;
 
+    /// Those besides the plain one.
+    const STYLES: &'static [Style] = &[];
+
     /// The start position. Only a game that deals at random uses `seed`.
     fn start(seed: u64) -> Self;
+
+    /// A variant may start on another board.
+    fn styled_start(seed: u64, _style: Style) -> Self {
+        Self::start(seed)
+    }
 
     fn parse(text: &str, style: Style) -> Result<Self, NotationError>;
 

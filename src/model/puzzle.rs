@@ -63,6 +63,8 @@ pub trait Board: Clone + Send + 'static {
     const EXAMPLE: &'static str;
     /// Whether the same moves in another order are the same solution.
     const MOVES_COMMUTE: bool = false;
+    /// Whether the shortest solution is wanted, so that `auto` searches breadth first.
+    const WANTS_SHORTEST: bool = false;
 
     type Move: Clone + Ord + Display + Send;
     type Puzzle: Puzzle<Move = Self::Move>;

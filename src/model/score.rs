@@ -13,8 +13,13 @@ pub const MAX_PLY: usize = 250;
 
 /// A value for the player to move. It fits 16 bits.
 ///
-/// Estimates and final margins share the band up to [`Score::MAX_ESTIMATE`]. Forced wins lie above
-/// it, the nearer the higher, counted in plies from the root of the search.
+/// Its size tells its kind:
+///
+/// | Up to | Band |
+/// |---|---|
+/// | [`Score::MAX_ESTIMATE`] | estimates, and final margins |
+/// | `MAX_TABLEBASE` | results that a tablebase knows, without their mates |
+/// | `WIN` | mates: the nearer the higher, in plies from the root of the search |
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub i32);
 
@@ -22,6 +27,9 @@ impl Score {
     pub const DRAW: Self = Self(0);
     pub const MAX_ESTIMATE: Self = Self(25_000);
     pub const INFINITE: Self = Self(Self::WIN + 1);
+    const MAX_TABLEBASE: i32 = 30_000;
+    /// What a tablebase's nearest win is reported as, since clients know only `cp` and `mate`.
+    const REPORTED_TABLEBASE: i32 = 20_000;
     const WIN: i32 = 32_000;
 
     pub fn estimate(value: i32) -> Self {
@@ -29,11 +37,19 @@ impl Score {
     }
 
     pub const fn win_at(ply: usize) -> Self {
+        debug_assert!(Self::WIN - ply as i32 > Self::MAX_TABLEBASE);
         Self(Self::WIN - ply as i32)
     }
 
     pub const fn loss_at(ply: usize) -> Self {
-        Self(ply as i32 - Self::WIN)
+        Self(-Self::win_at(ply).0)
+    }
+
+    /// A known `result` of 1, 0 or -1, whose mate is not known.
+    pub fn of_table(result: i32, distance: usize) -> Self {
+        let size = Self::MAX_TABLEBASE - distance as i32;
+        debug_assert!(result.abs() <= 1 && size > Self::MAX_ESTIMATE.0);
+        Self(result * size)
     }
 
     pub fn of(outcome: Outcome, ply: usize) -> Self {
@@ -41,7 +57,10 @@ impl Score {
             Outcome::Loss => Self::loss_at(ply),
             Outcome::Draw => Self::DRAW,
             Outcome::Win => Self::win_at(ply),
-            Outcome::Margin(lead) => Self(lead),
+            Outcome::Margin(lead) => {
+                debug_assert!(Self(lead).is_estimate());
+                Self(lead)
+            }
         }
     }
 
@@ -55,14 +74,33 @@ impl Score {
         }
     }
 
+    /// It lies in one of the bands, as the infinite bounds of a window do not.
+    pub fn is_valid(self) -> bool {
+        self.0.abs() <= Self::WIN
+    }
+
+    pub fn is_estimate(self) -> bool {
+        self.0.abs() <= Self::MAX_ESTIMATE.0
+    }
+
+    /// As a client is told it.
+    pub fn reported(self) -> Self {
+        if self.is_estimate() || self.is_decisive() {
+            self
+        } else {
+            self - self.0.signum() * (Self::MAX_TABLEBASE - Self::REPORTED_TABLEBASE)
+        }
+    }
+
     pub fn is_win(self) -> bool {
-        self > Self::MAX_ESTIMATE
+        self.0 > Self::MAX_TABLEBASE
     }
 
     pub fn is_loss(self) -> bool {
-        self < -Self::MAX_ESTIMATE
+        self.0 < -Self::MAX_TABLEBASE
     }
 
+    /// A mate for either side.
     pub fn is_decisive(self) -> bool {
         self.is_win() || self.is_loss()
     }
@@ -132,6 +170,14 @@ pub struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
 
+    pub fn is_valid(self) -> bool {
+        Self::FULL.alpha <= self.alpha && self.alpha < self.beta && self.beta <= Self::FULL.beta
+    }
+
+    pub fn is_null(self) -> bool {
+        self.alpha + 1 == self.beta
+    }
+
     /// The null window that asks: is the score above `alpha`?
     pub fn above(alpha: Score) -> Self {
         Self { alpha, beta: alpha + 1 }
@@ -198,6 +244,17 @@ mod tests {
         assert_eq!(Score::loss_at(2).moves_to_end(), Some(-1));
         assert_eq!(Score::loss_at(0).moves_to_end(), Some(0));
         assert_eq!(Score::MAX_ESTIMATE.moves_to_end(), None);
+    }
+
+    #[test]
+    fn the_bands_rise_in_order_and_a_tablebase_win_is_reported_as_an_estimate() {
+        let (far, near) = (Score::of_table(1, 2000), Score::of_table(1, 0));
+        assert!([Score::estimate(i32::MAX), far, near, Score::win_at(2 * MAX_PLY)].is_sorted_by(|a, b| a < b));
+        assert!([far, near, -far].iter().all(|score| !score.is_estimate() && !score.is_decisive()));
+        assert_eq!(
+            [Score::of_table(-1, 7), Score(-31), Score::win_at(3)].map(Score::reported),
+            [Score(-19_993), Score(-31), Score::win_at(3)]
+        );
     }
 
     #[test]

@@ -9,10 +9,3 @@ pub trait Tablebase<G: Game>: Send + Sync {
     /// Each legal move with its [`Score::of_table`]. Always playing a best one wins a won game.
     fn rank_moves(&self, position: &G) -> Option<Vec<(G::Move, Score)>>;
 }
-
-impl Score {
-    /// A known `result` whose mate is not known: above any static score, and below any mate.
-    pub fn of_table(result: i32, distance: usize) -> Self {
-        Self(result * (20_000 - distance as i32))
-    }
-}

@@ -7,7 +7,8 @@ use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
 use super::{Block, HIDDEN_ONE, Network, OUTPUT_ONE, Shape, Source, kernels};
-use crate::model::{Changes, Evaluator, Features, Notation, Player, Score, cpu};
+use crate::model::{Changes, Evaluator, Features, Notation, Player, Score};
+use crate::runtime::cpu;
 
 /// A game that ships with a network.
 pub trait Embedded: Features + Notation {
@@ -39,6 +40,10 @@ impl<G: Features> Accumulators<G> {
         let mut accumulators = Self { network, steps: Vec::new(), layers: Vec::new(), top: 0, game: PhantomData };
         accumulators.grow();
         accumulators
+    }
+
+    pub fn weights(&self) -> &Network {
+        &self.network
     }
 
     #[cold]
@@ -131,6 +136,6 @@ impl<G: Embedded> Source for Accumulators<G> {
     }
 
     fn network(&self) -> Option<&Network> {
-        Some(&self.network)
+        Some(self.weights())
     }
 }

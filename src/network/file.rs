@@ -1,4 +1,4 @@
-//! The network file. `docs/training.md` gives its layout.
+//! The network file. `docs/formats.md` gives its layout.
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -33,7 +33,7 @@ pub fn update(layer: &mut [Block], base: &[Block], weights: &[Block], added: &[u
 #[inline(always)]
 pub fn activate(layer: &[Block], weights: &[Block]) -> i32 {
     #[cfg(target_arch = "x86_64")]
-    if crate::model::cpu::has_avx2() {
+    if crate::runtime::cpu::has_avx2() {
         // SAFETY: the processor has AVX2.
         return unsafe { activate_avx2(layer, weights) };
     }
@@ -74,7 +74,8 @@ fn activate_avx2(layer: &[Block], weights: &[Block]) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Random, cpu};
+    use crate::model::Random;
+    use crate::runtime::cpu;
 
     #[test]
     fn vector_kernels_equal_portable_ones_even_when_they_overflow() {

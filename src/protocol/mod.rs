@@ -1,85 +1,74 @@
 //! The line protocols. A dialect turns text into commands and events into text, and holds no rules.
 
+#[cfg(any(test, fuzzing))]
+mod dry_run;
 mod gtp;
 mod hub;
 mod nboard;
 mod reader;
-#[cfg(any(test, fuzzing))]
-mod rehearsal;
 mod session;
 mod uci;
 mod words;
 
 use std::io::{self, Read, Write};
-use std::str::FromStr;
 
 use nom::Parser;
 
-use crate::engine::catalog::{GameId, choose};
+use crate::engine::GameId;
+use gtp::Gtp;
 use hub::Hub;
 use nboard::NBoard;
 use session::Inbox;
 use uci::Uci;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Protocol {
-    Uci,
-    Ugi,
-    Gtp,
-    NBoard,
-    Hub,
+/// A dialect, as a program lists it.
+#[derive(Clone, Copy)]
+pub struct Protocol {
+    pub name: &'static str,
+    /// The game that it starts in, if not the program's first.
+    pub game: Option<&'static str>,
+    /// Whether only its clients open with this line.
+    pub recognises: fn(&str) -> bool,
+    pub run: fn(GameId, Inbox, &mut dyn Write) -> io::Result<()>,
+    /// Speaks it over some bytes, with every search stopped as soon as it starts.
+    #[cfg(any(test, fuzzing))]
+    pub dry_run: fn(GameId, &[u8], &[Protocol]),
 }
 
-impl Protocol {
-    const ALL: &[(&str, Self)] =
-        &[("uci", Self::Uci), ("ugi", Self::Ugi), ("gtp", Self::Gtp), ("nboard", Self::NBoard), ("hub", Self::Hub)];
-
-    /// The dialect of a client that opens with `line`.
-    fn detect(line: &str) -> Self {
-        if words::keyword("nboard").parse(line).is_ok() {
-            Self::NBoard
-        } else if hub::recognises(line) {
-            Self::Hub
-        } else if gtp::recognises(line) {
-            Self::Gtp
-        } else {
-            Self::Uci
+macro_rules! protocol {
+    ($name:literal, $dialect:expr, $recognises:expr) => {
+        Protocol {
+            name: $name,
+            game: None,
+            recognises: $recognises,
+            run: |game, inbox, output| session::run($dialect, game, inbox, output),
+            #[cfg(any(test, fuzzing))]
+            dry_run: |game, bytes, all| dry_run::run($dialect, game, bytes, |line| _ = detect(all, line)),
         }
-    }
+    };
 }
 
-impl FromStr for Protocol {
-    type Err = String;
+pub const FOR_ANY_GAME: [Protocol; 2] =
+    [protocol!("uci", Uci::new(false), |_| false), protocol!("ugi", Uci::new(true), |_| false)];
+pub const GTP: Protocol = protocol!("gtp", Gtp::default(), gtp::recognises);
+pub const NBOARD: Protocol = protocol!("nboard", NBoard::new(), |line| words::keyword("nboard").parse(line).is_ok());
+pub const HUB: Protocol = protocol!("hub", Hub::default(), hub::recognises);
 
-    fn from_str(name: &str) -> Result<Self, String> {
-        choose("protocol", name, Self::ALL.iter().copied())
-    }
+fn detect(protocols: &[Protocol], line: &str) -> Protocol {
+    protocols.iter().copied().find(|protocol| (protocol.recognises)(line)).unwrap_or(FOR_ANY_GAME[0])
 }
 
-/// Speaks `protocol`, or the one that the first line suggests, until the input ends.
+/// Speaks the only one of `protocols`, or the one that the first line suggests, until the input ends.
+/// It starts in the game that was `asked` for, or else in the dialect's own, or else in `default`.
 pub fn serve(
     input: impl Read + Send + 'static,
     output: &mut dyn Write,
-    protocol: Option<Protocol>,
-    game: Option<GameId>,
+    protocols: &[Protocol],
+    default: GameId,
+    asked: Option<GameId>,
 ) -> io::Result<()> {
     let mut inbox = Inbox::listen(input)?;
-    match protocol.unwrap_or_else(|| Protocol::detect(inbox.first_line())) {
-        Protocol::Uci => session::run(Uci::new(false), game, inbox, output),
-        Protocol::NBoard => session::run(NBoard::new(), game, inbox, output),
-        Protocol::Hub => session::run(Hub::default(), game, inbox, output),
-        Protocol::Ugi => session::run(Uci::new(true), game, inbox, output),
-        Protocol::Gtp => session::run(gtp::Gtp::default(), game, inbox, output),
-    }
-}
-
-/// Speaks `protocol` over `bytes`, with every search stopped as soon as it starts.
-#[cfg(any(test, fuzzing))]
-pub fn rehearse(protocol: Protocol, bytes: &[u8]) {
-    match protocol {
-        Protocol::Uci | Protocol::Ugi => rehearsal::run(Uci::new(false), bytes),
-        Protocol::NBoard => rehearsal::run(NBoard::new(), bytes),
-        Protocol::Hub => rehearsal::run(Hub::default(), bytes),
-        Protocol::Gtp => rehearsal::run(gtp::Gtp::default(), bytes),
-    }
+    let protocol = if let [only] = protocols { *only } else { detect(protocols, inbox.first_line()) };
+    let own = protocol.game.and_then(|name| default.find(name).ok());
+    (protocol.run)(asked.or(own).unwrap_or(default), inbox, output)
 }

@@ -8,8 +8,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
 use super::reader::{self, Line};
-use crate::engine::catalog::GameId;
-use crate::engine::{Engine, Event};
+use crate::engine::{Engine, Event, GameId};
 
 /// A parsed line, by when it takes effect. `R` is the dialect's own request.
 #[derive(Debug, PartialEq, Eq)]
@@ -30,7 +29,6 @@ pub enum Command<R> {
 pub trait Dialect {
     type Request;
 
-    const GAME: GameId;
     /// Whether any request stops an endless search, in a dialect that has no `stop`.
     const REQUESTS_END_ANALYSIS: bool = false;
 
@@ -109,11 +107,11 @@ struct Session<D: Dialect> {
     is_closing: bool,
 }
 
-pub fn run<D: Dialect>(dialect: D, game: Option<GameId>, inbox: Inbox, writer: &mut dyn Write) -> io::Result<()> {
+pub fn run<D: Dialect>(dialect: D, game: GameId, inbox: Inbox, writer: &mut dyn Write) -> io::Result<()> {
     let sender = inbox.sender.clone();
     // Sending fails only when the session is over.
     let notify = Arc::new(move |event| drop(sender.send(Message::Event(event))));
-    let engine = Engine::new(game.unwrap_or(D::GAME), notify)?;
+    let engine = Engine::new(game, notify)?;
     let (output, queue) = Default::default();
     let mut session = Session { inbox, dialect, engine, output, queue, stopped: 0, hit: 0, is_closing: false };
     while !(session.is_closing && session.engine.is_idle()) {

@@ -6,8 +6,12 @@
 mod lines;
 mod pgn;
 mod sgf;
+pub mod suite;
+pub mod table;
 
 use std::time::Duration;
+
+pub use suite::Suite;
 
 use crate::model::{Depth, Notation, NotationError, Outcome, Score, Style};
 

@@ -1,3 +1,10 @@
-//! What the program needs of the machine.
+//! What the program needs of the machine: threads, a way to stop them, its instructions, and files.
 
+mod control;
+pub mod cpu;
 pub mod output;
+mod pool;
+pub mod text;
+
+pub use control::{Control, Meter, Phase, Stopped};
+pub use pool::{ThreadPool, Worker};

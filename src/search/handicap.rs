@@ -1,7 +1,8 @@
 //! Playing below full strength, as people do: by looking less far, and by misjudging close calls.
 
 use super::{Goal, Line, Task, Verdict, mcts, tournament};
-use crate::model::{Crew, Evaluator, Notation, Playout, Random, Tactics, best_first};
+use crate::model::{Evaluator, Notation, Playout, Random, Selectivity, best_first};
+use crate::runtime::ThreadPool;
 use crate::table::{OutOfMemory, Store};
 
 /// The moves that a weakened search weighs against each other.
@@ -36,17 +37,17 @@ impl Handicap {
         store: &mut Store,
     ) -> Result<Verdict<G::Move>, OutOfMemory> {
         let goal = Goal { nodes: Some(self.nodes), ..task.goal };
-        mcts::search(&Task { goal, crew: &Crew::default(), ..*task }, store)
+        mcts::search(&Task { goal, pool: &ThreadPool::default(), ..*task }, store)
     }
 
     /// A forced result that the search does see outweighs any misjudgement.
-    pub fn by_depth<G: Tactics, E: Evaluator<G>>(
+    pub fn by_depth<G: Selectivity, E: Evaluator<G>>(
         self,
         task: &Task<G, E>,
         store: &mut Store,
     ) -> Result<Verdict<G::Move>, OutOfMemory> {
         let goal = Goal { nodes: Some(self.nodes), lines: task.goal.lines.max(CANDIDATES), ..task.goal };
-        let alone = Task { goal, tablebase: None, crew: &Crew::default(), report: &|_| (), ..*task };
+        let alone = Task { goal, tablebase: None, pool: &ThreadPool::default(), report: &|_| (), ..*task };
         let mut verdict = tournament::search(&alone, store)?;
         // The clock makes games differ; under fixed limits they repeat.
         let clock = task.goal.time.map_or(0, |time| time.as_micros() as u64);

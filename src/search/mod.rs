@@ -1,5 +1,7 @@
 //! The searches. Each is generic over the game, and none names one.
 
+mod algorithm;
+pub mod auto;
 pub mod classic;
 pub mod handicap;
 pub mod mcts;
@@ -13,4 +15,5 @@ mod tablebase;
 mod task;
 pub mod tournament;
 
+pub use algorithm::Algorithm;
 pub use task::{Goal, Line, Progress, Task, Verdict};

@@ -1,6 +1,7 @@
 //! Counting move sequences: the standard check of a move generator.
 
-use crate::model::{Game, Meter, Path, Repetition, Stopped};
+use crate::model::{Game, Path, Repetition};
+use crate::runtime::{Meter, Stopped};
 
 /// The sequences of exactly `depth` plies from `position`. Draws that leave moves are ignored.
 pub fn perft<G: Game>(position: &G, path: &mut Path, depth: usize, meter: &mut Meter) -> Result<u64, Stopped> {
@@ -27,5 +28,5 @@ fn count_moves<G: Game>(position: &G, path: &Path) -> u64 {
 
 #[cfg(test)]
 pub fn count<G: Game>(position: &G, depth: usize) -> u64 {
-    perft(position, &mut Path::default(), depth, &mut crate::model::Control::new(None, None).phase().meter()).unwrap()
+    perft(position, &mut Path::default(), depth, &mut crate::runtime::Control::new(None, None).phase().meter()).unwrap()
 }

@@ -11,9 +11,9 @@ use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
 use super::{Line, Progress, Task, Verdict};
-use crate::model::{
-    Bound, Depth, Evaluator, Game, MAX_MOVES, MAX_PLY, Meter, Outcome, Path, Score, Stopped, best_first, mix,
-};
+use crate::model::{Bound, Depth, Evaluator, Game, MAX_MOVES, MAX_PLY, Outcome, Path, Score, best_first, mix};
+use crate::runtime::Meter;
+use crate::solver::Unproven;
 use crate::table::{OutOfMemory, Store, Zeroed};
 
 const INFINITE: u32 = u32::MAX;
@@ -82,12 +82,12 @@ pub fn search<G: Game, E: Evaluator<G>>(task: &Task<G, E>, store: &mut Store) ->
     let phase = task.control.phase();
     let mut search = Search {
         task,
-        table: Zeroed::within(store.vacate())?,
+        table: Zeroed::within(store.release())?,
         meter: phase.meter(),
         path: task.path.clone(),
         horizon: task.goal.mate.map_or(MAX_PLY, |moves| MAX_PLY.min(2 * moves as usize)),
         has_met_horizon: false,
-        provisional: task.glance(),
+        provisional: task.one_ply(),
         next_report: 1000,
     };
     let (mut moves, mut lines) = (task.moves.to_vec(), Vec::new());
@@ -115,7 +115,7 @@ fn counter(goal: i32) -> i32 {
 
 impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
     /// The best of the root `moves`, by bisection: a win is 1 and a loss -1, and a margin itself.
-    fn solve(&mut self, moves: &[G::Move]) -> Result<Line<G::Move>, Stopped> {
+    fn solve(&mut self, moves: &[G::Move]) -> Result<Line<G::Move>, Unproven> {
         let most = if G::ENDS_IN_MARGIN { Score::MAX_ESTIMATE.0 } else { 1 };
         let (mut lower, mut upper) = (-most, most);
         while lower < upper {
@@ -124,7 +124,7 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
             if Numbers::of_parent(&children).proof == 0 { lower = goal } else { upper = goal - 1 }
         }
         if lower == 0 && self.has_met_horizon {
-            return Err(Stopped);
+            return Err(Unproven::Horizon);
         }
         let is_lost = lower == -most;
         let (line, plies) = self.follow(moves, lower + i32::from(is_lost))?;
@@ -142,7 +142,7 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
     }
 
     /// The proof's main line and length: the quickest yes against the longest no.
-    fn follow(&mut self, moves: &[G::Move], mut goal: i32) -> Result<(Vec<G::Move>, usize), Stopped> {
+    fn follow(&mut self, moves: &[G::Move], mut goal: i32) -> Result<(Vec<G::Move>, usize), Unproven> {
         // Best play in a game of margins means that both sides attain the value.
         let is_exact =
             G::ENDS_IN_MARGIN || goal == 0 && Numbers::of_parent(&self.settle(self.task.root, moves, 0, 0)?).proof == 0;
@@ -153,7 +153,7 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
             let is_next = |child: &&Child<_>| {
                 child.numbers.plies + 1 == numbers.plies && (numbers.proof != 0 || child.numbers.disproof == 0)
             };
-            let mv = children.iter().find(is_next).ok_or(Stopped)?.mv;
+            let mv = children.iter().find(is_next).ok_or(Unproven::ProofLost)?.mv;
             plies = plies.max(numbers.plies as usize * usize::from(line.is_empty()));
             line.push(mv);
             self.path.advance(&mut position, mv);
@@ -164,7 +164,7 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
         Ok((line, plies))
     }
 
-    fn settle(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Children<G>, Stopped> {
+    fn settle(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Children<G>, Unproven> {
         let mut children = self.expand(position, moves, goal, ply)?;
         self.explore(position, &mut children, goal, ply, Numbers::SETTLED)?;
         Ok(children)
@@ -178,7 +178,7 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
         goal: i32,
         ply: usize,
         limit: Numbers,
-    ) -> Result<Numbers, Stopped> {
+    ) -> Result<Numbers, Unproven> {
         loop {
             let numbers = Numbers::of_parent(children);
             if numbers.is_settled() || numbers.proof >= limit.proof || numbers.disproof >= limit.disproof {
@@ -205,7 +205,7 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
         }
     }
 
-    fn visit(&mut self, position: &G, goal: i32, ply: usize, limit: Numbers) -> Result<Numbers, Stopped> {
+    fn visit(&mut self, position: &G, goal: i32, ply: usize, limit: Numbers) -> Result<Numbers, Unproven> {
         let nodes_before = self.meter.nodes();
         let mut children = self.expand(position, &self.path.moves(position), goal, ply)?;
         let numbers = self.explore(position, &mut children, goal, ply, limit)?;
@@ -219,12 +219,12 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
         Ok(numbers)
     }
 
-    fn expand(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Children<G>, Stopped> {
+    fn expand(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Children<G>, Unproven> {
         let mut children = Children::<G>::new();
         self.path.push(position);
         for &mv in moves {
             if self.task.goal.depth_as_nodes().is_some_and(|most| self.meter.nodes() >= most) {
-                return Err(Stopped);
+                return Err(Unproven::Stopped);
             }
             self.meter.tick()?;
             children.push(Child { mv, numbers: self.first_look(&position.after(mv), counter(goal), ply + 1) });
@@ -268,7 +268,7 @@ impl<G: Game, E: Evaluator<G>> Search<'_, G, E> {
         }
         self.next_report = self.meter.nodes() + self.meter.nodes().min(2_000_000);
         if self.task.line_count() == 1 && goal <= 1 {
-            self.provisional = Task { moves: &[mv], ..*self.task }.glance();
+            self.provisional = Task { moves: &[mv], ..*self.task }.one_ply();
         }
         self.meter.report();
         (self.task.report)(Progress::Lines { lines: &self.provisional, permille_full: self.permille_full() });

@@ -1,7 +1,7 @@
 //! Playing from a position that a tablebase holds: it chooses the moves, and a search breaks its ties.
 
 use super::{Goal, Line, Progress, Task, Verdict, tournament};
-use crate::model::{Bound, Evaluator, Score, Tactics, best_first};
+use crate::model::{Bound, Evaluator, Score, Selectivity, best_first};
 use crate::table::{OutOfMemory, Store};
 
 /// Enough to see a mate in a few moves, in about ten milliseconds.
@@ -11,7 +11,7 @@ const MATE_HUNT_NODES: u64 = 20_000;
 pub struct Ranking<M>(Vec<(M, Score)>);
 
 impl<M: Copy + Eq + Sync> Ranking<M> {
-    pub fn of<G: Tactics<Move = M>, E>(task: &Task<G, E>) -> Option<Self> {
+    pub fn of<G: Selectivity<Move = M>, E>(task: &Task<G, E>) -> Option<Self> {
         let mut ranks = task.tablebase?.rank_moves(task.root)?;
         task.control.count_tablebase_hits(ranks.len());
         ranks.retain(|(mv, _)| task.moves.contains(mv));
@@ -39,7 +39,7 @@ impl<M: Copy + Eq + Sync> Ranking<M> {
         lines
     }
 
-    pub fn search<G: Tactics<Move = M>, E: Evaluator<G>>(
+    pub fn search<G: Selectivity<Move = M>, E: Evaluator<G>>(
         &self,
         task: &Task<G, E>,
         store: &mut Store,
@@ -56,12 +56,12 @@ impl<M: Copy + Eq + Sync> Ranking<M> {
         };
         let task = Task { moves: &moves, report: &report, ..task };
         let verdict = tournament::search(&task, store)?;
-        let lines = if verdict.lines.is_empty() { task.glance() } else { verdict.lines };
+        let lines = if verdict.lines.is_empty() { task.one_ply() } else { verdict.lines };
         Ok(Verdict { lines: self.rescored(&lines), ..verdict })
     }
 
     /// The tablebase's quickest way to progress may be to give up a queen, where a mate was near.
-    fn mating_move<G: Tactics<Move = M>, E: Evaluator<G>>(
+    fn mating_move<G: Selectivity<Move = M>, E: Evaluator<G>>(
         &self,
         task: &Task<G, E>,
         store: &mut Store,

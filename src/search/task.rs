@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::model::{Bound, Control, Crew, Depth, Evaluator, Game, Outcome, Path, Score, Tablebase, best_first};
+use crate::model::{Bound, Depth, Evaluator, Game, Outcome, Path, Score, Tablebase, best_first};
+use crate::runtime::{Control, ThreadPool};
 
 /// When a search may end of its own accord. Its hard limits are in [`Control`].
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +46,7 @@ impl Goal {
 pub struct Line<M> {
     pub depth: Depth,
     /// The furthest ply that the search reached.
-    pub reach: usize,
+    pub seldepth: usize,
     pub score: Score,
     pub bound: Bound,
     /// The playouts that began with its first move, in a search that makes any.
@@ -55,7 +56,7 @@ pub struct Line<M> {
 
 impl<M> Line<M> {
     pub fn exact(depth: Depth, score: Score, moves: Vec<M>) -> Self {
-        Self { depth, reach: moves.len().max(depth as usize), score, bound: Bound::Exact, playouts: 0, moves }
+        Self { depth, seldepth: moves.len().max(depth as usize), score, bound: Bound::Exact, playouts: 0, moves }
     }
 }
 
@@ -97,7 +98,7 @@ pub struct Task<'a, G: Game, E> {
     pub goal: Goal,
     pub seed: u64,
     pub control: &'a Control,
-    pub crew: &'a Crew,
+    pub pool: &'a ThreadPool,
     pub report: &'a (dyn Fn(Progress<G::Move>) + Sync),
 }
 
@@ -114,7 +115,7 @@ impl<G: Game, E: Evaluator<G>> Task<'_, G, E> {
     }
 
     /// A one-ply search that cannot be stopped: the answer when any other was stopped too soon.
-    pub fn glance(&self) -> Vec<Line<G::Move>> {
+    pub fn one_ply(&self) -> Vec<Line<G::Move>> {
         let mut path = self.path.clone();
         path.push(self.root);
         let mut evaluator = self.evaluator.clone();

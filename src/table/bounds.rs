@@ -6,7 +6,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::place;
-use crate::model::{Bound, Score, Window, cpu};
+use crate::model::{Bound, Score, Window};
+use crate::runtime::cpu;
 
 /// Words in a bucket: four entries, one cache line.
 const BUCKET: usize = 8;

@@ -7,7 +7,7 @@ use super::{OutOfMemory, Zeroed};
 /// Holds the memory of one algorithm at a time, so that switching never exceeds `Hash`.
 pub struct Store {
     bytes: usize,
-    tenant: Option<Box<dyn Any + Send>>,
+    contents: Option<Box<dyn Any + Send>>,
 }
 
 impl Store {
@@ -16,11 +16,11 @@ impl Store {
     }
 
     pub fn within(bytes: usize) -> Self {
-        Self { bytes, tenant: None }
+        Self { bytes, contents: None }
     }
 
     /// Gives the whole budget, in bytes, to a search that keeps nothing for the next.
-    pub fn vacate(&mut self) -> usize {
+    pub fn release(&mut self) -> usize {
         self.clear();
         self.bytes
     }
@@ -33,26 +33,26 @@ impl Store {
             return Err(refusal);
         }
         let bytes = usize::try_from(refusal.bytes).map_err(|_| refusal)?;
-        let held = if self.tenant.is_some() { self.bytes } else { 0 };
+        let held = if self.contents.is_some() { self.bytes } else { 0 };
         Zeroed::<u8>::within(bytes.saturating_sub(held)).map_err(|_| refusal)?;
-        *self = Self { bytes, tenant: None };
+        *self = Self { bytes, contents: None };
         Ok(())
     }
 
     pub fn clear(&mut self) {
-        self.tenant = None;
+        self.contents = None;
     }
 
     /// The `T` that an earlier search left here, or else a new one, built within the budget.
-    pub fn lodge<T: Any + Send>(
+    pub fn get_or_build<T: Any + Send>(
         &mut self,
         build: impl FnOnce(usize) -> Result<T, OutOfMemory>,
     ) -> Result<&mut T, OutOfMemory> {
-        let tenant = match self.tenant.take().filter(|tenant| tenant.is::<T>()) {
-            Some(tenant) => tenant,
+        let contents = match self.contents.take().filter(|contents| contents.is::<T>()) {
+            Some(contents) => contents,
             None => Box::new(build(self.bytes)?),
         };
-        Ok(self.tenant.insert(tenant).downcast_mut().expect("the tenant was just checked or built"))
+        Ok(self.contents.insert(contents).downcast_mut().expect("the contents were just checked or built"))
     }
 }
 

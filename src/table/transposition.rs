@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 use bytemuck::Zeroable;
 
 use super::{OutOfMemory, Zeroed};
-use crate::model::{Bound, Depth, Score, cpu};
+use crate::model::{Bound, Depth, Score};
+use crate::runtime::cpu;
 
 const WAYS: usize = 3;
 const AGES: u8 = 32;
@@ -111,6 +112,7 @@ impl Table {
 
     #[inline]
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        debug_assert!(entry.score.is_valid() && entry.eval.is_estimate(), "{entry:?}");
         let bucket = self.buckets.by_key(key);
         let way = if let Some((way, word)) = bucket.find(key) {
             let old = Entry::unpack(word);

@@ -11,6 +11,7 @@ mod draughts;
 mod go;
 mod gtp;
 mod hub;
+mod layout;
 mod learning;
 mod limits;
 mod manual;

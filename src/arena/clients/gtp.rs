@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use super::{Client, Opinion, Reply, refused, undeclared};
-use crate::arena::board::Board;
 use crate::arena::fault::{FaultKind, Trouble};
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
-use crate::engine::Limits;
-use crate::engine::catalog::GameId;
+use crate::engine::board::Board;
+use crate::engine::{GameId, Limits};
 use crate::model::Player;
 use crate::model::notation::quote;
 
@@ -83,7 +82,7 @@ impl Client for Gtp<'_> {
 
     fn greet(&mut self, game: GameId) -> Result<(), Trouble> {
         self.commands = self.call("list_commands")?.unwrap_or_default().split_whitespace().map(Into::into).collect();
-        let start = crate::arena::board::set_up(game, &Default::default(), None, 0).ok();
+        let start = game.board(&Default::default(), None, 0).ok();
         let setup = start.and_then(|board| board.gtp_setup());
         let setup = setup.ok_or_else(|| Trouble::Refusal(format!("GTP does not host {game}")))?;
         if self.knows("set_game") { self.demand(&format!("set_game {}", setup.game)).map(drop) } else { Ok(()) }

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use super::{Client, Reply, hundredths, undeclared};
-use crate::arena::board::{self, Board};
 use crate::arena::fault::Trouble;
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
-use crate::engine::Limits;
-use crate::engine::catalog::GameId;
+use crate::engine::board::Board;
+use crate::engine::{GameId, Limits};
 use crate::model::notation::quote;
 
 pub struct Hub<'a> {
@@ -46,7 +45,7 @@ impl Client for Hub<'_> {
     }
 
     fn greet(&mut self, game: GameId) -> Result<(), Trouble> {
-        if !board::set_up(game, &Default::default(), None, 0).is_ok_and(|board| board.hub_position().is_some()) {
+        if !game.board(&Default::default(), None, 0).is_ok_and(|board| board.hub_position().is_some()) {
             return Err(Trouble::Refusal(format!("Hub does not host {game}")));
         }
         self.process.send("hub");

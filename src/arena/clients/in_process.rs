@@ -3,12 +3,11 @@
 use std::io;
 use std::time::Duration;
 
-use super::{CHESS960, Client, Reply};
-use crate::arena::board::Board;
+use super::{Client, Reply};
 use crate::arena::fault::Trouble;
 use crate::arena::spec::MoveLimits;
-use crate::engine::catalog::GameId;
-use crate::engine::{Blocking, EngineError, Limits};
+use crate::engine::board::Board;
+use crate::engine::{Blocking, EngineError, GameId, Limits};
 
 pub struct InProcess(Blocking);
 
@@ -35,7 +34,8 @@ impl Client for InProcess {
 
     fn new_game(&mut self, board: &dyn Board, _: &MoveLimits) -> Result<(), Trouble> {
         self.0.new_game();
-        self.set_option(CHESS960, &board.style().chess960.to_string())
+        self.0.use_style(board.style());
+        Ok(())
     }
 
     fn think(&mut self, board: &dyn Board, limits: &Limits) -> Result<Reply, Trouble> {

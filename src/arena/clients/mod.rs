@@ -11,16 +11,13 @@ use std::path::{self, Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::board::Board;
 use super::fault::Trouble;
 use super::process::Process;
 use super::spec::{Dialect, Launch, MoveLimits};
-use crate::engine::Limits;
-use crate::engine::catalog::GameId;
+use crate::engine::board::Board;
+use crate::engine::{GameId, Limits};
 use crate::model::notation::quote;
 use crate::model::{Depth, Score};
-
-pub const CHESS960: &str = "UCI_Chess960";
 
 /// What an engine answers when it is asked to move.
 #[derive(Default)]
@@ -85,7 +82,7 @@ pub fn launch<'a>(launch: &Launch, game: GameId, stop: &'a AtomicBool) -> io::Re
     let process = match command.split_first() {
         Some((program, arguments)) => Process::spawn(&locate(program, dir)?, arguments, dir, stop)?,
         None => {
-            let arguments = ["--game", game.name(), "--protocol", dialect.name()].map(String::from);
+            let arguments = ["--game", game.name, "--protocol", dialect.name()].map(String::from);
             Process::spawn(&std::env::current_exe()?, &arguments, dir, stop)?
         }
     };

@@ -2,26 +2,26 @@
 
 use std::time::Duration;
 
-use super::{CHESS960, Client, Reply, refused, undeclared};
-use crate::arena::board::Board;
+use super::{Client, Reply, refused, undeclared};
 use crate::arena::fault::Trouble;
 use crate::arena::process::Process;
 use crate::arena::spec::{Dialect, MoveLimits};
-use crate::engine::Limits;
-use crate::engine::catalog::GameId;
-use crate::model::{MAX_PLY, Score};
+use crate::engine::board::Board;
+use crate::engine::{GameId, Limits};
+use crate::model::{MAX_PLY, Score, Style};
 
 pub struct Uci<'a> {
     process: Process<'a>,
     dialect: Dialect,
     /// Each option's name, and what follows `type` in its declaration.
     options: Vec<(String, String)>,
-    is_chess960: bool,
+    /// Of the last game.
+    style: Style,
 }
 
 impl<'a> Uci<'a> {
     pub fn new(process: Process<'a>, dialect: Dialect) -> Self {
-        Self { process, dialect, options: Vec::new(), is_chess960: false }
+        Self { process, dialect, options: Vec::new(), style: Style::PLAIN }
     }
 
     fn declaration(&self, wanted: &str) -> Option<&(String, String)> {
@@ -89,7 +89,7 @@ impl Client for Uci<'_> {
             let declared = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
             self.options.extend(declared.map(|(name, kind)| (name.into(), kind.into())));
         })?;
-        if self.declaration("Game").is_some() { self.set_option("Game", game.name()) } else { Ok(()) }
+        if self.declaration("Game").is_some() { self.set_option("Game", game.name) } else { Ok(()) }
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
@@ -105,15 +105,14 @@ impl Client for Uci<'_> {
                 }
             })?;
         }
-        if name.eq_ignore_ascii_case(CHESS960) {
-            self.is_chess960 = value.eq_ignore_ascii_case("true");
-        }
         complaint.map_or(Ok(()), |cause| Err(refused(&name, value, &cause)))
     }
 
     fn new_game(&mut self, board: &dyn Board, _: &MoveLimits) -> Result<(), Trouble> {
-        if board.style().chess960 != self.is_chess960 {
-            self.set_option(CHESS960, &board.style().chess960.to_string())?;
+        match (std::mem::replace(&mut self.style, board.style()), board.style()) {
+            (old, new) if old == new => {}
+            (old, Style::PLAIN) => self.set_option(old.option, "false")?,
+            (_, new) => self.set_option(new.option, new.value)?,
         }
         self.process.send(format!("{}newgame\nisready", self.dialect.name()));
         self.process.until("readyok", drop).map(drop)

@@ -10,7 +10,7 @@ use super::{load_network, neurons, pool, threads};
 use crate::cli::Failure;
 use crate::cli::console::{remark, say};
 use crate::cli::matches::stop_on_signal;
-use crate::engine::catalog::{Learnable, LearnableVisitor};
+use crate::engine::{GameId, Learnable};
 use crate::learn::campaign::{Campaign, Event, Generation, Plan, Recipe};
 
 const EXAMPLE: &str = "Example:
@@ -62,10 +62,8 @@ fn describe(row: &Generation) -> String {
     )
 }
 
-impl LearnableVisitor for LearnArgs {
-    type Output = Result<(), Failure>;
-
-    fn visit<G: Learnable>(self) -> Self::Output {
+impl LearnArgs {
+    pub fn run<G: Learnable>(self, game: GameId) -> Result<(), Failure> {
         const TICKS: u64 = 1000;
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent} %");
         let bar = ProgressBar::new(TICKS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
@@ -80,7 +78,7 @@ impl LearnableVisitor for LearnArgs {
         };
         let (start, stop) = (load_network::<G>(self.eval_file.as_deref())?, stop_on_signal()?);
         let plan = Plan {
-            game: G::NAME.parse()?,
+            game,
             recipe: Recipe { nodes: self.nodes, positions: self.positions, neurons: self.neurons, ..Recipe::DEFAULT },
             threads: threads(self.threads),
             deadline: self.hours.map(|time| Instant::now() + time),

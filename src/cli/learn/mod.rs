@@ -6,16 +6,47 @@ mod train;
 
 use std::path::Path;
 
-use clap::{Args, value_parser};
+use clap::{Args, Subcommand, value_parser};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub use campaign::LearnArgs;
-pub use selfplay::SelfPlayArgs;
-pub use train::TrainArgs;
+use campaign::LearnArgs;
+use selfplay::SelfPlayArgs;
+use train::TrainArgs;
 
 use super::{Failure, about_file, threads};
-use crate::engine::catalog::Learnable;
+use crate::engine::{GameId, Learnable};
 use crate::network::{BLOCK, Network, Shape};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play games against itself, as data for `train`
+    Selfplay(SelfPlayArgs),
+    /// Learn an evaluation from self-play files
+    Train(TrainArgs),
+    /// Improve a network by self-play, training and a match, again and again
+    Learn(LearnArgs),
+}
+
+/// The commands, compiled for one game.
+pub struct Tools {
+    pub run: fn(Command, GameId) -> Result<(), Failure>,
+    #[cfg(any(test, fuzzing))]
+    pub dataset: fn(crate::learn::data::Labelling, usize) -> crate::learn::data::Dataset,
+}
+
+impl Tools {
+    pub fn of<G: Learnable>() -> Self {
+        Self {
+            run: |command, game| match command {
+                Command::Selfplay(tool) => tool.run::<G>(),
+                Command::Train(tool) => tool.run::<G>(),
+                Command::Learn(tool) => tool.run::<G>(game),
+            },
+            #[cfg(any(test, fuzzing))]
+            dataset: crate::learn::data::Dataset::new::<G>,
+        }
+    }
+}
 
 #[derive(Args)]
 struct Effort {

@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 
 use super::{Effort, load_network, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
-use crate::engine::catalog::{Learnable, LearnableVisitor};
+use crate::engine::Learnable;
 use crate::learn::selfplay::{Output, SelfPlay};
 use crate::network::Source;
 
@@ -33,10 +33,8 @@ pub struct SelfPlayArgs {
     effort: Effort,
 }
 
-impl LearnableVisitor for SelfPlayArgs {
-    type Output = Result<(), Failure>;
-
-    fn visit<G: Learnable>(self) -> Self::Output {
+impl SelfPlayArgs {
+    pub fn run<G: Learnable>(self) -> Result<(), Failure> {
         let seed = self.effort.seed;
         let evaluator = G::Evaluator::create(load_network::<G>(self.eval_file.as_deref())?.map(Arc::new));
         let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());

@@ -10,7 +10,7 @@ use clap::{Args, value_parser};
 
 use super::{Effort, load_network, neurons, pool, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
-use crate::engine::catalog::{Learnable, LearnableVisitor};
+use crate::engine::Learnable;
 use crate::learn::data::{self, Census, Dataset, Labelling};
 use crate::learn::trainer::{Decay, Schedule, Trainer};
 use crate::network::{BLOCK, Network, Shape};
@@ -162,12 +162,8 @@ impl TrainArgs {
         console::say(format!("wrote {}", path.display()));
         self.checkpoint.iter().try_for_each(|path| std::fs::remove_file(path).map_err(about_file(path)))
     }
-}
 
-impl LearnableVisitor for TrainArgs {
-    type Output = Result<(), Failure>;
-
-    fn visit<G: Learnable>(self) -> Self::Output {
+    pub fn run<G: Learnable>(self) -> Result<(), Failure> {
         Ok(pool(threads(self.effort.threads))?.install(|| self.train::<G>().map_err(|cause| cause.to_string()))?)
     }
 }

@@ -15,9 +15,10 @@ use clap::{Args, value_parser};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::engine_flags::EngineFlags;
+use super::game_flags::GameFlags;
 use super::{Failure, about_file, threads};
 use crate::arena::{Match, Sprt, Totals};
-use crate::engine::catalog::GameId;
+use crate::engine::GameId;
 use engines::Engines;
 pub use engines::LimitFlags;
 pub use openings::OpeningFlags;
@@ -62,9 +63,10 @@ pub struct MatchArgs {
 
 impl MatchArgs {
     /// Exits with 1 if some openings could not be read.
-    pub fn run(&self, game: GameId) -> Result<ExitCode, Failure> {
-        let (openings, status) = self.openings.read(game, &self.options)?;
-        let engines = self.engines.specs(&self.limits, &self.options.options())?;
+    pub fn run(&self, game: GameId, flags: &GameFlags) -> Result<ExitCode, Failure> {
+        let options = self.options.options(flags);
+        let (openings, status) = self.openings.read(game, &options)?;
+        let engines = self.engines.specs(&self.limits, &options)?;
         let contest = Match {
             game,
             engines,

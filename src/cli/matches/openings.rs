@@ -5,13 +5,13 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use crate::arena::{Opening, Openings};
+use crate::arena::Openings;
 use crate::cli::Failure;
 use crate::cli::console::remark;
-use crate::cli::engine_flags::EngineFlags;
-use crate::cli::solve::{Case, Source};
-use crate::engine::catalog::GameId;
+use crate::engine::GameId;
+use crate::engine::board::Opening;
 use crate::model::{Random, Style};
+use crate::records::suite::Case;
 
 #[derive(Args)]
 pub struct OpeningFlags {
@@ -35,14 +35,14 @@ impl OpeningFlags {
     }
 
     /// The status is 1 if some openings could not be read.
-    pub fn read(&self, game: GameId, options: &EngineFlags) -> Result<(Openings, ExitCode), Failure> {
+    pub fn read(&self, game: GameId, options: &[(String, String)]) -> Result<(Openings, ExitCode), Failure> {
         if game.is_puzzle() {
-            return Err(format!("{game} is a puzzle, and a match needs a game of two players").into());
+            return Err(game.needs_two_players().into());
         }
-        let style = Style { chess960: options.is_chess960(), ..Style::default() };
-        let source = |path| Source { path, game, style, from: None, to: None, map: None };
+        let style = game.style_of(options).unwrap_or(Style::PLAIN);
+        let source = |path| game.source(path, style, &[]);
         let opening = |case: Case| {
-            let style = Style { chess960: style.chess960 || case.is_chess960, ..style };
+            let style = case.style.unwrap_or(style);
             let opening = Opening { start: case.start, moves: case.moves, style };
             opening.check(game).map(|()| opening).map_err(|error| error.to_string())
         };

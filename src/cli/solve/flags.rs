@@ -5,18 +5,14 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use super::case::Claim;
-use super::read::Source;
 use crate::cli::Failure;
 use crate::cli::engine_flags::EngineFlags;
-use crate::engine::catalog::GameId;
-use crate::engine::{Engine, Limits};
-use crate::games::anagram::WordList;
-use crate::model::puzzle::parse_cell;
-use crate::model::{Depth, Style};
+use crate::cli::game_flags::GameFlags;
+use crate::engine::{Engine, GameId, Limits};
+use crate::model::Depth;
+use crate::records::suite::Claim;
 
-/// Games whose positions can seldom be solved, and the time that each gets instead.
-const TOO_BIG_TO_SOLVE: [&str; 3] = ["chess", "draughts", "go"];
+/// For a position of a game that can seldom be solved.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// The deepest counts of a perft suite would take hours.
 const DEFAULT_PERFT_NODES: u64 = 10_000_000;
@@ -24,7 +20,7 @@ const DEFAULT_PERFT_NODES: u64 = 10_000_000;
 #[derive(Args)]
 pub struct SolveArgs {
     /// The positions or puzzles; - is stdin
-    file: PathBuf,
+    pub file: PathBuf,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
@@ -32,7 +28,7 @@ pub struct SolveArgs {
     #[arg(long)]
     pub no_draw: bool,
 
-    /// Search until the result is proven [default with no limit, but 1 s in chess, draughts and go]
+    /// Search until the result is proven [default with no limit, but 1 s in a game too large for that]
     #[arg(long, help_heading = "Limits")]
     solve: bool,
     /// Plies to search; in a perft suite, the deepest count to check
@@ -53,47 +49,19 @@ pub struct SolveArgs {
     /// Seed of all random choices [default: 1]
     #[arg(long, help_heading = "Engine options")]
     seed: Option<String>,
-    /// Words for anagram grids, one a line [default: the system's]
-    #[arg(long, help_heading = "Engine options", alias = "wordlist", value_name = "FILE")]
-    word_list: Option<String>,
-
-    /// The start, counted from 0,0 at the top left
-    #[arg(long, help_heading = "Mazes", value_name = "X,Y", value_parser = cell)]
-    from: Option<(usize, usize)>,
-    /// The goal
-    #[arg(long, help_heading = "Mazes", value_name = "X,Y", value_parser = cell)]
-    to: Option<(usize, usize)>,
-    /// The maze of a table of routes [default: the .map file beside it]
-    #[arg(long, help_heading = "Mazes", value_name = "FILE")]
-    map: Option<PathBuf>,
-}
-
-fn cell(word: &str) -> Result<(usize, usize), &'static str> {
-    parse_cell(word).ok_or("expected a cell such as 3,0")
 }
 
 impl SolveArgs {
-    pub fn configure(&self, engine: &mut Engine) -> Result<(), Failure> {
-        let game = engine.options().game;
-        if game != GameId::Maze && (self.from.is_some() || self.to.is_some() || self.map.is_some()) {
-            return Err(format!("--from, --to and --map need --game maze, and the game is {game}").into());
-        }
+    pub fn configure(&self, engine: &mut Engine, of_games: &GameFlags) -> Result<(), Failure> {
+        let game = engine.game_id();
         // No GUI is waiting, so `--movetime` can be used in full.
         engine.set_option("Move Overhead", "0")?;
-        for (name, value) in [("Seed", &self.seed), ("WordList", &self.word_list)] {
-            value.iter().try_for_each(|value| engine.set_option(name, value))?;
-        }
-        self.engine.options().iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
-        if engine.options().game != game {
+        self.seed.iter().try_for_each(|seed| engine.set_option("Seed", seed))?;
+        self.engine.options(of_games).iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        if engine.game_id().index != game.index {
             return Err("name the game with --game, not with --option".into());
-        } else if game == GameId::Anagram && engine.options().word_list.is_none() {
-            WordList::system()?;
         }
-        Ok(())
-    }
-
-    pub fn source(&self, game: GameId, style: Style) -> Source<'_> {
-        Source { path: &self.file, game, style, from: self.from, to: self.to, map: self.map.as_deref() }
+        Ok(engine.game()?.check_equipment()?)
     }
 
     pub fn limits(&self, game: GameId, claims: &[Claim]) -> Limits {
@@ -106,7 +74,7 @@ impl SolveArgs {
             ..Limits::default()
         };
         if limits.is_infinite() {
-            limits.move_time = TOO_BIG_TO_SOLVE.contains(&game.name()).then_some(DEFAULT_TIME);
+            limits.move_time = (!game.is_solvable).then_some(DEFAULT_TIME);
             limits.solve = limits.move_time.is_none();
         }
         // Once the listed mate is found, the rest of the time would be wasted.

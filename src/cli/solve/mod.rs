@@ -2,33 +2,31 @@
 //!
 //! It drives the engine by text, as any client would, so a new game needs nothing here.
 
-mod case;
 mod flags;
-mod read;
+mod marking;
 mod report;
 
 use std::io;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use super::game_flags::GameFlags;
 use super::{Failure, progress_bar};
-use crate::engine::catalog::GameId;
-use crate::engine::{Blocking, Event};
-pub use case::Case;
-use case::Claim;
+use crate::engine::{Blocking, Event, GameId};
+use crate::model::Style;
+use crate::records::suite::{Case, Claim};
 pub use flags::SolveArgs;
-pub use read::Source;
 use report::{Finding, Mark, Report, Row};
 
 /// Exits with 1 if an answer is wrong or a line is bad.
-pub fn run(game: GameId, flags: &SolveArgs) -> Result<ExitCode, Failure> {
+pub fn run(game: GameId, flags: &SolveArgs, of_games: &GameFlags) -> Result<ExitCode, Failure> {
     let mut engine = Blocking::new(game)?;
-    flags.configure(&mut engine)?;
-    let source = flags.source(game, engine.style());
+    flags.configure(&mut engine, of_games)?;
+    let source = game.source(&flags.file, engine.style(), &of_games.for_reader);
     let entries = source.entries()?;
     let bar = progress_bar(entries.len() as u64, "positions");
     let mut report = Report::new(io::stdout().lock(), bar, source.name(), flags.json);
-    let mut solver = Solver { engine, flags, is_chess960: source.style.chess960 };
+    let mut solver = Solver { engine, flags, style: source.style };
     for (line, case) in entries {
         match case.and_then(|case| solver.solve(case)) {
             Ok(row) => report.row(line, &row)?,
@@ -40,10 +38,12 @@ pub fn run(game: GameId, flags: &SolveArgs) -> Result<ExitCode, Failure> {
 
 /// Reads a file and sets up its positions, but searches none.
 #[cfg(any(test, fuzzing))]
-pub fn rehearse_file(path: &std::path::Path, engine: &mut Blocking) {
-    let (game, style) = (engine.options().game, engine.style());
-    for ends in [None, Some((0, 0))] {
-        let entries = read::Source { path, game, style, from: ends, to: ends, map: None }.entries();
+pub fn dry_run_file(path: &std::path::Path, engine: &mut Blocking) {
+    let (game, style) = (engine.game_id(), engine.style());
+    let zeros: Vec<_> =
+        game.flags.iter().filter(|flag| flag.value == Some("X,Y")).map(|flag| (flag.name, "0,0".into())).collect();
+    for flags in [&[][..], &zeros] {
+        let entries = game.source(path, style, flags).entries();
         for case in entries.into_iter().flatten().filter_map(|(_, case)| case.ok()) {
             let _ = engine.set_position(case.start.as_deref(), &case.moves);
             std::hint::black_box(case.claims.iter().map(Claim::to_string).count());
@@ -54,21 +54,15 @@ pub fn rehearse_file(path: &std::path::Path, engine: &mut Blocking) {
 struct Solver<'a> {
     engine: Blocking,
     flags: &'a SolveArgs,
-    /// For every position, and not only those that show it.
-    is_chess960: bool,
+    /// For a position that shows none of its own.
+    style: Style,
 }
 
 impl Solver<'_> {
     fn solve(&mut self, case: Case) -> Result<Row, String> {
         let started = Instant::now();
-        let is_chess960 = self.is_chess960 || case.is_chess960;
-        let set_up = |engine: &mut Blocking| {
-            if engine.style().chess960 != is_chess960 {
-                engine.set_option("UCI_Chess960", &is_chess960.to_string())?;
-            }
-            engine.set_position(case.start.as_deref(), &case.moves)
-        };
-        set_up(&mut self.engine).map_err(|error| error.to_string())?;
+        self.engine.use_style(case.style.unwrap_or(self.style));
+        self.engine.set_position(case.start.as_deref(), &case.moves).map_err(|error| error.to_string())?;
         let mut row = if case.perft.is_empty() { self.search(&case.claims) } else { self.count(&case.perft)? };
         row.time = started.elapsed();
         row.drawing = self.draw(&row.finding)?;
@@ -77,7 +71,7 @@ impl Solver<'_> {
     }
 
     fn search(&mut self, claims: &[Claim]) -> Row {
-        let limits = self.flags.limits(self.engine.options().game, claims);
+        let limits = self.flags.limits(self.engine.game_id(), claims);
         // An estimate should not depend on the lines before it. A proof cannot, so it keeps the table.
         if !limits.solve {
             self.engine.forget();
@@ -89,11 +83,9 @@ impl Solver<'_> {
             }
         });
         let mark = match claims {
-            [] if !errors.is_empty() && answer.proof.is_none() && self.engine.options().game.is_puzzle() => {
-                Mark::Failed
-            }
+            [] if !errors.is_empty() && answer.proof.is_none() && self.engine.game_id().is_puzzle() => Mark::Failed,
             [] => Mark::Unchecked,
-            _ if claims.iter().all(|claim| claim.is_met_by(&answer)) => Mark::Right,
+            _ if claims.iter().all(|claim| marking::is_met(claim, &answer)) => Mark::Right,
             _ => Mark::Wrong,
         };
         let expected = (!claims.is_empty()).then(|| claims.iter().map(Claim::to_string).collect::<Vec<_>>().join(", "));

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use crate::engine::catalog::Playable;
+use crate::engine::Playable;
 use crate::model::{Path, Score, Style, Window};
-use crate::search::classic::{Record, Visit};
+use crate::search::classic::{SearchTree, Visit};
 
 const PREAMBLE: &str = r#"digraph search {
   graph [ordering=out, nodesep=0.15, ranksep=0.45, fontname=Helvetica, fontsize=10,
@@ -14,14 +14,18 @@ const PREAMBLE: &str = r#"digraph search {
 "#;
 
 /// The text, and how many nodes it holds. `line` is the principal variation.
-pub fn draw<G: Playable>(root: &G, record: &Record<G::Move>, line: &[G::Move]) -> Result<(String, usize), fmt::Error> {
+pub fn draw<G: Playable>(
+    root: &G,
+    record: &SearchTree<G::Move>,
+    line: &[G::Move],
+) -> Result<(String, usize), fmt::Error> {
     let mut drawing = Drawing::<G> { record, path: Path::default(), text: PREAMBLE.into(), nodes: record.visits.len() };
     drawing.node(root, 0, true, Some(line))?;
     Ok((drawing.text + "}", drawing.nodes))
 }
 
 struct Drawing<'a, G: Playable> {
-    record: &'a Record<G::Move>,
+    record: &'a SearchTree<G::Move>,
     path: Path,
     text: String,
     /// The visited nodes, and the cut ones so far.

@@ -7,12 +7,12 @@ use std::io::{self, Write};
 use clap::{Args, value_parser};
 
 use super::Failure;
-use crate::engine::Algorithm;
-use crate::engine::catalog::{Playable, Visitor};
-use crate::model::{Control, Crew, Depth, MAX_PLY, Path, Style};
+use crate::engine::Playable;
+use crate::model::{Depth, MAX_PLY, Path, Style};
 use crate::network::Source;
+use crate::runtime::{Control, ThreadPool};
 use crate::search::classic::{self, Aids};
-use crate::search::{Goal, Task};
+use crate::search::{Algorithm, Goal, Task};
 use crate::table::Store;
 
 /// Visits allowed for each node that may be drawn: pre-searches and re-searches draw nothing new.
@@ -40,10 +40,8 @@ pub struct TraceArgs {
     max_nodes: u32,
 }
 
-impl Visitor for TraceArgs {
-    type Output = Result<(), Failure>;
-
-    fn visit<G: Playable>(self) -> Self::Output {
+impl TraceArgs {
+    pub fn run<G: Playable>(self) -> Result<(), Failure> {
         let Algorithm::Classic(algorithm) = self.algorithm else {
             return Err(
                 "trace draws the classic algorithms: minimax, negamax, alphabeta, scout, pvs, sss and mtdf".into()
@@ -62,7 +60,7 @@ impl Visitor for TraceArgs {
             goal: Goal { depth: Some(self.depth), ..Goal::default() },
             seed: self.seed,
             control: &Control::new(Some(VISITS_PER_NODE * u64::from(self.max_nodes)), None),
-            crew: &Crew::default(),
+            pool: &ThreadPool::default(),
             report: &|_| (),
         };
         let too_large = || {

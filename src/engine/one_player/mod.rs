@@ -4,40 +4,16 @@ mod search;
 
 use std::time::Duration;
 
+use super::any_game::AnyGame;
+use super::event::{Answer, Event};
 use super::job::{self, Job};
+use super::limits::Limits;
 use super::options::Options;
-use super::{Answer, AnyGame, Event, Limits};
-use crate::games::anagram::Anagram;
-use crate::games::lightup::LightUp;
-use crate::games::maze::Maze;
-use crate::model::{Board, Depth, Meter, NotationError, Outcome, Player, Score, Stopped, Style};
+use super::playable::Solvable;
+use crate::model::{Board, Depth, NotationError, Outcome, Player, Score, Style};
 use crate::network::Shape;
-use crate::search::puzzle::Order;
-use search::Request;
-
-/// A search this small is finished even after a `stop`.
-const GRACE: u64 = 1000;
-
-/// What the engine adds to a puzzle's rules.
-pub trait Solvable: Board {
-    /// What `auto` runs.
-    const ORDER: Order = Order::DepthFirst;
-
-    /// Hands over the options that the rules depend on.
-    fn equip(&mut self, _options: &Options) {}
-}
-
-impl Solvable for Maze {
-    const ORDER: Order = Order::BreadthFirst;
-}
-
-impl Solvable for LightUp {}
-
-impl Solvable for Anagram {
-    fn equip(&mut self, options: &Options) {
-        self.use_words(options.word_list.clone());
-    }
-}
+use crate::runtime::{Meter, Stopped};
+use search::{GRACE, Request, legal_move};
 
 pub struct OnePlayer<B> {
     board: B,
@@ -46,21 +22,13 @@ pub struct OnePlayer<B> {
 impl<B: Solvable> OnePlayer<B> {
     pub fn new(options: &Options) -> Self {
         let mut board = B::parse(B::EXAMPLE).expect("the example is valid");
-        board.equip(options);
+        board.equip(&options.equipment);
         Self { board }
     }
 }
 
 fn legal_moves<B: Board>(board: &B) -> Vec<B::Move> {
     if board.is_solved() { Vec::new() } else { board.moves() }
-}
-
-fn legal_move<B: Board>(board: &B, word: &str) -> Result<B::Move, NotationError> {
-    board.check_equipment().map_err(NotationError::Unequipped)?;
-    if board.is_solved() {
-        return Err(NotationError::GameOver(word.into()));
-    }
-    board.parse_move(word).ok_or_else(|| NotationError::IllegalMove(word.into()))
 }
 
 /// The sequences of `depth` further moves after `mv`. The protocol keeps `depth` small.
@@ -78,7 +46,7 @@ fn perft<B: Board>(board: &mut B, mv: &B::Move, depth: usize, meter: &mut Meter)
 impl<B: Solvable> AnyGame for OnePlayer<B> {
     fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError> {
         self.board = B::parse(text.unwrap_or(B::EXAMPLE))?;
-        self.board.equip(options);
+        self.board.equip(&options.equipment);
         Ok(())
     }
 
@@ -123,8 +91,12 @@ impl<B: Solvable> AnyGame for OnePlayer<B> {
         None
     }
 
-    fn reload_evaluator(&mut self, options: &Options) {
-        self.board.equip(options);
+    fn reload(&mut self, options: &Options) {
+        self.board.equip(&options.equipment);
+    }
+
+    fn check_equipment(&self) -> Result<(), String> {
+        self.board.check_equipment()
     }
 
     /// The first search finds every move.
@@ -142,7 +114,7 @@ impl<B: Solvable> AnyGame for OnePlayer<B> {
         }
         let request = Request { board: self.board.clone(), limits: limits.clone(), options: options.clone() };
         Box::new(move |resources, control, emit| {
-            let answer = job::guarded(emit, || request.answer(resources.store.vacate(), control, emit));
+            let answer = job::guarded(emit, || request.answer(resources.store.release(), control, emit));
             Event::Answer(answer.unwrap_or_default())
         })
     }

@@ -3,14 +3,18 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use super::{GRACE, Solvable, legal_move};
-use crate::engine::algorithm::Algorithm;
+use crate::engine::event::{Answer, Event, Info, Variation};
 use crate::engine::job::Emit;
+use crate::engine::limits::Limits;
 use crate::engine::options::Options;
-use crate::engine::{Answer, Event, Info, Limits, Variation};
-use crate::model::{Bound, Control, Depth, Full, Meter, Outcome, Score};
+use crate::engine::playable::Solvable;
+use crate::model::{Board, Bound, Depth, Full, NotationError, Outcome, Score};
+use crate::runtime::{Control, Meter};
+use crate::search::Algorithm;
 use crate::search::puzzle::{self, Extent, Findings, Halt, Order, Quest};
 
+/// A search this small is finished even after a `stop`.
+pub const GRACE: u64 = 1000;
 const REPORT_INTERVAL: Duration = Duration::from_secs(1);
 /// A short `String`, and the block that the allocator gives it.
 const BYTES_A_MOVE: usize = 56;
@@ -80,7 +84,7 @@ impl<B: Solvable> Request<B> {
                         Algorithm::ALL.iter().find(|&&(_, listed)| listed == other).map_or("", |&(name, _)| name);
                     emit(Event::Error(format!("'{name}' needs two players, and {} is a puzzle; using auto", B::NAME)));
                 }
-                B::ORDER
+                if B::WANTS_SHORTEST { Order::BreadthFirst } else { Order::DepthFirst }
             }
         }
     }
@@ -144,7 +148,7 @@ impl<B: Solvable> Request<B> {
     fn solved(&self, moves: &[B::Move]) -> Variation {
         Variation {
             depth: Depth::try_from(moves.len()).unwrap_or(Depth::MAX),
-            reach: moves.len(),
+            seldepth: moves.len(),
             score: Score::win_at(0),
             bound: Bound::Exact,
             chances: self.options.shows_chances.then_some([1000, 0, 0]),
@@ -166,6 +170,14 @@ impl<B: Solvable> Request<B> {
     }
 }
 
+pub fn legal_move<B: Board>(board: &B, word: &str) -> Result<B::Move, NotationError> {
+    board.check_equipment().map_err(NotationError::Unequipped)?;
+    if board.is_solved() {
+        return Err(NotationError::GameOver(word.into()));
+    }
+    board.parse_move(word).ok_or_else(|| NotationError::IllegalMove(word.into()))
+}
+
 fn search_board<B: Solvable>(board: &B, quest: Quest, meter: &mut Meter) -> Findings<B::Move> {
     match board.puzzle(quest.bytes) {
         Ok(puzzle) => puzzle::search(puzzle, quest, meter),
@@ -177,7 +189,7 @@ fn search_board<B: Solvable>(board: &B, quest: Quest, meter: &mut Meter) -> Find
 fn undecided(any_move: &impl ToString, extent: Extent) -> Variation {
     Variation {
         depth: Depth::try_from(extent.depth.max(1)).unwrap_or(Depth::MAX),
-        reach: extent.depth.max(1),
+        seldepth: extent.depth.max(1),
         score: Score::DRAW,
         bound: Bound::Exact,
         chances: None,

@@ -4,14 +4,17 @@ mod search;
 
 use std::time::Duration;
 
-use super::catalog::Playable;
+use super::any_game::AnyGame;
+use super::event::Event;
 use super::job::{self, Job};
+use super::limits::Limits;
 use super::options::Options;
-use super::{Algorithm, AnyGame, Event, Limits};
-use crate::model::{Depth, Evaluator, NotationError, Outcome, Path, Player, Score, Stopped, Style};
+use super::playable::Playable;
+use crate::model::{Depth, Evaluator, NotationError, Outcome, Path, Player, Score, Style};
 use crate::network::{Shape, Source};
+use crate::runtime::Stopped;
 use crate::search::perft::perft;
-use crate::search::solve;
+use crate::search::{Algorithm, Goal, auto};
 use crate::table::Store;
 use search::Request;
 
@@ -32,14 +35,9 @@ fn evaluator<G: Playable>(options: &Options) -> G::Evaluator {
     G::Evaluator::create(options.network.clone().filter(|network| Some(network.shape) == G::Evaluator::SHAPE))
 }
 
-fn start<G: Playable>(options: &Options) -> G {
-    let of_variant = options.style.pockets.and_then(|pockets| G::parse(pockets.start, options.style).ok());
-    of_variant.unwrap_or_else(|| G::start(options.seed))
-}
-
 impl<G: Playable> TwoPlayer<G> {
     pub fn new(options: &Options) -> Self {
-        let position = start(options);
+        let position = G::styled_start(options.seed, options.style);
         Self { position, path: Path::default(), earlier: Default::default(), evaluator: evaluator::<G>(options) }
     }
 
@@ -50,6 +48,24 @@ impl<G: Playable> TwoPlayer<G> {
         let mv = self.position.parse_move(word, style)?;
         let is_forbidden = self.path.forbids(&self.position, &self.position.after(mv));
         if is_forbidden { Err(NotationError::IllegalMove(word.into())) } else { Ok(mv) }
+    }
+
+    fn request(&self, limits: &Limits, target: Option<Duration>, options: &Options) -> Request<G> {
+        let named: Vec<_> = limits.moves.iter().map(|word| self.legal_move(word, options.style)).collect();
+        let mut moves = self.path.moves(&self.position).to_vec();
+        if named.iter().any(Result::is_ok) {
+            moves.retain(|&mv| named.contains(&Ok(mv)));
+        }
+        let Limits { depth, mate, solve, .. } = *limits;
+        Request {
+            root: self.position.clone(),
+            path: self.path.clone(),
+            moves,
+            evaluator: self.evaluator.clone(),
+            goal: Goal { depth, mate, solve, time: target, nodes: None, lines: options.lines },
+            options: options.clone(),
+            fault: named.into_iter().find_map(Result::err).map(|error| format!("searchmoves: {error}")),
+        }
     }
 
     /// Plays one written move, and before it a forced one that was left out. Counts them in `plies`.
@@ -68,7 +84,8 @@ impl<G: Playable> TwoPlayer<G> {
 
 impl<G: Playable> AnyGame for TwoPlayer<G> {
     fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError> {
-        self.position = text.map_or_else(|| Ok(start(options)), |text| G::parse(text, options.style))?;
+        self.position = text
+            .map_or_else(|| Ok(G::styled_start(options.seed, options.style)), |text| G::parse(text, options.style))?;
         self.path = Path::default();
         self.earlier.clear();
         Ok(())
@@ -127,7 +144,7 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
         G::Evaluator::SHAPE
     }
 
-    fn reload_evaluator(&mut self, options: &Options) {
+    fn reload(&mut self, options: &Options) {
         self.evaluator = evaluator::<G>(options);
     }
 
@@ -140,14 +157,14 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
     }
 
     fn warm_up(&self, store: &mut Store, options: &Options) {
-        if options.algorithm == Algorithm::Auto && !G::SAMPLING.is_strongest {
+        if options.algorithm == Algorithm::Auto {
             // A lack of memory is reported by the search that needs it.
-            let _ = solve::warm_up(&self.position, store);
+            let _ = auto::warm_up(&self.position, store);
         }
     }
 
     fn search(&self, limits: &Limits, target: Option<Duration>, options: &Options) -> Job {
-        let request = Request::new(self, limits, target, options);
+        let request = self.request(limits, target, options);
         Box::new(move |resources, control, emit| Event::Answer(request.answer(resources, control, emit)))
     }
 

@@ -1,47 +1,28 @@
 //! One `go` in a two-player game: runs the algorithm, and makes sure of an answer in words.
 
-use std::time::Duration;
-
-use super::TwoPlayer;
-use crate::engine::catalog::Playable;
+use crate::engine::event::{Answer, Event, Info, Variation};
 use crate::engine::job::{self, Emit, Resources};
 use crate::engine::options::Options;
-use crate::engine::{Answer, Event, Info, Limits, Variation, algorithm};
-use crate::model::{Control, Outcome, Path, Score, Tablebase};
+use crate::engine::playable::Playable;
+use crate::model::{Outcome, Path, Score, Tablebase};
 use crate::network::Source;
+use crate::runtime::Control;
+use crate::search::handicap::Handicap;
 use crate::search::{Goal, Line, Progress, Task, Verdict};
 
 /// All that a search needs, copied so that it can leave the engine thread.
 pub struct Request<G: Playable> {
-    root: G,
-    path: Path,
-    moves: Vec<G::Move>,
-    evaluator: G::Evaluator,
-    goal: Goal,
-    options: Options,
+    pub root: G,
+    pub path: Path,
+    pub moves: Vec<G::Move>,
+    pub evaluator: G::Evaluator,
+    pub goal: Goal,
+    pub options: Options,
     /// The first word of `searchmoves` that names no legal move.
-    fault: Option<String>,
+    pub fault: Option<String>,
 }
 
 impl<G: Playable> Request<G> {
-    pub fn new(game: &TwoPlayer<G>, limits: &Limits, target: Option<Duration>, options: &Options) -> Self {
-        let named: Vec<_> = limits.moves.iter().map(|word| game.legal_move(word, options.style)).collect();
-        let mut moves = game.path.moves(&game.position).to_vec();
-        if named.iter().any(Result::is_ok) {
-            moves.retain(|&mv| named.contains(&Ok(mv)));
-        }
-        let Limits { depth, mate, solve, .. } = *limits;
-        Self {
-            root: game.position.clone(),
-            path: game.path.clone(),
-            moves,
-            evaluator: game.evaluator.clone(),
-            goal: Goal { depth, mate, solve, time: target, nodes: None, lines: options.lines },
-            options: options.clone(),
-            fault: named.into_iter().find_map(Result::err).map(|error| format!("searchmoves: {error}")),
-        }
-    }
-
     pub fn answer(&self, resources: &mut Resources, control: &Control, emit: Emit) -> Answer {
         if let Some(fault) = &self.fault {
             emit(Event::Error(fault.clone()));
@@ -69,7 +50,7 @@ impl<G: Playable> Request<G> {
         Verdict { proof: self.goal.solve.then_some(outcome), ..Verdict::new(vec![line], 0) }
     }
 
-    fn search(&self, Resources { store, crew }: &mut Resources, control: &Control, emit: Emit) -> Verdict<G::Move> {
+    fn search(&self, Resources { store, pool }: &mut Resources, control: &Control, emit: Emit) -> Verdict<G::Move> {
         let report = |progress: Progress<G::Move>| {
             emit(match progress {
                 Progress::Lines { lines, permille_full } => Event::Info(self.info(lines, permille_full, control)),
@@ -80,11 +61,12 @@ impl<G: Playable> Request<G> {
         };
         let Self { root, path, moves, evaluator, goal, options, .. } = self;
         // A tablebase knows no mates, and proves nothing that the rules of repetition could undo.
-        let tablebase = options.tablebase.as_ref().filter(|_| goal.mate.is_none() && !goal.solve);
-        let tablebase = tablebase.and_then(|any| any.downcast_ref::<Box<dyn Tablebase<G>>>()).map(Box::as_ref);
+        let tablebase = options.equipment.get::<Box<dyn Tablebase<G>>>().filter(|_| goal.mate.is_none() && !goal.solve);
+        let tablebase = tablebase.as_deref().map(Box::as_ref);
         let (goal, seed, report) = (*goal, options.seed, &report);
-        let task = Task { root, path, moves, evaluator, tablebase, goal, seed, control, crew, report };
-        let verdict = job::guarded(emit, || algorithm::search(&task, options, store))
+        let task = Task { root, path, moves, evaluator, tablebase, goal, seed, control, pool, report };
+        let handicap = options.limits_strength.then(|| Handicap::of(options.elo));
+        let verdict = job::guarded(emit, || options.algorithm.search(&task, options.aids, handicap, store))
             .and_then(|result| result.map_err(|error| emit(Event::Error(format!("Hash: {error}")))).ok());
         let mut verdict = verdict.unwrap_or_else(|| {
             // After a failure, what the search left behind cannot be trusted.
@@ -93,7 +75,7 @@ impl<G: Playable> Request<G> {
         });
         if verdict.lines.is_empty() {
             let first_move = || vec![Line::exact(1, Score::DRAW, vec![moves[0]])];
-            verdict.lines = job::guarded(emit, || task.glance()).unwrap_or_else(first_move);
+            verdict.lines = job::guarded(emit, || task.one_ply()).unwrap_or_else(first_move);
         }
         verdict
     }
@@ -114,8 +96,8 @@ impl<G: Playable> Request<G> {
             }
         }
         let chances = self.options.shows_chances.then(|| self.chances(line.score)).flatten();
-        let Line { depth, reach, score, bound, playouts, .. } = *line;
-        Variation { depth, reach, score, bound, chances, playouts, is_solution: false, moves }
+        let Line { depth, seldepth, score, bound, playouts, .. } = *line;
+        Variation { depth, seldepth, score: score.reported(), bound, chances, playouts, is_solution: false, moves }
     }
 
     fn chances(&self, score: Score) -> Option<[u32; 3]> {

@@ -2,16 +2,18 @@
 
 mod filler;
 mod slots;
+mod suite;
 mod words;
 
+use std::error::Error;
 use std::sync::Arc;
 
+use crate::model::equipment::{Flag, GameOption, Loaded};
 use crate::model::puzzle::split_rows;
-use crate::model::{Board, Full, NotationError};
+use crate::model::{Board, Equipment, Equipped, Full, NotationError};
 use filler::Filler;
 use slots::{BLOCK, OPEN, Slot};
-pub use words::WordList;
-use words::fold;
+use words::{WordList, fold};
 
 #[derive(Clone)]
 pub struct Anagram {
@@ -25,11 +27,27 @@ pub struct Anagram {
     list: Option<Arc<WordList>>,
 }
 
-impl Anagram {
-    pub fn use_words(&mut self, list: Option<Arc<WordList>>) {
-        self.list = list;
-    }
+fn load_words(path: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
+    *loaded = if path.is_empty() { None } else { Some(Arc::new(WordList::load(path.as_ref())?)) };
+    Ok(())
+}
 
+impl Equipped for Anagram {
+    const OPTIONS: &'static [GameOption] = &[GameOption { name: "WordList", load: load_words }];
+    const FLAGS: &'static [Flag] = &[Flag {
+        name: "word-list",
+        aliases: &["wordlist"],
+        value: Some("FILE"),
+        help: "Words for anagram grids, one a line [default: the system's]",
+        option: Some("WordList"),
+    }];
+
+    fn equip(&mut self, equipment: &Equipment) {
+        self.list = equipment.get();
+    }
+}
+
+impl Anagram {
     fn list(&self) -> Result<Arc<WordList>, String> {
         self.list.clone().map_or_else(WordList::system, Ok)
     }

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
-use crate::model::{encoding, mix};
+use crate::model::mix;
+use crate::runtime::text;
 
 /// A word's length fills the top byte of its key.
 pub const LONGEST_WORD: usize = 255;
@@ -70,7 +71,7 @@ impl WordList {
         if !path.metadata().map_err(|error| error.to_string())?.is_file() {
             return Err("it is not a plain file".into());
         }
-        let text = encoding::read_file(path).map_err(|error| error.to_string())?;
+        let text = text::read_file(path).map_err(|error| error.to_string())?;
         Some(Self::parse(&text)).filter(|list| !list.words.is_empty()).ok_or("it holds no words".into())
     }
 

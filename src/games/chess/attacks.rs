@@ -1,42 +1,12 @@
 //! The squares that each piece attacks. Square 0 is a1 and square 63 is h8.
 
+pub use super::magics::{bishop, rook};
 use crate::model::Player;
 
 pub const FILE_A: u64 = 0x0101_0101_0101_0101;
 pub const FILE_H: u64 = FILE_A << 7;
 pub const RANK_1: u64 = 0xff;
 pub const RANK_8: u64 = RANK_1 << 56;
-
-/// A perfect hash from the pieces in a slider's way to its place in the table of attacks.
-struct Magic {
-    mask: u64,
-    factor: u64,
-    shift: u32,
-    offset: u32,
-}
-
-include!(concat!(env!("OUT_DIR"), "/magics.rs"));
-
-static SLIDERS: [u64; SLIDER_ENTRIES] = bytemuck::must_cast(*include_bytes!(concat!(env!("OUT_DIR"), "/sliders.bin")));
-
-impl Magic {
-    #[inline(always)]
-    fn attacks(&self, occupied: u64) -> u64 {
-        let index = self.offset as usize + ((occupied & self.mask).wrapping_mul(self.factor) >> self.shift) as usize;
-        // SAFETY: the build script put `1 << (64 - shift)` entries at `offset`.
-        unsafe { *SLIDERS.get_unchecked(index) }
-    }
-}
-
-#[inline(always)]
-pub fn bishop(square: usize, occupied: u64) -> u64 {
-    BISHOP_MAGICS[square % 64].attacks(occupied)
-}
-
-#[inline(always)]
-pub fn rook(square: usize, occupied: u64) -> u64 {
-    ROOK_MAGICS[square % 64].attacks(occupied)
-}
 
 #[inline(always)]
 pub fn knight(square: usize) -> u64 {

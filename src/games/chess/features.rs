@@ -68,7 +68,7 @@ impl Features for Chess {
     }
 
     /// A piece anywhere, on its rank, on its file, and in its block of four squares.
-    fn families(input: usize) -> Vec<usize> {
+    fn factors(input: usize) -> Vec<usize> {
         let (piece, rank, file) = (input / 64, input / 8 % 8, input % 8);
         [0, 1 + rank, 9 + file, 17 + rank / 2 * 4 + file / 2].map(|place| piece * 33 + place).into()
     }

@@ -2,6 +2,7 @@
 
 use super::Chess;
 use super::attacks::{RANK_1, RANK_8};
+use super::notation::CHESS960;
 use super::notation::{parse_square, square_name};
 use super::piece::{Role, relative};
 use crate::games::bits::{Bits, bit};
@@ -85,7 +86,7 @@ impl Chess {
     fn wing_rook(&self, side: Player, wing: usize, style: Style) -> Option<usize> {
         let mut rooks = Bits(self.wings(side)[wing]);
         let rook = if wing == 0 { rooks.next() } else { rooks.last() }?;
-        (style.chess960 || Self::is_orthodox_castling(self.king(side), rook)).then_some(rook)
+        (style == CHESS960 || Self::is_orthodox_castling(self.king(side), rook)).then_some(rook)
     }
 
     pub(super) fn is_orthodox_castling(king: usize, rook: usize) -> bool {

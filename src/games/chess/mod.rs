@@ -1,16 +1,20 @@
 //! Chess and Chess960.
 
 mod attacks;
+mod epd;
 mod features;
 mod fen;
 mod lone_king;
+mod magics;
 mod movegen;
 mod notation;
+mod options;
+mod pgn;
 mod piece;
 mod position;
 mod record;
 mod san;
-pub mod syzygy;
+mod syzygy;
 mod tactics;
 #[cfg(test)]
 mod tests;
@@ -18,7 +22,8 @@ mod tests;
 pub use position::Chess;
 
 use crate::games::bits::has_several;
-use crate::model::{Game, Outcome, Player, Repetition, cpu};
+use crate::model::{Game, Outcome, Player, Repetition};
+use crate::runtime::cpu;
 use movegen::Count;
 use piece::{ChessMove, Role};
 

@@ -5,6 +5,8 @@ use super::piece::ChessMove;
 use crate::games::grid;
 use crate::model::{Game, Notation, NotationError, Style};
 
+/// Reads `KQkq` as X-FEN does, and writes castling as the king taking its rook.
+pub const CHESS960: Style = Style::switch("UCI_Chess960");
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 pub(super) fn square_name(square: usize) -> String {
@@ -20,12 +22,13 @@ pub(super) fn parse_square(word: &str) -> Option<usize> {
 
 /// Orthodox castling is written as the king's move. Elsewhere that would be ambiguous.
 fn written_destination(mv: ChessMove, style: Style) -> usize {
-    let is_kings_move = mv.is_castling() && !style.chess960 && Chess::is_orthodox_castling(mv.from(), mv.to());
+    let is_kings_move = mv.is_castling() && style != CHESS960 && Chess::is_orthodox_castling(mv.from(), mv.to());
     if is_kings_move { mv.castled_squares().0 } else { mv.to() }
 }
 
 impl Notation for Chess {
     const NAME: &'static str = "chess";
+    const STYLES: &'static [Style] = &[CHESS960];
 
     fn start(_: u64) -> Self {
         Self::from_fen(START, Style::default()).expect("the start position is valid")

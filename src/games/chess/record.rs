@@ -1,16 +1,18 @@
-//! Chess in PGN, and in a match.
+//! Chess in files, and in a match.
 
-use super::Chess;
+use super::notation::CHESS960;
+use super::{Chess, epd, pgn};
 use crate::games::bits::Bits;
 use crate::model::{Notation, Player, Refereed, Style};
+use crate::records::suite::{Entries, Source, Suite, each_line, listed};
 use crate::records::{Recorded, Syntax, Tag, tag};
 
 impl Recorded for Chess {
     const SYNTAX: Syntax = Syntax::Pgn;
 
     fn setup_tags(&self, style: Style) -> Vec<Tag> {
-        let mut tags = Vec::from_iter(style.chess960.then(|| tag("Variant", "Chess960")));
-        if style.chess960 || self.fen(style) != Self::start(0).fen(style) {
+        let mut tags = Vec::from_iter((style == CHESS960).then(|| tag("Variant", "Chess960")));
+        if style == CHESS960 || self.fen(style) != Self::start(0).fen(style) {
             tags.extend([tag("SetUp", 1), tag("FEN", self.fen(style))]);
         }
         tags
@@ -25,6 +27,16 @@ impl Recorded for Chess {
     }
 }
 
+impl Suite for Chess {
+    fn read(text: &str, source: &Source) -> Result<Entries, String> {
+        if pgn::is_pgn(text) {
+            listed(pgn::read(text, source.style))
+        } else {
+            each_line(text, |line| epd::read(line, source.style))
+        }
+    }
+}
+
 impl Refereed for Chess {
     const OPENING_PLIES: usize = 8;
     const DECISIVE_SCORE: Option<i32> = Some(800);
@@ -33,6 +45,6 @@ impl Refereed for Chess {
     fn needed_style(&self, style: Style) -> Style {
         let is_orthodox =
             |side| Bits(self.castling & self.side(side)).all(|rook| Self::is_orthodox_castling(self.king(side), rook));
-        Style { chess960: style.chess960 || !Player::BOTH.into_iter().all(is_orthodox), ..style }
+        if Player::BOTH.into_iter().all(is_orthodox) { style } else { CHESS960 }
     }
 }

@@ -3,7 +3,8 @@
 use super::piece::{ChessMove, Role};
 use super::{Chess, FIFTY_MOVES, attacks};
 use crate::games::bits::{Bits, bit};
-use crate::model::{Outcome, Playout, Score, Tactics, Threats, Tuning};
+use crate::model::{MoveOrder, Outcome, Playout, Quiescence, Scale, Score, Selectivity, Threats, Tuning, use_defaults};
+use crate::solver::Solver;
 
 impl Chess {
     /// The material that a move wins before any reply.
@@ -14,23 +15,7 @@ impl Chess {
     }
 }
 
-impl Playout for Chess {}
-
-impl Tactics for Chess {
-    const TUNING: Tuning = Tuning {
-        aspiration: 14,
-        reductions: true,
-        extends_forced: true,
-        static_cutoff: Some(70),
-        null_move: Some(180),
-        probable_cutoff: None,
-        futility: Some(95),
-        late_moves: Some(3),
-        exchange: Some(90),
-        singular: Some(20),
-    };
-    const BENCH_DEPTH: i32 = 12;
-
+impl Quiescence for Chess {
     #[inline]
     fn is_noisy(&self, mv: ChessMove) -> bool {
         if mv.is_plain() { self.role_at(mv.to()).is_some() } else { !mv.is_castling() }
@@ -52,16 +37,6 @@ impl Tactics for Chess {
 
     fn obvious_outcome(&self) -> Option<Outcome> {
         None
-    }
-
-    #[inline(always)]
-    fn promise(&self, mv: ChessMove) -> i32 {
-        16 * self.gain(mv)
-    }
-
-    #[inline(always)]
-    fn victim(&self, mv: ChessMove) -> usize {
-        self.role_at(mv.capture_square()).map_or(6, Role::index)
     }
 
     /// Static exchange evaluation: each side in turn recaptures with its cheapest piece, or stops.
@@ -103,6 +78,18 @@ impl Tactics for Chess {
         }
         taker == self.mover
     }
+}
+
+impl MoveOrder for Chess {
+    #[inline(always)]
+    fn move_score(&self, mv: ChessMove) -> i32 {
+        16 * self.gain(mv)
+    }
+
+    #[inline(always)]
+    fn victim(&self, mv: ChessMove) -> usize {
+        self.role_at(mv.capture_square()).map_or(6, Role::index)
+    }
 
     #[inline(always)]
     fn likely_key(&self, mv: ChessMove) -> Option<u64> {
@@ -140,7 +127,7 @@ impl Tactics for Chess {
     }
 
     #[inline(always)]
-    fn urgency(&self, mv: ChessMove, threats @ &[[pawns, minors, rooks, _], _]: &Threats) -> i32 {
+    fn threat_score(&self, mv: ChessMove, threats @ &[[pawns, minors, rooks, _], _]: &Threats) -> i32 {
         let role = self.moved_role(mv);
         let by_cheaper = [0, pawns, pawns, minors, rooks, 0][role.index()];
         let escape = (by_cheaper >> mv.from() & 1) as i32 - (by_cheaper >> mv.to() & 1) as i32;
@@ -151,6 +138,21 @@ impl Tactics for Chess {
     fn slot(&self, mv: ChessMove) -> usize {
         (self.mover.index() * 6 + self.moved_role(mv).index()) * 64 + mv.to()
     }
+}
+
+impl Selectivity for Chess {
+    const TUNING: Tuning = Tuning {
+        aspiration: 14,
+        reductions: true,
+        extends_forced: true,
+        static_cutoff: Some(70),
+        null_move: Some(180),
+        probable_cutoff: None,
+        futility: Some(95),
+        late_moves: Some(3),
+        exchange: Some(90),
+        singular: Some(20),
+    };
 
     fn null_move(&self) -> Option<Self> {
         // With only pawns left, passing may be the best move (zugzwang), so a null move proves nothing.
@@ -173,3 +175,10 @@ impl Tactics for Chess {
         Score(score.0 * (256 - i32::from(self.halfmove_clock.min(FIFTY_MOVES))) / 256)
     }
 }
+
+impl Scale for Chess {
+    const BENCH_DEPTH: i32 = 12;
+    const IS_SOLVABLE: bool = false;
+}
+
+use_defaults!(Chess: Solver, Playout);

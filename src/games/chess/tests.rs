@@ -2,11 +2,10 @@ use cozy_chess::Board;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::notation::CHESS960;
 use super::*;
-use crate::model::{Notation, Path, Random, Style, Tactics};
+use crate::model::{Notation, Path, Quiescence, Random};
 use crate::search::perft;
-
-const CHESS960: Style = Style { chess960: true, pockets: None };
 
 fn position(fen: &str) -> Chess {
     Chess::parse(fen, CHESS960).unwrap()

@@ -3,6 +3,7 @@
 mod geometry;
 mod notation;
 mod solver;
+mod suite;
 mod tactics;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,7 @@ use crate::games::pockets;
 use crate::model::{Notation, NotationError, Player, Refereed, Style};
 use crate::records::Recorded;
 
+const CFOUR: Style = Style::variant("cfour");
 const COLUMNS: &str = "123456789";
 
 impl ConnectFour {
@@ -30,13 +31,14 @@ fn read_stones(text: &str) -> Result<(Grid<Player>, Player), NotationError> {
 
 impl Notation for ConnectFour {
     const NAME: &'static str = "connect4";
+    const STYLES: &'static [Style] = &[CFOUR];
 
     fn start(_: u64) -> Self {
         Self { geometry: Geometry::STANDARD, own: 0, filled: 0, mover: Player::First, winner: None }
     }
 
     fn parse(text: &str, style: Style) -> Result<Self, NotationError> {
-        let (grid, mover) = if style.pockets.is_some() { pockets::parse(text, 63)? } else { read_stones(text)? };
+        let (grid, mover) = if style == CFOUR { pockets::parse(text, 63)? } else { read_stones(text)? };
         if grid.width > COLUMNS.len() || grid.width * (grid.height + 1) > 64 {
             return Err(NotationError::unexpected("up to 9 columns, with width × (height + 1) at most 64", text));
         }
@@ -58,7 +60,7 @@ impl Notation for ConnectFour {
     }
 
     fn text(&self, style: Style) -> String {
-        if style.pockets.is_some() {
+        if style == CFOUR {
             return pockets::text(&self.grid(), self.mover);
         }
         format!("{} {}", self.grid().text(), grid::letter_of(self.mover))
@@ -70,9 +72,9 @@ impl Notation for ConnectFour {
 
     fn move_text(&self, mv: Drop, style: Style) -> String {
         let (column, row) = (self.geometry.column_of(mv.cell()), u32::from(mv.0) % (self.geometry.height + 1));
-        match style.pockets {
-            Some(_) => pockets::drop_text(row as usize * COLUMNS.len() + column as usize, COLUMNS.len()),
-            None => (column + 1).to_string(),
+        match style {
+            CFOUR => pockets::drop_text(row as usize * COLUMNS.len() + column as usize, COLUMNS.len()),
+            _ => (column + 1).to_string(),
         }
     }
 

@@ -3,9 +3,12 @@
 use super::geometry::{Geometry, specialised};
 use super::{ConnectFour, Drop, solver};
 use crate::model::{
-    Endgame, Evaluator, Heuristic, Probed, Score, Stateless, Stopped, Tactics, Tools, Tuning, Window, cpu,
+    Equipped, Evaluator, Heuristic, MoveOrder, Quiescence, Scale, Score, Selectivity, Stateless, Tuning, Window,
+    use_defaults,
 };
 use crate::network::Evaluated;
+use crate::runtime::cpu;
+use crate::solver::{Endgame, Probed, Solver, Tools, Unproven};
 
 /// Open lines, and threats. When the board fills up, each player is forced into every second row,
 /// so a threat in one's own rows is worth far more.
@@ -43,17 +46,9 @@ impl Evaluated for ConnectFour {
     type Evaluator = Stateless;
 }
 
-impl Tactics for ConnectFour {
-    const TUNING: Tuning = Tuning { reductions: true, ..Tuning::SOUND };
-    const BENCH_DEPTH: i32 = 20;
-
-    fn expected_moves(&self) -> u32 {
-        // Only the opening takes time: the rest is soon solved.
-        self.empties().saturating_sub(24) / 2 + 3
-    }
-
+impl MoveOrder for ConnectFour {
     /// Wins, then blocks, then the centre.
-    fn promise(&self, mv: Drop) -> i32 {
+    fn move_score(&self, mv: Drop) -> i32 {
         specialised!(geometry = self.geometry => {
             let completes = |discs: u64| i32::from(geometry.has_four(discs | mv.cell()));
             let column = geometry.column_of(mv.cell());
@@ -61,14 +56,20 @@ impl Tactics for ConnectFour {
                 + 500 * column.min(geometry.width - 1 - column) as i32
         })
     }
+}
 
+impl Selectivity for ConnectFour {
+    const TUNING: Tuning = Tuning { reductions: true, ..Tuning::SOUND };
+}
+
+impl Solver for ConnectFour {
     fn endgame(&self) -> Option<Endgame> {
         let empties = self.empties();
         Some(Endgame { plies: empties as usize, nodes: (0.72 * f64::from(empties) - 4.0).exp2() })
     }
 
-    fn probe<E: Evaluator<Self>>(&self, beta: Score, tools: Tools<E>) -> Result<Probed<Self>, Stopped> {
-        solver::probe(self, beta, tools)
+    fn probe<E: Evaluator<Self>>(&self, beta: Score, tools: Tools<E>) -> Result<Probed<Self>, Unproven> {
+        Ok(solver::probe(self, beta, tools)?)
     }
 
     /// First whether the game is won or lost, then ever quicker ways to end it.
@@ -76,3 +77,14 @@ impl Tactics for ConnectFour {
         Score(1).clamp(known.alpha + 1, known.beta)
     }
 }
+
+impl Scale for ConnectFour {
+    const BENCH_DEPTH: i32 = 20;
+
+    fn expected_moves(&self) -> u32 {
+        // Only the opening takes time: the rest is soon solved.
+        self.empties().saturating_sub(24) / 2 + 3
+    }
+}
+
+use_defaults!(ConnectFour: Quiescence, Equipped);

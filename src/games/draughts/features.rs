@@ -49,7 +49,7 @@ impl Features for Draughts {
 }
 
 impl Embedded for Draughts {
-    const NETWORK: &'static [u8] = include_bytes!("draughts.net");
+    const NETWORK: &'static [u8] = include_bytes!(env!("DRAUGHTS_NETWORK"));
 }
 
 impl Evaluated for Draughts {

@@ -8,6 +8,7 @@ mod moves;
 mod notation;
 mod position;
 mod record;
+mod suite;
 mod tactics;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,8 @@ mod tests;
 pub use position::Draughts;
 
 use crate::games::bits::bit;
-use crate::model::{Game, Move, Outcome, Player, Repetition, Tactics, cpu};
+use crate::model::{Game, Move, Outcome, Player, Quiescence, Repetition};
+use crate::runtime::cpu;
 use moves::DraughtsMove;
 
 impl Game for Draughts {

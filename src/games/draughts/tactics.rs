@@ -4,22 +4,12 @@ use super::Draughts;
 use super::board::CELLS;
 use super::moves::DraughtsMove;
 use super::position::KING_PLIES;
-use crate::model::{Game, Playout, Score, Tactics, Tuning, VICTIMS, mix};
+use crate::model::{
+    Equipped, Game, MoveOrder, Playout, Quiescence, Scale, Score, Selectivity, Tuning, VICTIMS, mix, use_defaults,
+};
+use crate::solver::Solver;
 
-impl Playout for Draughts {}
-
-impl Tactics for Draughts {
-    /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
-    /// Combinations open with quiet sacrifices, so being behind is no reason to skip quiet moves.
-    const TUNING: Tuning =
-        Tuning { aspiration: 10, reductions: true, static_cutoff: Some(30), singular: Some(20), ..Tuning::SOUND };
-    const BENCH_DEPTH: i32 = 12;
-
-    /// Many moves are forced, and cost no time.
-    fn expected_moves(&self) -> u32 {
-        12 + (self.sides[0] | self.sides[1]).count_ones() / 2
-    }
-
+impl Quiescence for Draughts {
     #[inline]
     fn is_noisy(&self, mv: DraughtsMove) -> bool {
         mv.is_capture()
@@ -42,10 +32,12 @@ impl Tactics for Draughts {
     fn is_forced(&self) -> bool {
         self.must_capture
     }
+}
 
+impl MoveOrder for Draughts {
     /// All legal captures take equally many pieces, so only kings won or made set them apart.
     #[inline]
-    fn promise(&self, mv: DraughtsMove) -> i32 {
+    fn move_score(&self, mv: DraughtsMove) -> i32 {
         8000 * (i32::from(self.crowns(mv)) + i32::from(mv.taken() & self.kings != 0))
     }
 
@@ -64,6 +56,13 @@ impl Tactics for Draughts {
         };
         (self.mover.index() * 5 + manner) * CELLS + mv.to()
     }
+}
+
+impl Selectivity for Draughts {
+    /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
+    /// Combinations open with quiet sacrifices, so being behind is no reason to skip quiet moves.
+    const TUNING: Tuning =
+        Tuning { aspiration: 10, reductions: true, static_cutoff: Some(30), singular: Some(20), ..Tuning::SOUND };
 
     #[inline]
     fn structures(&self) -> Option<[u64; 3]> {
@@ -81,3 +80,15 @@ impl Tactics for Draughts {
         Score(score.0 * (FLOOR + self.plies_to_draw() as i32) / 64)
     }
 }
+
+impl Scale for Draughts {
+    const BENCH_DEPTH: i32 = 12;
+    const IS_SOLVABLE: bool = false;
+
+    /// Many moves are forced, and cost no time.
+    fn expected_moves(&self) -> u32 {
+        12 + (self.sides[0] | self.sides[1]).count_ones() / 2
+    }
+}
+
+use_defaults!(Draughts: Solver, Playout, Equipped);

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use super::Draughts;
 use super::moves::DraughtsMove;
-use crate::model::{Changes, Features, Game, Move, Notation, Outcome, Player, Random, SLOTS, Style, Tactics};
+use crate::model::{
+    Changes, Features, Game, Move, MoveOrder, Notation, Outcome, Player, Quiescence, Random, SLOTS, Style,
+};
 
-const STYLE: Style = Style { chess960: false, pockets: None };
+const STYLE: Style = Style::PLAIN;
 const DIAGONALS: [Point; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 
 /// Row and column, from the top left.

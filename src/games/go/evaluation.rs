@@ -2,8 +2,12 @@
 
 use super::geometry::{Cell, Point};
 use super::{Go, Vertex};
-use crate::model::{Depth, Heuristic, Player, Prior, Stateless, Tactics};
+use crate::model::{
+    Depth, Equipped, Heuristic, MoveOrder, Player, Prior, Quiescence, Scale, Selectivity, Stateless, use_defaults,
+};
 use crate::network::Evaluated;
+use crate::records::Suite;
+use crate::solver::Solver;
 
 const POINT: i32 = 100;
 
@@ -35,15 +39,20 @@ impl Evaluated for Go {
     type Evaluator = Stateless;
 }
 
-impl Tactics for Go {
-    const BENCH_DEPTH: Depth = 1;
-
-    fn expected_moves(&self) -> u32 {
-        (self.board.empties().len() as u32 / 3).max(10)
-    }
-
-    fn promise(&self, mv: Vertex) -> i32 {
+impl MoveOrder for Go {
+    fn move_score(&self, mv: Vertex) -> i32 {
         let Prior { wins, losses } = self.first_impression(mv);
         (4000 * wins / (wins + losses)) as i32
     }
 }
+
+impl Scale for Go {
+    const BENCH_DEPTH: Depth = 1;
+    const IS_SOLVABLE: bool = false;
+
+    fn expected_moves(&self) -> u32 {
+        (self.board.empties().len() as u32 / 3).max(10)
+    }
+}
+
+use_defaults!(Go: Quiescence, Selectivity, Solver, Equipped, Suite);

@@ -4,6 +4,7 @@ mod board;
 mod evaluation;
 mod geometry;
 pub mod handicap;
+mod history;
 mod notation;
 mod patterns;
 mod policy;
@@ -17,6 +18,7 @@ mod tests;
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
+pub use history::History;
 pub use survey::{Status, Survey};
 
 use crate::model::{Game, Move, Outcome, Player, Repetition, mix};

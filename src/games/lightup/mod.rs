@@ -7,11 +7,12 @@ mod deduce;
 mod layout;
 mod lessons;
 mod solver;
+mod suite;
 
 use std::sync::Arc;
 
 use crate::model::puzzle::parse_cell;
-use crate::model::{Board, Full, NotationError};
+use crate::model::{Board, Equipped, Full, NotationError};
 use layout::{Lamp, Layout, Square};
 use solver::Solver;
 
@@ -53,6 +54,8 @@ impl LightUp {
         }
     }
 }
+
+impl Equipped for LightUp {}
 
 impl Board for LightUp {
     const NAME: &'static str = "lightup";

@@ -54,7 +54,7 @@ impl Features for Othello {
 }
 
 impl Embedded for Othello {
-    const NETWORK: &'static [u8] = include_bytes!("othello.net");
+    const NETWORK: &'static [u8] = include_bytes!(env!("OTHELLO_NETWORK"));
 }
 
 impl Evaluated for Othello {

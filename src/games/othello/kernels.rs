@@ -123,7 +123,7 @@ pub mod avx2 {
     impl Avx2 {
         #[inline(always)]
         pub fn detect() -> Option<Self> {
-            crate::model::cpu::has_avx2().then_some(Self(()))
+            crate::runtime::cpu::has_avx2().then_some(Self(()))
         }
 
         #[inline(always)]
@@ -182,7 +182,7 @@ pub mod avx2 {
         #[inline(always)]
         fn enter<R>(self, body: impl FnOnce() -> R) -> R {
             // SAFETY: an `Avx2` exists only where `has_avx2` holds.
-            unsafe { crate::model::cpu::with_avx2(body) }
+            unsafe { crate::runtime::cpu::with_avx2(body) }
         }
     }
 }

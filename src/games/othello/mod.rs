@@ -5,6 +5,7 @@ mod kernels;
 mod notation;
 mod record;
 mod solver;
+mod suite;
 mod tactics;
 #[cfg(test)]
 mod tests;

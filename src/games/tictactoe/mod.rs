@@ -7,8 +7,13 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use crate::model::{Game, Heuristic, Move, Outcome, Player, Playout, Random, Stateless, Tactics, mix};
+use crate::model::{
+    Equipped, Game, Heuristic, Move, MoveOrder, Outcome, Player, Playout, Quiescence, Random, Scale, Selectivity,
+    Stateless, mix, use_defaults,
+};
 use crate::network::Evaluated;
+use crate::records::Suite;
+use crate::solver::Solver;
 use cells::{Cells, DIRECTIONS, STRIDE};
 
 static STONE_KEYS: LazyLock<[[u64; 256]; 2]> = LazyLock::new(|| {
@@ -125,11 +130,9 @@ impl Evaluated for TicTacToe {
     type Evaluator = Stateless;
 }
 
-impl Playout for TicTacToe {}
-
-impl Tactics for TicTacToe {
+impl MoveOrder for TicTacToe {
     /// Long runs first, the mover's before the opponent's; then cells with room around them.
-    fn promise(&self, Cell(cell): Cell) -> i32 {
+    fn move_score(&self, Cell(cell): Cell) -> i32 {
         let along = |step| {
             let run = |cells: Cells| cells.runs(cell.into(), step, self.length - 1) as i32;
             let weight = |player: Player| {
@@ -141,3 +144,5 @@ impl Tactics for TicTacToe {
         DIRECTIONS.into_iter().map(along).sum()
     }
 }
+
+use_defaults!(TicTacToe: Quiescence, Selectivity, Solver, Scale, Playout, Equipped, Suite);

@@ -7,6 +7,12 @@ use crate::games::pockets;
 use crate::model::{Notation, NotationError, Player, Refereed, Style, mix};
 use crate::records::Recorded;
 
+/// Cute Chess's variants, which it writes as pawns dropped from pockets. The rules go by the name.
+const TICTACTOE: Style = Style::variant("tictactoe");
+/// A line of more than five does not win.
+const GOMOKU: Style = Style::variant("gomoku");
+const FREESTYLE: Style = Style::variant("gomokufreestyle");
+
 impl TicTacToe {
     fn grid(&self) -> Grid<char> {
         let width = usize::from(self.width);
@@ -32,17 +38,26 @@ fn read_stones(text: &str) -> Result<((Grid<Player>, Player), u8), NotationError
 
 impl Notation for TicTacToe {
     const NAME: &'static str = "tictactoe";
+    const STYLES: &'static [Style] = &[TICTACTOE, GOMOKU, FREESTYLE];
 
     fn start(_: u64) -> Self {
         Self::parse("3/3/3", Style::default()).expect("the start position is valid")
     }
 
+    fn styled_start(seed: u64, style: Style) -> Self {
+        match style {
+            GOMOKU | FREESTYLE => Self::parse(&["15"; 15].join("/"), style).expect("the start position is valid"),
+            _ => Self::start(seed),
+        }
+    }
+
     fn parse(text: &str, style: Style) -> Result<Self, NotationError> {
-        let ((grid, mover), length) = match style.pockets {
-            Some(variant) => (pockets::parse(text, LONGEST_SIDE)?, variant.line),
-            None => read_stones(text)?,
+        let ((grid, mover), length) = match style {
+            TICTACTOE => (pockets::parse(text, LONGEST_SIDE)?, 3),
+            GOMOKU | FREESTYLE => (pockets::parse(text, LONGEST_SIDE)?, 5),
+            _ => read_stones(text)?,
         };
-        let is_exact = style.pockets.is_some_and(|variant| variant.is_exact);
+        let is_exact = style == GOMOKU;
         let (width, height) = (grid.width as u8, grid.height as u8);
         let key = mix(u64::from_le_bytes([width, height, length, 0, 0, 0, 0, 0]));
         let (stones, board, empty_cells) = (Default::default(), Cells::default(), width * height);
@@ -58,7 +73,7 @@ impl Notation for TicTacToe {
     }
 
     fn text(&self, style: Style) -> String {
-        if style.pockets.is_some() {
+        if Self::STYLES.contains(&style) {
             return pockets::text(&self.grid(), self.mover);
         }
         format!("{} {} {}", self.grid().text(), grid::letter_of(self.mover), self.length)
@@ -69,7 +84,7 @@ impl Notation for TicTacToe {
     }
 
     fn move_text(&self, Cell(cell): Cell, style: Style) -> String {
-        let name = if style.pockets.is_some() { pockets::drop_text } else { grid::cell_name };
+        let name = if Self::STYLES.contains(&style) { pockets::drop_text } else { grid::cell_name };
         name(cell.into(), STRIDE)
     }
 }

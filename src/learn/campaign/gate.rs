@@ -6,8 +6,7 @@ use cpu_time::ProcessTime;
 
 use super::Failure;
 use crate::arena::{EngineSpec, Launch, Match, MoveLimits, Openings, Sprt, Totals};
-use crate::engine::catalog::GameId;
-use crate::engine::{Blocking, Limits};
+use crate::engine::{Blocking, GameId, Limits};
 
 pub const SPRT: Sprt = Sprt { elo0: 0.0, elo1: 15.0 };
 /// The best network's nodes a move. Unlike a clock, they are fair on a busy machine.

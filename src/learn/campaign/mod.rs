@@ -17,9 +17,9 @@ use cpu_time::ProcessTime;
 
 use super::data::{self, Dataset, Labelling};
 use super::selfplay::{Output, SelfPlay};
-use super::trainer::{Decay, Schedule, Trainer};
+use super::trainer::{self, Decay, Schedule, Trainer};
 use crate::arena::{Totals, Verdict};
-use crate::engine::catalog::{GameId, Learnable};
+use crate::engine::{GameId, Learnable};
 use crate::model::Random;
 use crate::network::{BLOCK, Network, Shape, Source};
 use folder::{BEST, CHECKPOINT, Folder, START};
@@ -48,11 +48,11 @@ pub struct Recipe {
 impl Recipe {
     /// The most Elo per core-hour in chess, of those in `docs/performance.md`.
     pub const DEFAULT: Self = Self {
-        nodes: 300,
-        positions: 2_000_000,
+        nodes: 80,
+        positions: 8_000_000,
         neurons: None,
-        labelling: Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None },
-        schedule: Schedule { epochs: 6, rate: 0.002, decay: Decay { to_zero: 0.0, to_start: 1.0 }, seed: 0 },
+        labelling: Labelling { look_ahead: 4.0, result_weight: 0.0, max_lead: None },
+        schedule: Schedule { epochs: 4, rate: 0.001, decay: Decay { to_zero: 0.0, to_start: 2.0 }, seed: 0 },
     };
 }
 
@@ -95,7 +95,7 @@ impl<'a> Campaign<'a> {
         let first = match (known, start) {
             (Some(name), _) => folder.network(name)?,
             (None, Some(start)) => start,
-            (None, None) => G::Evaluator::create(None).network().cloned().ok_or("the game has no network")?,
+            (None, None) => G::Evaluator::create(None).network().cloned().unwrap_or_else(trainer::blank::<G>),
         };
         for name in [BEST, START].into_iter().filter(|name| !folder.has(name)) {
             folder.write(name, &first.to_bytes())?;

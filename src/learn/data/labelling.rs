@@ -2,7 +2,8 @@
 
 use super::tape::{Label, Recorder, Tape};
 use crate::learn::selfplay::file::{self, ScoredGame};
-use crate::model::{Features, Notation, Outcome, Player, Tactics, cpu, mix};
+use crate::model::{Features, Notation, Outcome, Player, Quiescence, mix};
+use crate::runtime::cpu;
 
 /// One game in this many is held out. Whole games are, since a game's positions are much alike.
 const HELD_OUT_ONE_IN: u64 = 50;
@@ -44,7 +45,7 @@ pub struct Labelled {
 }
 
 impl Labelling {
-    pub fn label<G: Features + Tactics + Notation>(&self, chunk: &[u8]) -> Labelled {
+    pub fn label<G: Features + Quiescence + Notation>(&self, chunk: &[u8]) -> Labelled {
         let (mut labelled, mut scratch) = (Labelled::default(), Tape::default());
         for game in file::games_in(chunk) {
             let replayed = game.and_then(|game| {
@@ -77,7 +78,7 @@ impl Labelling {
 
     /// Gives `None` if a move is illegal.
     #[inline(always)]
-    fn replay<G: Features + Tactics>(&self, game: &ScoredGame, mut position: G, tape: &mut Tape) -> Option<()> {
+    fn replay<G: Features + Quiescence>(&self, game: &ScoredGame, mut position: G, tape: &mut Tape) -> Option<()> {
         let chance = |score: i32| logistic(score as f32 / G::SCALE as f32);
         let results = [game.outcome, -game.outcome].map(|outcome| match outcome {
             Outcome::Margin(margin) => (chance(margin), margin.signum()),

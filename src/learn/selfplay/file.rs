@@ -1,4 +1,4 @@
-//! The self-play file. `docs/training.md` gives its layout.
+//! The self-play file. `docs/formats.md` gives its layout.
 //!
 //! Every game is a frame of its own, with a mark and a checksum. So files can be appended to after
 //! a kill, or joined with `cat`, and damage costs only the games that it touches.

@@ -11,7 +11,8 @@ use std::thread;
 
 use parking_lot::Mutex;
 
-use crate::model::{Control, Crew, Evaluator, Features, Move, Notation, Path, Player, Random, Tactics};
+use crate::model::{Evaluator, Features, Move, Notation, Path, Player, Random, Selectivity};
+use crate::runtime::{Control, ThreadPool};
 use crate::search::{Goal, Line, Task, tournament};
 use crate::table::Store;
 use adjudication::Adjudicator;
@@ -87,7 +88,7 @@ impl<E> SelfPlay<E> {
         played: impl FnMut(&Output) -> ControlFlow<()> + Send,
     ) -> io::Result<()>
     where
-        G: Features + Tactics + Notation,
+        G: Features + Selectivity + Notation,
         E: Evaluator<G>,
     {
         let (next, end) = (AtomicU64::new(output.games), AtomicU64::new(output.games.saturating_add(games)));
@@ -115,7 +116,7 @@ impl<E> SelfPlay<E> {
 
     fn play<G>(&self, random: &mut Random, output: &Mutex<&mut Output>) -> io::Result<ScoredGame>
     where
-        G: Features + Tactics + Notation,
+        G: Features + Selectivity + Notation,
         E: Evaluator<G>,
     {
         let mut store = Store::new(TABLE_MEBIBYTES);
@@ -125,7 +126,8 @@ impl<E> SelfPlay<E> {
             let line = self.think(&position, &path, &mut store)?;
             let is_last = redraws == MOST_REDRAWS;
             let is_level = self.max_lead.is_none_or(|most| line.score.0.abs() <= most);
-            if (is_level || is_last) && output.lock().claim(position.key(), is_last) || is_last {
+            let is_new = (is_level || is_last) && output.lock().claim(position.key(), is_last);
+            if is_new || is_last {
                 break (position, path, opening, line);
             }
             redraws += 1;
@@ -147,7 +149,7 @@ impl<E> SelfPlay<E> {
         Ok(ScoredGame { outcome, opening, moves })
     }
 
-    fn think<G: Tactics>(&self, root: &G, path: &Path, store: &mut Store) -> io::Result<Line<G::Move>>
+    fn think<G: Selectivity>(&self, root: &G, path: &Path, store: &mut Store) -> io::Result<Line<G::Move>>
     where
         E: Evaluator<G>,
     {
@@ -160,11 +162,11 @@ impl<E> SelfPlay<E> {
             goal: Goal { nodes: Some(self.nodes), ..Goal::default() },
             seed: self.seed,
             control: &Control::new(Some(self.nodes.saturating_mul(NODE_OVERRUN)), None),
-            crew: &Crew::default(),
+            pool: &ThreadPool::default(),
             report: &|_| (),
         };
         let best = tournament::search(&task, store).map_err(io::Error::other)?.lines.pop();
-        Ok(best.unwrap_or_else(|| task.glance().swap_remove(0)))
+        Ok(best.unwrap_or_else(|| task.one_ply().swap_remove(0)))
     }
 }
 

@@ -9,8 +9,8 @@ use bytemuck::Zeroable;
 use super::layers::{Floats, Layers, output_row, slab_rows};
 use crate::learn::data::labelling::logistic;
 use crate::learn::data::tape::{RUN, Run, Step};
-use crate::model::cpu;
 use crate::network::BLOCK;
+use crate::runtime::cpu;
 
 /// Runs that pass through one slab of weights before the next, while it is in the cache.
 pub const GROUP: usize = 16;

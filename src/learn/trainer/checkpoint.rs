@@ -1,4 +1,4 @@
-//! A training run in mid-course, as a file. `docs/training.md` gives its layout.
+//! A training run in mid-course, as a file. `docs/formats.md` gives its layout.
 
 use nom::bytes::complete::tag;
 use nom::number::complete::{le_f64, le_u32, le_u64};

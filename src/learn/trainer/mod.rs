@@ -18,8 +18,9 @@ use rayon::prelude::*;
 use super::data::Dataset;
 use super::data::labelling::logistic;
 use super::data::tape::{Label, Run};
-use crate::model::{Features, Notation, Random, cpu, mix};
-use crate::network::{BLOCK, Network, Shape};
+use crate::model::{Features, Notation, Random, mix};
+use crate::network::{BLOCK, Network, Odds, Shape};
+use crate::runtime::cpu;
 use backprop::{Backprop, GROUP};
 use layers::{Floats, Layers};
 pub use optimiser::Decay;
@@ -194,6 +195,12 @@ impl<G: Features + Notation> Trainer<G> {
         let results: Vec<_> = outputs.into_iter().map(|(label, output)| (output * scale, label.sign as i8)).collect();
         Ok(self.layers.quantised(G::SCALE, calibrate::odds(&results, scale)))
     }
+}
+
+/// Where a game with no network begins: one that knows nothing.
+pub fn blank<G: Features + Notation>() -> Network {
+    let odds = Odds { even: G::SCALE as f32, spread: G::SCALE as f32 };
+    Layers::random(Shape::of::<G>(), 1, &mut Random::new(1)).quantised(G::SCALE, odds)
 }
 
 impl Worker {

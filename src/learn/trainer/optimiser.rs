@@ -1,6 +1,6 @@
 //! AdamW (Loshchilov and Hutter, 2019), on every thread.
 //!
-//! An input's weights are the sum of its own and its families'. So what a knight on one square
+//! An input's weights are the sum of its own and its factors'. So what a knight on one square
 //! teaches also counts for its neighbours, which matters when games are few. The finished network
 //! holds only the sums.
 
@@ -8,8 +8,9 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::layers::{Floats, Layers, WEIGHT_LIMIT, slab_rows};
-use crate::model::{Features, cpu};
+use crate::model::Features;
 use crate::network::BLOCK;
+use crate::runtime::cpu;
 
 const MEAN_MEMORY: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
@@ -61,7 +62,7 @@ pub struct Optimiser {
     pub shared: Vec<Parameters>,
     pub steps: u64,
     /// For each own row its shared ones, and the reverse.
-    families: Vec<Vec<usize>>,
+    factors: Vec<Vec<usize>>,
     members: Vec<Vec<usize>>,
     start: Layers,
     decay: Decay,
@@ -88,22 +89,22 @@ fn each_row<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: impl Fn(u
 
 impl Optimiser {
     pub fn new<G: Features>(start: &Layers, decay: Decay) -> Self {
-        let of_inputs: Vec<_> = (0..G::INPUTS).map(G::families).collect();
+        let of_inputs: Vec<_> = (0..G::INPUTS).map(G::factors).collect();
         let count = of_inputs.iter().flatten().max().map_or(0, |last| last + 1);
-        let mut families = vec![Vec::new(); start.rows.len()];
+        let mut factors = vec![Vec::new(); start.rows.len()];
         let mut members = vec![Vec::new(); count * start.blocks()];
         for block in 0..start.blocks() {
             for (input, of_input) in of_inputs.iter().enumerate() {
                 let row = block * slab_rows(start.shape) + input;
-                families[row] = of_input.iter().map(|family| block * count + family).collect();
-                families[row].iter().for_each(|&family| members[family].push(row));
+                factors[row] = of_input.iter().map(|factor| block * count + factor).collect();
+                factors[row].iter().for_each(|&factor| members[factor].push(row));
             }
         }
         Self {
             own: start.rows.iter().map(|&weights| Parameters { weights, ..Parameters::zeroed() }).collect(),
             shared: vec![Parameters::zeroed(); members.len()],
             steps: 0,
-            families,
+            factors,
             members,
             start: start.clone(),
             decay,
@@ -149,7 +150,7 @@ impl Optimiser {
         );
     }
 
-    /// Sets each weight of `layers` to its own part and its families'.
+    /// Sets each weight of `layers` to its own part and its factors'.
     pub fn publish(&mut self, layers: &mut Layers) {
         each_row(
             &mut self.own,
@@ -157,8 +158,8 @@ impl Optimiser {
             #[inline(always)]
             |at, own, published| {
                 let mut sums = own.weights;
-                for &family in &self.families[at] {
-                    sums.add(&self.shared[family].weights);
+                for &factor in &self.factors[at] {
+                    sums.add(&self.shared[factor].weights);
                 }
                 for lane in 0..BLOCK {
                     let weight = sums.0[lane].clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);

@@ -2,7 +2,7 @@
 
 mod clock;
 mod parse;
-mod record;
+mod replay;
 mod write;
 
 use std::error::Error;
@@ -12,13 +12,13 @@ pub use parse::recognises;
 
 use super::reader::Line;
 use super::session::{Command, Dialect, Output};
-use crate::engine::catalog::{GameId, choose};
 use crate::engine::{Answer, Engine, Event, Limits, Variation};
-use crate::games::go::{Go, Survey, handicap};
+use crate::games::go::{Go, History, Survey, handicap};
+use crate::model::notation::choose;
 use crate::model::{Notation, Outcome, Player};
 use clock::{Clock, TimeControl};
 use parse::{Action, BoardAction, Request};
-use record::{Hosted, PASS, Record};
+use replay::{Hosted, PASS, play, replay};
 use write::{report, vertices};
 
 /// For a move with neither a clock nor a number of nodes.
@@ -46,7 +46,7 @@ enum Purpose {
 
 #[derive(Default)]
 pub struct Gtp {
-    record: Record,
+    history: History,
     time_control: Option<TimeControl>,
     clocks: [Option<Clock>; 2],
     nodes: Option<u64>,
@@ -80,24 +80,24 @@ impl Gtp {
 
     fn act_on_board(&mut self, action: BoardAction, engine: &mut Engine) -> Reply {
         let game = Hosted::by(engine).ok_or("GTP hosts only Go and Othello; choose one with set_game")?;
-        let size = self.record.size;
+        let size = self.history.size;
         let mut text = String::new();
         match action {
             BoardAction::Size(size) => match game {
                 Hosted::Go if Go::SIZES.contains(&size) => {
-                    self.begin(Record { size, ..self.record.cleared() }, engine)?
+                    self.begin(History { size, ..self.history.cleared() }, engine)?
                 }
-                Hosted::Othello if size == OTHELLO_SIZE => self.begin(self.record.cleared(), engine)?,
+                Hosted::Othello if size == OTHELLO_SIZE => self.begin(self.history.cleared(), engine)?,
                 _ => return Err("unacceptable size".into()),
             },
-            BoardAction::Clear => self.begin(self.record.cleared(), engine)?,
-            BoardAction::Komi(komi) => self.adopt(Record { komi, ..self.record.clone() }, engine)?,
+            BoardAction::Clear => self.begin(self.history.cleared(), engine)?,
+            BoardAction::Komi(komi) => self.adopt(History { komi, ..self.history.clone() }, engine)?,
             BoardAction::Play(player, vertex) => {
-                self.record.play(player, &vertex, engine)?.then_some(()).ok_or("illegal move")?;
+                play(&mut self.history, player, &vertex, engine)?.then_some(()).ok_or("illegal move")?;
             }
             BoardAction::Undo => {
-                self.record.moves.pop().ok_or("cannot undo")?;
-                self.record.replay(engine)?;
+                self.history.moves.pop().ok_or("cannot undo")?;
+                replay(&self.history, engine)?;
             }
             BoardAction::Generate { player, cleans_up } => return self.generate(player, cleans_up, engine),
             BoardAction::Analyze { player, interval } => return self.analyze(player, interval, engine),
@@ -118,18 +118,18 @@ impl Gtp {
     fn set_game(&mut self, name: &str, engine: &mut Engine) -> Result<(), Failure> {
         let game = choose("game", name, Hosted::ALL).map_err(|cause| format!("unsupported game: {cause}"))?;
         engine.set_option("Game", game.name())?;
-        self.begin(self.record.cleared(), engine)
+        self.begin(self.history.cleared(), engine)
     }
 
-    fn begin(&mut self, record: Record, engine: &mut Engine) -> Result<(), Failure> {
+    fn begin(&mut self, history: History, engine: &mut Engine) -> Result<(), Failure> {
         engine.forget();
         self.reset_clocks();
-        self.adopt(record, engine)
+        self.adopt(history, engine)
     }
 
-    fn adopt(&mut self, record: Record, engine: &mut Engine) -> Result<(), Failure> {
-        record.replay(engine)?;
-        self.record = record;
+    fn adopt(&mut self, history: History, engine: &mut Engine) -> Result<(), Failure> {
+        replay(&history, engine)?;
+        self.history = history;
         Ok(())
     }
 
@@ -142,9 +142,9 @@ impl Gtp {
             return Err("board not empty".into());
         }
         let handicap = stones.filter(|stones| stones.len() >= 2).ok_or("invalid number of stones")?;
-        let record = Record { handicap, ..self.record.cleared() };
-        self.adopt(record, engine).map_err(|cause| format!("bad vertex list: {cause}"))?;
-        Ok(vertices(&self.record.handicap))
+        let history = History { handicap, ..self.history.cleared() };
+        self.adopt(history, engine).map_err(|cause| format!("bad vertex list: {cause}"))?;
+        Ok(vertices(&self.history.handicap))
     }
 
     fn generate(&mut self, player: Player, cleans_up: bool, engine: &mut Engine) -> Reply {
@@ -158,7 +158,7 @@ impl Gtp {
                 let has_direct = legal.iter().any(|mv| direct.contains(mv));
                 moves =
                     legal.into_iter().filter(|mv| if has_direct { direct.contains(mv) } else { mv != PASS }).collect();
-            } else if Survey::if_settled(&position, self.record.ends_in_pass_by(!player)).is_some() {
+            } else if Survey::if_settled(&position, self.history.ends_in_pass_by(!player)).is_some() {
                 return self.make_move(player, PASS, asked, engine);
             }
         }
@@ -172,7 +172,7 @@ impl Gtp {
     }
 
     fn make_move(&mut self, player: Player, vertex: &str, asked: Instant, engine: &mut Engine) -> Reply {
-        self.record.play(player, vertex, engine)?.then_some(()).ok_or("the search found no legal move")?;
+        play(&mut self.history, player, vertex, engine)?.then_some(()).ok_or("the search found no legal move")?;
         if let Some(clock) = &mut self.clocks[player.index()] {
             clock.spend(asked.elapsed());
         }
@@ -224,7 +224,6 @@ impl Gtp {
 impl Dialect for Gtp {
     type Request = Request;
 
-    const GAME: GameId = GameId::Go;
     const REQUESTS_END_ANALYSIS: bool = true;
 
     fn parse(line: &Line) -> Vec<Command<Request>> {

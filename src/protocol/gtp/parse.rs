@@ -10,9 +10,9 @@ use nom::multi::many0;
 use nom::number::complete::double;
 
 use super::clock::{Overtime, TimeControl};
-use crate::engine::catalog::choose;
 use crate::games::go::{Go, Status};
 use crate::model::Player;
+use crate::model::notation::choose;
 use crate::model::notation::quote;
 use crate::protocol::reader::{Line, TOO_LONG};
 use crate::protocol::words::{Parsed, integer, keyword, remainder, setting, word};

@@ -1,6 +1,6 @@
 //! Points and analyses as GTP controllers read them.
 
-use super::record::PASS;
+use super::replay::PASS;
 use crate::engine::{Info, Variation};
 use crate::protocol::session::Output;
 

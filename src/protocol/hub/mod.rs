@@ -12,7 +12,6 @@ use nom::Parser;
 use super::reader::Line;
 use super::session::{Command, Dialect, Output};
 use super::words::keyword;
-use crate::engine::catalog::GameId;
 use crate::engine::{Answer, Engine, Event, Info, Limits};
 use crate::model::Score;
 use parse::{Mode, Request};
@@ -43,7 +42,7 @@ impl Hub {
             Request::Handshake => {
                 let version = env!("CARGO_PKG_VERSION");
                 output.line(format!("id name=Secateur version={version} author=\"the Secateur developers\""));
-                params::declare(output);
+                params::declare(engine.game_id(), output);
                 output.line("wait");
             }
             Request::Init => output.line("ready"),
@@ -79,8 +78,6 @@ impl Hub {
 
 impl Dialect for Hub {
     type Request = Request;
-
-    const GAME: GameId = GameId::Draughts;
 
     fn parse(line: &Line) -> Vec<Command<Request>> {
         parse::parse(line)

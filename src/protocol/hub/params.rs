@@ -2,9 +2,9 @@
 
 use std::error::Error;
 
-use crate::engine::Engine;
-use crate::engine::catalog::{GameId, choose};
-use crate::engine::options::{self, Kind};
+use crate::engine::settings::{self, Kind};
+use crate::engine::{Engine, GameId};
+use crate::model::notation::choose;
 use crate::protocol::session::Output;
 
 /// Each parameter with its option. Some clients cannot send a name with a space in it.
@@ -22,9 +22,9 @@ const PARAMS: [(&str, &str); 8] = [
 /// Hub's name for the international rules.
 const VARIANT: &str = "normal";
 
-pub fn declare(output: &mut Output) {
+pub fn declare(game: GameId, output: &mut Output) {
     output.line(format!("param name=variant value={VARIANT} type=enum values=\"{VARIANT}\""));
-    for (option, kind) in options::declarations(GameId::Draughts) {
+    for (option, kind) in settings::declarations(game) {
         let Some((name, _)) = PARAMS.into_iter().find(|&(_, known)| known == option) else { continue };
         let details = match kind {
             Kind::Combo { default, choices, .. } => format!("{default} type=enum values=\"{}\"", choices.join(" ")),

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use super::reader::Line;
 use super::session::{Command, Dialect, Output};
-use crate::engine::catalog::GameId;
 use crate::engine::{Answer, Engine, Event, Info, Limits};
 use crate::model::{Bound, Depth, Player, Score};
 use parse::{Move, PASS, Record, Request};
@@ -149,8 +148,6 @@ fn complain(result: Fallible, output: &mut Output) {
 
 impl Dialect for NBoard {
     type Request = Request;
-
-    const GAME: GameId = GameId::Othello;
 
     fn parse(line: &Line) -> Vec<Command<Request>> {
         parse::parse(line)

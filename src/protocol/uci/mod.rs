@@ -4,9 +4,8 @@ mod parse;
 
 use super::reader::Line;
 use super::session::{Command, Dialect, Output};
-use crate::engine::catalog::GameId;
-use crate::engine::options::{self, Kind};
-use crate::engine::{Answer, Engine, EngineError, Event, Info, Variation};
+use crate::engine::settings::{self, Kind};
+use crate::engine::{Answer, Engine, EngineError, Event, GameId, Info, Variation};
 use crate::model::{Bound, Player};
 use parse::{Query, Request};
 
@@ -39,7 +38,7 @@ impl Uci {
         match request {
             Request::Handshake { is_ugi } => {
                 self.is_ugi = is_ugi;
-                introduce(engine.options().game, output);
+                introduce(engine.game_id(), output);
                 output.line(if is_ugi { "ugiok" } else { "uciok" });
             }
             Request::IsReady => output.line("readyok"),
@@ -56,8 +55,8 @@ impl Uci {
             }
             Request::Evaluate => output.line(format!("info string eval {}", engine.game()?.evaluate())),
             Request::Help => {
-                let games: Vec<_> = GameId::ALL.iter().map(|game| game.name()).collect();
-                output.line(format!("{HELP}\nGames: {}. Now: {}.", games.join(", "), engine.options().game));
+                let games: Vec<_> = engine.game_id().all().map(|game| game.name).collect();
+                output.line(format!("{HELP}\nGames: {}. Now: {}.", games.join(", "), engine.game_id()));
             }
             Request::Fault(cause) => complain(cause, output),
         }
@@ -83,8 +82,6 @@ impl Uci {
 
 impl Dialect for Uci {
     type Request = Request;
-
-    const GAME: GameId = GameId::DEFAULT;
 
     fn parse(line: &Line) -> Vec<Command<Request>> {
         parse::parse(line)
@@ -116,7 +113,7 @@ fn complain(cause: impl std::fmt::Display, output: &mut Output) {
 fn introduce(game: GameId, output: &mut Output) {
     output.line(concat!("id name Secateur ", env!("CARGO_PKG_VERSION")));
     output.line("id author the Secateur developers");
-    for (name, kind) in options::declarations(game) {
+    for (name, kind) in settings::declarations(game) {
         let kind = match kind {
             Kind::Combo { default, choices, .. } => format!("combo default {default} var {}", choices.join(" var ")),
             Kind::Spin { default, min, max, .. } => format!("spin default {default} min {min} max {max}"),
@@ -141,7 +138,7 @@ fn respond(query: Query, engine: &Engine) -> Result<String, EngineError> {
 }
 
 fn report(info: &Info, output: &mut Output) {
-    for (line @ Variation { depth, reach, bound, chances, moves, .. }, number) in info.variations.iter().zip(1..) {
+    for (line @ Variation { depth, seldepth, bound, chances, moves, .. }, number) in info.variations.iter().zip(1..) {
         let score = line.score_text();
         if moves.is_empty() {
             output.line(format!("info depth {depth} score {score}"));
@@ -155,7 +152,7 @@ fn report(info: &Info, output: &mut Output) {
         let chances = chances.map_or(String::new(), |[win, draw, loss]| format!(" wdl {win} {draw} {loss}"));
         let hits = if info.tablebase_hits == 0 { String::new() } else { format!(" tbhits {}", info.tablebase_hits) };
         output.line(format!(
-            "info depth {depth} seldepth {reach} multipv {number} score {score}{bound}{chances} \
+            "info depth {depth} seldepth {seldepth} multipv {number} score {score}{bound}{chances} \
              nodes {} nps {} hashfull {}{hits} time {} pv {}",
             info.nodes,
             info.nodes_per_second(),

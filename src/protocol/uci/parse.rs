@@ -8,8 +8,8 @@ use nom::combinator::{all_consuming, iterator, opt, value};
 use nom::sequence::preceded;
 
 use crate::engine::Limits;
-use crate::engine::catalog::choose;
 use crate::model::MAX_PLY;
+use crate::model::notation::choose;
 use crate::model::notation::quote;
 use crate::protocol::reader::{Line, TOO_LONG};
 use crate::protocol::session::Command::{self, PonderHit, Queued, Quit, Stop, Urgent};

@@ -3,10 +3,10 @@
 //! Donald Knuth and Ronald Moore, "An Analysis of Alpha-Beta Pruning", 1975: procedure F2. This is
 //! John Fishburn's fail-soft form, whose result outside the window is a bound on the value.
 
-use super::Explorer;
-use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+use super::{Explorer, Halt};
+use crate::model::{Evaluator, MoveOrder, Score, Window};
 
-pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Stopped> {
+pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(window)? {
         return Ok(score);
     }

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::AtomicU64;
 
-use super::{Aids, Classic, Explorer, Record, alphabeta};
-use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Score, Stopped, Tactics, Window};
+use super::{Aids, Classic, Explorer, Halt, SearchTree, alphabeta};
+use crate::model::{Bound, Depth, Evaluator, MAX_PLY, MoveOrder, Score, Window};
 use crate::search::pace::{Iteration, Pace};
 use crate::search::{Line, Progress, Task, Verdict};
 use crate::table::{BoundsTable, OutOfMemory, Store, Zeroed, permille_used};
@@ -15,7 +15,7 @@ fn memory(
     aids: Aids,
     store: &mut Store,
 ) -> Result<(Option<Zeroed<AtomicU64>>, usize), OutOfMemory> {
-    let bytes = store.vacate();
+    let bytes = store.release();
     // SSS* remembers in its OPEN list, and never fills a table.
     if algorithm == Classic::Mtdf || aids.hash && algorithm != Classic::Sss {
         let spare = if aids.tree.is_some() { bytes / 2 } else { 0 };
@@ -25,7 +25,7 @@ fn memory(
     }
 }
 
-pub fn search<G: Tactics, E: Evaluator<G>>(
+pub fn search<G: MoveOrder, E: Evaluator<G>>(
     algorithm: Classic,
     aids: Aids,
     task: &Task<G, E>,
@@ -42,9 +42,10 @@ pub fn search<G: Tactics, E: Evaluator<G>>(
     let is_one_pass =
         goal.depth.is_some() && !(aids.deepening || goal.solve || goal.mate.is_some() || task.control.has_limits());
     for depth in if is_one_pass { last } else { 1 }..=last {
-        let Ok((lines, is_final)) = iterate(algorithm, task, &mut tree, depth, &verdict.lines) else {
+        let pass = iterate(algorithm, task, &mut tree, depth, &verdict.lines);
+        let Ok((lines, is_final)) = pass.map_err(|halt| verdict.notes.extend(complaint(halt))) else {
             if let (true, 1, Some(&mv)) = (verdict.lines.is_empty(), task.line_count(), tree.line().first()) {
-                verdict.lines = Task { moves: &[mv], ..*task }.glance();
+                verdict.lines = Task { moves: &[mv], ..*task }.one_ply();
             }
             break;
         };
@@ -62,20 +63,26 @@ pub fn search<G: Tactics, E: Evaluator<G>>(
             break;
         }
     }
-    verdict
-        .notes
-        .extend(tree.overflow.map(|purpose| format!("Hash is full: {purpose} does not fit, so the search ends here")));
     verdict.leaves = Some(tree.leaves);
     Ok(verdict)
 }
 
+fn complaint(halt: Halt) -> Option<String> {
+    let what = match halt {
+        Halt::Stopped => return None,
+        Halt::TreeOverflow => "the stored tree",
+        Halt::OpenListOverflow => "the OPEN list of SSS*",
+    };
+    Some(format!("Hash is full: {what} does not fit, so the search ends here"))
+}
+
 /// The tree that a pass visited, and its best line.
-pub type Trace<M> = (Record<M>, Line<M>);
+pub type Trace<M> = (SearchTree<M>, Line<M>);
 /// The best lines at one depth, and whether no deeper search could change them.
 type Pass<M> = (Vec<Line<M>>, bool);
 
 /// One pass, and the tree that it visited; `None` if the task's limit stopped it.
-pub fn trace<G: Tactics, E: Evaluator<G>>(
+pub fn trace<G: MoveOrder, E: Evaluator<G>>(
     algorithm: Classic,
     aids: Aids,
     task: &Task<G, E>,
@@ -91,22 +98,22 @@ pub fn trace<G: Tactics, E: Evaluator<G>>(
             previous = iterate(algorithm, task, &mut tree, depth, &previous)?.0;
         }
         prepare(&mut tree, last, previous.first())?;
-        tree.record = Some(Record::new());
+        tree.record = Some(SearchTree::new());
         let score = algorithm.run(&mut tree, previous.first().map_or(Score::DRAW, |line| line.score))?;
-        let mut record = tree.record.take().ok_or(Stopped)?;
+        let mut record = tree.record.take().unwrap_or_else(SearchTree::new);
         record.note(0, score, Bound::Exact);
-        Ok::<_, Stopped>((record, finish_line(&mut tree, score)?))
+        Ok::<_, Halt>((record, finish_line(&mut tree, score)?))
     };
     Ok(run().ok())
 }
 
-fn iterate<G: Tactics, E: Evaluator<G>>(
+fn iterate<G: MoveOrder, E: Evaluator<G>>(
     algorithm: Classic,
     task: &Task<G, E>,
     tree: &mut Explorer<G, E>,
     depth: usize,
     previous: &[Line<G::Move>],
-) -> Result<Pass<G::Move>, Stopped> {
+) -> Result<Pass<G::Move>, Halt> {
     tree.root_moves = task.moves.to_vec();
     let (mut lines, mut is_final) = (Vec::new(), true);
     for index in 0..task.line_count() {
@@ -122,15 +129,15 @@ fn iterate<G: Tactics, E: Evaluator<G>>(
 }
 
 /// Sets the horizon, and the move order that earlier searches suggest.
-fn prepare<G: Tactics, E: Evaluator<G>>(
+fn prepare<G: MoveOrder, E: Evaluator<G>>(
     tree: &mut Explorer<G, E>,
     depth: usize,
     previous: Option<&Line<G::Move>>,
-) -> Result<(), Stopped> {
+) -> Result<(), Halt> {
     tree.expected = previous.map_or(Vec::new(), |line| line.moves.clone());
     let wanted = tree.aids.tree.map(|stored| stored.min(depth));
     if let Some(stored) = wanted.filter(|_| tree.guide.as_ref().map(|&(_, stored)| stored) != wanted) {
-        (tree.depth, tree.guide, tree.record) = (stored, None, Some(Record::new()));
+        (tree.depth, tree.guide, tree.record) = (stored, None, Some(SearchTree::new()));
         alphabeta::search(tree, Window::FULL)?;
         tree.guide = tree.record.take().map(|mut record| {
             record.sort();
@@ -143,13 +150,13 @@ fn prepare<G: Tactics, E: Evaluator<G>>(
 
 /// The root's line. Where a table cut it short, null-window probes find the rest; they are no part
 /// of the algorithm, so their leaves are not counted.
-fn finish_line<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, score: Score) -> Result<Line<G::Move>, Stopped> {
-    fn follow<G: Tactics, E: Evaluator<G>>(
+fn finish_line<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, score: Score) -> Result<Line<G::Move>, Halt> {
+    fn follow<G: MoveOrder, E: Evaluator<G>>(
         tree: &mut Explorer<G, E>,
         moves: &mut Vec<G::Move>,
         ply: usize,
         score: Score,
-    ) -> Result<(), Stopped> {
+    ) -> Result<(), Halt> {
         if ply == moves.len() {
             let question = Window::below(score);
             if tree.leaf_value(Window::FULL)?.is_some() {
@@ -171,5 +178,5 @@ fn finish_line<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, score: Sc
         follow(tree, &mut moves, 0, score)?;
     }
     tree.leaves = leaves;
-    Ok(Line { reach: tree.reach, ..Line::exact(tree.depth as Depth, score, moves) })
+    Ok(Line { seldepth: tree.seldepth, ..Line::exact(tree.depth as Depth, score, moves) })
 }

@@ -4,16 +4,32 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Aids, Record, quiescence};
+use super::{Aids, SearchTree, quiescence};
 use crate::model::{
-    Bound, Evaluator, MAX_MOVES, MAX_PLY, Meter, Move, MoveList, Path, Repetition, Score, Stopped, Tactics, Window,
-    best_first, mix,
+    Bound, Evaluator, MAX_MOVES, MAX_PLY, Move, MoveList, MoveOrder, Path, Repetition, Score, Window, best_first, mix,
 };
+use crate::runtime::{Meter, Stopped};
 use crate::search::Task;
 use crate::table::{Bounds, BoundsTable};
 
+/// Why a pass is left unfinished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Stopped,
+    /// The stored tree does not fit in `Hash`.
+    TreeOverflow,
+    /// Nor does the OPEN list of SSS*.
+    OpenListOverflow,
+}
+
+impl From<Stopped> for Halt {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}
+
 /// A node of the line from the root to the cursor.
-struct Step<G: Tactics> {
+struct Step<G: MoveOrder> {
     position: G,
     /// The code of the move that led here, and its place in its parent's order if that is known.
     code: u16,
@@ -24,7 +40,7 @@ struct Step<G: Tactics> {
     estimates_before: u64,
 }
 
-pub struct Explorer<'a, G: Tactics, E> {
+pub struct Explorer<'a, G: MoveOrder, E> {
     pub(super) aids: Aids,
     pub(super) root_moves: Vec<G::Move>,
     /// The horizon, in plies from the root.
@@ -32,18 +48,17 @@ pub struct Explorer<'a, G: Tactics, E> {
     pub(super) meter: Meter<'a>,
     pub(super) table: Option<BoundsTable<'a>>,
     /// Where visits are recorded, if they are.
-    pub(super) record: Option<Record<G::Move>>,
+    pub(super) record: Option<SearchTree<G::Move>>,
     /// The pre-search's sorted tree, and its depth.
-    pub(super) guide: Option<(Record<G::Move>, usize)>,
+    pub(super) guide: Option<(SearchTree<G::Move>, usize)>,
     /// The last iteration's best line.
     pub(super) expected: Vec<G::Move>,
     /// Static and final evaluations, and the static ones alone.
     pub(super) leaves: u64,
     pub(super) estimates: u64,
-    pub(super) reach: usize,
-    /// Bytes left for stored trees and lists, and the one that overflowed them.
+    pub(super) seldepth: usize,
+    /// Bytes left for stored trees and lists.
     pub(super) memory: usize,
-    pub(super) overflow: Option<&'static str>,
     steps: Vec<Step<G>>,
     lines: Vec<Vec<G::Move>>,
     path: Path,
@@ -52,7 +67,7 @@ pub struct Explorer<'a, G: Tactics, E> {
     killers: Vec<u16>,
 }
 
-impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
+impl<'a, G: MoveOrder, E: Evaluator<G>> Explorer<'a, G, E> {
     pub(super) fn new(
         task: &Task<G, E>,
         aids: Aids,
@@ -79,9 +94,8 @@ impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
             expected: Vec::new(),
             leaves: 0,
             estimates: 0,
-            reach: 0,
+            seldepth: 0,
             memory,
-            overflow: None,
             steps: vec![root],
             lines: vec![Vec::new(); MAX_PLY + 2],
             path: task.path.clone(),
@@ -121,7 +135,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
     }
 
     /// Enters the node, and gives its value if no move need be tried: at a leaf, or from the table.
-    pub fn known_value(&mut self, window: Window) -> Result<Option<Score>, Stopped> {
+    pub fn known_value(&mut self, window: Window) -> Result<Option<Score>, Halt> {
         if let Some(score) = self.leaf_value(window)? {
             return Ok(Some(score));
         }
@@ -135,14 +149,14 @@ impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
     }
 
     /// Enters the node, and gives its value if the game is over or the horizon is reached.
-    pub fn leaf_value(&mut self, window: Window) -> Result<Option<Score>, Stopped> {
+    pub fn leaf_value(&mut self, window: Window) -> Result<Option<Score>, Halt> {
         self.meter.tick()?;
         let ply = self.ply();
         self.lines[ply].clear();
-        self.reach = self.reach.max(ply);
+        self.seldepth = self.seldepth.max(ply);
         if let Some(record) = &mut self.record {
             record.visits[self.steps[ply].recorded].times += 1;
-            self.claim_memory(0, "the stored tree")?;
+            self.claim_memory(0, Halt::TreeOverflow)?;
         }
         let score = if let Some(outcome) = self.path.outcome(self.position()).filter(|_| ply > 0) {
             self.leaves += 1;
@@ -180,7 +194,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
             });
         }
         if self.aids.sort {
-            best_first(&mut moves, |&mv| position.promise(mv));
+            best_first(&mut moves, |&mv| position.move_score(mv));
         }
         // From the weakest hint to the strongest, which thus ends up first.
         let mut promote = |code: u16| {
@@ -200,11 +214,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
     }
 
     /// Plays `mv`, runs `search` on the child, and comes back.
-    pub fn visit<T>(
-        &mut self,
-        mv: G::Move,
-        search: impl FnOnce(&mut Self) -> Result<T, Stopped>,
-    ) -> Result<T, Stopped> {
+    pub fn visit<T>(&mut self, mv: G::Move, search: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
         self.descend(mv, None);
         let result = search(self);
         self.ascend();
@@ -270,11 +280,10 @@ impl<'a, G: Tactics, E: Evaluator<G>> Explorer<'a, G, E> {
     }
 
     /// Stops the search if `bytes`, beside the stored trees, would not fit.
-    pub fn claim_memory(&mut self, bytes: usize, purpose: &'static str) -> Result<(), Stopped> {
+    pub fn claim_memory(&mut self, bytes: usize, overflow: Halt) -> Result<(), Halt> {
         let trees = self.record.iter().chain(self.guide.iter().map(|(guide, _)| guide));
-        if bytes + trees.map(Record::bytes).sum::<usize>() > self.memory {
-            self.overflow = Some(purpose);
-            return Err(Stopped);
+        if bytes + trees.map(SearchTree::bytes).sum::<usize>() > self.memory {
+            return Err(overflow);
         }
         Ok(())
     }

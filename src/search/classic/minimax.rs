@@ -5,10 +5,10 @@
 //! Scores here are always the maximiser's. The explorer's are the mover's, so they change sign
 //! at the minimiser's nodes.
 
-use super::Explorer;
-use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+use super::{Explorer, Halt};
+use crate::model::{Evaluator, MoveOrder, Score, Window};
 
-pub fn maximise<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Stopped> {
+pub fn maximise<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(Window::FULL)? {
         return Ok(score);
     }
@@ -23,7 +23,7 @@ pub fn maximise<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Resul
     Ok(tree.conclude(greatest, Window::FULL))
 }
 
-fn minimise<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Stopped> {
+fn minimise<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(Window::FULL)? {
         return Ok(-score);
     }

@@ -12,16 +12,16 @@ mod mtdf;
 mod negamax;
 mod pvs;
 mod quiescence;
-mod record;
 mod scout;
+mod search_tree;
 mod sss;
 
 pub use aids::Aids;
 pub use driver::{search, trace};
-pub use record::{Record, Visit};
+pub use search_tree::{SearchTree, Visit};
 
-use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
-use explorer::Explorer;
+use crate::model::{Evaluator, MoveOrder, Score, Window};
+use explorer::{Explorer, Halt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Classic {
@@ -36,7 +36,7 @@ pub enum Classic {
 
 impl Classic {
     /// The value of the explorer's root. `guess` is the last iteration's.
-    fn run<G: Tactics, E: Evaluator<G>>(self, tree: &mut Explorer<G, E>, guess: Score) -> Result<Score, Stopped> {
+    fn run<G: MoveOrder, E: Evaluator<G>>(self, tree: &mut Explorer<G, E>, guess: Score) -> Result<Score, Halt> {
         match self {
             Self::Minimax => minimax::maximise(tree),
             Self::Negamax => negamax::search(tree),

@@ -4,10 +4,10 @@
 //! Aske Plaat, Jonathan Schaeffer, Wim Pijls and Arie de Bruin, "Best-First Fixed-Depth Minimax
 //! Algorithms", 1996.
 
-use super::{Explorer, alphabeta};
-use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+use super::{Explorer, Halt, alphabeta};
+use crate::model::{Evaluator, MoveOrder, Score, Window};
 
-pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, mut guess: Score) -> Result<Score, Stopped> {
+pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, mut guess: Score) -> Result<Score, Halt> {
     let (mut lower, mut upper) = (-Score::INFINITE, Score::INFINITE);
     let mut line = Vec::new();
     while lower < upper {

@@ -2,10 +2,10 @@
 //!
 //! Donald Knuth and Ronald Moore, "An Analysis of Alpha-Beta Pruning", 1975: procedure F.
 
-use super::Explorer;
-use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+use super::{Explorer, Halt};
+use crate::model::{Evaluator, MoveOrder, Score, Window};
 
-pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Stopped> {
+pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(Window::FULL)? {
         return Ok(score);
     }

@@ -3,10 +3,10 @@
 //!
 //! Tony Marsland and Murray Campbell, "Parallel Search of Strongly Ordered Game Trees", 1982.
 
-use super::{Explorer, alphabeta};
-use crate::model::{Bound, Evaluator, Score, Stopped, Tactics, Window};
+use super::{Explorer, Halt, alphabeta};
+use crate::model::{Bound, Evaluator, MoveOrder, Score, Window};
 
-pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Stopped> {
+pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Halt> {
     // The bet on the first move pays only where the order is good.
     if tree.is_below_stored_levels() {
         return alphabeta::search(tree, window);

@@ -2,10 +2,10 @@
 //!
 //! Claude Shannon, "Programming a Computer for Playing Chess", 1950: the type B strategy.
 
-use super::Explorer;
-use crate::model::{Evaluator, MoveList, Score, Stopped, Tactics, Window, best_first};
+use super::{Explorer, Halt};
+use crate::model::{Evaluator, MoveList, MoveOrder, Score, Window, best_first};
 
-pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Stopped> {
+pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Halt> {
     let position = tree.position();
     let mut moves = MoveList::<G>::new();
     if position.is_forced() {
@@ -13,7 +13,7 @@ pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Wi
     } else {
         position.each_noisy(|mv| moves.push(mv));
     }
-    best_first(&mut moves, |&mv| position.promise(mv));
+    best_first(&mut moves, |&mv| position.move_score(mv));
     // Unless forced, the mover may decline every capture and stand pat.
     let mut best = if position.is_forced() { -Score::INFINITE } else { tree.static_score() };
     for mv in moves {

@@ -3,10 +3,10 @@
 //! Judea Pearl, "Asymptotic Properties of Minimax Trees and Game-Searching Procedures", 1980:
 //! procedures EVAL and TEST.
 
-use super::Explorer;
-use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+use super::{Explorer, Halt};
+use crate::model::{Evaluator, MoveOrder, Score, Window};
 
-pub fn evaluate<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Stopped> {
+pub fn evaluate<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(Window::FULL)? {
         return Ok(score);
     }
@@ -21,12 +21,12 @@ pub fn evaluate<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Resul
 }
 
 /// Whether `mv` is worth more than `bar`: that is, whether it leaves the opponent below `-bar`.
-fn improves<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, mv: G::Move, bar: Score) -> Result<bool, Stopped> {
+fn improves<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, mv: G::Move, bar: Score) -> Result<bool, Halt> {
     Ok(!tree.visit(mv, |child| exceeds(child, -bar - 1))?)
 }
 
 /// Whether the node is worth more than `bar`. One move that is settles it.
-fn exceeds<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>, bar: Score) -> Result<bool, Stopped> {
+fn exceeds<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, bar: Score) -> Result<bool, Halt> {
     let question = Window::above(bar);
     if let Some(score) = tree.known_value(question)? {
         return Ok(score > bar);

@@ -9,8 +9,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Explorer;
-use crate::model::{Evaluator, Score, Stopped, Tactics, Window};
+use super::{Explorer, Halt};
+use crate::model::{Evaluator, MoveOrder, Score, Window};
 
 /// The child numbers that lead to a node from the root. They sort from left to right.
 type Address = Vec<u16>;
@@ -57,13 +57,13 @@ fn is_max(node: &[u16]) -> bool {
     node.len().is_multiple_of(2)
 }
 
-pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Stopped> {
+pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
     // Three addresses on the heap, and a share of two half-full B-trees.
     let state_bytes = 3 * (2 * tree.depth() + 24) + 200;
     let mut open = Open::default();
     open.push(Address::new(), State { merit: Score::INFINITE, witness: Address::new(), is_solved: false });
     while let Some((node, state)) = open.pop() {
-        tree.claim_memory(open.states.len() * state_bytes, "the OPEN list of SSS*")?;
+        tree.claim_memory(open.states.len() * state_bytes, Halt::OpenListOverflow)?;
         match node.split_last() {
             _ if !state.is_solved => expand(tree, &mut open, node, state)?,
             None => {
@@ -91,12 +91,12 @@ pub fn search<G: Tactics, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<
 }
 
 /// A leaf is solved; a MAX node offers all its children, and a MIN node its first.
-fn expand<G: Tactics, E: Evaluator<G>>(
+fn expand<G: MoveOrder, E: Evaluator<G>>(
     tree: &mut Explorer<G, E>,
     open: &mut Open,
     node: Address,
     state: State,
-) -> Result<(), Stopped> {
+) -> Result<(), Halt> {
     let for_max = |score: Score| if is_max(&node) { score } else { -score };
     match tree.walk_to(&node).leaf_value(Window::FULL)?.map(for_max) {
         Some(value) if value < state.merit => {

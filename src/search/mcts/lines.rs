@@ -11,11 +11,11 @@ use crate::search::Line;
 pub fn ranked<'a>(tree: &'a Tree, node: &Node) -> Vec<&'a Node> {
     let is_solved = node.bounds().is_exact();
     // Other threads go on writing, and a sort needs keys that hold still.
-    let snapshot = |child: &'a Node| (child, child.bounds().for_parent(), child.own(), child.hearsay());
+    let snapshot = |child: &'a Node| (child, child.bounds().for_parent(), child.own(), child.rave());
     let mut children: Vec<_> = tree.children(node).iter().map(snapshot).collect();
-    children.sort_by_key(|&(_, bounds, own, hearsay)| {
+    children.sort_by_key(|&(_, bounds, own, rave)| {
         let proven = if is_solved || bounds.lower > Score::DRAW { bounds.lower } else { bounds.upper.min(Score::DRAW) };
-        Reverse((proven, own.playouts(), Score::of_share(own.share()), Score::of_share(hearsay.share())))
+        Reverse((proven, own.playouts(), Score::of_share(own.share()), Score::of_share(rave.share())))
     });
     // A proven draw gets no more playouts, so their number says nothing against it.
     let draw = children.iter().position(|(_, bounds, ..)| bounds.lower == Score::DRAW);
@@ -42,12 +42,16 @@ fn sequel<'a>(tree: &'a Tree, node: &Node) -> Option<&'a Node> {
     }
 }
 
-pub fn best_lines<G: Game>(tree: &Tree, root: &G, count: usize, depth: Depth, reach: usize) -> Vec<Line<G::Move>> {
+pub fn best_lines<G: Game>(tree: &Tree, root: &G, count: usize, depth: Depth, seldepth: usize) -> Vec<Line<G::Move>> {
     let line = |first: &Node| {
         let (score, mut position) = (score(first), root.clone());
         let follow = |node: &Node| position.decode(node.code()).inspect(|&mv| position.play(mv));
         let moves: Vec<_> = std::iter::successors(Some(first), |node| sequel(tree, node)).map_while(follow).collect();
-        Line { reach: reach.max(moves.len()), playouts: first.own().playouts(), ..Line::exact(depth, score, moves) }
+        Line {
+            seldepth: seldepth.max(moves.len()),
+            playouts: first.own().playouts(),
+            ..Line::exact(depth, score, moves)
+        }
     };
     ranked(tree, tree.root()).into_iter().take(count).map(line).collect()
 }

@@ -18,7 +18,8 @@ mod tree;
 use std::time::Duration;
 
 use super::{Goal, Line, Progress, Task, Verdict};
-use crate::model::{Depth, Evaluator, Meter, Notation, Playout, Random};
+use crate::model::{Depth, Evaluator, Notation, Playout, Random};
+use crate::runtime::Meter;
 use crate::table::{OutOfMemory, Store};
 use memory::Memory;
 use node::Tally;
@@ -35,7 +36,7 @@ pub fn search<G: Playout + Notation, E: Evaluator<G>>(
     task: &Task<G, E>,
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
-    let tree = store.lodge(Memory::<G>::within)?.prepare(task, task.line_count());
+    let tree = store.get_or_build(Memory::<G>::within)?.prepare(task, task.line_count());
     let search = Search::new(task, tree);
     let phase = task.control.phase();
     let help = |thread| {
@@ -44,8 +45,8 @@ pub fn search<G: Playout + Notation, E: Evaluator<G>>(
             simulator.simulate();
         }
     };
-    let reach = task.crew.work(&phase, help, || search.lead(phase.meter()));
-    Ok(search.verdict(reach))
+    let seldepth = task.pool.work(&phase, help, || search.lead(phase.meter()));
+    Ok(search.verdict(seldepth))
 }
 
 /// Whether only a proof can end the search, which a tree that has stopped growing will not find.
@@ -89,7 +90,7 @@ impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
         root.own().playouts() < self.enough && !root.bounds().is_exact() && !is_stuck
     }
 
-    /// Simulates like any helper, and also reports and watches the game clock. Returns its reach.
+    /// Simulates like any helper, and also reports and watches the game clock. Returns its seldepth.
     fn lead(&self, mut meter: Meter) -> usize {
         let mut simulator = self.simulator(0);
         let (mut reported_depth, mut next_report) = (0, SHORTEST_SILENCE);
@@ -104,7 +105,7 @@ impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
                 reported_depth = self.depth();
                 next_report = elapsed + (elapsed / 4).clamp(SHORTEST_SILENCE, LONGEST_SILENCE);
                 meter.report();
-                let lines = self.lines(simulator.reach);
+                let lines = self.lines(simulator.seldepth);
                 (self.task.report)(Progress::Lines { lines: &lines, permille_full: self.tree.permille_full() });
                 if self.task.goal.is_met_by(lines[0].score) {
                     break;
@@ -114,7 +115,7 @@ impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
                 break;
             }
         }
-        simulator.reach
+        simulator.seldepth
     }
 
     fn has_had_its_time(&self, elapsed: Duration) -> bool {
@@ -124,18 +125,19 @@ impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
         })
     }
 
-    fn lines(&self, reach: usize) -> Vec<Line<G::Move>> {
-        lines::best_lines(self.tree, self.task.root, self.task.line_count(), self.depth().max(1), reach)
+    fn lines(&self, seldepth: usize) -> Vec<Line<G::Move>> {
+        lines::best_lines(self.tree, self.task.root, self.task.line_count(), self.depth().max(1), seldepth)
     }
 
-    fn verdict(&self, reach: usize) -> Verdict<G::Move> {
+    fn verdict(&self, seldepth: usize) -> Verdict<G::Move> {
         let (root, ranked) = (self.tree.root(), lines::ranked(self.tree, self.tree.root()));
         let is_solved = root.bounds().is_exact();
         let is_unknown = |child: &&node::Node| {
-            child.own().playouts() == 0 && child.hearsay().playouts() == 0 && !child.bounds().is_exact()
+            child.own().playouts() == 0 && child.rave().playouts() == 0 && !child.bounds().is_exact()
         };
         // Until every move has been tried, the static score is the better guide.
-        let lines = if !is_solved && ranked.iter().any(is_unknown) { self.task.glance() } else { self.lines(reach) };
+        let lines =
+            if !is_solved && ranked.iter().any(is_unknown) { self.task.one_ply() } else { self.lines(seldepth) };
         let mut verdict = Verdict::new(lines, self.tree.permille_full());
         if is_solved && self.task.goal.solve {
             verdict.proof = ranked[0].bounds().for_parent().outcome();

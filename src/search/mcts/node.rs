@@ -39,20 +39,20 @@ impl Tally {
 pub struct Node {
     own: AtomicU64,
     /// The prior, and the playouts in which the same player made the move at any later time.
-    hearsay: AtomicU64,
+    rave: AtomicU64,
     bounds: AtomicU32,
     /// 0 for a leaf.
     first_child: AtomicU32,
     child_count: AtomicU16,
     code: AtomicU16,
-    /// While the tree is compacted: on the first of a family that stays, one more than its parent's index.
+    /// While the tree is compacted: on the first of a sibling group that stays, one more than its parent's index.
     parent: AtomicU32,
 }
 
 impl Node {
     pub fn reset(&self, code: u16, prior: Prior) {
         self.own.store(0, Relaxed);
-        self.hearsay.store(Tally::new(prior.wins + prior.losses, WIN * prior.wins).0, Relaxed);
+        self.rave.store(Tally::new(prior.wins + prior.losses, WIN * prior.wins).0, Relaxed);
         self.forget_bounds();
         self.first_child.store(0, Relaxed);
         self.child_count.store(0, Relaxed);
@@ -62,7 +62,7 @@ impl Node {
 
     pub fn copy_from(&self, other: &Self) {
         self.own.store(other.own.load(Relaxed), Relaxed);
-        self.hearsay.store(other.hearsay.load(Relaxed), Relaxed);
+        self.rave.store(other.rave.load(Relaxed), Relaxed);
         self.bounds.store(other.bounds.load(Relaxed), Relaxed);
         self.adopt(other.children());
         self.code.store(other.code(), Relaxed);
@@ -77,8 +77,8 @@ impl Node {
         Tally(self.own.load(Relaxed))
     }
 
-    pub fn hearsay(&self) -> Tally {
-        Tally(self.hearsay.load(Relaxed))
+    pub fn rave(&self) -> Tally {
+        Tally(self.rave.load(Relaxed))
     }
 
     /// Counts a playout before its result is known. Until then it reads as a loss, which steers
@@ -94,8 +94,8 @@ impl Node {
     }
 
     /// A race may lose one of these many updates, which costs less than preventing it.
-    pub fn hear(&self, points: u32) {
-        self.hearsay.store(self.hearsay().0 + Tally::new(1, points).0, Relaxed);
+    pub fn update_rave(&self, points: u32) {
+        self.rave.store(self.rave().0 + Tally::new(1, points).0, Relaxed);
     }
 
     /// For the player who moves from here.

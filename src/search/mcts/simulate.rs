@@ -21,13 +21,13 @@ pub struct Simulator<'a, G> {
     /// For RAVE, the code of the move at each ply of this simulation; 0 where it says nothing.
     codes: Vec<u16>,
     /// The deepest ply of the tree that this thread has been to.
-    pub reach: usize,
+    pub seldepth: usize,
 }
 
 impl<'a, G: Playout> Simulator<'a, G> {
     pub fn new<E>(task: &Task<'a, G, E>, tree: &'a Tree, lines: usize, random: Random) -> Self {
         let (root, path, is_thrifty) = (task.root, task.path.clone(), !super::seeks_proof(task.goal));
-        Self { tree, root, lines, is_thrifty, random, path, trail: Vec::new(), codes: Vec::new(), reach: 1 }
+        Self { tree, root, lines, is_thrifty, random, path, trail: Vec::new(), codes: Vec::new(), seldepth: 1 }
     }
 
     pub fn simulate(&mut self) {
@@ -46,7 +46,7 @@ impl<'a, G: Playout> Simulator<'a, G> {
         self.back_up(points);
     }
 
-    /// Follows the most urgent moves to the edge of the tree, which may grow by one family.
+    /// Follows the most urgent moves to the edge of the tree, which may grow by one sibling group.
     fn descend(&mut self, position: &mut G) -> &'a Node {
         let mut node = self.tree.root();
         loop {
@@ -92,19 +92,19 @@ impl<'a, G: Playout> Simulator<'a, G> {
         best
     }
 
-    /// UCB1, on a blend of the child's own results and hearsay, which counts for less and less.
+    /// UCB1, on a blend of the child's own results and RAVE's, which count for less and less.
     #[inline(always)]
     fn urgency(child: &Node, curiosity: f32) -> f32 {
-        let (own, hearsay) = (child.own(), child.hearsay());
-        let (tried, heard) = (own.playouts() as f32, hearsay.playouts() as f32);
-        if hearsay.playouts() == 0 {
+        let (own, rave) = (child.own(), child.rave());
+        let (tried, rave_playouts) = (own.playouts() as f32, rave.playouts() as f32);
+        if rave.playouts() == 0 {
             return if own.playouts() == 0 { f32::MAX } else { own.share() + curiosity / tried.sqrt() };
         }
-        let rave = G::SAMPLING.rave.map(|equivalence| equivalence * hundredths(p::mcts_rave_percent()) as f32);
-        let bias = rave.map_or(0.0, |equivalence| tried * heard * (1.0 / equivalence));
-        let trust = heard / (heard + tried + bias);
+        let equivalence = G::SAMPLING.rave.map(|equivalence| equivalence * hundredths(p::mcts_rave_percent()) as f32);
+        let bias = equivalence.map_or(0.0, |equivalence| tried * rave_playouts * (1.0 / equivalence));
+        let trust = rave_playouts / (rave_playouts + tried + bias);
         let bonus = if G::SAMPLING.exploration > 0.0 { curiosity / (tried + 1.0).sqrt() } else { 0.0 };
-        trust * hearsay.share() + (1.0 - trust) * own.share() + bonus
+        trust * rave.share() + (1.0 - trust) * own.share() + bonus
     }
 
     /// The points for the mover of `position`. Repetition is ignored: a playout proves nothing.
@@ -139,7 +139,7 @@ impl<'a, G: Playout> Simulator<'a, G> {
         const NOBODY: u8 = 2;
         // For each move, the parity of the first ply at which it was made, from the current one on.
         let mut first_by = [NOBODY; Sampling::CODES];
-        self.reach = self.reach.max(self.trail.len() - 1);
+        self.seldepth = self.seldepth.max(self.trail.len() - 1);
         while let Some(node) = self.trail.pop() {
             let ply = self.trail.len();
             if G::SAMPLING.rave.is_some() {
@@ -148,7 +148,7 @@ impl<'a, G: Playout> Simulator<'a, G> {
                 }
                 self.codes.truncate(ply);
                 let was_made = |child: &&Node| first_by[usize::from(child.code())] == (ply % 2) as u8;
-                self.tree.children(node).iter().filter(was_made).for_each(|child| child.hear(points));
+                self.tree.children(node).iter().filter(was_made).for_each(|child| child.update_rave(points));
             }
             points = WIN - node.bounds().correct(points);
             node.reward(points);

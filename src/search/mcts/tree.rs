@@ -1,4 +1,4 @@
-//! The nodes, in one block of memory. The root comes first, and each family after its parent.
+//! The nodes, in one block of memory. The root comes first, and each sibling group after its parent.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -11,7 +11,7 @@ use crate::table::{OutOfMemory, Zeroed};
 pub struct Tree {
     nodes: Zeroed<Node>,
     used: AtomicUsize,
-    /// A family was refused for lack of room.
+    /// A sibling group was refused for lack of room.
     is_full: AtomicBool,
 }
 

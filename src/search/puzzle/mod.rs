@@ -5,7 +5,8 @@ mod detours;
 mod dfs;
 mod walk;
 
-use crate::model::{Meter, Puzzle};
+use crate::model::Puzzle;
+use crate::runtime::Meter;
 pub use walk::Halt;
 use walk::Walk;
 

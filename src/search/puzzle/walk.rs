@@ -1,7 +1,8 @@
 //! What the searches share: the way to the present state, the states seen, and the limits.
 
 use super::{Extent, Quest};
-use crate::model::{Meter, Puzzle, Stopped};
+use crate::model::Puzzle;
+use crate::runtime::{Meter, Stopped};
 
 const NODES_A_REPORT: u64 = 256;
 

@@ -6,9 +6,9 @@
 
 use arrayvec::ArrayVec;
 
-use crate::model::{
-    MAX_MOVES, Meter, Move, Path, Probed, Repetition, Score, Stopped, Tactics, Window, best_first, mix,
-};
+use crate::model::{MAX_MOVES, Move, MoveOrder, Path, Repetition, Score, Window, best_first, mix};
+use crate::runtime::Meter;
+use crate::solver::{Probed, Unproven};
 use crate::table::{Bounds, BoundsTable};
 
 pub struct Generic<'a> {
@@ -22,11 +22,11 @@ pub struct Generic<'a> {
 }
 
 impl Generic<'_> {
-    pub fn probe<G: Tactics>(mut self, position: &G, beta: Score) -> Result<Probed<G>, Stopped> {
+    pub fn probe<G: MoveOrder>(mut self, position: &G, beta: Score) -> Result<Probed<G>, Unproven> {
         self.search_moves(position, Window::below(beta), 0, self.table.probe(self.key(position), 0))
     }
 
-    fn key<G: Tactics>(&self, position: &G) -> u64 {
+    fn key<G: MoveOrder>(&self, position: &G) -> u64 {
         match G::REPETITION {
             Repetition::Impossible => position.symmetric_key(),
             Repetition::Draws => mix(position.key() ^ position.plies_to_draw() as u64),
@@ -35,7 +35,7 @@ impl Generic<'_> {
     }
 
     /// The value of a finished game, or a bound that mate distance alone gives.
-    fn settled<G: Tactics>(&self, position: &G, window: Window, ply: usize) -> Option<Score> {
+    fn settled<G: MoveOrder>(&self, position: &G, window: Window, ply: usize) -> Option<Score> {
         if let Some(outcome) = position.outcome() {
             return Some(Score::of(outcome, ply));
         }
@@ -46,7 +46,8 @@ impl Generic<'_> {
         if worst >= window.beta { Some(worst) } else { (best <= window.alpha).then_some(best) }
     }
 
-    fn search<G: Tactics>(&mut self, position: &G, window: Window, ply: usize) -> Result<Score, Stopped> {
+    fn search<G: MoveOrder>(&mut self, position: &G, window: Window, ply: usize) -> Result<Score, Unproven> {
+        debug_assert!(window.is_null());
         let (key, nodes_before) = (self.key(position), self.meter.nodes());
         let known = self.table.probe(key, ply);
         if let Some(score) = known.and_then(|bounds| bounds.answer(window)) {
@@ -58,15 +59,15 @@ impl Generic<'_> {
         Ok(score)
     }
 
-    fn search_moves<G: Tactics>(
+    fn search_moves<G: MoveOrder>(
         &mut self,
         position: &G,
         window: Window,
         ply: usize,
         known: Option<Bounds>,
-    ) -> Result<Probed<G>, Stopped> {
+    ) -> Result<Probed<G>, Unproven> {
         if ply >= self.horizon {
-            return Err(Stopped);
+            return Err(Unproven::Horizon);
         }
         // First the moves that need no search, since one of them may end the matter.
         let mut best = -Score::INFINITE;
@@ -80,7 +81,7 @@ impl Generic<'_> {
                 None => {
                     let is_known = known.is_some_and(|bounds| bounds.mv == mv.code());
                     let rank =
-                        (i32::from(is_known) << 26) + (i32::from(child.is_forced()) << 24) + position.promise(mv);
+                        (i32::from(is_known) << 26) + (i32::from(child.is_forced()) << 24) + position.move_score(mv);
                     open.push((rank, mv));
                 }
             }

@@ -9,9 +9,9 @@ mod prover;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
-use super::tablebase::Ranking;
 use super::{Goal, Task, Verdict, tournament};
-use crate::model::{Endgame, Evaluator, Score, Tactics};
+use crate::model::{Evaluator, Score, Selectivity};
+use crate::solver::{Endgame, Solver};
 use crate::table::{OutOfMemory, Store, Zeroed};
 use prover::Prover;
 
@@ -36,39 +36,40 @@ impl Memory {
     }
 }
 
-/// Gets the memory that playing from `root` will need ready before the clock runs.
-pub fn warm_up(root: &impl Tactics, store: &mut Store) -> Result<(), OutOfMemory> {
-    if root.endgame().is_none() {
-        return tournament::warm_up(store);
-    }
-    let memory = store.lodge(Memory::within)?;
-    memory.exact.warm_up();
-    tournament::warm_up(&mut memory.heuristic)
+/// The part of `store` that is not kept for the game's own solver.
+pub fn heuristic_share<'a>(root: &impl Solver, store: &'a mut Store) -> Result<&'a mut Store, OutOfMemory> {
+    Ok(if root.endgame().is_some() { &mut store.get_or_build(Memory::within)?.heuristic } else { store })
 }
 
-/// The tournament search, with the solver taking over when it is asked for or can finish.
-pub fn search<G: Tactics, E: Evaluator<G>>(
+/// Gets the memory of the game's own solver ready before the clock runs.
+pub fn warm_up(root: &impl Solver, store: &mut Store) -> Result<(), OutOfMemory> {
+    if root.endgame().is_some() {
+        store.get_or_build(Memory::within)?.exact.warm_up();
+    }
+    Ok(())
+}
+
+/// Whether a proof is asked for, or the game's own solver can finish one.
+pub fn is_worthwhile<G: Solver, E>(task: &Task<G, E>) -> bool {
+    let (goal, Some(endgame)) = (task.goal, task.root.endgame()) else { return task.goal.solve };
+    let is_in_range = goal.depth.is_none_or(|depth| depth as usize >= endgame.plies);
+    let is_affordable = endgame.nodes <= affordable_nodes(task).unwrap_or(PATIENCE);
+    is_in_range && (goal.solve || goal.nodes.is_none() && goal.mate.is_none() && is_affordable)
+}
+
+/// A short tournament search, and then the solver.
+pub fn search<G: Selectivity + Solver, E: Evaluator<G>>(
     task: &Task<G, E>,
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
-    let endgame = task.root.endgame();
+    let (endgame, affordable) = (task.root.endgame(), affordable_nodes(task));
     if endgame.is_none() {
-        if !task.goal.solve {
-            return match Ranking::of(task) {
-                Some(ranking) => ranking.search(task, store),
-                None => tournament::search(task, store),
-            };
-        }
         // The generic solver's results depend on the game's history, so they are not kept.
         store.clear();
     }
-    let memory = store.lodge(Memory::within)?;
-    let affordable = affordable_nodes(task);
+    let memory = store.get_or_build(Memory::within)?;
     let scouting = match endgame {
         None => GENERIC_SCOUTING_NODES,
-        Some(endgame) if !is_worth_solving(task, endgame, affordable) => {
-            return tournament::search(task, &mut memory.heuristic);
-        }
         Some(Endgame { nodes, .. }) => (nodes.min(PATIENCE) * SCOUTING_SHARE) as u64,
     };
     // The nearer the limit, the likelier it is that the heuristic move will be played.
@@ -85,16 +86,8 @@ pub fn search<G: Tactics, E: Evaluator<G>>(
 }
 
 /// The solver's nodes that the limits allow, if there are any.
-fn affordable_nodes<G: Tactics, E>(task: &Task<G, E>) -> Option<f64> {
+fn affordable_nodes<G: Solver, E>(task: &Task<G, E>) -> Option<f64> {
     let time = task.goal.time.map(|target| 2 * target).or(task.control.time_limit());
     let by_time = time.as_ref().map(Duration::as_secs_f64).map(|seconds| seconds * NODES_PER_SECOND);
     by_time.into_iter().chain(task.control.node_limit().map(|nodes| nodes as f64)).reduce(f64::min)
-}
-
-fn is_worth_solving<G: Tactics, E>(task: &Task<G, E>, endgame: Endgame, affordable: Option<f64>) -> bool {
-    let goal = task.goal;
-    let is_in_range = goal.depth.is_none_or(|depth| depth as usize >= endgame.plies);
-    is_in_range
-        && (goal.solve
-            || goal.nodes.is_none() && goal.mate.is_none() && endgame.nodes <= affordable.unwrap_or(PATIENCE))
 }

@@ -5,10 +5,9 @@ use std::sync::atomic::AtomicU64;
 use parking_lot::Mutex;
 
 use super::generic::Generic;
-use crate::model::{
-    Bound, Depth, Evaluator, MAX_PLY, Path, Probed, Score, Stopped, Tactics, Tools, Window, best_first,
-};
+use crate::model::{Bound, Depth, Evaluator, MAX_PLY, MoveOrder, Path, Score, Window, best_first};
 use crate::search::{Line, Progress, Task, Verdict};
+use crate::solver::{Probed, Solver, Tools, Unproven};
 use crate::table::{BoundsTable, permille_used};
 
 /// Following a line that is already proven costs little, so a `stop` waits for it this long.
@@ -16,14 +15,14 @@ const LINE_GRACE: u64 = 2000;
 /// Below this, waking the helpers costs more than they bring.
 const SHARED_NODES: f64 = 50_000.0;
 
-pub struct Prover<'a, G: Tactics, E> {
+pub struct Prover<'a, G: MoveOrder + Solver, E> {
     task: &'a Task<'a, G, E>,
     memory: &'a [AtomicU64],
     /// Positions that the game has seen twice, so that reaching them draws.
     drawing: Vec<u64>,
 }
 
-impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
+impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
     pub fn new(task: &'a Task<'a, G, E>, memory: &'a [AtomicU64]) -> Self {
         Self { task, memory, drawing: task.path.seen_twice(task.root) }
     }
@@ -44,7 +43,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
         verdict.permille_full = permille_used(self.memory);
     }
 
-    fn best_line(&self, verdict: &mut Verdict<G::Move>, guess: Score) -> Result<Line<G::Move>, Stopped> {
+    fn best_line(&self, verdict: &mut Verdict<G::Move>, guess: Score) -> Result<Line<G::Move>, Unproven> {
         let task = self.task;
         let mut watch = |(score, mv): Probed<G>| {
             // A move proven not to lose, or to beat the guess, is better than a guess.
@@ -59,7 +58,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
     }
 
     /// Solves the root moves one by one, the likeliest first.
-    fn each_line(&self, verdict: &Verdict<G::Move>, mut guess: Score) -> Result<Vec<Line<G::Move>>, Stopped> {
+    fn each_line(&self, verdict: &Verdict<G::Move>, mut guess: Score) -> Result<Vec<Line<G::Move>>, Unproven> {
         let task = self.task;
         let mut moves = task.moves.to_vec();
         best_first(&mut moves, |&mv| {
@@ -93,7 +92,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
         path: &Path,
         mut guess: Score,
         watch: &mut dyn FnMut(Probed<G>),
-    ) -> Result<Probed<G>, Stopped> {
+    ) -> Result<Probed<G>, Unproven> {
         let (mut lower, mut upper, mut best) = (-Score::INFINITE, Score::INFINITE, None);
         while lower < upper {
             let beta = self.question(position, Window { alpha: lower, beta: upper }, guess)?.clamp(lower + 1, upper);
@@ -110,7 +109,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
     }
 
     /// The bound to probe next, given those already `known`.
-    fn question(&self, position: &G, known: Window, guess: Score) -> Result<Score, Stopped> {
+    fn question(&self, position: &G, known: Window, guess: Score) -> Result<Score, Unproven> {
         if position.endgame().is_some() || G::ENDS_IN_MARGIN {
             return Ok(position.next_probe(known, guess));
         }
@@ -121,7 +120,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
         let most = self.task.goal.mate.map_or(usize::MAX, |moves| 2 * moves as usize).min(self.horizon());
         let quickest = if asks_win { win } else { loss }.unwrap_or(0);
         if quickest > most {
-            return Err(Stopped);
+            return Err(Unproven::Horizon);
         }
         // Two plies at a time, since in most games only the player who has just moved can have won.
         let plies = (quickest + 1).min(most);
@@ -133,7 +132,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
     }
 
     /// Whether an unfinished position's value reaches `beta`. Scores count from that position.
-    fn probe(&self, position: &G, path: &Path, beta: Score, grace: u64) -> Result<Probed<G>, Stopped> {
+    fn probe(&self, position: &G, path: &Path, beta: Score, grace: u64) -> Result<Probed<G>, Unproven> {
         let (task, phase) = (self.task, self.task.control.phase());
         let mut meter = phase.meter();
         meter.set_grace(grace);
@@ -142,8 +141,8 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
             return Generic { table, meter, path: path.clone(), drawing: &self.drawing, horizon: self.horizon() }
                 .probe(position, beta);
         };
-        let threads = if endgame.nodes < SHARED_NODES || grace > 0 { 1 } else { task.crew.size() };
-        let answer = Mutex::new(Err(Stopped));
+        let threads = if endgame.nodes < SHARED_NODES || grace > 0 { 1 } else { task.pool.size() };
+        let answer = Mutex::new(Err(Unproven::Stopped));
         // Every thread solves the whole problem; they share the table, and the first answer counts.
         let work = |thread, meter| {
             let tools = Tools { memory: self.memory, meter, evaluator: task.fresh_evaluator(), thread, threads };
@@ -155,13 +154,13 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
         if threads == 1 {
             work(0, meter);
         } else {
-            task.crew.work(&phase, |thread| work(thread, phase.meter()), || work(0, meter));
+            task.pool.work(&phase, |thread| work(thread, phase.meter()), || work(0, meter));
         }
         answer.into_inner()
     }
 
     /// The line that begins with `first`, which is worth exactly `score`.
-    fn line(&self, first: G::Move, score: Score) -> Result<Line<G::Move>, Stopped> {
+    fn line(&self, first: G::Move, score: Score) -> Result<Line<G::Move>, Unproven> {
         let (mut position, mut path) = (self.task.root.clone(), self.task.path.clone());
         let (mut moves, mut value, mut next) = (Vec::new(), score, Some(first));
         while let Some(mv) = next {
@@ -174,7 +173,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Prover<'a, G, E> {
             next = match self.probe(&position, &path, value, LINE_GRACE) {
                 Ok((_, mv)) => mv,
                 // A mate score must come with its whole line; any other stands without.
-                Err(stopped) if score.is_decisive() => return Err(stopped),
+                Err(cause) if score.is_decisive() => return Err(cause),
                 Err(_) => None,
             };
         }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::searcher::{Root, Searcher};
-use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Score, Stopped, Tactics, Window, best_first};
+use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Score, Selectivity, Window, best_first};
+use crate::runtime::Stopped;
 use crate::search::pace::{Iteration, Pace};
 use crate::search::parameters::{self as p, scaled};
 use crate::search::{Line, Progress};
@@ -31,7 +32,7 @@ impl<M> RootMove<M> {
     }
 }
 
-impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
+impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     /// Searches ever deeper until the goal or a limit is reached, and returns the best lines.
     pub fn deepen(&mut self) -> Vec<Line<G::Move>> {
         let goal = self.task.goal;
@@ -84,7 +85,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         self.root_depth = depth;
         for index in 0..self.task.line_count() {
             self.line_index = index;
-            self.reach = 0;
+            self.seldepth = 0;
             self.aspire(previous.get(index).map(|line| line.score))?;
             best_first(&mut self.root_moves[..=index], RootMove::rank);
         }
@@ -95,7 +96,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     fn aspire(&mut self, expected: Option<Score>) -> Result<(), Stopped> {
         let mut width = scaled(G::TUNING.aspiration, p::aspiration_percent());
         let floor = |score: Score, width| {
-            if (score - width).is_decisive() || score.is_decisive() { -Score::INFINITE } else { score - width }
+            if (score - width).is_estimate() && score.is_estimate() { score - width } else { -Score::INFINITE }
         };
         let mut window = match expected {
             Some(score) if self.root_depth >= p::aspiration_depth() => {
@@ -139,7 +140,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     pub fn record_root_move(&mut self, mv: G::Move, score: Score, window: Window, nodes: u64) {
         let line = (score > window.alpha).then(|| Line {
             depth: self.root_depth,
-            reach: self.reach,
+            seldepth: self.seldepth,
             // Past beta the line is cut short, so it could not back up a mate score.
             score: score.min(window.beta),
             bound: window.bound_of(score),

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::model::{Depth, EXPOSURES, Move, Player, SLOTS, Score, Tactics, Threats, VICTIMS};
+use crate::model::{Depth, EXPOSURES, Move, MoveOrder, Player, SLOTS, Score, Selectivity, Threats, VICTIMS};
 use crate::search::parameters as p;
 
 /// A running measure that saturates softly at ±`LIMIT`, so that old lessons fade.
@@ -39,7 +39,7 @@ pub struct QuietKey(usize);
 
 impl QuietKey {
     #[inline(always)]
-    pub fn of<G: Tactics>(position: &G, mv: G::Move, threats: &Threats) -> Self {
+    pub fn of<G: MoveOrder>(position: &G, mv: G::Move, threats: &Threats) -> Self {
         let kind = position.mover().index() * EXPOSURES + position.exposure(mv, threats);
         Self(kind * CODES + usize::from(mv.code()) % CODES)
     }
@@ -63,19 +63,19 @@ pub fn bonus(depth: Depth) -> i32 {
 
 impl History {
     #[inline(always)]
-    pub fn of_quiet<G: Tactics>(&self, position: &G, mv: G::Move, context: Context, threats: &Threats) -> i32 {
+    pub fn of_quiet<G: MoveOrder>(&self, position: &G, mv: G::Move, context: Context, threats: &Threats) -> i32 {
         let slot = position.slot(mv);
         let [reply, follow_up, plan] = context.map(|earlier| self.continuation[earlier][slot].get());
         self.quiet[QuietKey::of(position, mv, threats).0].get() + reply + follow_up + plan / 2
     }
 
     #[inline(always)]
-    pub fn of_noisy<G: Tactics>(&self, position: &G, mv: G::Move) -> i32 {
+    pub fn of_noisy<G: MoveOrder>(&self, position: &G, mv: G::Move) -> i32 {
         self.noisy[position.slot(mv)][position.victim(mv)].get()
     }
 
     #[inline]
-    pub fn reward<G: Tactics>(&mut self, position: &G, mv: G::Move, context: Context, threats: &Threats, bonus: i32) {
+    pub fn reward<G: MoveOrder>(&mut self, position: &G, mv: G::Move, context: Context, threats: &Threats, bonus: i32) {
         let slot = position.slot(mv);
         if position.is_noisy(mv) {
             self.noisy[slot][position.victim(mv)].nudge(bonus);
@@ -101,7 +101,7 @@ impl History {
 
     /// A static score, less the error that like positions have shown.
     #[inline(always)]
-    pub fn corrected<G: Tactics>(&self, position: &G, context: Context, raw: Score) -> Score {
+    pub fn corrected<G: Selectivity>(&self, position: &G, context: Context, raw: Score) -> Score {
         let tables = &self.correction[position.mover().index()];
         let error = match likenesses(position, context) {
             Some([a, b, c, d]) => {
@@ -114,7 +114,7 @@ impl History {
     }
 
     #[inline]
-    pub fn learn_error<G: Tactics>(&mut self, position: &G, context: Context, error: i32, depth: Depth) {
+    pub fn learn_error<G: Selectivity>(&mut self, position: &G, context: Context, error: i32, depth: Depth) {
         let Some(places) = likenesses(position, context) else { return };
         for (table, place) in self.correction[position.mover().index()].iter_mut().zip(places) {
             table[place].nudge(error * depth / p::correction_bonus_divisor());
@@ -124,7 +124,7 @@ impl History {
 
 /// A position's place in each correction table.
 #[inline(always)]
-fn likenesses<G: Tactics>(position: &G, [last, before, _]: Context) -> Option<[usize; 4]> {
+fn likenesses<G: Selectivity>(position: &G, [last, before, _]: Context) -> Option<[usize; 4]> {
     let [first, second, third] = position.structures()?;
     Some([first, second, third, (last * 1021 + before) as u64].map(|key| key as usize % STRUCTURES))
 }

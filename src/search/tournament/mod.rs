@@ -15,7 +15,7 @@ mod searcher;
 use parking_lot::Mutex;
 
 use super::{Task, Verdict};
-use crate::model::{Evaluator, Tactics};
+use crate::model::{Evaluator, Selectivity};
 use crate::table::{OutOfMemory, Store, Table};
 use history::History;
 use searcher::Searcher;
@@ -35,16 +35,16 @@ impl Memory {
 
 /// Gets the table ready before the clock runs.
 pub fn warm_up(store: &mut Store) -> Result<(), OutOfMemory> {
-    store.lodge(Memory::within).map(|memory| memory.table.warm_up())
+    store.get_or_build(Memory::within).map(|memory| memory.table.warm_up())
 }
 
-pub fn search<G: Tactics, E: Evaluator<G>>(
+pub fn search<G: Selectivity, E: Evaluator<G>>(
     task: &Task<G, E>,
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
-    let memory = store.lodge(Memory::within)?;
+    let memory = store.get_or_build(Memory::within)?;
     memory.table.begin_search();
-    memory.histories.resize_with(task.crew.size(), Mutex::default);
+    memory.histories.resize_with(task.pool.size(), Mutex::default);
 
     let phase = task.control.phase();
     let deepen = |thread: usize| {
@@ -57,7 +57,7 @@ pub fn search<G: Tactics, E: Evaluator<G>>(
         let best = deepen(thread).into_iter().next();
         helpers_lines.lock().extend(best);
     };
-    let mut lines = task.crew.work(&phase, help, || deepen(0));
+    let mut lines = task.pool.work(&phase, help, || deepen(0));
 
     if let [best] = &mut lines[..] {
         for line in helpers_lines.into_inner() {

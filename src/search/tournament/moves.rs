@@ -8,7 +8,8 @@ use super::history;
 use super::node::Node;
 use super::picker::Picker;
 use super::searcher::{Frame, NodeKind, OffPv, OnPv, Searcher};
-use crate::model::{Bound, Depth, Evaluator, Move, Score, Stopped, Tactics, Window};
+use crate::model::{Bound, Depth, Evaluator, Move, Score, Selectivity, Window};
+use crate::runtime::Stopped;
 use crate::search::parameters::{self as p, scaled};
 
 pub struct Best<M> {
@@ -18,7 +19,7 @@ pub struct Best<M> {
 }
 
 /// A move about to be tried.
-pub struct Candidate<G: Tactics> {
+pub struct Candidate<G: Selectivity> {
     pub mv: G::Move,
     /// Its place in the order, from 1.
     pub number: i32,
@@ -45,7 +46,7 @@ fn base_reduction(depth: Depth, number: i32) -> i32 {
     p::lmr_base() + scaled(logs[depth.min(63) as usize] * logs[number.min(63) as usize], p::lmr_growth_percent())
 }
 
-impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
+impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     #[inline(always)]
     pub fn search_moves<N: NodeKind>(&mut self, node: &Node<G>, mut window: Window) -> Result<Best<G::Move>, Stopped> {
         let position = node.position;
@@ -79,6 +80,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             self.descend(position, Some(mv), &child)?;
             let score = self.search_child::<N>(node, &candidate, &child, window, extension)?;
             self.ascend();
+            debug_assert!(score.is_valid());
 
             if N::ROOT {
                 self.record_root_move(mv, score, window, self.meter.nodes() - nodes_before);
@@ -130,7 +132,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     ) -> Result<Singularity, Stopped> {
         let (Some(margin), Some(entry)) = (G::TUNING.singular, node.entry) else { return Ok(Singularity::Extend(0)) };
         let is_deep = entry.depth >= node.depth - p::singular_entry_slack();
-        let is_trusted = is_deep && entry.bound != Bound::Upper && !entry.score.is_decisive();
+        let is_trusted = is_deep && entry.bound != Bound::Upper && entry.score.is_estimate();
         if N::ROOT
             || node.depth < p::singular_depth()
             || node.table_move != Some(mv)

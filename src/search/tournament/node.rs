@@ -2,12 +2,13 @@
 
 use super::moves::Best;
 use super::searcher::{NodeKind, Searcher};
-use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Move, Score, Stopped, Tactics, Window};
+use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Move, Score, Selectivity, Window};
+use crate::runtime::Stopped;
 use crate::search::parameters as p;
 use crate::table::Entry;
 
 /// What is known about a node before any of its moves is tried.
-pub struct Node<'a, G: Tactics> {
+pub struct Node<'a, G: Selectivity> {
     pub position: &'a G,
     pub depth: Depth,
     /// The parent expects this node to fail high.
@@ -34,7 +35,7 @@ pub struct Statics {
     pub guess: Score,
 }
 
-impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
+impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     pub fn search<N: NodeKind>(
         &mut self,
         position: &G,
@@ -67,9 +68,10 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
     /// Enters a node, and gives its score if that needs no search.
     #[inline(always)]
     pub fn settle<N: NodeKind>(&mut self, position: &G, window: Window) -> Option<Score> {
+        debug_assert!(window.is_valid() && (N::PV || window.is_null()), "{window:?}");
         if N::PV {
             self.lines[self.ply].clear();
-            self.reach = self.reach.max(self.ply);
+            self.seldepth = self.seldepth.max(self.ply);
         }
         if N::ROOT {
             return None;
@@ -133,7 +135,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
         let eval = self.history.corrected(position, context, raw);
         let refines = |entry: &Entry| {
             let wrong_way = if entry.score > eval { Bound::Upper } else { Bound::Lower };
-            entry.bound != wrong_way && entry.depth >= 0 && !entry.score.is_decisive()
+            entry.bound != wrong_way && entry.depth >= 0 && entry.score.is_estimate()
         };
         Some(Statics { raw, eval, guess: entry.filter(refines).map_or(eval, |entry| entry.score) })
     }

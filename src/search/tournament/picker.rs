@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
-use crate::model::{MAX_MOVES, Tactics, Threats, cpu};
+use crate::model::{MAX_MOVES, MoveOrder, Threats};
+use crate::runtime::cpu;
 use crate::search::parameters as p;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +67,7 @@ impl<M: Copy> Buffer<M> {
     }
 }
 
-pub struct Picker<G: Tactics> {
+pub struct Picker<G: MoveOrder> {
     stage: Stage,
     table_move: Option<G::Move>,
     killer: u16,
@@ -76,7 +77,7 @@ pub struct Picker<G: Tactics> {
     next_losing: usize,
 }
 
-impl<G: Tactics> Picker<G> {
+impl<G: MoveOrder> Picker<G> {
     pub fn new(table_move: Option<G::Move>, killer: u16, context: Context) -> Self {
         let stage = Stage::TableMove;
         Self { stage, table_move, killer, played_killer: None, context, wants_quiet: true, next_losing: 0 }
@@ -145,7 +146,7 @@ impl<G: Tactics> Picker<G> {
                     #[inline(always)]
                     |mv| {
                         (Some(mv) != self.table_move)
-                            .then_some(position.promise(mv) + history.of_noisy(position, mv) / 2)
+                            .then_some(position.move_score(mv) + history.of_noisy(position, mv) / 2)
                     },
                 );
             },
@@ -183,7 +184,7 @@ impl<G: Tactics> Picker<G> {
                 |mv| {
                     let merit = history.of_quiet(position, mv, context, threats);
                     let is_new = Some(mv) != tried[0] && Some(mv) != tried[1];
-                    is_new.then_some(position.promise(mv) + position.urgency(mv, threats) + merit)
+                    is_new.then_some(position.move_score(mv) + position.threat_score(mv, threats) + merit)
                 },
             );
         }

@@ -5,15 +5,16 @@ use super::moves::Candidate;
 use super::node::{Node, Statics};
 use super::picker::{Picker, Stage};
 use super::searcher::{NodeKind, OffPv, Searcher};
-use crate::model::{Bound, Evaluator, Score, Stopped, Tactics, Window};
+use crate::model::{Bound, Evaluator, Score, Selectivity, Window};
+use crate::runtime::Stopped;
 use crate::search::parameters::{self as p, scaled};
 
-impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
+impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     /// A score for a node that looks too good or too bad to be worth its moves.
     #[inline(always)]
     pub fn prune_node<N: NodeKind>(&mut self, node: &Node<G>, window: Window) -> Result<Option<Score>, Stopped> {
         let Some(statics) = node.statics else { return Ok(None) };
-        if N::PV || node.is_partial || !self.is_selective || window.beta.is_decisive() {
+        if N::PV || node.is_partial || !self.is_selective || !window.beta.is_estimate() {
             return Ok(None);
         }
         if let Some(score) = Self::static_cutoff(node, statics, window) {
@@ -90,7 +91,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             }
         }
         // A win that needs a pass is no win.
-        Ok(Some(if score.is_win() { window.beta } else { score }))
+        Ok(Some(if score > Score::MAX_ESTIMATE { window.beta } else { score }))
     }
 
     /// Whether a move is too late, too slow or too costly to try. It may end the quiet moves too.

@@ -2,11 +2,12 @@
 
 use super::picker::{Picker, Stage};
 use super::searcher::{NodeKind, Searcher};
-use crate::model::{Bound, Evaluator, Move, Score, Stopped, Tactics, Window};
+use crate::model::{Bound, Evaluator, Move, Score, Selectivity, Window};
+use crate::runtime::Stopped;
 use crate::search::parameters::{self as p, scaled};
 use crate::table::Entry;
 
-impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
+impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     pub fn quiesce<N: NodeKind>(&mut self, position: &G, window: Window) -> Result<Score, Stopped> {
         if let Some(score) = self.settle::<N>(position, window) {
             return Ok(score);
@@ -74,6 +75,7 @@ impl<G: Tactics, E: Evaluator<G>> Searcher<'_, G, E> {
             self.descend(position, Some(mv), &child)?;
             let score = -self.quiesce::<N>(&child, -window)?;
             self.ascend();
+            debug_assert!(score.is_valid());
             record.score = record.score.max(score);
             if score > window.alpha {
                 record.mv = mv.code();

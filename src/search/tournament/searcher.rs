@@ -3,7 +3,8 @@
 use super::deepen::RootMove;
 use super::history::{Context, History, NO_SLOT, QuietKey};
 use super::picker::{Buffer, Picker};
-use crate::model::{Depth, Evaluator, MAX_PLY, Meter, Path, Score, Stopped, Tactics, Threats};
+use crate::model::{Depth, Evaluator, MAX_PLY, Path, Score, Selectivity, Threats};
+use crate::runtime::{Meter, Stopped};
 use crate::search::Task;
 use crate::table::Table;
 
@@ -57,7 +58,7 @@ pub struct Frame {
 /// Frames before the root and past the last ply, so that neighbours need no range checks.
 const PADDING: usize = 6;
 
-pub struct Searcher<'a, G: Tactics, E> {
+pub struct Searcher<'a, G: Selectivity, E> {
     pub task: &'a Task<'a, G, E>,
     pub table: &'a Table,
     pub history: &'a mut History,
@@ -69,7 +70,7 @@ pub struct Searcher<'a, G: Tactics, E> {
     /// Off for a short mate search, which must overlook nothing.
     pub is_selective: bool,
     pub ply: usize,
-    pub reach: usize,
+    pub seldepth: usize,
     pub root_depth: Depth,
     pub root_moves: Vec<RootMove<G::Move>>,
     /// Root moves before this one already head a line of this iteration.
@@ -83,7 +84,7 @@ pub struct Searcher<'a, G: Tactics, E> {
     buffers: Vec<Buffer<G::Move>>,
 }
 
-impl<'a, G: Tactics, E: Evaluator<G>> Searcher<'a, G, E> {
+impl<'a, G: Selectivity, E: Evaluator<G>> Searcher<'a, G, E> {
     pub fn new(
         task: &'a Task<'a, G, E>,
         table: &'a Table,
@@ -112,7 +113,7 @@ impl<'a, G: Tactics, E: Evaluator<G>> Searcher<'a, G, E> {
             is_lead,
             is_selective: true,
             ply: 0,
-            reach: 0,
+            seldepth: 0,
             root_depth: 0,
             root_moves: task.moves.iter().copied().map(RootMove::new).collect(),
             line_index: 0,

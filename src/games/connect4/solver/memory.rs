@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::model::cpu;
+use crate::runtime::cpu;
 use crate::table::place;
 
 const WAYS: usize = 4;

@@ -11,7 +11,9 @@ use arrayvec::ArrayVec;
 
 use super::{ConnectFour, Drop, Geometry};
 use crate::games::bits::{Bits, bit};
-use crate::model::{Meter, Probed, Random, Score, Stopped, Tools, cpu};
+use crate::model::{Random, Score};
+use crate::runtime::{Meter, Stopped, cpu};
+use crate::solver::{Probed, Tools};
 use memory::{Known, Memory};
 use node::Node;
 
@@ -142,7 +144,7 @@ impl<'a, S: Shape> Solver<'a, S> {
         for square in Bits(node.moves) {
             let cell = bit(square);
             let child = node.after(geometry, cell);
-            let rank = node.promise(geometry, &child)
+            let rank = node.move_score(geometry, &child)
                 + self.centrality[square % 64]
                 + if cell & hinted == 0 { 0 } else { 1 << 16 };
             match child.resolve(geometry, 1 - beta) {

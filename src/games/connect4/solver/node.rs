@@ -122,7 +122,7 @@ impl Node {
 
     /// How good the move to `child` looks, by the threats that the mover then has.
     #[inline(always)]
-    pub fn promise(&self, geometry: Geometry, child: &Self) -> i32 {
+    pub fn move_score(&self, geometry: Geometry, child: &Self) -> i32 {
         let count = |cells: u64| cells.count_ones() as i32;
         let own_rows = if self.empties % 2 == 1 { geometry.rows_like_top() } else { !geometry.rows_like_top() };
         // A threat right above one of the opponent's never comes into play.

@@ -14,7 +14,9 @@ use arrayvec::ArrayVec;
 
 use super::kernels::{Kernels, with_kernels};
 use super::{Board, DISC, Othello, Placement};
-use crate::model::{Evaluator, Meter, Probed, Score, Stopped, Tools, Window};
+use crate::model::{Evaluator, Score, Window};
+use crate::runtime::{Meter, Stopped};
+use crate::solver::{Probed, Tools};
 use crate::table::{Bounds, BoundsTable, place};
 use ordering::{Child, Children};
 #[cfg(test)]
@@ -44,8 +46,24 @@ pub fn probe<E: Evaluator<Othello>>(
     let (value, mv) = with_kernels!(kernels => {
         let (ancestors, settled_ancestor) = (Vec::new(), None);
         Solver { kernels, table, busy, is_shared, meter, evaluator, ancestors, settled_ancestor }.root(position, beta)
-    })?;
+    })
+    // An ancestor takes its own answer, so only a stop comes this far.
+    .map_err(|_| Stopped)?;
     Ok((Score(DISC * value), (value >= beta).then_some(mv)))
+}
+
+/// Why a node returns with no value.
+#[derive(Clone, Copy)]
+enum Unwind {
+    Stopped,
+    /// Another thread has answered a node above it.
+    AncestorSettled,
+}
+
+impl From<Stopped> for Unwind {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
 }
 
 struct Solver<'a, K, E> {
@@ -58,13 +76,13 @@ struct Solver<'a, K, E> {
     evaluator: E,
     /// The shared nodes above the current one, with their questions.
     ancestors: Vec<(u64, Window)>,
-    /// Another thread has answered this ancestor, and the search is unwinding to it.
+    /// The level and the value of the ancestor that the search is unwinding to.
     settled_ancestor: Option<(usize, Score)>,
 }
 
 impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
     #[inline(always)]
-    fn root(&mut self, position: &Othello, beta: i32) -> Result<Found, Stopped> {
+    fn root(&mut self, position: &Othello, beta: i32) -> Result<Found, Unwind> {
         let (board, key) = (position.board, position.board.key());
         if position.open == 0 {
             let passed = board.passed();
@@ -80,7 +98,7 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
     }
 
     /// `open` is where the mover may play.
-    fn search(&mut self, board: Board, open: u64, beta: i32) -> Result<i32, Stopped> {
+    fn search(&mut self, board: Board, open: u64, beta: i32) -> Result<i32, Unwind> {
         // After a wipe-out has been found, nothing better needs ruling out.
         if beta.abs() > 64 {
             return Ok(64 * beta.signum());
@@ -125,7 +143,7 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
     }
 
     #[inline(always)]
-    fn search_moves(&mut self, board: Board, open: u64, beta: i32, hint: u16) -> Result<Found, Stopped> {
+    fn search_moves(&mut self, board: Board, open: u64, beta: i32, hint: u16) -> Result<Found, Unwind> {
         let empties = board.empty().count_ones();
         let mut children = Children::new();
         self.list_children(board, open, hint, &mut children);
@@ -174,12 +192,12 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
     }
 
     /// Marks a node as busy, unless the work above it has become needless.
-    fn enter_shared(&mut self, key: u64, window: Window) -> Result<(), Stopped> {
+    fn enter_shared(&mut self, key: u64, window: Window) -> Result<(), Unwind> {
         let answer =
             |(level, &(key, window)): (usize, &(u64, Window))| Some((level, self.table.probe(key, 0)?.answer(window)?));
         self.settled_ancestor = self.ancestors.iter().enumerate().find_map(answer);
         if self.settled_ancestor.is_some() {
-            return Err(Stopped);
+            return Err(Unwind::AncestorSettled);
         }
         self.ancestors.push((key, window));
         self.busy_slot(key).store(key, Relaxed);

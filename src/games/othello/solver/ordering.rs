@@ -8,7 +8,8 @@ use crate::games::bits::{Bits, bit};
 use crate::games::othello::kernels::Kernels;
 use crate::games::othello::tactics::square_worth;
 use crate::games::othello::{Board, DISC, Othello, Placement};
-use crate::model::{Evaluator, Game, Player, Score, Stopped, Window, best_first};
+use crate::model::{Evaluator, Game, Player, Score, Window, best_first};
+use crate::runtime::Stopped;
 
 const CORNERS: u64 = 0x8100_0000_0000_0081;
 const HINTED: i32 = 1 << 24;

@@ -1,0 +1,45 @@
+use std::sync::Arc;
+
+use crate::engine::settings::Setting;
+use crate::engine::{Blocking, Event, Limits};
+use crate::games::chess::Chess;
+use crate::model::equipment::GameOption;
+use crate::model::{Game, Score, Tablebase};
+
+/// A fault deep inside every worker's search.
+struct Faulty;
+
+impl Tablebase<Chess> for Faulty {
+    fn result(&self, _: &Chess) -> Option<i32> {
+        panic!("a planted fault")
+    }
+
+    fn rank_moves(&self, _: &Chess) -> Option<Vec<(<Chess as Game>::Move, Score)>> {
+        None
+    }
+}
+
+static PLANTED: GameOption = GameOption {
+    name: "Planted",
+    load: |_, loaded| {
+        *loaded = Some(Arc::new(Box::new(Faulty) as Box<dyn Tablebase<Chess>>));
+        Ok(())
+    },
+};
+
+#[test]
+fn a_panic_in_a_worker_gives_an_error_and_a_legal_move() {
+    let mut engine = Blocking::new(super::game("chess")).unwrap();
+    engine.apply(Setting::OfGame(&PLANTED, String::new())).unwrap();
+    for threads in ["1", "3"] {
+        engine.set_option("Threads", threads).unwrap();
+        let mut errors = Vec::new();
+        let answer = engine.search(Limits { depth: Some(9), ..Limits::default() }, |event| {
+            if let Event::Error(cause) = event {
+                errors.push(cause);
+            }
+        });
+        assert_eq!(errors, ["the search failed: a planted fault"]);
+        engine.play(answer.best_move().unwrap()).unwrap();
+    }
+}

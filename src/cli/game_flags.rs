@@ -1,0 +1,55 @@
+//! The flags that games add to the command line.
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use crate::engine::GameId;
+use crate::model::equipment::Flag;
+
+/// Those that were given.
+#[derive(Default)]
+pub struct GameFlags {
+    /// The engine options that they set.
+    pub options: Vec<(String, String)>,
+    /// The names and values of those for the reader of files.
+    pub for_reader: Vec<(&'static str, String)>,
+}
+
+/// Only `solve` takes puzzles.
+fn flags_of(subcommand: &str, any: GameId) -> impl Iterator<Item = (GameId, &'static Flag)> {
+    let applies = move |game: &GameId| match subcommand {
+        "solve" => true,
+        "match" | "tune" => !game.is_puzzle(),
+        _ => false,
+    };
+    any.all().filter(applies).flat_map(|game| game.flags.iter().map(move |flag| (game, flag)))
+}
+
+pub fn declare(subcommand: Command, any: GameId) -> Command {
+    let argument = |(_, flag): (GameId, &Flag)| {
+        let heading = if flag.option.is_some() { "Engine options" } else { "Files" };
+        let argument = Arg::new(flag.name).long(flag.name).aliases(flag.aliases).help(flag.help).help_heading(heading);
+        match flag.value {
+            Some(name) => argument.value_name(name),
+            None => argument.action(ArgAction::Set).num_args(0).default_missing_value("true"),
+        }
+    };
+    let arguments: Vec<_> = flags_of(subcommand.get_name(), any).map(argument).collect();
+    subcommand.args(arguments)
+}
+
+impl GameFlags {
+    pub fn read(subcommand: &str, matches: &ArgMatches, game: GameId) -> Result<Self, String> {
+        let mut given = Self::default();
+        for (owner, flag) in flags_of(subcommand, game) {
+            let Some(value) = matches.get_one::<String>(flag.name).cloned() else { continue };
+            match flag.option {
+                Some(option) => given.options.push((option.into(), value)),
+                None if owner.index == game.index => given.for_reader.push((flag.name, value)),
+                None => {
+                    return Err(format!("--{} and its like need --game {owner}, and the game is {game}", flag.name));
+                }
+            }
+        }
+        Ok(given)
+    }
+}

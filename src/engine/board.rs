@@ -1,0 +1,201 @@
+//! The referee's board: a game in progress under our rules, with its types erased.
+
+use super::playable::Playable;
+use crate::model::{GtpSetup, NotationError, Outcome, Path, Player, Style};
+use crate::records::{GameRecord, Syntax};
+
+#[derive(Clone, Debug, Default)]
+pub struct Opening {
+    /// None for the start position.
+    pub start: Option<String>,
+    pub moves: String,
+    pub style: Style,
+}
+
+pub struct Ply {
+    pub player: Player,
+    pub text: String,
+    /// A forced move that some dialects leave out. The referee makes it.
+    pub is_implied: bool,
+}
+
+/// The game's constants from [`crate::model::Refereed`], and how it is searched and recorded.
+pub struct Traits {
+    pub opening_plies: usize,
+    pub level_score: i32,
+    pub decisive_score: Option<i32>,
+    pub drawn_score: Option<i32>,
+    pub uses_playouts: bool,
+    pub uses_ggf: bool,
+}
+
+pub trait Board {
+    fn traits(&self) -> Traits;
+
+    fn style(&self) -> Style;
+
+    /// None for the start position that every engine knows.
+    fn start(&self) -> Option<&str>;
+
+    fn plies(&self) -> &[Ply];
+
+    fn mover(&self) -> Player;
+
+    fn legal_moves(&self) -> Vec<String>;
+
+    /// Plays a move, and then any that is implied. An illegal one changes nothing.
+    fn play(&mut self, word: &str) -> Result<(), NotationError>;
+
+    /// Takes back the two passes that ended the game, so that the players can settle a dispute.
+    fn resume(&mut self);
+
+    /// How the game has ended, for the first player.
+    fn outcome(&self) -> Option<Outcome>;
+
+    fn dead_stones(&self) -> Option<Vec<String>>;
+
+    fn lead(&self, dead: &[String]) -> Option<f32>;
+
+    /// Of the start.
+    fn gtp_setup(&self) -> Option<GtpSetup>;
+
+    /// Of the start.
+    fn hub_position(&self) -> Option<String>;
+
+    fn write(&self, record: &GameRecord) -> Result<String, NotationError>;
+}
+
+impl dyn Board + '_ {
+    pub fn move_list(&self) -> String {
+        self.plies().iter().map(|ply| ply.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn set_up<G: Playable>(opening: &Opening, size: Option<usize>, seed: u64) -> Result<Box<dyn Board>, NotationError> {
+    let style = opening.style;
+    let start = match (&opening.start, size) {
+        (Some(text), _) => G::parse(text, style)?,
+        (None, Some(size)) => G::sized(size)?,
+        (None, None) => G::styled_start(seed, style),
+    };
+    let style = start.needed_style(style);
+    let text = start.text(style);
+    // A game that deals at random has no start position that two engines would agree on.
+    let is_usual = [0, 1].into_iter().all(|seed| G::styled_start(seed, style).text(style) == text);
+    let start_text = (!is_usual).then_some(text);
+    let (position, path) = (start.clone(), Path::default());
+    let mut board = Typed { start, start_text, style, position, path, moves: Vec::new(), plies: Vec::new() };
+    board.make_implied();
+    let mut words = opening.moves.split_whitespace().flat_map(G::split_moves).peekable();
+    loop {
+        // The opening may have spelled out the move that was just made for it.
+        let implied = board.plies.last().filter(|ply| ply.is_implied);
+        words.next_if(|word| implied.is_some_and(|ply| ply.text.eq_ignore_ascii_case(word)));
+        let Some(word) = words.next() else { return Ok(Box::new(board)) };
+        board.play(word)?;
+    }
+}
+
+struct Typed<G: Playable> {
+    start: G,
+    start_text: Option<String>,
+    style: Style,
+    position: G,
+    path: Path,
+    moves: Vec<G::Move>,
+    plies: Vec<Ply>,
+}
+
+impl<G: Playable> Typed<G> {
+    fn make(&mut self, mv: G::Move, is_implied: bool) {
+        self.plies.push(Ply { player: self.mover(), text: self.position.move_text(mv, self.style), is_implied });
+        self.moves.push(mv);
+        self.path.advance(&mut self.position, mv);
+    }
+
+    fn make_implied(&mut self) {
+        if let Some(mv) = self.position.implied_move() {
+            self.make(mv, true);
+        }
+    }
+}
+
+impl<G: Playable> Board for Typed<G> {
+    fn traits(&self) -> Traits {
+        Traits {
+            opening_plies: G::OPENING_PLIES,
+            level_score: G::LEVEL_SCORE,
+            decisive_score: G::DECISIVE_SCORE,
+            drawn_score: G::DRAWN_SCORE,
+            uses_playouts: G::SAMPLING.is_strongest,
+            uses_ggf: matches!(G::SYNTAX, Syntax::Ggf),
+        }
+    }
+
+    fn style(&self) -> Style {
+        self.style
+    }
+
+    fn start(&self) -> Option<&str> {
+        self.start_text.as_deref()
+    }
+
+    fn plies(&self) -> &[Ply] {
+        &self.plies
+    }
+
+    fn mover(&self) -> Player {
+        self.position.mover()
+    }
+
+    fn legal_moves(&self) -> Vec<String> {
+        self.path.moves(&self.position).into_iter().map(|mv| self.position.move_text(mv, self.style)).collect()
+    }
+
+    fn play(&mut self, word: &str) -> Result<(), NotationError> {
+        let mv = self.position.parse_move(word, self.style)?;
+        if self.path.forbids(&self.position, &self.position.after(mv)) {
+            return Err(NotationError::IllegalMove(word.into()));
+        }
+        self.make(mv, false);
+        self.make_implied();
+        Ok(())
+    }
+
+    fn resume(&mut self) {
+        let kept = self.moves.len().saturating_sub(2);
+        self.moves.truncate(kept);
+        self.plies.truncate(kept);
+        (self.position, self.path) = (self.start.clone(), Path::default());
+        self.moves.iter().for_each(|&mv| self.path.advance(&mut self.position, mv));
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.path.outcome(&self.position).map(|outcome| for_player(self.mover(), outcome))
+    }
+
+    fn dead_stones(&self) -> Option<Vec<String>> {
+        self.position.dead_stones()
+    }
+
+    fn lead(&self, dead: &[String]) -> Option<f32> {
+        self.position.lead(dead)
+    }
+
+    fn gtp_setup(&self) -> Option<GtpSetup> {
+        self.start.gtp_setup()
+    }
+
+    fn hub_position(&self) -> Option<String> {
+        self.start.hub_position()
+    }
+
+    fn write(&self, record: &GameRecord) -> Result<String, NotationError> {
+        record.write::<G>()
+    }
+}
+
+/// Turns the first player's outcome or score into `player`'s, or back.
+pub fn for_player<T: std::ops::Neg<Output = T>>(player: Player, value: T) -> T {
+    if player == Player::First { value } else { -value }
+}

@@ -1,0 +1,50 @@
+//! Files of Connect Four positions.
+
+use super::ConnectFour;
+use crate::model::notation::quote;
+use crate::records::suite::lines::plain;
+use crate::records::suite::{Case, Claim, Entries, Source, Suite, each_line};
+use crate::records::table::fields;
+
+impl Suite for ConnectFour {
+    fn read(text: &str, _: &Source) -> Result<Entries, String> {
+        each_line(text, pons)
+    }
+}
+
+/// Pons' lines: the columns played, then 0 for a draw, or 22 less the winner's discs at the end.
+fn pons(line: &str) -> Result<Case, String> {
+    let words = fields(line);
+    let Some((moves, rest)) = words.split_first().filter(|(moves, _)| moves.bytes().all(|b| b.is_ascii_digit())) else {
+        return plain(line);
+    };
+    let claim = |word: &str| {
+        let (score, played) = (i64::from(word.parse::<i8>().ok()?), moves.len() as i64);
+        let winners_discs = if score > 0 { played / 2 } else { played - played / 2 };
+        let left = 22 - score.abs() - winners_discs;
+        if score == 0 { Some(Claim::Score(0)) } else { (left >= 0).then(|| Claim::Mate(left * score.signum())) }
+    };
+    let claims = match rest {
+        [] => Some(Vec::new()),
+        [score] => claim(score).map(|claim| vec![claim]),
+        _ => None,
+    };
+    let claims =
+        claims.ok_or_else(|| format!("expected a score that these moves allow, found {}", quote(&rest.join(" "))))?;
+    Ok(Case { moves: moves.clone(), claims, ..Case::default() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pons_scores_become_the_movers_own_moves() {
+        // Each winner ends with four discs: at once, after the loser's move, and in two moves.
+        for (line, claim) in [("121212 18", 1), ("22334 -18", -1), ("3344 18", 2), ("1212123 18", 1)] {
+            assert_eq!(pons(line).unwrap().claims, [Claim::Mate(claim)], "{line}");
+        }
+        assert_eq!(pons("4453\t0").unwrap().claims, [Claim::Score(0)]);
+        assert!(pons("4453 21").is_err() && pons("4453 x").is_err());
+    }
+}

@@ -1,0 +1,156 @@
+//! Mazes drawn as text, and Moving AI maps.
+
+use crate::model::notation::quote;
+use crate::records::suite::{Case, Entry, Line, content, is_comment, lines, numbered};
+
+/// Without a bound, one long row among many short ones would ask for the square of the file's size.
+const MOST_TRIMMED_FLOORS: usize = 1 << 24;
+
+pub type Cell = (usize, usize);
+
+/// A cause, and the line where it shows.
+type Fault = (usize, String);
+
+/// Rows of equal length, in the maze's own notation.
+#[derive(Clone)]
+pub struct Drawing(Vec<Vec<u8>>);
+
+impl Drawing {
+    /// The maze's text. A start or goal that is given replaces those that are drawn.
+    pub fn text(mut self, from: Option<Cell>, to: Option<Cell>) -> Result<String, String> {
+        for (cell, mark, name, flag) in [(to, b'G', "goal", "--to"), (from, b'S', "start", "--from")] {
+            let Some((x, y)) = cell else {
+                let is_drawn = self.0.iter().flatten().any(|&drawn| drawn == mark || drawn == b'*');
+                if is_drawn {
+                    continue;
+                }
+                return Err(format!("the maze has no {name}: draw {} or give {flag} X,Y", char::from(mark)));
+            };
+            self.0.iter_mut().flatten().filter(|drawn| **drawn == mark).for_each(|drawn| *drawn = b'.');
+            let (width, height) = (self.0.first().map_or(0, Vec::len), self.0.len());
+            match self.0.get_mut(y).and_then(|row| row.get_mut(x)) {
+                None => return Err(format!("the {name} {x},{y} is outside the {width}x{height} maze")),
+                Some(b'#') => return Err(format!("the {name} {x},{y} is in a wall")),
+                Some(drawn) => *drawn = if mark == b'S' && *drawn == b'G' { b'*' } else { mark },
+            }
+        }
+        Ok(String::from_utf8_lossy(&self.0.join(&b'/')).into_owned())
+    }
+}
+
+pub fn read(text: &str, from: Option<Cell>, to: Option<Cell>) -> Result<Vec<Entry>, String> {
+    let entry = |line: usize, drawing: Result<Drawing, Fault>| match drawing {
+        Ok(drawing) => (line, drawing.text(from, to).map(Case::at)),
+        Err((line, cause)) => (line, Err(cause)),
+    };
+    if is_map(text) {
+        if from.is_none() || to.is_none() {
+            return Err("a Moving AI map marks no start or goal: give --from X,Y and --to X,Y".into());
+        }
+        return Ok(vec![entry(1, map(text))]);
+    }
+    let read_block = |block: &[Line]| match *block {
+        [(number, line)] if from.or(to).is_none() && is_notation(line) => (number, lines::plain(line)),
+        [(number, line)] => {
+            entry(number, drawing(&line.trim().split('/').map(|row| (number, row)).collect::<Vec<_>>()))
+        }
+        _ => entry(block[0].0, drawing(block)),
+    };
+    Ok(blocks(text).iter().map(|block| read_block(block)).collect())
+}
+
+/// The one maze of a file, for a table of routes.
+pub fn only_drawing(text: &str) -> Result<Drawing, Fault> {
+    if is_map(text) { map(text) } else { drawing(&blocks(text).concat()) }
+}
+
+fn is_notation(line: &str) -> bool {
+    line.contains('/') || line.to_ascii_lowercase().contains("startpos")
+}
+
+/// A row may begin with `#` too, so a comment must have a word, and stand apart from its mark.
+fn is_remark(line: &str) -> bool {
+    let line = line.trim();
+    let has_word =
+        line.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().filter(|&c| square(c).is_none()).count() > 1);
+    is_comment(line) && (!line.starts_with('#') || has_word && (line.starts_with("# ") || !is_notation(line)))
+}
+
+/// The lines of each maze. Blank lines part mazes only in a file that has several starts.
+fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
+    let lines: Vec<_> =
+        numbered(text).filter(|(_, line)| !is_remark(line)).map(|(n, line)| (n, line.trim_end())).collect();
+    let has_several = lines.iter().filter(|(_, line)| line.contains(['S', 's'])).count() > 1;
+    let belong_together =
+        |(_, a): &Line, (_, b): &Line| !(is_notation(a) || is_notation(b) || has_several && b.is_empty());
+    let blocks = lines
+        .chunk_by(belong_together)
+        .map(|block| Vec::from_iter(block.iter().copied().filter(|(_, line)| !line.is_empty())));
+    blocks.filter(|block| !block.is_empty()).collect()
+}
+
+fn square(letter: char) -> Option<u8> {
+    match letter.to_ascii_uppercase() {
+        '#' | '+' | '-' | '|' | '█' => Some(b'#'),
+        '.' | ' ' | '\u{a0}' => Some(b'.'),
+        'S' => Some(b'S'),
+        'G' | 'E' => Some(b'G'),
+        _ => None,
+    }
+}
+
+fn drawing(lines: &[Line]) -> Result<Drawing, Fault> {
+    // Where floors are spaces, editors trim the ones that end a row. Elsewhere spaces are only layout.
+    let has_dots = lines.iter().any(|(_, line)| line.contains('.'));
+    let has_blank_floors = !has_dots && lines.iter().any(|(_, line)| line.contains([' ', '\u{a0}']));
+    let indent =
+        lines.iter().map(|(_, line)| line.chars().take_while(|c| c.is_whitespace()).count()).min().unwrap_or(0);
+    let row = |&(number, line): &Line| {
+        let letters = line.chars().skip(indent).filter(|letter| has_blank_floors || !letter.is_whitespace());
+        let unknown = |letter: char| (number, format!("expected one of # . S G, found {}", quote(&letter.to_string())));
+        letters.map(|letter| square(letter).ok_or_else(|| unknown(letter))).collect::<Result<Vec<_>, _>>()
+    };
+    let mut rows = lines.iter().map(row).collect::<Result<Vec<_>, _>>()?;
+    if has_blank_floors {
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        if rows.iter().map(|row| width - row.len()).sum::<usize>() <= MOST_TRIMMED_FLOORS {
+            rows.iter_mut().for_each(|row| row.resize(width, b'.'));
+        }
+    }
+    let width = rows.first().map_or(0, Vec::len);
+    check_widths(lines, rows, width)
+}
+
+fn check_widths(lines: &[Line], rows: Vec<Vec<u8>>, width: usize) -> Result<Drawing, Fault> {
+    match rows.iter().zip(lines).find(|(row, _)| row.len() != width) {
+        Some((row, &(number, _))) => Err((number, format!("expected a row of {width} cells, found {}", row.len()))),
+        None => Ok(Drawing(rows)),
+    }
+}
+
+fn is_map(text: &str) -> bool {
+    let first_word = content(text).next().and_then(|(_, line)| line.split_whitespace().next());
+    first_word.is_some_and(|word| ["type", "height", "width"].iter().any(|name| name.eq_ignore_ascii_case(word)))
+}
+
+fn map(text: &str) -> Result<Drawing, Fault> {
+    let lines: Vec<_> = content(text).collect();
+    let end = lines.iter().position(|(_, line)| line.eq_ignore_ascii_case("map"));
+    let (header, lines) = lines.split_at(1 + end.ok_or((1, "the header does not end in the line 'map'".into()))?);
+    let side = |name: &str| {
+        let value = |&(_, line): &Line| line.to_ascii_lowercase().strip_prefix(name)?.trim().parse::<usize>().ok();
+        header.iter().find_map(value).ok_or_else(|| (1, format!("the header gives no {name}")))
+    };
+    let (width, height) = (side("width")?, side("height")?);
+    if lines.len() != height {
+        return Err((1, format!("the header gives a height of {height}, but the map has {} rows", lines.len())));
+    }
+    // Here G is ground and S is swamp, not a goal and a start.
+    let terrain = |number: usize, letter: char| match letter.to_ascii_uppercase() {
+        '.' | 'G' | 'S' => Ok(b'.'),
+        '@' | 'O' | 'T' | 'W' => Ok(b'#'),
+        _ => Err((number, format!("expected one of . G S @ O T W, found {}", quote(&letter.to_string())))),
+    };
+    let rows = lines.iter().map(|&(number, line)| line.chars().map(|letter| terrain(number, letter)).collect());
+    check_widths(lines, rows.collect::<Result<_, _>>()?, width)
+}

@@ -1,0 +1,14 @@
+//! The public library. All that is exported from here is promised for good, so it has types of its
+//! own, and `adapter` joins them to the inner traits, which stay free to change.
+
+mod adapter;
+mod check;
+mod learned;
+mod registry;
+mod rules;
+mod searcher;
+
+pub use check::{Breach, check, check_features};
+pub use registry::{Registry, main};
+pub use rules::{Features, Outcome, Player, Rules};
+pub use searcher::{Error, Found, Limit, Score, Searcher};

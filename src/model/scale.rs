@@ -1,0 +1,17 @@
+//! How long a game is and how hard to search, which sets the clock's pace and the tools' defaults.
+
+use super::{Depth, Game};
+
+pub trait Scale: Game {
+    /// The depth at which `bench` takes seconds, not minutes.
+    const BENCH_DEPTH: Depth = 10;
+    /// The depth for `compare`, and the random plies that lead to each of its positions.
+    const COMPARISON: (Depth, u16) = (5, 4);
+    /// Whether `solve` should try to prove a position when it is given no limit.
+    const IS_SOLVABLE: bool = true;
+
+    /// Over how many more of its moves the mover should spread its clock.
+    fn expected_moves(&self) -> u32 {
+        22
+    }
+}

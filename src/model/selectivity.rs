@@ -1,0 +1,66 @@
+//! What the tournament search may prune, reduce and extend. A game gives constants, never control flow.
+
+use super::{MoveOrder, Score};
+
+/// Which selective techniques suit a game, with their margins in its score unit. One that is
+/// `None` leaves no instructions in that game's search.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// Half the width of the first aspiration window.
+    pub aspiration: i32,
+    /// Late moves and nodes without a table move are searched less deeply.
+    pub reductions: bool,
+    /// A node where the mover is forced is searched a ply deeper.
+    pub extends_forced: bool,
+    /// Per ply: a static score this far above beta ends the node (reverse futility).
+    pub static_cutoff: Option<i32>,
+    /// The static lead over beta that shortens the null-move search by one more ply.
+    pub null_move: Option<i32>,
+    /// How far outside the window a much shallower search must land to be believed (ProbCut).
+    pub probable_cutoff: Option<i32>,
+    /// Per ply: what a quiet move is assumed to gain at most.
+    pub futility: Option<i32>,
+    /// Quiet moves that are always tried near the horizon; the later ones are skipped.
+    pub late_moves: Option<i32>,
+    /// Per ply: how much a move may lose in the exchange on its square and still be tried.
+    pub exchange: Option<i32>,
+    /// Per ply, in sixteenths: by how much the table's move must beat the rest to be extended.
+    pub singular: Option<i32>,
+}
+
+impl Tuning {
+    /// Plain principal variation search.
+    pub const SOUND: Self = Self {
+        aspiration: 25,
+        reductions: false,
+        extends_forced: false,
+        static_cutoff: None,
+        null_move: None,
+        probable_cutoff: None,
+        futility: None,
+        late_moves: None,
+        exchange: None,
+        singular: None,
+    };
+}
+
+/// The defaults give a sound search.
+pub trait Selectivity: MoveOrder {
+    const TUNING: Tuning = Tuning::SOUND;
+
+    /// The position with the turn handed over, if having the move can be trusted to be an asset.
+    fn null_move(&self) -> Option<Self> {
+        None
+    }
+
+    /// Hashes of slowly changing parts of the position. The search learns the static score's
+    /// error for each.
+    fn structures(&self) -> Option<[u64; 3]> {
+        None
+    }
+
+    /// Adjusts a static score for what the evaluator cannot know, such as a move counter.
+    fn adjust(&self, score: Score) -> Score {
+        score
+    }
+}

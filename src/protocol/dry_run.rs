@@ -1,0 +1,42 @@
+//! A dialect on one thread and with no waiting, for the fuzzer.
+
+use std::sync::{Arc, mpsc};
+
+use super::reader;
+use super::session::{Command, Dialect, Output};
+use crate::engine::{Engine, Event, GameId};
+
+/// Options that take as much of the machine as they are told to, or open any file on it.
+const ONLY_PARSED: [&str; 6] = ["hash", "threads", "evalfile", "eval-file", "wordlist", "syzygy"];
+
+/// Performing an input costs hundreds of times more than parsing it, so the fuzzer does that for a
+/// sample, chosen by checksum.
+const PERFORMED_ONE_IN: u32 = if cfg!(fuzzing) { 128 } else { 1 };
+
+/// `see` is shown each line.
+pub fn run<D: Dialect>(mut dialect: D, game: GameId, bytes: &[u8], see: impl Fn(&str)) {
+    let (mut rest, mut commands) = (bytes, Vec::new());
+    while let Some(line) = reader::next_line(&mut rest) {
+        see(&line.text);
+        let text = line.text.to_ascii_lowercase();
+        let is_performed = !ONLY_PARSED.iter().any(|name| text.contains(name));
+        commands.extend(D::parse(&line).into_iter().filter(|_| is_performed));
+    }
+    if !crc32fast::hash(bytes).is_multiple_of(PERFORMED_ONE_IN) {
+        return;
+    }
+    let (sender, events) = mpsc::channel();
+    let mut engine = Engine::new(game, Arc::new(move |event| drop(sender.send(event)))).expect("a thread");
+    engine.set_option("Hash", "1").expect("a mebibyte");
+    let mut output = Output::default();
+    for command in commands {
+        if let Command::Urgent(request) | Command::Queued(request) = command {
+            dialect.perform(request, &mut engine, &mut output);
+        }
+        while !engine.is_idle() {
+            let Some(event) = engine.stop().or_else(|| engine.receive(events.recv().ok()?)) else { continue };
+            assert!(!matches!(&event, Event::Error(cause) if cause.starts_with("the search failed")));
+            dialect.announce(event, &mut engine, &mut output);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Keeping the engine in step with the game as the controller has told it.
+
+use crate::engine::{Engine, EngineError};
+use crate::games::go::History;
+use crate::model::{Notation, Player};
+
+pub const PASS: &str = "pass";
+
+/// The games that GTP can host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hosted {
+    Go,
+    Othello,
+}
+
+impl Hosted {
+    /// With the name that Quarry once used for Othello.
+    pub const ALL: [(&str, Self); 3] = [("go", Self::Go), ("othello", Self::Othello), ("reversi", Self::Othello)];
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
+
+    pub fn by(engine: &Engine) -> Option<Self> {
+        [Self::Go, Self::Othello].into_iter().find(|game| game.name() == engine.game_id().name)
+    }
+}
+
+/// Brings the engine to the end of `history`. Bad handicap stones leave it as it was.
+pub fn replay(history: &History, engine: &mut Engine) -> Result<(), EngineError> {
+    let start = match Hosted::by(engine) {
+        Some(Hosted::Go) => Some(history.start()?.text(engine.style())),
+        _ => None,
+    };
+    engine.set_position(start.as_deref(), "")?;
+    history.moves.iter().try_for_each(|(player, vertex)| make(*player, vertex, engine))
+}
+
+/// Returns false, and changes nothing, if the move is illegal.
+pub fn play(history: &mut History, player: Player, vertex: &str, engine: &mut Engine) -> Result<bool, EngineError> {
+    engine.give_turn(player);
+    // The engine alone would take the opponent's move for one that follows a forced pass.
+    let legal = engine.game()?.legal_moves(engine.style());
+    let is_legal = legal.iter().any(|mv| mv == vertex) || legal.is_empty() && vertex == PASS;
+    if is_legal {
+        make(player, vertex, engine)?;
+        history.moves.push((player, vertex.into()));
+    } else {
+        replay(history, engine)?;
+    }
+    Ok(is_legal)
+}
+
+/// A controller may go on passing when the game is over.
+fn make(player: Player, vertex: &str, engine: &mut Engine) -> Result<(), EngineError> {
+    engine.give_turn(player);
+    if vertex == PASS && engine.game()?.result().is_some() { Ok(()) } else { engine.play(vertex) }
+}

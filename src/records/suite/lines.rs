@@ -1,0 +1,41 @@
+//! The lines that many games' files share.
+
+use super::Case;
+use crate::model::MAX_PLY;
+use crate::model::notation::quote;
+
+/// Any game: `TEXT` or `startpos`, perhaps `moves ...`, and perhaps counts such as `;D1 20`.
+pub fn plain(line: &str) -> Result<Case, String> {
+    let (text, rest) = line.split_once(';').unwrap_or((line, ""));
+    let mut case = position(text);
+    for part in rest.split(';').map(str::trim).filter(|part| !part.is_empty()) {
+        case.perft.push(perft(part)?.ok_or_else(|| format!("expected a count such as D1 20, found {}", quote(part)))?);
+    }
+    Ok(case)
+}
+
+/// What follows `position` in the protocol; that word and `fen` may be there or not.
+pub fn position(text: &str) -> Case {
+    let is = |word: &str, keyword: &str| word.eq_ignore_ascii_case(keyword);
+    let words = text.split_whitespace().map(|word| word.trim_matches('"'));
+    let words: Vec<_> = words.skip_while(|word| is(word, "position") || is(word, "fen")).collect();
+    let (start, moves) = words.split_at(words.iter().position(|word| is(word, "moves")).unwrap_or(words.len()));
+    let start = Some(start.join(" ")).filter(|start| !is(start, "startpos"));
+    Case { start, moves: moves.get(1..).unwrap_or_default().join(" "), ..Case::default() }
+}
+
+/// Reads `D3 8902`. Anything that does not open with `D` and a number is none.
+pub fn perft(part: &str) -> Result<Option<(usize, u64)>, String> {
+    let (name, count) = part.split_once(char::is_whitespace).unwrap_or((part, ""));
+    let Some(depth) = name.strip_prefix(['D', 'd']).and_then(|depth| depth.parse().ok()) else { return Ok(None) };
+    match count.trim().parse() {
+        Ok(count) if depth <= MAX_PLY => Ok(Some((depth, count))),
+        _ => Err(format!("expected a depth up to {MAX_PLY} and its count, found {}", quote(part))),
+    }
+}
+
+/// The value of a line such as `[FEN "W:W31:B1"]`, if that is the tag's name.
+pub fn tag<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    let (found, value) = line.strip_prefix('[')?.split_once('"')?;
+    found.trim().eq_ignore_ascii_case(name).then(|| value.rsplit_once('"').map_or(value, |(value, _)| value))
+}

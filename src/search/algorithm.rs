@@ -1,0 +1,69 @@
+//! The algorithms, by the names that the `Algorithm` option gives them.
+
+use std::str::FromStr;
+
+use super::auto::{self, Searchable};
+use super::classic::{self, Aids, Classic};
+use super::handicap::Handicap;
+use super::{Task, Verdict, proof_number};
+use crate::model::Evaluator;
+use crate::model::notation::choose;
+use crate::table::{OutOfMemory, Store};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    /// The strongest for the game.
+    Auto,
+    Classic(Classic),
+    ProofNumber,
+    Mcts,
+    Dfs,
+    Bfs,
+}
+
+impl Algorithm {
+    pub const ALL: &[(&str, Self)] = &[
+        ("auto", Self::Auto),
+        ("minimax", Self::Classic(Classic::Minimax)),
+        ("negamax", Self::Classic(Classic::Negamax)),
+        ("alphabeta", Self::Classic(Classic::AlphaBeta)),
+        ("scout", Self::Classic(Classic::Scout)),
+        ("pvs", Self::Classic(Classic::Pvs)),
+        ("sss", Self::Classic(Classic::Sss)),
+        ("mtdf", Self::Classic(Classic::Mtdf)),
+        ("pns", Self::ProofNumber),
+        ("mcts", Self::Mcts),
+        ("dfs", Self::Dfs),
+        ("bfs", Self::Bfs),
+    ];
+
+    /// Runs it on a two-player game. A proof is never handicapped.
+    pub fn search<G: Searchable, E: Evaluator<G>>(
+        self,
+        task: &Task<G, E>,
+        aids: Aids,
+        handicap: Option<Handicap>,
+        store: &mut Store,
+    ) -> Result<Verdict<G::Move>, OutOfMemory> {
+        let handicap = handicap.filter(|_| !task.goal.solve);
+        match self {
+            Self::Classic(algorithm) => classic::search(algorithm, aids, task, store),
+            Self::ProofNumber => proof_number::search(task, store),
+            Self::Mcts => auto::by_playouts(task, handicap, store),
+            // An algorithm of the wrong kind has been reported, and gives way to `auto`.
+            Self::Auto | Self::Dfs | Self::Bfs => auto::search(task, handicap, store),
+        }
+    }
+
+    pub fn is_for_puzzles(self) -> bool {
+        matches!(self, Self::Dfs | Self::Bfs)
+    }
+}
+
+impl FromStr for Algorithm {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        choose("algorithm", name, Self::ALL.iter().copied())
+    }
+}
