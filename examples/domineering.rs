@@ -71,10 +71,10 @@ impl Display for Domino {
     }
 }
 
-/// Rows from the top, such as `3/#2/#2 o`: a number is a run of empty cells, and `#` a covered one.
+/// Rows from the top, such as `3/x2/x2 o`: a number is a run of empty cells, and `x` a covered one.
 impl Display for Domineering {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let cell = |row: u8, column: u8| if self.empty >> (8 * row + column) & 1 == 1 { '.' } else { '#' };
+        let cell = |row: u8, column: u8| if self.empty >> (8 * row + column) & 1 == 1 { '.' } else { 'x' };
         let row = |row| (0..self.size.0).map(|column| cell(row, column)).collect::<String>();
         let board = (0..self.size.1).rev().map(row).collect::<Vec<_>>().join("/");
         let board = (1..=8).rev().fold(board, |board, run| board.replace(&".".repeat(run), &run.to_string()));
@@ -93,9 +93,9 @@ impl FromStr for Domineering {
         };
         let cells = (1..=8).fold(board.to_owned(), |cells, run| cells.replace(&run.to_string(), &".".repeat(run)));
         let rows: Vec<_> = cells.rsplit('/').collect();
-        let fits = |row: &&str| row.len() == rows[0].len() && row.chars().all(|cell| ".#xo".contains(cell));
+        let fits = |row: &&str| row.len() == rows[0].len() && row.chars().all(|cell| ".xo".contains(cell));
         if rows.len() > 8 || !(1..=8).contains(&rows[0].len()) || !rows.iter().all(fits) {
-            return Err("expected up to 8 equal rows of up to 8 cells, such as 3/#2/#2");
+            return Err("expected up to 8 equal rows of up to 8 cells, such as 3/x2/x2");
         }
         let empty_in = |row: &str| row.match_indices('.').map(|(column, _)| 1 << column).sum::<u64>();
         let empty = rows.iter().rev().fold(0, |empty, row| empty << 8 | empty_in(row));

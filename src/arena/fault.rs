@@ -19,8 +19,8 @@ pub enum ArenaError {
     #[error(transparent)]
     System(#[from] io::Error),
     /// The stop flag was raised. A [`super::Match`] returns its totals instead.
-    #[error("stopped")]
-    Stopped,
+    #[error("interrupted")]
+    Interrupted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ pub enum Trouble {
     Fault(FaultKind, String),
     /// It would be the same in every game.
     Refusal(String),
-    Stopped,
+    Interrupted,
 }
 
 impl Trouble {
@@ -73,7 +73,7 @@ impl Trouble {
     pub fn into_error(self, name: &str) -> ArenaError {
         match self {
             Self::Fault(_, cause) | Self::Refusal(cause) => ArenaError::Engine { name: name.into(), cause },
-            Self::Stopped => ArenaError::Stopped,
+            Self::Interrupted => ArenaError::Interrupted,
         }
     }
 }

@@ -167,14 +167,14 @@ impl<'a> Process<'a> {
                 Err(_) => return Err(self.crash()),
             }
         }
-        Err(Trouble::Stopped)
+        Err(Trouble::Interrupted)
     }
 
     fn crash(&mut self) -> Trouble {
         let cause = self.await_exit().map_or("it closed its output".into(), |status| format!("it ended with {status}"));
         // A scheduler signals every process of a job, and ours may be the last to hear.
         thread::sleep(TICK);
-        if self.stop.load(Relaxed) { Trouble::Stopped } else { Trouble::Fault(FaultKind::Crash, cause) }
+        if self.stop.load(Relaxed) { Trouble::Interrupted } else { Trouble::Fault(FaultKind::Crash, cause) }
     }
 
     fn await_exit(&mut self) -> Option<std::process::ExitStatus> {

@@ -65,7 +65,7 @@ impl<'a, 'stop> Referee<'a, 'stop> {
     /// Gives a result if the mover resigns.
     fn turn(&mut self, mover: Player) -> Result<Option<GameResult>, Trouble> {
         if self.stop.load(Relaxed) {
-            return Err(Trouble::Stopped);
+            return Err(Trouble::Interrupted);
         }
         let opponent = self.seats[(!mover).index()].clock();
         let (Reply { mv, score, depth }, time) = self.seats[mover.index()].think(self.board, opponent)?;

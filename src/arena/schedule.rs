@@ -105,7 +105,7 @@ impl Match {
                 // The signal that stopped the match may have reached the engine too.
                 Ok(Finished { fault: Some(_), .. }) | Err(_) if stop.load(Relaxed) => {}
                 Ok(game) => on_game(&game, tally.add(&game)),
-                Err(ArenaError::Stopped) => {}
+                Err(ArenaError::Interrupted) => {}
                 Err(error) => failure = failure.or(Some(error)),
             }
         }

@@ -42,7 +42,7 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Starts both engines. Once `stop` is raised, every call soon fails with [`ArenaError::Stopped`].
+    /// Starts both engines. Once `stop` is raised, every call soon fails with [`ArenaError::Interrupted`].
     pub fn new(
         game: GameId,
         engines: &[EngineSpec; 2],

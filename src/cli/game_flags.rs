@@ -26,7 +26,7 @@ fn flags_of(subcommand: &str, any: GameId) -> impl Iterator<Item = (GameId, &'st
 
 pub fn declare(subcommand: Command, any: GameId) -> Command {
     let argument = |(_, flag): (GameId, &Flag)| {
-        let heading = if flag.option.is_some() { "Engine options" } else { "Files" };
+        let heading = if flag.option.is_some() { "Engine options" } else { "For one game's files" };
         let argument = Arg::new(flag.name).long(flag.name).aliases(flag.aliases).help(flag.help).help_heading(heading);
         match flag.value {
             Some(name) => argument.value_name(name),
@@ -46,7 +46,9 @@ impl GameFlags {
                 Some(option) => given.options.push((option.into(), value)),
                 None if owner.index == game.index => given.for_reader.push((flag.name, value)),
                 None => {
-                    return Err(format!("--{} and its like need --game {owner}, and the game is {game}", flag.name));
+                    let names: Vec<_> =
+                        owner.flags.iter().filter(|flag| flag.option.is_none()).map(|flag| flag.name).collect();
+                    return Err(format!("--{} need --game {owner}, and the game is {game}", names.join(", --")));
                 }
             }
         }

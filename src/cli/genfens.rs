@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Failure, about_file};
+use super::{Failure, about_file, console};
 use crate::engine::{Blocking, GameId, Limits};
 use crate::model::{Random, Style};
 use crate::records::suite::Case;
@@ -16,9 +16,12 @@ const MOST_TRIES: usize = 1000;
 
 /// A book is any file that `solve` reads.
 fn read_book(game: GameId, path: &Path) -> Result<Vec<Case>, Failure> {
-    let about = |line, cause| about_file(path)(format!("line {line}: {cause}"));
-    let entries = game.source(path, Style::PLAIN, &[]).entries()?;
-    entries.map(|(line, case)| case.map_err(|cause| about(line, cause))).collect()
+    let source = game.source(path, Style::PLAIN, &[]);
+    let warn =
+        |line, cause| console::remark(format!("warning: {}, line {line}: {cause}; it is left out", source.name()));
+    let cases: Vec<_> =
+        source.entries()?.filter_map(|(line, case)| case.map_err(|cause| warn(line, cause)).ok()).collect();
+    if cases.is_empty() { Err(about_file(path)("it holds no position that can be read")) } else { Ok(cases) }
 }
 
 /// Plays random moves from `start`, and tells whether the game is still open.

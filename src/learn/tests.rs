@@ -90,7 +90,7 @@ fn damage_anywhere_in_a_long_file_costs_one_game_at_most() {
 const LABELLING: Labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None };
 
 fn play_draughts(path: &std::path::Path, games: u64, max_lead: Option<i32>) -> Output {
-    let selfplay = SelfPlay { evaluator: Accumulators::create(None), seed: 1, nodes: 1, max_lead, threads: 2 };
+    let selfplay = SelfPlay { evaluator: Accumulators::create(None), seed: 1, nodes: 1, max_lead, hash: 1, threads: 2 };
     let mut output = Output::open::<Draughts>(path).unwrap();
     selfplay.run::<Draughts>(&mut output, games, |_| ControlFlow::Continue(())).unwrap();
     output

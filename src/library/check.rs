@@ -8,6 +8,7 @@ use super::learned;
 use super::rules::{Features, Outcome, Player, Rules};
 use crate::model::notation::quote;
 use crate::model::{MAX_MOVES, Random, Score};
+use crate::records::suite::is_comment;
 
 const MOST_GAMES: usize = 300;
 /// No new game starts after this many positions.
@@ -98,7 +99,11 @@ fn check_position<G: Rules>(
     check_moves::<G>(&moves)?;
     let words: Vec<_> = text.split_whitespace().collect();
     require(!words.is_empty() && !text.contains(char::is_control), || "the text is not one line".into())?;
-    require(!words.iter().any(|word| word.eq_ignore_ascii_case("moves")), || "the text has the word moves".into())?;
+    let is_keyword =
+        |word: &&&str| ["position", "startpos", "fen", "moves"].iter().any(|key| key.eq_ignore_ascii_case(word));
+    words.iter().find(is_keyword).map_or(Ok(()), |word| Err(format!("the text has the word {word}")))?;
+    require(!text.contains([';', '"']), || "the text has a semicolon or a quotation mark".into())?;
+    require(!is_comment(words[0]), || "the text begins as a comment does".into())?;
     // The protocol keeps the words, and not the spaces between them.
     let read: G = words.join(" ").parse().map_err(|cause| format!("FromStr refuses what Display wrote ({cause})"))?;
     let is_same = read.to_string() == text

@@ -41,8 +41,10 @@ pub enum Outcome {
 /// [`check`](crate::check) tests the contract:
 ///
 /// - The players alternate, so a forced pass is a move. No position has more than 384 moves.
-/// - [`Display`] writes the whole position on one line, without the word `moves`, and [`FromStr`]
-///   reads that back. [`Hash`] covers all that the text does, and no more.
+/// - [`Display`] writes the whole position on one line, and [`FromStr`] reads that back. [`Hash`]
+///   covers all that the text does, and no more.
+/// - That text keeps clear of the syntax of commands and files: it has no `;`, no `"`, none of the
+///   words `position`, `startpos`, `fen` and `moves`, and does not begin with `#`, `%` or `//`.
 /// - A move's text is one word, which differs from the others' in more than letter case.
 /// - Play comes to an end, or else to a repetition in a game with [`Rules::REPEATS`].
 pub trait Rules: Clone + Hash + Display + FromStr<Err: Display> + Send + Sync + 'static {

@@ -24,6 +24,15 @@ fn destination(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
+/// Whether writing to one would replace the other, however they are spelled.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    let resolve = |path| {
+        let path = destination(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    resolve(one).is_some_and(|one| Some(one) == resolve(other))
+}
+
 /// It lies beside `destination`, as a rename cannot cross file systems. Dropping it removes it.
 fn draft(destination: &Path) -> io::Result<NamedTempFile> {
     let folder = destination.with_file_name("");

@@ -78,6 +78,12 @@ fn a_version_1_folder_opens_whole() {
     assert!(String::from_utf8(open().stdout).unwrap().contains("is generation 1"));
     let read = |bytes: &[u8]| serde_json::from_slice::<Value>(bytes).unwrap();
     assert_eq!(read(&fs::read(&state).unwrap()), read(&stored));
+    // Its gate has no candidate, and there is no game to train one on.
+    let resumed = tool(&["learn", "--game", "othello", folder.path().to_str().unwrap(), "--hours", "0.0001"]);
+    assert!(resumed.status.success(), "{resumed:?}");
+    let log = fs::read(folder.path().join("log.tsv")).unwrap();
+    fs::remove_file(&state).unwrap();
+    assert!(open().status.success() && fs::read(folder.path().join("log-1.tsv")).unwrap() == log);
     fs::write(&state, r#"{"version": 2}"#).unwrap();
     assert!(String::from_utf8(open().stderr).unwrap().contains("format version 2"));
 }

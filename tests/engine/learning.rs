@@ -48,7 +48,7 @@ fn games_train_a_network_that_the_engine_loads() {
 }
 
 #[test]
-fn neither_tool_overwrites_a_file_that_is_not_its_own() {
+fn no_tool_overwrites_a_file_that_is_not_its_own() {
     let folder = tempfile::tempdir().unwrap();
     let notes = folder.path().join("notes").display().to_string();
     fs::write(&notes, "precious").unwrap();
@@ -56,6 +56,11 @@ fn neither_tool_overwrites_a_file_that_is_not_its_own() {
     assert!(!tool(&["selfplay", "--games", "1", "-o", &notes]).status.success());
     assert!(!tool(&["train", "--game", "othello", games, "-o", &notes]).status.success());
     assert_eq!(fs::read_to_string(&notes).unwrap(), "precious");
+    fs::copy(games, &notes).unwrap();
+    assert!(
+        !tool(&["match", "--engine", "name=a", "--engine", "name=b", "--depth", "1", "-o", &notes]).status.success()
+    );
+    assert!(fs::read(&notes).unwrap() == fs::read(games).unwrap());
 }
 
 const OTHELLO_GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.games");
@@ -90,9 +95,11 @@ fn a_file_is_written_though_nobody_reads_the_messages() {
 #[test]
 fn spoiled_files_are_named_and_the_rest_are_learned_from() {
     let (folder, games) = (tempfile::tempdir().unwrap(), fs::read(OTHELLO_GAMES).unwrap());
-    let spoiled = [("empty", &[][..]), ("stub", &games[..5]), ("header", &games[..20]), ("zeros", &[0; 999])];
+    let half = [&games[..8], &[0; 99]].concat();
+    let spoiled =
+        [("empty", &[][..]), ("stub", &games[..5]), ("header", &games[..20]), ("zeros", &[0; 999]), ("half", &half)];
     spoiled.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
-    let arguments = ["empty", "stub", OTHELLO_GAMES, "header", "zeros", "-o", "net"];
+    let arguments = ["empty", "stub", OTHELLO_GAMES, "header", "zeros", "half", "-o", "net"];
     let output = train_othello(folder.path(), &arguments).output().unwrap();
     assert!(output.status.success() && output.stdout.starts_with(b"3 games"), "{output:?}");
     let warnings = String::from_utf8(output.stderr).unwrap();
@@ -142,6 +149,7 @@ fn links_and_fifos_are_written_through() {
         assert!(train_othello(folder.path(), &[OTHELLO_GAMES, "-o", "sub/link"]).output().unwrap().status.success());
         assert!(at("sub/link").is_symlink() && fs::read(at("target")).unwrap() == usual);
     }
+    assert!(train_othello(folder.path(), &[OTHELLO_GAMES, "-o", "/dev/stdout"]).output().unwrap().stdout == usual);
     assert!(Command::new("mkfifo").arg(at("fifo")).status().unwrap().success());
     let through_fifo = |mut command: Command| {
         let mut child = command.args(["-o", "fifo"]).current_dir(&folder).stdout(Stdio::null()).spawn().unwrap();
@@ -172,6 +180,7 @@ fn a_checkpoint_saves_a_run_whose_network_could_not_be_written() {
     let train = |more: &[&str]| {
         train_othello(folder.path(), &[&[OTHELLO_GAMES, "--checkpoint", "state"], more].concat()).output().unwrap()
     };
+    assert!(String::from_utf8(train(&["-o", "./state"]).stderr).unwrap().contains("file of its own"));
     assert!(!train(&["-o", "/dev/full"]).status.success());
     assert!(String::from_utf8(train(&["--seed", "2"]).stderr).unwrap().contains("other flags"));
     assert!(String::from_utf8(train(&["-o", "net"]).stdout).unwrap().contains("resumed from state at 100 %"));

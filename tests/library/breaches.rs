@@ -15,7 +15,7 @@ struct Heap {
     fault: &'static str,
 }
 
-const FAULTS: [&str; 17] = [
+const FAULTS: [&str; 19] = [
     "more than 384 moves",
     "is not one word",
     "two moves are written",
@@ -23,6 +23,8 @@ const FAULTS: [&str; 17] = [
     "too large",
     "not one line",
     "has the word moves",
+    "a semicolon",
+    "as a comment",
     "FromStr refuses",
     "reads back as another",
     "Hash covers something",
@@ -113,10 +115,12 @@ impl fmt::Display for Heap {
         let tail = match self.fault {
             "not one line" => "\n",
             "has the word moves" => " moves",
+            "a semicolon" => ";",
             "FromStr refuses" => " x",
             _ => "",
         };
-        write!(out, "{} {} {fault}{tail}", self.matches, self.mover as u8)
+        let head = if self.fault == "as a comment" { "#" } else { "" };
+        write!(out, "{head}{} {} {fault}{tail}", self.matches, self.mover as u8)
     }
 }
 

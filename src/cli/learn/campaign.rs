@@ -27,6 +27,9 @@ pub struct LearnArgs {
     /// Nodes a move in self-play
     #[arg(long, default_value_t = Recipe::DEFAULT.nodes, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Memory for each search of self-play
+    #[arg(long, value_name = "MIB", default_value_t = Recipe::DEFAULT.hash as u16, value_parser = value_parser!(u16).range(1..))]
+    hash: u16,
     /// The fewest new positions in a generation
     #[arg(long, default_value_t = Recipe::DEFAULT.positions, value_parser = value_parser!(u64).range(1..))]
     positions: u64,
@@ -79,7 +82,13 @@ impl LearnArgs {
         let (start, stop) = (load_network::<G>(self.eval_file.as_deref())?, stop_on_signal()?);
         let plan = Plan {
             game,
-            recipe: Recipe { nodes: self.nodes, positions: self.positions, neurons: self.neurons, ..Recipe::DEFAULT },
+            recipe: Recipe {
+                nodes: self.nodes,
+                hash: self.hash.into(),
+                positions: self.positions,
+                neurons: self.neurons,
+                ..Recipe::DEFAULT
+            },
             threads: threads(self.threads),
             deadline: self.hours.map(|time| Instant::now() + time),
             stop: &stop,

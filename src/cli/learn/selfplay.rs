@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use super::{Effort, load_network, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
 use crate::engine::Learnable;
-use crate::learn::selfplay::{Output, SelfPlay};
+use crate::learn::selfplay::{DEFAULT_HASH, Output, SelfPlay};
 use crate::network::Source;
 
 #[derive(Args)]
@@ -38,6 +38,7 @@ impl SelfPlayArgs {
         let seed = self.effort.seed;
         let evaluator = G::Evaluator::create(load_network::<G>(self.eval_file.as_deref())?.map(Arc::new));
         let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
+        console::make_way_for(&path);
         let mut output = Output::open::<G>(&path).map_err(about_file(&path))?;
         if output.torn_bytes() > 0 {
             console::remark(format!(
@@ -53,7 +54,7 @@ impl SelfPlayArgs {
             ControlFlow::Continue(())
         };
         let (max_lead, threads) = (self.max_lead.map(i32::from), threads(self.effort.threads));
-        let selfplay = SelfPlay { evaluator, seed, nodes: self.nodes, max_lead, threads };
+        let selfplay = SelfPlay { evaluator, seed, nodes: self.nodes, max_lead, hash: DEFAULT_HASH, threads };
         selfplay.run::<G>(&mut output, self.games, played).map_err(about_file(&path))?;
         bar.finish_and_clear();
         console::say(format!(

@@ -121,8 +121,13 @@ impl TrainArgs {
 
     fn train<G: Learnable>(&self) -> Result<(), Failure> {
         let path = self.output.clone().unwrap_or_else(|| format!("{}.net", G::NAME).into());
+        console::make_way_for(&path);
         check_output::<G>(&path)?;
-        if self.checkpoint.as_ref().is_some_and(|checkpoint| *checkpoint == path || output::is_stream(checkpoint)) {
+        if self
+            .checkpoint
+            .as_ref()
+            .is_some_and(|checkpoint| output::is_same(checkpoint, &path) || output::is_stream(checkpoint))
+        {
             return Err("--checkpoint needs an ordinary file of its own".into());
         }
         let start = load_network::<G>(self.from.as_deref())?;

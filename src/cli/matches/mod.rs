@@ -5,7 +5,7 @@ mod openings;
 mod report;
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -99,6 +99,10 @@ impl MatchArgs {
 fn append_to(path: &Path) -> io::Result<Box<dyn Write>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdout()));
+    }
+    let mut start = Vec::new();
+    if path.is_file() && File::open(path)?.take(4096).read_to_end(&mut start)? > 0 && start.contains(&0) {
+        return Err(io::Error::other("will not add games to this file: it is not plain text"));
     }
     let mut file = File::options().append(true).create(true).open(path)?;
     // What is there may lack its last line break.

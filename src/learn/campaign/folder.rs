@@ -15,7 +15,7 @@ use crate::runtime::output;
 pub const BEST: &str = "best.net";
 /// The network that the folder began with.
 pub const START: &str = "start.net";
-pub const CHECKPOINT: &str = "checkpoint";
+pub const CHECKPOINT: &str = "training.checkpoint";
 const STATE: &str = "state.json";
 const LOG: &str = "log.tsv";
 const LOCK: &str = ".lock";
@@ -91,6 +91,13 @@ impl Folder {
         self.write(STATE, &serde_json::to_vec_pretty(state).map_err(self.about(STATE))?)
     }
 
+    /// A log with no state behind it is all that is left of its generations.
+    pub fn set_log_aside(&self) -> Result<(), FolderError> {
+        let free =
+            (1..).map(|number| format!("log-{number}.tsv")).find(|name| !self.has(name)).filter(|_| self.has(LOG));
+        free.iter().try_for_each(|name| fs::rename(self.file(LOG), self.file(name))).map_err(self.about(LOG))
+    }
+
     /// The log is a view of the state, so no kill can drop or double a row.
     pub fn write_log(&self, state: &State) -> Result<(), FolderError> {
         let lines = std::iter::once(Generation::COLUMNS.into()).chain(state.generations.iter().map(Generation::row));
@@ -103,7 +110,7 @@ impl Folder {
         let describe = |entry: io::Result<fs::DirEntry>| {
             let name = entry.ok()?.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
             let length = self.file(&name).metadata().ok().filter(fs::Metadata::is_file)?.len();
-            (name.ends_with(".games") || file::is_marked(&self.file(&name))).then_some((name, length))
+            (name.ends_with(".games") || file::is_of(&self.file(&name), self.shape.game)).then_some((name, length))
         };
         let mut games: Vec<_> = fs::read_dir(&self.path).map_err(self.about(""))?.filter_map(describe).collect();
         games.sort();

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ProcessTime;
 
 use super::data::{self, Dataset, Labelling};
-use super::selfplay::{Output, SelfPlay};
+use super::selfplay::{self, Output, SelfPlay, file};
 use super::trainer::{self, Decay, Schedule, Trainer};
 use crate::arena::{Totals, Verdict};
 use crate::engine::{GameId, Learnable};
@@ -36,6 +36,7 @@ const BYTES_A_POSITION: u64 = 4;
 pub struct Recipe {
     /// Of self-play, for each move.
     pub nodes: u64,
+    pub hash: usize,
     /// The fewest new positions in a generation. Gains follow the logarithm of the data, so a
     /// generation also adds half as many as there are.
     pub positions: u64,
@@ -49,6 +50,7 @@ impl Recipe {
     /// The most Elo per core-hour in chess, of those in `docs/performance.md`.
     pub const DEFAULT: Self = Self {
         nodes: 80,
+        hash: selfplay::DEFAULT_HASH,
         positions: 8_000_000,
         neurons: None,
         labelling: Labelling { look_ahead: 4.0, result_weight: 0.0, max_lead: None },
@@ -92,13 +94,27 @@ impl<'a> Campaign<'a> {
         let folder = Folder::open(path, Shape::of::<G>())?;
         let state = folder.state()?;
         let known = [BEST, START].into_iter().find(|name| folder.has(name));
-        let first = match (known, start) {
+        let first = match (known, start.clone()) {
             (Some(name), _) => folder.network(name)?,
             (None, Some(start)) => start,
             (None, None) => G::Evaluator::create(None).network().cloned().unwrap_or_else(trainer::blank::<G>),
         };
         for name in [BEST, START].into_iter().filter(|name| !folder.has(name)) {
             folder.write(name, &first.to_bytes())?;
+        }
+        let origin = folder.network(START)?;
+        if start.is_some_and(|start| start != origin)
+            || seed.zip(state.as_ref()).is_some_and(|(seed, state)| seed != state.seed)
+        {
+            (plan.report)(Event::Warning("the folder is not new, so it keeps its own networks and seed".into()));
+        }
+        if let Some(neurons) = plan.recipe.neurons.filter(|&neurons| neurons < origin.blocks * BLOCK) {
+            return Err(
+                format!("{START} has {} neurons, and cannot be narrowed to {neurons}", origin.blocks * BLOCK).into()
+            );
+        }
+        if state.is_none() {
+            folder.set_log_aside()?;
         }
         let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(path) >> 24);
         let state = state.unwrap_or_else(|| State::new(G::NAME, seed));
@@ -114,11 +130,13 @@ impl<'a> Campaign<'a> {
         let mut enough = self.plan.deadline.map(|end| end - end.saturating_duration_since(Instant::now()) * 2 / 5);
         while !self.is_over() {
             match self.state.stage.clone() {
-                Stage::Playing => self.play::<G>(enough)?,
+                Stage::Playing => self.play::<G>(enough.take())?,
                 Stage::Training(files) => self.train::<G>(&files)?,
+                Stage::Gating(_) if self.folder.network(&self.candidate()).is_err() => {
+                    self.state.stage = Stage::Training(self.folder.games()?);
+                }
                 Stage::Gating(gate) => self.judge(gate)?,
             }
-            enough = None;
             self.save()?;
         }
         Ok((self.core_hours(), self.state.generations.iter().rfind(|row| row.accepted).map(|row| row.generation)))
@@ -154,12 +172,13 @@ impl<'a> Campaign<'a> {
     fn play<G: Learnable>(&mut self, enough: Option<Instant>) -> Result<(), Failure> {
         let name = format!("{}-{}-{}.games", G::NAME, self.state.seed, self.state.generation());
         let mut output = Output::open::<G>(&self.folder.file(&name)).map_err(self.folder.about(&name))?;
-        let Recipe { nodes, positions, labelling: Labelling { max_lead, .. }, .. } = self.plan.recipe;
+        let Recipe { nodes, hash, positions, labelling: Labelling { max_lead, .. }, .. } = self.plan.recipe;
         let evaluator = G::Evaluator::create(Some(Arc::new(self.folder.network(BEST)?)));
-        let selfplay = SelfPlay { evaluator, seed: self.seed(), nodes, max_lead, threads: self.plan.threads };
+        let selfplay = SelfPlay { evaluator, seed: self.seed(), nodes, max_lead, hash, threads: self.plan.threads };
         while !self.is_over() {
             let files = self.folder.games()?;
-            let bytes: u64 = files.iter().map(|(_, length)| length).sum();
+            let is_usable = |(name, _): &&(String, u64)| file::is_of(&self.folder.file(name), G::NAME);
+            let bytes: u64 = files.iter().filter(is_usable).map(|(_, length)| length).sum();
             // The user may have cleared old games away.
             self.state.trained_bytes = self.state.trained_bytes.min(bytes);
             let wanted = positions.max(self.state.trained_bytes / BYTES_A_POSITION / 2);
@@ -200,7 +219,7 @@ impl<'a> Campaign<'a> {
             return Ok(());
         }
         let (start, best) = (self.folder.network(START)?, self.folder.network(BEST)?);
-        let neurons = self.plan.recipe.neurons.unwrap_or(0).max(start.blocks * BLOCK);
+        let neurons = self.plan.recipe.neurons.unwrap_or(start.blocks * BLOCK);
         let schedule = Schedule { seed: self.seed(), ..self.plan.recipe.schedule };
         let mut trainer = Trainer::<G>::new(&data, schedule, Some(&start), neurons);
         if let Some(Err(_)) = self.folder.read(CHECKPOINT)?.map(|bytes| trainer.restore(&bytes)) {

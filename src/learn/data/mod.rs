@@ -95,7 +95,7 @@ impl Dataset {
         let (source, input) = Source::open(path)?;
         self.sources.push(source);
         let mut reader = Reader::new(input.take(length), self.game);
-        let (games_before, mut offset, mut illegal) = (self.census.games, 0, 0);
+        let (mut offset, mut illegal) = (0, 0);
         loop {
             let ahead = std::iter::from_fn(|| reader.next_chunk().transpose());
             let chunks = match ahead.take(CHUNKS_AHEAD * rayon::current_num_threads()).collect::<Result<Vec<_>, _>>() {
@@ -112,7 +112,7 @@ impl Dataset {
             }
         }
         Ok(match (reader.torn_bytes, illegal) {
-            (0, 0) => (self.census.games == games_before).then(|| "skipped: it is empty".into()),
+            (0, 0) => (offset == 0).then(|| "skipped: it is empty".into()),
             (torn, 0) => Some(format!("skipped {torn} torn or damaged bytes")),
             (0, _) => Some(format!("skipped {illegal} games with an illegal move")),
             (torn, _) => {

@@ -93,10 +93,10 @@ fn header(game: &str) -> Vec<u8> {
     [FILE_MARK, &VERSION.to_le_bytes(), format!("{game:\0<NAME_BYTES$}").as_bytes()].concat()
 }
 
-/// Whether a file opens as a self-play file does.
-pub fn is_marked(path: &Path) -> bool {
-    let mut start = [0; FILE_MARK.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == FILE_MARK
+/// Whether a file opens as one of this game's does.
+pub fn is_of(path: &Path, game: &str) -> bool {
+    let (header, mut start) = (header(game), Vec::new());
+    File::open(path).and_then(|file| file.take(header.len() as u64).read_to_end(&mut start)).is_ok() && start == header
 }
 
 /// The games of a chunk: `None` for one whose checksum is right and whose fields are not.
@@ -147,8 +147,10 @@ impl<R: Read> Reader<R> {
     /// How many of `bytes` to skip, which open with neither a game nor this game's header.
     fn damage(&self, bytes: &[u8]) -> Result<usize, FileError> {
         let shared = bytes.iter().zip(&self.header).take_while(|(found, expected)| found == expected).count();
-        // A header that was cut short ends its file, which `cat` may have put before another.
-        if shared > 0 && bytes.get(shared).is_none_or(|&next| next == FILE_MARK[0]) {
+        // A header that was cut short ends its file, which `cat` may have put before another. After a
+        // crash, what was not written may read as zeros.
+        let is_blank = || bytes[shared..].iter().take(2 * NAME_BYTES).all(|&byte| byte == 0);
+        if shared > 0 && (bytes.get(shared) == Some(&FILE_MARK[0]) || is_blank()) {
             return Ok(shared);
         }
         let fields: IResult<_, _, ()> = (tag(FILE_MARK), le_u32, take(NAME_BYTES)).parse(bytes);

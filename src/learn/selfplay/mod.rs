@@ -19,7 +19,7 @@ use adjudication::Adjudicator;
 use file::{FileError, ScoredGame, Writer};
 
 /// Ample for a few thousand nodes a move, and small enough to stay in the cache.
-const TABLE_MEBIBYTES: usize = 1;
+pub const DEFAULT_HASH: usize = 1;
 /// A search is cut off at this many times its allowance of nodes.
 const NODE_OVERRUN: u64 = 20;
 /// Openings that one game may turn down. The next is played whatever it is, so that a small game
@@ -75,6 +75,8 @@ pub struct SelfPlay<E> {
     pub nodes: u64,
     /// An opening that scores beyond this for either side is drawn again.
     pub max_lead: Option<i32>,
+    /// In MiB, for each thread.
+    pub hash: usize,
     pub threads: usize,
 }
 
@@ -119,7 +121,7 @@ impl<E> SelfPlay<E> {
         G: Features + Selectivity + Notation,
         E: Evaluator<G>,
     {
-        let mut store = Store::new(TABLE_MEBIBYTES);
+        let mut store = Store::new(self.hash);
         let mut redraws = 0;
         let (mut position, mut path, opening, mut line) = loop {
             let (position, path, opening) = random_opening::<G>(random);
