@@ -32,6 +32,8 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 /// In a self-play file, about.
 const BYTES_A_POSITION: u64 = 4;
+/// With few games, a stronger pull would leave nothing learned.
+const STRONGEST_ANCHOR: f32 = 2.0;
 
 pub struct Recipe {
     /// Of self-play, for each move.
@@ -42,6 +44,8 @@ pub struct Recipe {
     pub positions: u64,
     /// A narrower starting network is widened to this.
     pub neurons: Option<usize>,
+    /// What the first network counts for, in positions. Its pull is this over the positions at hand.
+    pub anchor: f32,
     pub labelling: Labelling,
     pub schedule: Schedule,
 }
@@ -53,8 +57,9 @@ impl Recipe {
         hash: selfplay::DEFAULT_HASH,
         positions: 8_000_000,
         neurons: None,
+        anchor: 10e6,
         labelling: Labelling { look_ahead: 4.0, result_weight: 0.0, max_lead: None },
-        schedule: Schedule { epochs: 4, rate: 0.001, decay: Decay { to_zero: 0.0, to_start: 2.0 }, seed: 0 },
+        schedule: Schedule { epochs: 4, rate: 0.001, decay: Decay { to_zero: 0.0, to_start: 0.0 }, seed: 0 },
     };
 }
 
@@ -220,7 +225,9 @@ impl<'a> Campaign<'a> {
         }
         let (start, best) = (self.folder.network(START)?, self.folder.network(BEST)?);
         let neurons = self.plan.recipe.neurons.unwrap_or(start.blocks * BLOCK);
-        let schedule = Schedule { seed: self.seed(), ..self.plan.recipe.schedule };
+        let Recipe { anchor, schedule, .. } = self.plan.recipe;
+        let decay = Decay { to_start: (anchor / data.census.positions as f32).min(STRONGEST_ANCHOR), ..schedule.decay };
+        let schedule = Schedule { seed: self.seed(), decay, ..schedule };
         let mut trainer = Trainer::<G>::new(&data, schedule, Some(&start), neurons);
         if let Some(Err(_)) = self.folder.read(CHECKPOINT)?.map(|bytes| trainer.restore(&bytes)) {
             (self.plan.report)(Event::Warning("the checkpoint no longer fits, so training starts again".into()));
