@@ -84,10 +84,14 @@ fn texts(target: &str) -> &'static [&'static str] {
             "4k3/P7/8/8/8/8/8/R3K2R w KQ - bm a8=Q+ O-O; am Rh2; id \"one\";\n7k/8/6K1/8/8/8/8/R7 w - - bm #1;\n\
              startpos moves e2e4 ;D1 20 ;D2 400",
             "[Event \"?\"]\n[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"]\n\n1. e4 {good} Kd7 (1... Ke7 $2) 2. e5! *",
+            "PuzzleId,FEN,Moves\nab1,6k1/p4ppp/8/8/8/8/8/1R4K1 b - - 0 30,a7a6 b1b8,600",
         ],
-        "file-othello" => &["% FFO\nOTHELLO; F5:+18; D3:-2;"],
+        "file-othello" => &["% FFO\nOTHELLO; F5:+18; D3:-2;", "f5d6c3", "[Black \"A\"]\n1. F5 D6\n2. C3\n33-31"],
         "file-connect4" => &["4453 -2\n# note\n112233,18"],
-        "file-draughts" => &["[FEN \"W:W31-50:B1-20\"]\n", "name\tfen\tcounts\nstart\tW:W31-50:B1-20\t9,81"],
+        "file-draughts" => &[
+            "[FEN \"W:W31-50:B1-20\"]\n1. 32-28 {a} 19-23 (1... 18-23) 2. 28x19 1-1",
+            "name\tfen\tcounts\nstart\tW:W31-50:B1-20\t9,81",
+        ],
         "file-maze" => &[
             "#####\n#S..#\n#.#G#\n#####\n\n+-+-+\n|S E|\n+-+-+",
             MAP,

@@ -4,7 +4,7 @@
 //! [`Recorded`], which syntax it uses and how that spells them.
 
 mod lines;
-mod pgn;
+pub mod pgn;
 mod sgf;
 pub mod suite;
 pub mod table;

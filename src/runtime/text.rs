@@ -40,7 +40,7 @@ fn read(source: impl Read) -> io::Result<String> {
         return Err(io::Error::other(format!("it cannot be decoded: it is not valid {} throughout", encoding.name())));
     }
     // DOS ended files with this character. Files that were joined have byte-order marks in the middle.
-    let text = text.trim_end_matches('\u{1a}').replace('\u{feff}', "");
+    let text = text.trim_end_matches('\u{1a}').replace(['\u{feff}', '\0'], "");
     Ok(if text.contains('\r') { text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
 
@@ -50,7 +50,10 @@ fn decode(bytes: &[u8]) -> io::Result<(Cow<'_, str>, &'static Encoding, bool)> {
     detector.feed(&bytes[..end], end == bytes.len());
     // A western domain makes Latin-1 the guess where there are too few letters to tell.
     let decoded = detector.guess(Some(b"fr"), true).decode(bytes);
-    if decoded.0.contains('\0') { Err(io::Error::other(NOT_TEXT)) } else { Ok(decoded) }
+    // Some programs pad a line's end with NULs, or write the one that ends a string in C.
+    let is_text = |line: &str| !line.trim_matches('\0').contains('\0');
+    let has_text = decoded.0.is_empty() || decoded.0.contains(|letter| letter != '\0');
+    if has_text && decoded.0.split(['\n', '\r']).all(is_text) { Ok(decoded) } else { Err(io::Error::other(NOT_TEXT)) }
 }
 
 #[cfg(test)]

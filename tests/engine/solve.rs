@@ -70,8 +70,47 @@ fn a_pgn_game_stands_for_its_last_position() {
     let run = solve("input --json --depth 2", text);
     assert_eq!(
         (run.column("/bestmove"), run.column("/line")),
-        (vec!["d8h4".into(), "-".into()], vec!["1".into(), "6".into()])
+        (vec!["d8h4".into(), "-".into()], vec!["1".into(), "7".into()])
     );
+}
+
+#[test]
+fn untidy_chess_files_give_the_position_that_they_mean() {
+    let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
+    for (text, status, fen) in [
+        (format!("{MATE_IN_ONE} bm Ra8 + id \"2 moves; dm 9\" dm 1\0\0"), "ok", MATE_IN_ONE),
+        (format!("{MATE_IN_ONE} c0 I am lost; hmvc 12; fmvn 80;"), "unchecked", " 12 80"),
+        ("k7/2P5/1K6/8/8/8/8/8 w - - bm c8 = Q c8 (R) #;".into(), "ok", "k7/2P5"),
+        ("1. e4 -- 2. d4 Z0 *".into(), "unchecked", "/3PP3/8/PPP2PPP/RNBQKBNR w"),
+        (format!("[Variant \"Fischer Random\"] [FEN \"{start} w KQkq - 0 1\"]"), "unchecked", start),
+        ("[Variant \"Atomic 960\"]\n1. e4 *".into(), "bad", "-"),
+        ("PuzzleId,FEN,Moves,Rating\nab1,6k1/p4ppp/8/8/8/8/8/1R4K1 b - - 0 30,a7a6 b1b8,600".into(), "ok", "/p7/"),
+    ] {
+        let run = solve("input --json --depth 3", text.replace('\n', "\r\n"));
+        assert!(run.column("/status") == [status] && run.column("/fen")[0].contains(fen), "{text}: {}", run.output);
+    }
+    let chances = solve("input --json --depth 3 --option UCI_ShowWDL=true", MATE_IN_ONE).column("/wdl");
+    assert_eq!(chances, ["[1000,0,0]"]);
+}
+
+#[test]
+fn an_othello_game_is_the_same_as_moves_as_a_transcript_and_as_pgn() {
+    let fen = |text| solve("--game othello input --json --depth 1", text).column("/fen");
+    let expected = fen("startpos moves f5 d6 c3");
+    assert!(expected[0].ends_with(" O"));
+    assert_eq!([fen("F5d6C3"), fen("f5, d6, c3"), fen("[Black \"A\"]\n1. F5 D6\n2. C3\n33-31")], [&expected[..]; 3]);
+}
+
+#[test]
+fn columns_from_zero_spoil_the_whole_table() {
+    let run = solve("--game connect4 input --json", "3344 18\n010101 18\n");
+    assert!(run.column("/status") == ["bad"; 2] && run.errors.contains("from 0"));
+}
+
+#[test]
+fn a_line_of_spaces_is_a_row_within_a_maze_and_a_gap_between_two() {
+    let run = solve("--game maze input --json", "#S###\n     \n###G#\n     \n#S#G#\n#   #\n");
+    assert_eq!(run.column("/lines/0/mate"), ["4", "4"]);
 }
 
 #[test]

@@ -63,11 +63,12 @@ impl Solver<'_> {
         let started = Instant::now();
         self.engine.use_style(case.style.unwrap_or(self.style));
         self.engine.set_position(case.start.as_deref(), &case.moves).map_err(|error| error.to_string())?;
+        let fen = self.engine.game().map_err(|error| error.to_string())?.text(self.engine.style());
         let mut row = if case.perft.is_empty() { self.search(&case.claims) } else { self.count(&case.perft)? };
         row.time = started.elapsed();
         row.drawing = self.draw(&row.finding)?;
         row.notes.extend(case.notes);
-        Ok(Row { id: case.id, ..row })
+        Ok(Row { id: case.id, fen, ..row })
     }
 
     fn search(&mut self, claims: &[Claim]) -> Row {

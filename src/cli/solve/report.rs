@@ -59,6 +59,7 @@ impl Finding {
 
 pub struct Row {
     pub id: Option<String>,
+    pub fen: String,
     pub mark: Mark,
     pub finding: Finding,
     pub expected: Option<String>,
@@ -70,8 +71,8 @@ pub struct Row {
 
 impl Row {
     pub fn new(mark: Mark, finding: Finding) -> Self {
-        let (id, expected, time, drawing, notes, errors) = Default::default();
-        Self { id, mark, finding, expected, time, drawing, notes, errors }
+        let (id, fen, expected, time, drawing, notes, errors) = Default::default();
+        Self { id, fen, mark, finding, expected, time, drawing, notes, errors }
     }
 
     fn text(&self, line: usize) -> String {
@@ -99,9 +100,10 @@ impl Row {
             Some(mate) => json!({"depth": line.depth, "mate": mate, "pv": line.moves.join(" ")}),
             None => json!({"depth": line.depth, "cp": line.score.0, "pv": line.moves.join(" ")}),
         };
-        json!({
+        let mut row = json!({
             "line": line,
             "id": self.id,
+            "fen": self.fen,
             "status": self.mark.name(),
             "expected": self.expected,
             "bestmove": self.finding.best_line().and_then(|best| best.moves.first()),
@@ -113,7 +115,11 @@ impl Row {
             "drawing": self.drawing,
             "notes": self.notes,
             "errors": self.errors,
-        })
+        });
+        if let Some(chances) = self.finding.best_line().and_then(|best| best.chances) {
+            row["wdl"] = json!(chances);
+        }
+        row
     }
 }
 

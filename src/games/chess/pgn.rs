@@ -1,79 +1,46 @@
-//! PGN games, such as opening books. Each stands for the position at its end.
+//! PGN games. Each stands for the position at the end of its main line.
 
-use super::epd;
 use super::notation::CHESS960;
-use crate::model::{Game, Notation, Style};
-use crate::records::suite::lines::tag;
-use crate::records::suite::{Case, Entry, content, is_comment, numbered};
+use super::{Chess, epd};
+use crate::model::notation::quote;
+use crate::model::{NotationError, Style};
+use crate::records::pgn::{self, TextGame};
+use crate::records::suite::replay::{self, Replay};
+use crate::records::suite::{Case, Entry};
 
-const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "1/2", "½-½", "*"];
+const NULL_MOVES: [&str; 6] = ["--", "Z0", "0000", "@@@@", "<>", "null"];
+/// In lower case, with letters and digits only.
+const STANDARD: [&str; 6] = ["", "standard", "chess", "normal", "classical", "fromposition"];
+const SHUFFLED: [&str; 7] = ["chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "wildfr"];
 
-pub fn is_pgn(text: &str) -> bool {
-    content(text).next().is_some_and(|(_, line)| line.starts_with('[') || line.starts_with("1."))
+fn start(game: &TextGame, style: Style) -> Result<Replay<Chess>, String> {
+    let variant = game.tag("Variant").unwrap_or_default();
+    let name = variant.to_ascii_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+    let shown = SHUFFLED.contains(&name.as_str()).then_some(CHESS960);
+    if shown.is_none() && !STANDARD.contains(&name.as_str()) {
+        return Err(format!("the variant {} is not played here", quote(variant)));
+    }
+    let mut case = Case { start: game.tag("FEN").map(Into::into), style: shown, ..Case::default() };
+    let (position, style) = epd::set_up(&mut case, shown.unwrap_or(style))?;
+    Ok(Replay::new(position, style, case))
 }
 
-#[derive(Default)]
-struct PgnGame {
-    line: usize,
-    case: Case,
-    /// The main line, without its comments and variations.
-    movetext: String,
-}
-
-impl PgnGame {
-    fn has_ended(&self) -> bool {
-        self.movetext.split_whitespace().next_back().is_some_and(|word| RESULTS.contains(&word))
+fn play(replay: &mut Replay<Chess>, word: &str) -> Result<(), NotationError> {
+    if !NULL_MOVES.iter().any(|null| null.eq_ignore_ascii_case(word)) {
+        return replay.position.parse_san(word).map(|mv| replay.play(mv));
     }
-
-    fn into_case(mut self, style: Style) -> Result<Case, String> {
-        let style = self.case.style.unwrap_or(style);
-        let (mut position, style) = epd::set_up(&mut self.case, style)?;
-        for word in self.movetext.replace("e.p.", "").split(|c: char| c.is_whitespace() || c == '.') {
-            if !(word.bytes().all(|byte| byte.is_ascii_digit()) || word.starts_with('$') || RESULTS.contains(&word)) {
-                let mv = position.parse_san(word).map_err(|error| error.to_string())?;
-                self.case.moves.extend([&position.move_text(mv, style), " "]);
-                position.play(mv);
-            }
-        }
-        Ok(self.case)
+    if replay.position.checkers != 0 {
+        return Err(NotationError::impossible("a null move leaves the king in check"));
     }
+    let mut passed = replay.position.clone();
+    passed.pass();
+    replay.jump_to(passed);
+    Ok(())
 }
 
 pub fn read(text: &str, style: Style) -> Vec<Entry> {
-    let mut games: Vec<PgnGame> = Vec::new();
-    let (mut is_in_comment, mut variations) = (false, 0_usize);
-    for (number, line) in numbered(text).map(|(number, line)| (number, line.trim())) {
-        if line.is_empty() || !is_in_comment && is_comment(line) {
-            continue;
-        }
-        let is_tag = line.starts_with('[') && !is_in_comment;
-        if games.last().is_none_or(|last| if is_tag { !last.movetext.is_empty() } else { last.has_ended() }) {
-            games.push(PgnGame { line: number, ..PgnGame::default() });
-            variations = 0;
-        }
-        let Some(PgnGame { case, movetext, .. }) = games.last_mut() else { continue };
-        if is_tag {
-            case.start = tag(line, "FEN").map(String::from).or(case.start.take());
-            case.style =
-                tag(line, "Variant").filter(|variant| variant.contains("960")).map(|_| CHESS960).or(case.style);
-            continue;
-        }
-        for letter in line.chars() {
-            match letter {
-                '{' | '}' => is_in_comment = letter == '{',
-                _ if is_in_comment => {}
-                ';' => break,
-                '(' => variations += 1,
-                ')' => variations = variations.saturating_sub(1),
-                _ if variations == 0 => {
-                    movetext.push(letter);
-                    continue;
-                }
-                _ => {}
-            }
-            movetext.push(' ');
-        }
-        movetext.push(' ');
-    }
-    games.into_iter().map(|game| (game.line, game.into_case(style))).collect()
+    pgn::games(text, |word| RESULTS.contains(&word))
+        .map(|game| replay::entry(&game, start(&game, style), play))
+        .collect()
 }

@@ -1,10 +1,11 @@
 //! Chess in files, and in a match.
 
 use super::notation::CHESS960;
-use super::{Chess, epd, pgn};
+use super::{Chess, epd, pgn, puzzles};
 use crate::games::bits::Bits;
 use crate::model::{Notation, Player, Refereed, Style};
-use crate::records::suite::{Entries, Source, Suite, each_line, listed};
+use crate::records::pgn::is_pgn;
+use crate::records::suite::{Entries, Source, Suite, content, each_line, listed};
 use crate::records::{Recorded, Syntax, Tag, tag};
 
 impl Recorded for Chess {
@@ -29,8 +30,10 @@ impl Recorded for Chess {
 
 impl Suite for Chess {
     fn read(text: &str, source: &Source) -> Result<Entries, String> {
-        if pgn::is_pgn(text) {
+        if is_pgn(text) {
             listed(pgn::read(text, source.style))
+        } else if content(text).take(2).any(|(_, line)| puzzles::is_row(line)) {
+            each_line(text, |line| puzzles::read(line, source.style))
         } else {
             each_line(text, |line| epd::read(line, source.style))
         }

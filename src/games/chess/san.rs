@@ -43,13 +43,15 @@ impl Chess {
         let lower = word.to_ascii_lowercase();
         let bare = lower.trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.");
         let bare: String = bare.chars().filter(|mark| !"x:-=()".contains(*mark)).collect();
-        if let Ok(mv) = self.parse_move(&bare, Style::default()) {
+        // A file in capitals, as in `BXC3` or `B2B4`, shows only by the rest of the word.
+        let is_bishop = word.starts_with('B') && word.contains(|letter| ('a'..='h').contains(&letter));
+        if let Some(mv) = self.parse_move(&bare, Style::default()).ok().filter(|_| !is_bishop) {
             return Ok(mv);
         }
         let mut named = self.moves();
         named.retain(|mv| self.is_named(*mv, &bare));
         // Letter case matters only where `b` could be a bishop or a file.
-        if named.len() > 1 && bare.starts_with('b') {
+        if is_bishop || named.len() > 1 && bare.starts_with('b') {
             named.retain(|mv| (self.moved_role(*mv) == Role::Bishop) == word.starts_with('B'));
         }
         match named[..] {
@@ -104,6 +106,12 @@ mod tests {
     }
 
     #[test]
+    fn a_capital_b_is_a_bishop_even_where_only_a_pawn_could_go() {
+        let fen = "4k3/8/8/8/8/2p5/1P6/4K3 w - -";
+        assert_eq!(["Bxc3", "bxc3", "BXC3"].map(|word| read(fen, word).is_some()), [false, true, true]);
+    }
+
+    #[test]
     fn every_form_names_its_move() {
         let fen = "1n2k3/P7/8/3pP3/8/R1p2N2/1P1B4/RN2K2R w K d6";
         for (word, mv) in [
@@ -124,7 +132,7 @@ mod tests {
         ] {
             assert_eq!(read(fen, word).as_deref(), Some(mv), "{word}");
         }
-        for word in ["Ra2", "O-O-O", "a8", "d6", "Bb3", "Qd1", "", "é4"] {
+        for word in ["Ra2", "O-O-O", "B2b3", "a8", "d6", "Bb3", "Qd1", "", "é4"] {
             assert_eq!(read(fen, word), None, "{word}");
         }
     }

@@ -3,19 +3,33 @@
 use super::ConnectFour;
 use crate::model::notation::quote;
 use crate::records::suite::lines::plain;
-use crate::records::suite::{Case, Claim, Entries, Source, Suite, each_line};
+use crate::records::suite::{Case, Claim, Entries, Source, Suite, content, each_line};
 use crate::records::table::fields;
 
 impl Suite for ConnectFour {
     fn read(text: &str, _: &Source) -> Result<Entries, String> {
-        each_line(text, pons)
+        // Lines that happen to lack a 0 would otherwise be read a column to the left.
+        let is_from_zero = content(text)
+            .any(|(_, line)| fields(line).first().is_some_and(|moves| is_columns(moves) && moves.contains('0')));
+        let refusal = || Err("the file counts its columns from 0, and they must be counted from 1".into());
+        each_line(text, |line| {
+            if is_from_zero && line.trim_start_matches('"').starts_with(char::is_numeric) && !line.contains('/') {
+                refusal()
+            } else {
+                pons(line)
+            }
+        })
     }
+}
+
+fn is_columns(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Pons' lines: the columns played, then 0 for a draw, or 22 less the winner's discs at the end.
 fn pons(line: &str) -> Result<Case, String> {
     let words = fields(line);
-    let Some((moves, rest)) = words.split_first().filter(|(moves, _)| moves.bytes().all(|b| b.is_ascii_digit())) else {
+    let Some((moves, rest)) = words.split_first().filter(|(moves, _)| is_columns(moves)) else {
         return plain(line);
     };
     let claim = |word: &str| {

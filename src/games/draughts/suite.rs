@@ -1,15 +1,17 @@
 //! Files of draughts positions.
 
 use super::Draughts;
-use crate::model::MAX_PLY;
 use crate::model::notation::quote;
-use crate::records::suite::lines::{plain, tag};
-use crate::records::suite::{Case, Entries, Entry, Source, Suite, content, each_line, listed};
+use crate::model::{MAX_PLY, Notation, Style};
+use crate::records::pgn::{self, TextGame};
+use crate::records::suite::lines::plain;
+use crate::records::suite::replay::{self, Replay};
+use crate::records::suite::{Case, Entries, Entry, Source, Suite, each_line, listed};
 use crate::records::table::{cells, fields};
 
 impl Suite for Draughts {
     fn read(text: &str, _: &Source) -> Result<Entries, String> {
-        if has_fen_tags(text) { listed(fen_tags(text)) } else { each_line(text, fen_or_row) }
+        if pgn::is_pgn(text) { listed(pdn(text)) } else { each_line(text, fen_or_row) }
     }
 }
 
@@ -31,15 +33,44 @@ fn fen_or_row(line: &str) -> Result<Case, String> {
     }
 }
 
-fn has_fen_tags(text: &str) -> bool {
-    content(text).next().is_some_and(|(_, line)| line.starts_with('['))
+/// PDN's numbers for other rules than the international ones.
+const VARIANTS: [(&str, &str); 13] = [
+    ("21", "English"),
+    ("22", "Italian"),
+    ("23", "American pool"),
+    ("24", "Spanish"),
+    ("25", "Russian"),
+    ("26", "Brazilian"),
+    ("27", "Canadian"),
+    ("28", "Portuguese"),
+    ("29", "Czech"),
+    ("30", "Turkish"),
+    ("31", "Thai"),
+    ("40", "Frisian"),
+    ("41", "Spantsiretti"),
+];
+
+fn start(game: &TextGame) -> Result<Replay<Draughts>, String> {
+    let variant =
+        game.tag("Variant").filter(|name| !["standard", "from position"].contains(&&*name.to_ascii_lowercase()));
+    let refusal = |name| Err(format!("{name} is not played here, only international draughts"));
+    match (game.tag("GameType").and_then(|value| value.split(',').next()).map(str::trim), variant) {
+        (None | Some("20"), None) => Replay::of_tags(game),
+        (_, Some(name)) => refusal(format!("the variant {}", quote(name))),
+        (Some(number), None) => match VARIANTS.iter().find(|(known, _)| *known == number) {
+            Some((_, name)) => refusal(format!("{name} draughts (GameType {number})")),
+            None => refusal(format!("GameType {}", quote(number))),
+        },
+    }
 }
 
-/// The set-up positions of a PDN file.
-fn fen_tags(text: &str) -> Vec<Entry> {
-    content(text)
-        .filter_map(|(number, line)| Some((number, Ok(Case::at(tag(line, "FEN")?.trim_end_matches('.'))))))
-        .collect()
+/// Each game stands for the position at the end of its main line.
+fn pdn(text: &str) -> Vec<Entry> {
+    let is_result = |word: &str| ["*", "2-0", "0-2", "1-1", "0-0", "1-0", "0-1", "1/2-1/2"].contains(&word);
+    let play = |replay: &mut Replay<Draughts>, word: &str| {
+        replay.position.parse_move(&word.replace(' ', "").replace(':', "x"), Style::PLAIN).map(|mv| replay.play(mv))
+    };
+    pgn::games(text, is_result).map(|game| replay::entry(&game, start(&game), play)).collect()
 }
 
 #[cfg(test)]
@@ -52,7 +83,12 @@ mod tests {
         assert_eq!((row.id.as_deref(), row.start.as_deref()), (Some("two men"), Some("W:W31,32:B1")));
         assert_eq!(row.perft, [(1, 4), (2, 8)]);
         assert_eq!(fen_or_row("W:W31:B1, 2.").unwrap().start.as_deref(), Some("W:W31:B1, 2"));
-        let (line, case) = fen_tags("[Event \"?\"]\n[fen \"B:W31:B1.\"]\n1. 1-6").remove(0);
-        assert_eq!((line, case.unwrap().start.as_deref()), (2, Some("B:W31:B1")));
+        let [(line, Ok(case)), (_, Err(cause))] =
+            &pdn("[Event \"?\"]\n[fen \"B:W31:B1.\"]\n1... 1- 6! 1-1\n[GameType \"21\"]")[..]
+        else {
+            panic!()
+        };
+        assert_eq!((*line, case.start.as_deref(), case.moves.trim()), (1, Some("B:W31:B1"), "1-6"));
+        assert!(cause.contains("English"));
     }
 }

@@ -6,6 +6,9 @@ use crate::records::suite::{Case, Entry, Line, content, is_comment, lines, numbe
 /// Without a bound, one long row among many short ones would ask for the square of the file's size.
 const MOST_TRIMMED_FLOORS: usize = 1 << 24;
 
+const STARTS: [char; 2] = ['S', 's'];
+const GOALS: [char; 4] = ['G', 'g', 'E', 'e'];
+
 pub type Cell = (usize, usize);
 
 /// A cause, and the line where it shows.
@@ -76,17 +79,39 @@ fn is_remark(line: &str) -> bool {
     is_comment(line) && (!line.starts_with('#') || has_word && (line.starts_with("# ") || !is_notation(line)))
 }
 
-/// The lines of each maze. Blank lines part mazes only in a file that has several starts.
+/// The lines of each maze. A line of spaces is a row of floors if it is as wide as its neighbours.
+/// Blank lines part mazes only where there is a start and a goal both before and after them.
 fn blocks(text: &str) -> Vec<Vec<Line<'_>>> {
-    let lines: Vec<_> =
-        numbered(text).filter(|(_, line)| !is_remark(line)).map(|(n, line)| (n, line.trim_end())).collect();
-    let has_several = lines.iter().filter(|(_, line)| line.contains(['S', 's'])).count() > 1;
-    let belong_together =
-        |(_, a): &Line, (_, b): &Line| !(is_notation(a) || is_notation(b) || has_several && b.is_empty());
-    let blocks = lines
-        .chunk_by(belong_together)
-        .map(|block| Vec::from_iter(block.iter().copied().filter(|(_, line)| !line.is_empty())));
-    blocks.filter(|block| !block.is_empty()).collect()
+    let lines: Vec<_> = numbered(text).filter(|(_, line)| !is_remark(line)).collect();
+    let is_blank = |(_, line): &Line| line.trim().is_empty();
+    let belong_together = |a: &Line, b: &Line| is_blank(a) == is_blank(b) && !is_notation(a.1) && !is_notation(b.1);
+    let has = |block: &[Line], marks: &[char]| block.iter().any(|(_, line)| line.contains(marks));
+    let last_start = lines.iter().rfind(|line| has(&[**line], &STARTS)).map_or(0, |&(number, _)| number);
+    let (mut blocks, mut gap, mut ends) = (Vec::<Vec<Line>>::new(), &[][..], [false; 2]);
+    for part in lines.chunk_by(belong_together) {
+        if is_blank(&part[0]) {
+            gap = part;
+            continue;
+        }
+        let is_next = is_notation(part[0].1) || ends == [true; 2] && last_start >= part[0].0;
+        match blocks.last_mut().filter(|block| !is_next && !is_notation(block[0].1)) {
+            Some(block) => {
+                let width = |(_, line): &Line| line.trim_end().chars().count();
+                let least = width(&part[0]).min(block.last().map_or(0, width));
+                block.extend(gap.iter().filter(|(_, line)| !part[0].1.contains('.') && line.chars().count() >= least));
+                block.extend(part);
+            }
+            None => {
+                blocks.push(part.into());
+                ends = [false; 2];
+            }
+        }
+        (gap, ends) = (&[], [ends[0] || has(part, &STARTS), ends[1] || has(part, &GOALS)]);
+    }
+    blocks
+        .into_iter()
+        .map(|block| block.into_iter().map(|(number, line)| (number, line.trim_end())).collect())
+        .collect()
 }
 
 fn square(letter: char) -> Option<u8> {
@@ -102,9 +127,9 @@ fn square(letter: char) -> Option<u8> {
 fn drawing(lines: &[Line]) -> Result<Drawing, Fault> {
     // Where floors are spaces, editors trim the ones that end a row. Elsewhere spaces are only layout.
     let has_dots = lines.iter().any(|(_, line)| line.contains('.'));
-    let has_blank_floors = !has_dots && lines.iter().any(|(_, line)| line.contains([' ', '\u{a0}']));
-    let indent =
-        lines.iter().map(|(_, line)| line.chars().take_while(|c| c.is_whitespace()).count()).min().unwrap_or(0);
+    let has_blank_floors = !has_dots && lines.iter().any(|(_, line)| line.is_empty() || line.contains([' ', '\u{a0}']));
+    let drawn = lines.iter().filter(|(_, line)| !line.is_empty());
+    let indent = drawn.map(|(_, line)| line.chars().take_while(|c| c.is_whitespace()).count()).min().unwrap_or(0);
     let row = |&(number, line): &Line| {
         let letters = line.chars().skip(indent).filter(|letter| has_blank_floors || !letter.is_whitespace());
         let unknown = |letter: char| (number, format!("expected one of # . S G, found {}", quote(&letter.to_string())));

@@ -33,9 +33,3 @@ pub fn perft(part: &str) -> Result<Option<(usize, u64)>, String> {
         _ => Err(format!("expected a depth up to {MAX_PLY} and its count, found {}", quote(part))),
     }
 }
-
-/// The value of a line such as `[FEN "W:W31:B1"]`, if that is the tag's name.
-pub fn tag<'a>(line: &'a str, name: &str) -> Option<&'a str> {
-    let (found, value) = line.strip_prefix('[')?.split_once('"')?;
-    found.trim().eq_ignore_ascii_case(name).then(|| value.rsplit_once('"').map_or(value, |(value, _)| value))
-}

@@ -1,7 +1,7 @@
 //! PGN's export format, and PDN 3.0, which differs from it only in how a game ends.
 
-use super::{GameRecord, Recorded, RecordedMove, Syntax, Termination, one_line};
 use crate::model::{NotationError, Player, Style};
+use crate::records::{GameRecord, Recorded, RecordedMove, Syntax, Termination, one_line};
 
 const LINE_WIDTH: usize = 79;
 /// The tags that PGN requires first, and that a record has no field for.
