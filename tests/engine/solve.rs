@@ -84,7 +84,7 @@ fn untidy_chess_files_give_the_position_that_they_mean() {
         ("1. e4 -- 2. d4 Z0 *".into(), "unchecked", "/3PP3/8/PPP2PPP/RNBQKBNR w"),
         (format!("[Variant \"Fischer Random\"] [FEN \"{start} w KQkq - 0 1\"]"), "unchecked", start),
         ("[Variant \"Atomic 960\"]\n1. e4 *".into(), "bad", "-"),
-        ("PuzzleId,FEN,Moves,Rating\nab1,6k1/p4ppp/8/8/8/8/8/1R4K1 b - - 0 30,a7a6 b1b8,600".into(), "ok", "/p7/"),
+        ("Mine\nMoves;PuzzleId;FEN\na7a6 b1b8;ab1;6k1/p4ppp/8/8/8/8/8/1R4K1 b - - 0 30".into(), "ok", "/p7/"),
     ] {
         let run = solve("input --json --depth 3", text.replace('\n', "\r\n"));
         assert!(run.column("/status") == [status] && run.column("/fen")[0].contains(fen), "{text}: {}", run.output);

@@ -5,7 +5,7 @@ use super::{Chess, epd, pgn, puzzles};
 use crate::games::bits::Bits;
 use crate::model::{Notation, Player, Refereed, Style};
 use crate::records::pgn::is_pgn;
-use crate::records::suite::{Entries, Source, Suite, content, each_line, listed};
+use crate::records::suite::{Entries, Source, Suite, each_line, listed};
 use crate::records::{Recorded, Syntax, Tag, tag};
 
 impl Recorded for Chess {
@@ -32,8 +32,8 @@ impl Suite for Chess {
     fn read(text: &str, source: &Source) -> Result<Entries, String> {
         if is_pgn(text) {
             listed(pgn::read(text, source.style))
-        } else if content(text).take(2).any(|(_, line)| puzzles::is_row(line)) {
-            each_line(text, |line| puzzles::read(line, source.style))
+        } else if let Some(puzzles) = puzzles::read(text, source.style) {
+            listed(puzzles)
         } else {
             each_line(text, |line| epd::read(line, source.style))
         }

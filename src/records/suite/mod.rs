@@ -88,7 +88,7 @@ pub fn content(text: &str) -> impl Iterator<Item = Line<'_>> {
 
 /// Whether a line names a table's columns: it opens with a usual name, and with no position after it.
 fn is_header(line: &str) -> bool {
-    const NAMES: [&str; 8] = ["name", "id", "puzzleid", "fen", "epd", "puzzle", "position", "moves"];
+    const NAMES: [&str; 7] = ["name", "id", "fen", "epd", "puzzle", "position", "moves"];
     let is_name = |field: &String| NAMES.iter().any(|name| name.eq_ignore_ascii_case(field));
     let is_label = |field: &String| {
         field.chars().all(|c| c.is_alphabetic() || c == '_') && !field.eq_ignore_ascii_case("startpos")
