@@ -18,7 +18,7 @@ pub fn program() -> Program {
     program = program.learned_game::<games::othello::Othello>().speaking(protocol::NBOARD);
     program = program.learned_game::<games::draughts::Draughts>().speaking(protocol::HUB);
     program = program.game::<games::connect4::ConnectFour>();
-    program = program.game::<games::go::Go>().speaking(protocol::GTP);
+    program = program.game_with_policy::<games::go::Go>().speaking(protocol::GTP);
     program = program.game::<games::tictactoe::TicTacToe>();
     program = program.game::<games::nim::Nim>();
     program = program.game::<games::cresus::Cresus>().shown_by("compare");

@@ -20,6 +20,7 @@ impl Tablebase<Chess> for Faulty {
 }
 
 static PLANTED: GameOption = GameOption {
+    choices: &[],
     name: "Planted",
     load: |_, loaded| {
         *loaded = Some(Arc::new(Box::new(Faulty) as Box<dyn Tablebase<Chess>>));

@@ -87,6 +87,8 @@ enum Tool {
     Hub,
     #[command(flatten)]
     Learning(learn::Command),
+    /// Learn a policy for Monte Carlo tree search from recorded games
+    Imitate(learn::ImitateArgs),
     /// Tune the searches' constants by SPSA
     #[cfg(feature = "tune")]
     Tune(Box<tune::TuneArgs>),
@@ -128,6 +130,7 @@ fn command(program: &'static Program) -> Command {
         let (shown, about) = (program.default_game_of(&name), subcommand.get_about().cloned().unwrap_or_default());
         let about = if shown.index == game.index { about } else { format!("{about} [default game: {shown}]").into() };
         let is_idle = learn::Command::has_subcommand(&name) && program.learned_games().is_empty()
+            || name == "imitate" && program.tools(shown).imitate.is_none()
             || name == "hub" && hub.is_none();
         // Each has its own copy of the global flag, whose help can then name the right default.
         let default = hub.filter(|_| name == "hub").and_then(|hub| hub.game).unwrap_or(shown.name);
@@ -168,6 +171,9 @@ fn execute(program: &'static Program) -> Result<ExitCode, Failure> {
         Some(Tool::Analyse(tool)) => return tool.run(game, &flags),
         Some(Tool::Match(tool)) => return tool.run(game, &flags),
         Some(Tool::Learning(tool)) => (program.tools(game).learn.as_ref().ok_or_else(unlearned)?.run)(tool, game),
+        Some(Tool::Imitate(tool)) => {
+            return program.tools(game).imitate.ok_or_else(|| format!("{game} has no policy to learn"))?(tool, game);
+        }
         #[cfg(feature = "tune")]
         Some(Tool::Tune(tool)) => return tool.run(game, &flags),
     }?;

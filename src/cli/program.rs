@@ -1,14 +1,21 @@
 //! The games and dialects that a program has. It links no others.
 
-use super::learn;
+use std::process::ExitCode;
+
+use super::Failure;
+use super::learn::{self, ImitateArgs};
 use super::trace::Tracer;
 use crate::engine::{Entry, GameId, Learnable, Playable, Solvable};
+use crate::model::Planar;
 use crate::protocol::{self, Protocol};
+
+type Imitate = fn(ImitateArgs, GameId) -> Result<ExitCode, Failure>;
 
 /// The tools that are compiled anew for each game. The others go through the engine.
 pub struct Tools {
     pub trace: Tracer,
     pub learn: Option<learn::Tools>,
+    pub imitate: Option<Imitate>,
     /// The subcommand for which this is the default game.
     pub showcase: Option<&'static str>,
 }
@@ -28,7 +35,7 @@ impl Program {
     /// The first game is the default one.
     fn add(mut self, entry: Entry, trace: Tracer) -> Self {
         self.entries.push(entry);
-        self.tools.push(Tools { trace, learn: None, showcase: None });
+        self.tools.push(Tools { trace, learn: None, imitate: None, showcase: None });
         self
     }
 
@@ -38,6 +45,10 @@ impl Program {
 
     pub fn learned_game<G: Learnable>(self) -> Self {
         self.game::<G>().amend(|tools| tools.learn = Some(learn::Tools::of::<G>()))
+    }
+
+    pub fn game_with_policy<G: Playable + Planar>(self) -> Self {
+        self.game::<G>().amend(|tools| tools.imitate = Some(ImitateArgs::run::<G>)).shown_by("imitate")
     }
 
     pub fn puzzle<B: Solvable>(self) -> Self {

@@ -17,6 +17,16 @@ pub trait AnyGame: Any {
     /// Plays the move, or the glued moves, in `word`. On an error nothing changes.
     fn play(&mut self, word: &str, style: Style) -> Result<(), NotationError>;
 
+    /// Plays a move that some rule set of the game allows, if there are several. Otherwise nothing changes.
+    fn impose(&mut self, _word: &str) -> bool {
+        false
+    }
+
+    /// For a dialect that knows its game.
+    fn position(&self) -> Option<&dyn Any> {
+        None
+    }
+
     /// Takes back what the last `play` did, if there was one.
     fn undo(&mut self) -> bool;
 

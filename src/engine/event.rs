@@ -18,6 +18,8 @@ pub struct Variation {
     pub chances: Option<[u32; 3]>,
     /// The playouts that began with its first move, in a search that makes any.
     pub playouts: u32,
+    /// Their mean lead, in hundredths of the game's points, if the game tells it.
+    pub lead: Option<i32>,
     /// The moves solve a puzzle. They may be far more than a [`Score`] can count.
     pub is_solution: bool,
     /// Empty only if the game is over.

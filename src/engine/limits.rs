@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::model::Depth;
+use crate::search::Ban;
 
 /// The first limit to be reached ends the search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,6 +20,7 @@ pub struct Limits {
     pub moves_to_go: Option<u32>,
     /// Only these root moves; all, if empty.
     pub moves: Vec<String>,
+    pub bans: Vec<Ban<String>>,
     pub solve: bool,
     pub ponder: bool,
     pub infinite: bool,

@@ -103,7 +103,11 @@ fn of_games(current: GameId) -> Vec<(&'static str, Kind)> {
     let mut variants = vec![(default, None)];
     for game in current.all() {
         for option in game.options {
-            options.push((option.name, Kind::Text(Box::new(move |value| Ok(Setting::OfGame(option, value.into()))))));
+            let read: Reader = Box::new(move |value| Ok(Setting::OfGame(option, value.into())));
+            options.push(match option.choices {
+                [] => (option.name, Kind::Text(read)),
+                choices => (option.name, Kind::Combo { default: choices[0], choices: choices.into(), read }),
+            });
         }
         for &style in game.styles {
             if style.is_switch() {

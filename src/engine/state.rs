@@ -228,6 +228,12 @@ impl Engine {
         Ok(self.game.play(word, self.options.style)?)
     }
 
+    /// See [`AnyGame::impose`].
+    pub fn impose(&mut self, word: &str) -> bool {
+        self.is_at_start = false;
+        self.has_position && self.game.impose(word)
+    }
+
     /// Takes back the last move, if there is one.
     pub fn undo(&mut self) -> bool {
         self.has_position && self.game.undo()

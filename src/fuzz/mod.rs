@@ -42,11 +42,12 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
             with_engine(game, |engine| cli::dry_run_file(&save("input.txt", bytes), engine));
             round_trip(built_in::game(game), &scratch.join("input.txt"), &|text| save("again.txt", text.as_bytes()));
         }
-        Some(("format", "network")) => {
+        Some(("format", kind @ ("network" | "policy"))) => {
+            let (game, option) = if kind == "policy" { ("go", "PolicyFile") } else { ("othello", "EvalFile") };
             // Random bytes never match a checksum, so the right one is tried too.
             let body = &bytes[..bytes.len().saturating_sub(4)];
             for bytes in [bytes, &[body, &crc32fast::hash(body).to_le_bytes()].concat()] {
-                load("othello", "EvalFile", &save("network", bytes));
+                load(game, option, &save(kind, bytes));
             }
         }
         Some(("format", "games")) => {
@@ -130,6 +131,9 @@ fn load(game: &str, option: &str, path: &Path) {
     with_engine(game, |engine| {
         if engine.set_option(option, &path.to_string_lossy()).is_ok() && engine.set_position(None, "").is_ok() {
             std::hint::black_box(engine.game().expect("a position").evaluate());
+            if option == "PolicyFile" {
+                notation(engine, "3/3/3");
+            }
         }
         engine.set_option(option, "").expect("an empty value");
     });

@@ -6,7 +6,7 @@ const SYZYGY: &[u8] = b"\x71\xe8\x23\x5d\x31\x00\x66\x55\xee\x00\x80\x04\x80\x00
 
 const WTHOR: &[u8] = &[20, 25, 1, 1, 1, 0, 0, 0, 0, 0, 0xe9, 7, 8, 0, 22, 0, 0, 0, 1, 0, 2, 0, 32, 32, 56, 64, 33];
 
-pub const TARGETS: [&str; 29] = [
+pub const TARGETS: [&str; 30] = [
     "dialect-uci",
     "dialect-gtp",
     "dialect-nboard",
@@ -34,6 +34,7 @@ pub const TARGETS: [&str; 29] = [
     "file-anagram",
     "file-words",
     "format-network",
+    "format-policy",
     "format-games",
     "format-syzygy",
 ];
@@ -41,6 +42,7 @@ pub const TARGETS: [&str; 29] = [
 pub fn samples(target: &str) -> Vec<Vec<u8>> {
     match target {
         "format-network" => vec![include_bytes!("../../tests/data/version-1.net").into()],
+        "format-policy" => vec![include_bytes!("../../tests/data/version-1.policy").into()],
         "format-games" => vec![include_bytes!("../../tests/data/version-1.games").into()],
         "file-othello" => texts(target)
             .iter()
@@ -65,6 +67,8 @@ fn texts(target: &str) -> &'static [&'static str] {
             "1 boardsize 5\nkomi 0.5\nplay b c3\ngenmove w\nundo\nshowboard\nfinal_score\nfinal_status_list dead",
             "boardsize 7\nfixed_handicap 2\nclear_board\nset_free_handicap a1 b2\nplace_free_handicap 3 # note",
             "time_settings 9 5 2\ntime_left b 3 1\nkgs-time_settings byoyomi 1 2 3\nlz-analyze b interval 9",
+            "kgs-rules aga\nkata-analyze w 5 ownership true allow w a1:c3,pass 2 minmoves 3\nloadsgf a b 3\nprintsgf",
+            "boardsize 3\nreg_genmove b\nlz-genmove_analyze w 1 avoid b b2,c1 9\nkgs-genmove_cleanup b",
             "set_game Othello\nplay black f5\ngenmove white\nsecateur-nodes 9\nknown_command name\nlist_commands",
         ],
         "dialect-nboard" => &["nboard 2\nset depth 2\nset game (;GM[Othello]TI[5:00]BO[8 OTHELLO]B[F5/1.5/2]W[d6];)\n\

@@ -6,7 +6,7 @@
 use super::grid::{self, LETTERS};
 use crate::model::presentation::{Palette, Sketch, Square};
 use crate::model::{
-    Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Playout, Presented,
+    Appraised, Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Presented,
     Quiescence, Random, Refereed, Scale, Selectivity, Stateless, Style, mix, use_defaults,
 };
 use crate::network::Evaluated;
@@ -155,7 +155,7 @@ impl Scale for Cresus {
     const COMPARISON: (i32, u16) = (14, 0);
 }
 
-use_defaults!(Cresus: Quiescence, Selectivity, Solver, Playout, Recorded, Equipped, Suite);
+use_defaults!(Cresus: Quiescence, Selectivity, Solver, Appraised, Recorded, Equipped, Suite);
 
 impl Notation for Cresus {
     const NAME: &'static str = "cresus";

@@ -3,7 +3,7 @@
 use super::grid;
 use crate::model::presentation::{Palette, Sketch, Square};
 use crate::model::{
-    Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Playout, Presented,
+    Appraised, Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Presented,
     Quiescence, Refereed, Scale, Selectivity, Stateless, Style, mix, use_defaults,
 };
 use crate::network::Evaluated;
@@ -64,7 +64,7 @@ impl Evaluated for Nim {
     type Evaluator = Stateless;
 }
 
-use_defaults!(Nim: Quiescence, MoveOrder, Selectivity, Solver, Scale, Playout, Recorded, Equipped, Suite);
+use_defaults!(Nim: Quiescence, MoveOrder, Selectivity, Solver, Scale, Appraised, Recorded, Equipped, Suite);
 
 impl Notation for Nim {
     const NAME: &'static str = "nim";

@@ -9,7 +9,7 @@ use nom::sequence::preceded;
 
 use super::grid;
 use crate::model::{
-    Depth, Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Playout, Presented,
+    Appraised, Depth, Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Presented,
     Quiescence, Refereed, Scale, Selectivity, Stateless, Style, mix, use_defaults,
 };
 use crate::network::Evaluated;
@@ -151,7 +151,7 @@ impl Scale for Tree {
     }
 }
 
-use_defaults!(Tree: Quiescence, MoveOrder, Selectivity, Solver, Playout, Recorded, Equipped, Suite);
+use_defaults!(Tree: Quiescence, MoveOrder, Selectivity, Solver, Appraised, Recorded, Equipped, Suite);
 
 impl Notation for Tree {
     const NAME: &'static str = "tree";

@@ -1,7 +1,8 @@
-//! Learning an evaluation: play against itself, then fit a network to the games.
+//! Learning an evaluation: play against itself, then fit a network to the games. A policy is fitted to records instead.
 
 pub mod campaign;
 pub mod data;
+pub mod imitation;
 pub mod selfplay;
 #[cfg(test)]
 mod tests;

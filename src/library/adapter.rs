@@ -6,8 +6,9 @@ use std::marker::PhantomData;
 
 use super::rules::{self, Rules};
 use crate::model::{
-    Depth, Equipped, Evaluator, Game, Heuristic, MAX_MOVES, Move, MoveOrder, Notation, NotationError, Outcome, Player,
-    Playout, Presented, Quiescence, Refereed, Repetition, Scale, Score, Selectivity, Stateless, Style, Tuning, mix,
+    Appraised, Depth, Equipped, Evaluator, Game, Heuristic, MAX_MOVES, Move, MoveOrder, Notation, NotationError,
+    Outcome, Player, Presented, Quiescence, Refereed, Repetition, Scale, Score, Selectivity, Stateless, Style, Tuning,
+    mix,
 };
 use crate::network::{Evaluated, Source};
 use crate::records::{Recorded, Suite};
@@ -199,7 +200,7 @@ impl<G: Rules, E: 'static> Scale for Outside<G, E> {
 }
 
 impl<G: Rules, E: 'static> Solver for Outside<G, E> {}
-impl<G: Rules, E: 'static> Playout for Outside<G, E> {}
+impl<G: Rules, E: 'static> Appraised for Outside<G, E> {}
 impl<G: Rules, E: 'static> Recorded for Outside<G, E> {}
 impl<G: Rules, E: 'static> Refereed for Outside<G, E> {}
 impl<G: Rules, E: 'static> Presented for Outside<G, E> {

@@ -10,9 +10,11 @@ pub type Loaded = Option<Arc<dyn Any + Send + Sync>>;
 /// Replaces what was loaded by what a value names. An empty value clears it.
 type Loader = fn(&str, &mut Loaded) -> Result<(), Box<dyn Error>>;
 
-/// A string option that names files to load.
+/// An option that names files to load, or chooses among rules.
 pub struct GameOption {
     pub name: &'static str,
+    /// The default first. With none, it takes any text.
+    pub choices: &'static [&'static str],
     pub load: Loader,
 }
 
@@ -51,6 +53,6 @@ pub trait Equipped {
     const OPTIONS: &'static [GameOption] = &[];
     const FLAGS: &'static [Flag] = &[];
 
-    /// Hands a puzzle what its rules depend on.
+    /// Hands a position what its rules, or its appraisal, depend on.
     fn equip(&mut self, _equipment: &Equipment) {}
 }

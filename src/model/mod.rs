@@ -1,12 +1,15 @@
 //! What a game is, and what it may tell the searches. Each trait has one job, and defaults.
 
+mod appraisal;
 pub mod equipment;
 mod evaluator;
 mod features;
 mod game;
+pub mod maths;
 mod move_order;
 pub mod notation;
 mod path;
+mod planar;
 mod playout;
 pub mod presentation;
 pub mod puzzle;
@@ -19,6 +22,7 @@ mod score;
 mod selectivity;
 mod tablebase;
 
+pub use appraisal::{Appraised, Guidance, Inquiry, Sampling, Value};
 pub use equipment::{Equipment, Equipped};
 pub use evaluator::{Evaluator, Heuristic, Stateless};
 pub use features::{Changes, Features};
@@ -26,7 +30,8 @@ pub use game::{Game, MAX_MOVES, Move, MoveList, Outcome, Player, Repetition};
 pub use move_order::{EXPOSURES, MoveOrder, SLOTS, Threats, VICTIMS};
 pub use notation::{Notation, NotationError, Style};
 pub use path::Path;
-pub use playout::{Playout, Prior, Sampling};
+pub use planar::{Planar, Planes};
+pub use playout::play_out;
 pub use presentation::Presented;
 pub use puzzle::{Board, Full, Prospect, Puzzle};
 pub use quiescence::Quiescence;

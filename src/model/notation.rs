@@ -130,6 +130,11 @@ pub trait Notation: Game {
         None
     }
 
+    /// The position after `word`, in a game with several rule sets, if any of them allows it.
+    fn tolerated(&self, _word: &str) -> Option<Self> {
+        None
+    }
+
     /// The legal move that `word` names in a notation that people use, and the protocols do not.
     fn misspelt_move(&self, _word: &str) -> Option<Self::Move> {
         None

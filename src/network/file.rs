@@ -13,8 +13,7 @@ use thiserror::Error;
 use super::{BLOCK, Block, Network, Odds, Shape};
 use crate::model::notation::quote;
 
-const MAGIC: &[u8; 8] = b"SECATNET";
-const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope { magic: b"SECATNET", version: 1, kind: "network" };
 const NAME_BYTES: usize = 16;
 const CHECKSUM_BYTES: usize = 4;
 const LARGEST_FILE: u64 = 64 << 20;
@@ -23,10 +22,10 @@ const LARGEST_FILE: u64 = 64 << 20;
 pub enum NetworkError {
     #[error("{0}")]
     Io(#[from] io::Error),
-    #[error("it is not a Secateur network")]
-    Foreign,
-    #[error("it has format version {0}, and this release reads up to {VERSION}")]
-    Version(u32),
+    #[error("it is not a Secateur {0}")]
+    Foreign(&'static str),
+    #[error("it has format version {found}, and this release reads up to {latest}")]
+    Version { found: u32, latest: u32 },
     #[error("it is a network for {}, not for {expected}", quote(.found))]
     WrongGame { found: String, expected: &'static str },
     #[error("its layers or its scale do not fit this game")]
@@ -43,6 +42,53 @@ impl From<nom::Err<()>> for NetworkError {
     }
 }
 
+/// What every file of weights has round them: its kind, version and game, and a checksum.
+#[derive(Clone, Copy)]
+pub struct Envelope {
+    pub magic: &'static [u8; 8],
+    pub version: u32,
+    pub kind: &'static str,
+}
+
+impl Envelope {
+    /// What follows the game's name.
+    pub fn open<'a>(self, bytes: &'a [u8], game: &'static str) -> Result<&'a [u8], NetworkError> {
+        let (rest, version) = le_u32(bytes.strip_prefix(self.magic).ok_or(NetworkError::Foreign(self.kind))?)?;
+        if version != self.version {
+            return Err(NetworkError::Version { found: version, latest: self.version });
+        }
+        let (rest, name) = take(NAME_BYTES)(rest)?;
+        let found = String::from_utf8_lossy(name).trim_end_matches('\0').to_owned();
+        if found == game { Ok(rest) } else { Err(NetworkError::WrongGame { found, expected: game }) }
+    }
+
+    /// Checks that the `rest` of a file is its checksum.
+    pub fn close(bytes: &[u8], rest: &[u8]) -> Result<(), NetworkError> {
+        let (rest, checksum) = le_u32(rest)?;
+        let is_whole = rest.is_empty() && checksum == crc32fast::hash(&bytes[..bytes.len() - CHECKSUM_BYTES]);
+        is_whole.then_some(()).ok_or(NetworkError::Damaged)
+    }
+
+    pub fn seal(self, game: &str, contents: impl IntoIterator<Item = u8>) -> Vec<u8> {
+        let mut bytes = self.magic.to_vec();
+        bytes.extend(self.version.to_le_bytes());
+        bytes.extend(format!("{game:\0<NAME_BYTES$}").bytes());
+        bytes.extend(contents);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+}
+
+pub fn read(path: &Path, envelope: Envelope) -> Result<Vec<u8>, NetworkError> {
+    // Opening a pipe or reading a terminal could block for ever.
+    if !path.metadata()?.is_file() {
+        return Err(NetworkError::Foreign(envelope.kind));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 fn blocks_from(bytes: &[u8]) -> Vec<Block> {
     let block = |bytes: &[u8]| Block(std::array::from_fn(|at| i16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]])));
     bytes.chunks_exact(size_of::<Block>()).map(block).collect()
@@ -52,26 +98,12 @@ impl Network {
     pub const MOST_NEURONS: usize = 2048;
 
     pub fn load(path: &Path, shape: Shape) -> Result<Self, NetworkError> {
-        // Opening a pipe or reading a terminal could block for ever.
-        if !path.metadata()?.is_file() {
-            return Err(NetworkError::Foreign);
-        }
-        let mut bytes = Vec::new();
-        File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
-        Self::from_bytes(&bytes, shape)
+        Self::from_bytes(&read(path, ENVELOPE)?, shape)
     }
 
     pub fn from_bytes(bytes: &[u8], shape: Shape) -> Result<Self, NetworkError> {
-        let (rest, version) = le_u32(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?)?;
-        if version != VERSION {
-            return Err(NetworkError::Version(version));
-        }
-        let (rest, (name, inputs, buckets, neurons, scale, even, spread)) =
-            (take(NAME_BYTES), le_u32, le_u32, le_u32, le_i32, le_f32, le_f32).parse(rest)?;
-        let found = String::from_utf8_lossy(name).trim_end_matches('\0').to_owned();
-        if found != shape.game {
-            return Err(NetworkError::WrongGame { found, expected: shape.game });
-        }
+        let (rest, (inputs, buckets, neurons, scale, even, spread)) =
+            (le_u32, le_u32, le_u32, le_i32, le_f32, le_f32).parse(ENVELOPE.open(bytes, shape.game)?)?;
         let neurons = neurons as usize;
         let fits = (inputs as usize, buckets as usize) == (shape.inputs, shape.buckets)
             && neurons.is_multiple_of(BLOCK)
@@ -81,11 +113,9 @@ impl Network {
             return Err(NetworkError::Shape);
         }
         let rows = |rows: usize| take(2 * rows * neurons).map(blocks_from);
-        let (rest, (hidden, output, output_biases, checksum)) =
-            (rows(shape.inputs + 1), rows(2 * shape.buckets), count(le_i32, shape.buckets), le_u32).parse(rest)?;
-        if !rest.is_empty() || checksum != crc32fast::hash(&bytes[..bytes.len() - CHECKSUM_BYTES]) {
-            return Err(NetworkError::Damaged);
-        }
+        let (rest, (hidden, output, output_biases)) =
+            (rows(shape.inputs + 1), rows(2 * shape.buckets), count(le_i32, shape.buckets)).parse(rest)?;
+        Envelope::close(bytes, rest)?;
         Ok(Self { shape, blocks: neurons / BLOCK, scale, odds: Odds { even, spread }, hidden, output, output_biases })
     }
 
@@ -95,16 +125,13 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = MAGIC.to_vec();
-        bytes.extend(VERSION.to_le_bytes());
-        bytes.extend(format!("{:\0<NAME_BYTES$}", self.shape.game).bytes());
+        let mut bytes = Vec::new();
         let sizes = [self.shape.inputs, self.shape.buckets, self.blocks * BLOCK];
         bytes.extend(sizes.into_iter().flat_map(|size| (size as u32).to_le_bytes()));
         bytes.extend(self.scale.to_le_bytes());
         bytes.extend([self.odds.even, self.odds.spread].into_iter().flat_map(f32::to_le_bytes));
         bytes.extend(self.hidden.iter().chain(&self.output).flat_map(|block| block.0).flat_map(i16::to_le_bytes));
         bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        ENVELOPE.seal(self.shape.game, bytes)
     }
 }

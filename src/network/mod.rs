@@ -6,6 +6,7 @@
 mod accumulators;
 mod file;
 mod kernels;
+pub mod planar;
 
 use std::sync::Arc;
 

@@ -6,8 +6,8 @@ use super::reader;
 use super::session::{Command, Dialect, Output};
 use crate::engine::{Engine, Event, GameId};
 
-/// Options that take as much of the machine as they are told to, or open any file on it.
-const ONLY_PARSED: [&str; 6] = ["hash", "threads", "evalfile", "eval-file", "wordlist", "syzygy"];
+/// Options and commands that take as much of the machine as they are told to, or open any file on it.
+const ONLY_PARSED: [&str; 8] = ["hash", "threads", "evalfile", "eval-file", "wordlist", "syzygy", "policyfile", "sgf"];
 
 /// Performing an input costs hundreds of times more than parsing it, so the fuzzer does that for a
 /// sample, chosen by checksum.
@@ -18,7 +18,7 @@ pub fn run<D: Dialect>(mut dialect: D, game: GameId, bytes: &[u8], see: impl Fn(
     let (mut rest, mut commands) = (bytes, Vec::new());
     while let Some(line) = reader::next_line(&mut rest) {
         see(&line.text);
-        let text = line.text.to_ascii_lowercase();
+        let text = line.text.to_ascii_lowercase().replace(char::is_control, "");
         let is_performed = !ONLY_PARSED.iter().any(|name| text.contains(name));
         commands.extend(D::parse(&line).into_iter().filter(|_| is_performed));
     }

@@ -21,6 +21,18 @@ pub fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn has_avx512() -> bool {
+    has_avx2() && is_x86_feature_detected!("avx512f")
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+pub fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
 /// Runs `kernel` compiled for the best instructions that this processor has.
 ///
 /// Only inlined code inherits them: mark the closure, and what it calls, `#[inline(always)]`.
@@ -45,12 +57,7 @@ pub fn dispatch<R>(kernel: impl FnOnce() -> R) -> R {
 #[inline(always)]
 pub fn dispatch_wide<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if has_avx2() && is_x86_feature_detected!("avx512f") {
-        #[target_feature(enable = "avx512f,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-        fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
-
+    if has_avx512() {
         // SAFETY: every feature that it enables has just been checked.
         return unsafe { with_avx512(kernel) };
     }

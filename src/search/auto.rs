@@ -3,14 +3,14 @@
 use super::handicap::Handicap;
 use super::tablebase::Ranking;
 use super::{Task, Verdict, mcts, solve, tournament};
-use crate::model::{Evaluator, Notation, Playout, Selectivity};
+use crate::model::{Appraised, Evaluator, Notation, Selectivity};
 use crate::solver::Solver;
 use crate::table::{OutOfMemory, Store};
 
 /// A game that every algorithm can search.
-pub trait Searchable: Notation + Selectivity + Solver + Playout {}
+pub trait Searchable: Notation + Selectivity + Solver + Appraised {}
 
-impl<G: Notation + Selectivity + Solver + Playout> Searchable for G {}
+impl<G: Notation + Selectivity + Solver + Appraised> Searchable for G {}
 
 pub fn search<G: Searchable, E: Evaluator<G>>(
     task: &Task<G, E>,

@@ -3,12 +3,16 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::{Goal, Line, Task, Verdict, mcts, tournament};
-use crate::model::{Evaluator, Game, Notation, Playout, Random, Repetition, Selectivity, best_first};
+use crate::model::{Appraised, Evaluator, Game, Notation, Random, Repetition, Selectivity, best_first};
 use crate::runtime::ThreadPool;
 use crate::table::{OutOfMemory, Store};
 
 /// The moves that a weakened search weighs against each other.
 const CANDIDATES: usize = 5;
+/// The misjudgement at which a guided search overlooks half of the moves.
+const HALF_NOTICED: f32 = 4.0;
+/// A guided simulation takes as long as so many plain ones, and is worth more.
+const GUIDED_COST: u64 = 10;
 /// Enough to mate with a rook, at any level.
 const FINISHING_NODES: u64 = 30_000;
 /// In the game's aspiration margins.
@@ -46,14 +50,21 @@ impl Handicap {
         Self { nodes: between(low.1, high.1).round() as u64, misjudgement: between(low.2, high.2) }
     }
 
-    /// Few playouts are noisy enough of themselves.
-    pub fn by_playouts<G: Playout + Notation, E: Evaluator<G>>(
+    /// Few simulations are noisy enough of themselves, unless priors guide them: then moves are overlooked too.
+    pub fn by_playouts<G: Appraised + Notation, E: Evaluator<G>>(
         self,
         task: &Task<G, E>,
         store: &mut Store,
     ) -> Result<Verdict<G::Move>, OutOfMemory> {
-        let goal = Goal { nodes: Some(self.nodes), ..task.goal };
-        mcts::search(&Task { goal, seed: seed_of(task), pool: &ThreadPool::default(), ..*task }, store)
+        let (mut nodes, mut moves, seed) = (self.nodes, task.moves.to_vec(), seed_of(task));
+        if G::SAMPLING.guidance.is_some() {
+            nodes = nodes.div_ceil(GUIDED_COST);
+            let noticed = moves.len() as f32 / (1.0 + (self.misjudgement / HALF_NOTICED).powi(2));
+            Random::stream(seed, task.root.key()).shuffle(&mut moves);
+            moves.truncate((noticed.round() as usize).max(2 * CANDIDATES));
+        }
+        let goal = Goal { nodes: Some(nodes), ..task.goal };
+        mcts::search(&Task { goal, seed, moves: &moves, pool: &ThreadPool::default(), ..*task }, store)
     }
 
     /// A forced result that the search does see outweighs any misjudgement.

@@ -136,6 +136,8 @@ parameters! {
     mcts_exploration_percent = 100 in 25..=300;
     mcts_expansion_percent = 100 in 100..=500;
     mcts_rave_percent = 100 in 20..=400;
+    mcts_first_play_percent = 100 in 0..=300;
+    mcts_lead_percent = 100 in 0..=400;
 
     /// Of the moves over which a game expects to spread its clock.
     clock_moves_percent = 100 in 50..=200;

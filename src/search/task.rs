@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Bound, Depth, Evaluator, Game, Outcome, Path, Score, Tablebase, best_first};
+use crate::model::{Bound, Depth, Evaluator, Game, Outcome, Path, Player, Score, Tablebase, best_first};
 use crate::runtime::{Control, ThreadPool};
 
 /// When a search may end of its own accord. Its hard limits are in [`Control`].
@@ -43,6 +43,22 @@ impl Goal {
     }
 }
 
+/// Moves that one player is not to make in the first plies. Only the Monte Carlo tree heeds it below the root.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ban<M> {
+    pub player: Player,
+    pub moves: Vec<M>,
+    /// It is all the other moves that are banned.
+    pub is_inverted: bool,
+    pub plies: usize,
+}
+
+impl<M: PartialEq> Ban<M> {
+    pub fn covers(&self, ply: usize, mover: Player, mv: M) -> bool {
+        ply < self.plies && mover == self.player && self.moves.contains(&mv) != self.is_inverted
+    }
+}
+
 /// A principal variation and its score.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line<M> {
@@ -55,13 +71,15 @@ pub struct Line<M> {
     pub is_proven: bool,
     /// The playouts that began with its first move, in a search that makes any.
     pub playouts: u32,
+    /// Their mean lead, in hundredths of the game's points, if the game tells it.
+    pub lead: Option<i32>,
     pub moves: Vec<M>,
 }
 
 impl<M> Line<M> {
     pub fn exact(depth: Depth, score: Score, moves: Vec<M>) -> Self {
         let seldepth = moves.len().max(depth as usize);
-        Self { depth, seldepth, score, bound: Bound::Exact, is_proven: false, playouts: 0, moves }
+        Self { depth, seldepth, score, bound: Bound::Exact, is_proven: false, playouts: 0, lead: None, moves }
     }
 
     pub fn proven(depth: Depth, score: Score, moves: Vec<M>) -> Self {
@@ -102,6 +120,7 @@ pub struct Task<'a, G: Game, E> {
     pub path: &'a Path,
     /// The legal root moves to choose from: at least one.
     pub moves: &'a [G::Move],
+    pub bans: &'a [Ban<G::Move>],
     pub evaluator: &'a E,
     pub tablebase: Option<&'a dyn Tablebase<G>>,
     pub goal: Goal,

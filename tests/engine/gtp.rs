@@ -3,21 +3,21 @@
 use crate::driver::{Engine, run};
 
 /// A 7×7 game with nothing left to play for: Black has 28 points, and White's stone at a5 is dead.
-const SETTLED: [&str; 7] = ["..xxo..", "..xxo..", "o.xxo..", "..xxooo", "xxxxo..", "..xxo..", "..xxo.."];
+pub const SETTLED: [&str; 7] = ["..xxo..", "..xxo..", "o.xxo..", "..xxooo", "xxxxo..", "..xxo..", "..xxo.."];
 
 /// The replies to a script, each without its closing empty line.
-fn replies(script: &str) -> Vec<String> {
+pub fn replies(script: &str) -> Vec<String> {
     let seen = run(script);
     assert_eq!(seen.0.last().map(String::as_str), Some(""));
     seen.0[..seen.0.len() - 1].split(String::is_empty).map(|lines| lines.join("\n")).collect()
 }
 
 /// The replies that say anything.
-fn answers(script: &str) -> Vec<String> {
+pub fn answers(script: &str) -> Vec<String> {
     replies(script).into_iter().filter(|reply| reply != "=").collect()
 }
 
-fn set_up(rows: &[&str]) -> String {
+pub fn set_up(rows: &[&str]) -> String {
     let mut script = format!("boardsize {}\nkomi 0.5\nsecateur-nodes 1500\n", rows.len());
     for (row, cells) in rows.iter().rev().enumerate() {
         for (column, cell) in "abcdefghj".chars().zip(cells.chars()).filter(|&(_, cell)| cell != '.') {

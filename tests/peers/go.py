@@ -3,11 +3,13 @@
 go.py rules [--games N]   the legal moves agree with GNU Go's along random games
 go.py match [--games N]   9x9, komi 7.5, 10,000 playouts a move, against GNU Go level 10
 go.py clock [--seconds S] one 19x19 game against GNU Go on an absolute clock
+go.py boards FOLDER       dead stones on the finished boards of online-go/score-estimator
 go.py speed               simulations a second beside OpenSpiel's, and with two threads
 """
 
 import argparse
 import importlib
+import itertools
 import random
 import re
 import time
@@ -19,6 +21,7 @@ from common import SECATEUR, Pipe, locate, summary
 
 KOMI = 7.5
 COLOURS = ("black", "white")
+COLUMNS = "ABCDEFGHJKLMNOPQRST"
 HASH_MIB = 64
 
 
@@ -126,6 +129,34 @@ def clock_game(seconds: int) -> None:
         raise SystemExit("lost on time")
 
 
+def read_board(path: Path) -> tuple[list[list[int]], list[list[int]]]:
+    """The stones (1 for Black, -1 for White) and the marks of the dead ones, by rows from the top."""
+    rows = [line.split() for line in path.read_text().splitlines() if re.match(r"\s*-?\d", line)]
+    numbers = [[int(word) for word in row] for row in rows]
+    return numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :]
+
+
+def finished_boards(folder: Path) -> None:
+    paths = sorted(folder.glob("**/*.game"))
+    agreed = 0
+    for path in paths:
+        stones, marks = read_board(path)
+        size = len(stones)
+        dead = set()
+        with secateur(1) as engine:
+            engine.begin(size)
+            for row, column in itertools.product(range(size), repeat=2):
+                vertex = f"{COLUMNS[column]}{size - row}"
+                if stones[row][column]:
+                    engine.call(f"play {COLOURS[stones[row][column] < 0]} {vertex}")
+                    dead |= {vertex} if marks[row][column] else set()
+            ours = set(engine.call("final_status_list dead").split())
+        agreed += ours == dead
+        if ours != dead:
+            print(f"{path.name}: we keep {sorted(dead - ours)}, and take {sorted(ours - dead)}")
+    print(f"{agreed} of {len(paths)} boards have the marked dead stones")
+
+
 def our_rates(threads: int, playouts: int) -> tuple[float, float]:
     """Simulations from the empty 9x9 board in a second of CPU time, and in one of real time."""
     with Pipe(SECATEUR, "--game", "go") as engine:
@@ -155,7 +186,8 @@ def speed() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("check", choices=["rules", "match", "clock", "speed"])
+    parser.add_argument("check", choices=["rules", "match", "clock", "boards", "speed"])
+    parser.add_argument("folder", type=Path, nargs="?", default=Path())
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1, help="of the match's first game")
     parser.add_argument("--playouts", type=int, default=10_000)
@@ -168,6 +200,8 @@ def main() -> None:
             match(arguments.games, arguments.seed, arguments.playouts)
         case "clock":
             clock_game(arguments.seconds)
+        case "boards":
+            finished_boards(arguments.folder)
         case _:
             speed()
 

@@ -1,6 +1,7 @@
 //! The tools that learn an evaluation, and what they share.
 
 mod campaign;
+mod imitate;
 mod selfplay;
 mod train;
 
@@ -10,6 +11,7 @@ use clap::{Args, Subcommand, value_parser};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use campaign::LearnArgs;
+pub use imitate::ImitateArgs;
 use selfplay::SelfPlayArgs;
 use train::TrainArgs;
 

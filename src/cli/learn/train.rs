@@ -18,7 +18,7 @@ use crate::runtime::output;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
 
-fn fraction(text: &str) -> Result<f32, String> {
+pub(super) fn fraction(text: &str) -> Result<f32, String> {
     text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a number from 0 to 1".into())
 }
 

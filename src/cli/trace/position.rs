@@ -87,6 +87,7 @@ impl<G: Playable> Typed<G> {
 
     fn search<T>(&self, budget: Budget, search: impl FnOnce(&Task<G, G::Evaluator>, &mut Store) -> T) -> T {
         let task = Task {
+            bans: &[],
             root: &self.position,
             path: &self.path,
             moves: &self.path.moves(&self.position),

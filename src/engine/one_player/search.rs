@@ -148,6 +148,7 @@ impl<B: Solvable> Request<B> {
 
     fn solved(&self, moves: &[B::Move]) -> Variation {
         Variation {
+            lead: None,
             depth: Depth::try_from(moves.len()).unwrap_or(Depth::MAX),
             seldepth: moves.len(),
             score: Score::win_at(0),
@@ -195,6 +196,7 @@ fn search_board<B: Solvable>(board: &B, quest: Quest, meter: &mut Meter) -> Find
 /// The line of a search that has no solution yet. Its move is merely legal.
 fn undecided(any_move: &impl ToString, extent: Extent) -> Variation {
     Variation {
+        lead: None,
         depth: Depth::try_from(extent.depth.max(1)).unwrap_or(Depth::MAX),
         seldepth: extent.depth.max(1),
         score: Score::DRAW,

@@ -2,6 +2,7 @@
 
 mod search;
 
+use std::any::Any;
 use std::time::Duration;
 
 use super::any_game::AnyGame;
@@ -13,8 +14,8 @@ use super::playable::Playable;
 use crate::model::{Depth, Evaluator, NotationError, Outcome, Path, Player, Repetition, Score, Style};
 use crate::network::{Shape, Source};
 use crate::runtime::Stopped;
-use crate::search::Goal;
 use crate::search::perft::perft;
+use crate::search::{Ban, Goal};
 use crate::table::Store;
 use search::Request;
 
@@ -39,7 +40,8 @@ fn evaluator<G: Playable>(options: &Options) -> G::Evaluator {
 
 impl<G: Playable> TwoPlayer<G> {
     pub fn new(options: &Options) -> Self {
-        let position = G::styled_start(options.seed, options.style);
+        let mut position = G::styled_start(options.seed, options.style);
+        position.equip(&options.equipment);
         Self {
             position,
             path: Path::default(),
@@ -61,17 +63,37 @@ impl<G: Playable> TwoPlayer<G> {
         if is_forbidden { Err(NotationError::IllegalMove(word.into())) } else { Ok(mv) }
     }
 
+    /// A move that its player could not make now is left out.
+    fn ban(&self, ban: &Ban<String>, style: Style) -> Ban<G::Move> {
+        let position = self.position.with_mover(ban.player).unwrap_or_else(|| self.position.clone());
+        let moves = ban.moves.iter().flat_map(|word| position.parse_move(word, style)).collect();
+        Ban { moves, player: ban.player, is_inverted: ban.is_inverted, plies: ban.plies }
+    }
+
+    fn remember(&mut self, before: G, plies: usize) {
+        self.earlier.push_back((before, plies));
+        if self.earlier.len() > UNDO_LIMIT {
+            self.earlier.pop_front();
+        }
+    }
+
     fn request(&self, limits: &Limits, target: Option<Duration>, options: &Options) -> Request<G> {
         let named: Vec<_> = limits.moves.iter().map(|word| self.legal_move(word, options.style)).collect();
         let mut moves = self.path.moves(&self.position).to_vec();
         if named.iter().any(Result::is_ok) {
             moves.retain(|&mv| named.contains(&Ok(mv)));
         }
+        let bans: Vec<_> = limits.bans.iter().map(|ban| self.ban(ban, options.style)).collect();
+        let is_wanted = |&mv: &G::Move| !bans.iter().any(|ban| ban.covers(0, self.position.mover(), mv));
+        if moves.iter().any(is_wanted) {
+            moves.retain(is_wanted);
+        }
         let Limits { depth, mate, solve, .. } = *limits;
         Request {
             root: self.position.clone(),
             path: self.path.clone(),
             moves,
+            bans,
             evaluator: self.evaluator.clone(),
             goal: Goal { depth, mate, solve, time: target, lines: options.lines, ..Goal::default() },
             options: options.clone(),
@@ -97,6 +119,7 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
     fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError> {
         self.position = text
             .map_or_else(|| Ok(G::styled_start(options.seed, options.style)), |text| G::parse(text, options.style))?;
+        self.position.equip(&options.equipment);
         self.path = Path::default();
         self.earlier.clear();
         self.before_turn = None;
@@ -106,13 +129,24 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
     fn play(&mut self, word: &str, style: Style) -> Result<(), NotationError> {
         let (before, mut plies) = (self.before_turn.take().unwrap_or_else(|| self.position.clone()), 0);
         let played = G::split_moves(word).into_iter().try_for_each(|word| self.play_one(word, style, &mut plies));
-        self.earlier.push_back((before, plies));
+        self.remember(before, plies);
         if played.is_err() {
             self.undo();
-        } else if self.earlier.len() > UNDO_LIMIT {
-            self.earlier.pop_front();
         }
         played
+    }
+
+    fn impose(&mut self, word: &str) -> bool {
+        let Some(after) = self.position.tolerated(word) else { return false };
+        self.path.push(&self.position);
+        let before = std::mem::replace(&mut self.position, after);
+        let before = self.before_turn.take().unwrap_or(before);
+        self.remember(before, 1);
+        true
+    }
+
+    fn position(&self) -> Option<&dyn Any> {
+        Some(&self.position)
     }
 
     fn undo(&mut self) -> bool {
@@ -164,6 +198,11 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
 
     fn reload(&mut self, options: &Options) {
         self.evaluator = evaluator::<G>(options);
+        let earlier = self.earlier.iter_mut().map(|(position, _)| position);
+        earlier
+            .chain(&mut self.before_turn)
+            .chain([&mut self.position])
+            .for_each(|position| position.equip(&options.equipment));
     }
 
     fn expected_moves(&self) -> u32 {

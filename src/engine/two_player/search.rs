@@ -8,13 +8,14 @@ use crate::model::{Outcome, Path, Score, Tablebase};
 use crate::network::Source;
 use crate::runtime::Control;
 use crate::search::handicap::Handicap;
-use crate::search::{Goal, Line, Progress, Task, Verdict, playing_on};
+use crate::search::{Ban, Goal, Line, Progress, Task, Verdict, playing_on};
 
 /// All that a search needs, copied so that it can leave the engine thread.
 pub struct Request<G: Playable> {
     pub root: G,
     pub path: Path,
     pub moves: Vec<G::Move>,
+    pub bans: Vec<Ban<G::Move>>,
     pub evaluator: G::Evaluator,
     pub goal: Goal,
     pub options: Options,
@@ -59,12 +60,12 @@ impl<G: Playable> Request<G> {
                 }
             });
         };
-        let Self { root, path, moves, evaluator, goal, options, .. } = self;
+        let Self { root, path, moves, bans, evaluator, goal, options, .. } = self;
         // A tablebase knows no mates, and proves nothing that the rules of repetition could undo.
         let tablebase = options.equipment.get::<Box<dyn Tablebase<G>>>().filter(|_| goal.mate.is_none() && !goal.solve);
         let tablebase = tablebase.as_deref().map(Box::as_ref);
         let (goal, seed, report) = (*goal, options.seed, &report);
-        let task = Task { root, path, moves, evaluator, tablebase, goal, seed, control, pool, report };
+        let task = Task { root, path, moves, bans, evaluator, tablebase, goal, seed, control, pool, report };
         let ranked = job::guarded(emit, || playing_on::root_moves(&task)).flatten();
         let goal = Goal { ranks_draws: ranked.is_some(), ..goal };
         let task = Task { moves: ranked.as_ref().unwrap_or(moves), goal, ..task };
@@ -104,9 +105,9 @@ impl<G: Playable> Request<G> {
         // A first move that ends the game leaves nothing to estimate.
         let is_proven = line.is_proven || moves.len() <= 1 && path.outcome(&position).is_some();
         let chances = self.options.shows_chances.then(|| self.chances(line.score, is_proven)).flatten();
-        let Line { depth, seldepth, bound, playouts, .. } = *line;
+        let Line { depth, seldepth, bound, playouts, lead, .. } = *line;
         let score = line.score.reported(G::LARGEST_MARGIN);
-        Variation { depth, seldepth, score, bound, is_proven, chances, playouts, is_solution: false, moves }
+        Variation { depth, seldepth, score, bound, is_proven, chances, playouts, lead, is_solution: false, moves }
     }
 
     fn chances(&self, score: Score, is_proven: bool) -> Option<[u32; 3]> {

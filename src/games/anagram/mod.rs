@@ -33,7 +33,7 @@ fn load_words(path: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
 }
 
 impl Equipped for Anagram {
-    const OPTIONS: &'static [GameOption] = &[GameOption { name: "WordList", load: load_words }];
+    const OPTIONS: &'static [GameOption] = &[GameOption { name: "WordList", choices: &[], load: load_words }];
     const FLAGS: &'static [Flag] = &[Flag {
         name: "word-list",
         aliases: &["wordlist"],

@@ -19,7 +19,7 @@ fn load_tablebases(list: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>
 }
 
 impl Equipped for Chess {
-    const OPTIONS: &'static [GameOption] = &[GameOption { name: "SyzygyPath", load: load_tablebases }];
+    const OPTIONS: &'static [GameOption] = &[GameOption { name: "SyzygyPath", choices: &[], load: load_tablebases }];
     const FLAGS: &'static [Flag] = &[Flag {
         name: "chess960",
         aliases: &[],

@@ -3,7 +3,9 @@
 use super::piece::{ChessMove, Role};
 use super::{Chess, FIFTY_MOVES, attacks};
 use crate::games::bits::{Bits, bit};
-use crate::model::{MoveOrder, Outcome, Playout, Quiescence, Scale, Score, Selectivity, Threats, Tuning, use_defaults};
+use crate::model::{
+    Appraised, MoveOrder, Outcome, Quiescence, Scale, Score, Selectivity, Threats, Tuning, use_defaults,
+};
 use crate::solver::Solver;
 
 impl Chess {
@@ -181,4 +183,4 @@ impl Scale for Chess {
     const IS_SOLVABLE: bool = false;
 }
 
-use_defaults!(Chess: Solver, Playout);
+use_defaults!(Chess: Solver, Appraised);

@@ -10,7 +10,7 @@ mod tactics;
 mod tests;
 
 use super::bits::{Bits, bit};
-use crate::model::{Game, Move, Outcome, Player, Playout, Random, mix};
+use crate::model::{Appraised, Game, Inquiry, Move, Outcome, Player, Random, Value, mix, play_out};
 use geometry::{Geometry, specialised};
 
 /// The cell where a disc lands.
@@ -98,7 +98,13 @@ impl Game for ConnectFour {
     }
 }
 
-impl Playout for ConnectFour {
+impl Appraised for ConnectFour {
+    fn appraise(self, inquiry: &mut Inquiry<Drop>) -> Value {
+        play_out(self, &mut inquiry.random, Self::playout_move)
+    }
+}
+
+impl ConnectFour {
     #[inline]
     fn playout_move(&self, random: &mut Random) -> Option<Drop> {
         // Drawing again when the column is full is quicker than counting the open ones.

@@ -5,7 +5,7 @@ use super::board::CELLS;
 use super::moves::DraughtsMove;
 use super::position::KING_PLIES;
 use crate::model::{
-    Equipped, Game, MoveOrder, Playout, Quiescence, Scale, Score, Selectivity, Tuning, VICTIMS, mix, use_defaults,
+    Appraised, Equipped, Game, MoveOrder, Quiescence, Scale, Score, Selectivity, Tuning, VICTIMS, mix, use_defaults,
 };
 use crate::solver::Solver;
 
@@ -91,4 +91,4 @@ impl Scale for Draughts {
     }
 }
 
-use_defaults!(Draughts: Solver, Playout, Equipped);
+use_defaults!(Draughts: Solver, Appraised, Equipped);

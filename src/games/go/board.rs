@@ -233,6 +233,17 @@ impl Board {
         }
     }
 
+    /// Without the chains of these stones.
+    pub fn without(&self, stones: &[Point]) -> Self {
+        let mut board = self.clone();
+        for &stone in stones {
+            if board.at(stone).is_stone() {
+                board.remove_chain(stone);
+            }
+        }
+        board
+    }
+
     fn vacate(&mut self, point: Point) {
         self.set_cell(point, Cell::Empty);
         (self.heads[point], self.links[point]) = (0, self.empty_count as u16);
@@ -242,6 +253,11 @@ impl Board {
 
     /// Who owns each point by area: its stone, or the only colour that its empty region touches.
     pub fn owners(&self) -> [Cell; POINTS] {
+        self.owners_beside(|_| true)
+    }
+
+    /// The same, but a region is nobody's if it touches a stone that may not `claim` it.
+    pub fn owners_beside(&self, claims: impl Fn(Point) -> bool) -> [Cell; POINTS] {
         let (mut owners, mut is_seen) = (self.cells, [false; POINTS]);
         let mut region = ArrayVec::<u16, POINTS>::new();
         for &start in self.empties() {
@@ -249,10 +265,11 @@ impl Board {
                 continue;
             }
             region.push(start);
-            let (mut borders, mut done) = ([false; 4], 0);
+            let (mut borders, mut is_claimed, mut done) = ([false; 4], true, 0);
             while let Some(&point) = region.get(done) {
                 for neighbour in neighbours(point.into()) {
                     borders[self.at(neighbour) as usize] = true;
+                    is_claimed &= !self.at(neighbour).is_stone() || claims(neighbour);
                     if self.at(neighbour) == Cell::Empty && !std::mem::replace(&mut is_seen[neighbour], true) {
                         region.push(neighbour as u16);
                     }
@@ -260,8 +277,8 @@ impl Board {
                 done += 1;
             }
             let owner = match borders {
-                [true, false, ..] => Cell::Black,
-                [false, true, ..] => Cell::White,
+                [true, false, ..] if is_claimed => Cell::Black,
+                [false, true, ..] if is_claimed => Cell::White,
                 _ => Cell::Empty,
             };
             region.drain(..).for_each(|point| owners[usize::from(point)] = owner);

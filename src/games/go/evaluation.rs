@@ -2,9 +2,7 @@
 
 use super::geometry::{Cell, Point};
 use super::{Go, Vertex};
-use crate::model::{
-    Depth, Equipped, Heuristic, MoveOrder, Player, Prior, Quiescence, Scale, Selectivity, Stateless, use_defaults,
-};
+use crate::model::{Depth, Heuristic, MoveOrder, Player, Quiescence, Scale, Selectivity, Stateless, use_defaults};
 use crate::network::Evaluated;
 use crate::solver::Solver;
 
@@ -29,7 +27,7 @@ impl Go {
 impl Heuristic for Go {
     fn heuristic(&self) -> i32 {
         let for_black =
-            self.board.points().map(|point| self.claim(point)).sum::<i32>() - (self.komi * POINT as f32) as i32;
+            self.board.points().map(|point| self.claim(point)).sum::<i32>() - (self.area_komi() * POINT as f32) as i32;
         if self.mover == Player::First { for_black } else { -for_black }
     }
 }
@@ -40,8 +38,13 @@ impl Evaluated for Go {
 
 impl MoveOrder for Go {
     fn move_score(&self, mv: Vertex) -> i32 {
-        let Prior { wins, losses } = self.first_impression(mv);
-        (4000 * wins / (wins + losses)) as i32
+        let Some(point) = mv.point() else { return 100 };
+        if self.board.around(point).is_eye(self.mover) {
+            return 0;
+        }
+        let shape =
+            if self.board.self_atari(point, self.mover).is_some() { 0 } else { 400 + self.shape_root(point, 0) };
+        200 + shape as i32 + 500 * self.board.captures(point, self.mover).min(4) as i32
     }
 }
 
@@ -50,8 +53,10 @@ impl Scale for Go {
     const IS_SOLVABLE: bool = false;
 
     fn expected_moves(&self) -> u32 {
-        (self.board.empties().len() as u32 / 3).max(10)
+        // A game ends with a quarter of the board empty, and its last moves are quick ones.
+        let points = self.board.size().pow(2);
+        (self.board.empties().len().saturating_sub(points / 3) / 3).max(points / 24).max(6) as u32
     }
 }
 
-use_defaults!(Go: Quiescence, Selectivity, Solver, Equipped);
+use_defaults!(Go: Quiescence, Selectivity, Solver);

@@ -96,6 +96,12 @@ impl Surroundings {
         self.beside(cell) + self.diagonal(cell)
     }
 
+    /// With `player`'s stones as Black's.
+    #[inline(always)]
+    pub fn seen_by(self, player: Player) -> Self {
+        Self(self.0 ^ ((!self.0 >> 1 & 0x5555) * player.index() as u16))
+    }
+
     /// Walled in by `player`, with too few enemy diagonals to be a false eye.
     #[inline(always)]
     pub fn is_eye(self, player: Player) -> bool {

@@ -1,30 +1,73 @@
-//! A game as a controller tells it. Komi may change at any time, so it must be replayable.
+//! A game as a controller tells it. Komi and rules may change at any time, so it must be replayable.
 
-use super::{Go, handicap};
+use super::board::Board;
+use super::{Go, Rules, handicap};
 use crate::model::{NotationError, Player};
+
+/// What White gets for handicap stones, where they count as area.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Compensation {
+    #[default]
+    None,
+    EachStone,
+    AllButOne,
+}
+
+/// By their names on KGS and then in SGF.
+pub const RULE_SETS: [(&str, (Rules, Compensation)); 6] = [
+    ("chinese", (Rules::Chinese, Compensation::EachStone)),
+    ("japanese", (Rules::Japanese, Compensation::None)),
+    ("aga", (Rules::Chinese, Compensation::AllButOne)),
+    ("new_zealand", (Rules::Chinese, Compensation::None)),
+    ("nz", (Rules::Chinese, Compensation::None)),
+    ("korean", (Rules::Japanese, Compensation::None)),
+];
 
 #[derive(Clone, Debug)]
 pub struct History {
-    pub size: usize,
     pub komi: f32,
-    pub handicap: Vec<String>,
+    pub compensation: Compensation,
+    pub(super) handicap: usize,
+    /// Its own komi means nothing.
+    pub(super) setup: Go,
     pub moves: Vec<(Player, String)>,
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { size: Go::USUAL_SIZE, komi: Go::USUAL_KOMI, handicap: Vec::new(), moves: Vec::new() }
+        let setup = Go::new(Board::new(Go::USUAL_SIZE), Player::First, 0.0);
+        Self { komi: Go::USUAL_KOMI, compensation: Compensation::None, handicap: 0, setup, moves: Vec::new() }
     }
 }
 
 impl History {
-    pub fn cleared(&self) -> Self {
-        Self { size: self.size, komi: self.komi, ..Self::default() }
+    pub fn size(&self) -> usize {
+        self.setup.board.size()
+    }
+
+    /// A new game on the same terms.
+    pub fn cleared(&self, size: usize) -> Self {
+        let setup = Go::new(Board::new(size), Player::First, 0.0);
+        Self { handicap: 0, setup, moves: Vec::new(), ..*self }
+    }
+
+    pub fn with_komi(&self, komi: f32) -> Self {
+        Self { komi, ..self.clone() }
+    }
+
+    pub fn with_handicap(&self, stones: &[String]) -> Result<Self, NotationError> {
+        let setup = handicap::start(self.size(), 0.0, stones)?;
+        Ok(Self { handicap: stones.len(), setup, moves: Vec::new(), ..*self })
     }
 
     /// The position before the first move.
-    pub fn start(&self) -> Result<Go, NotationError> {
-        handicap::start(self.size, self.komi, &self.handicap)
+    pub fn start(&self, rules: Rules) -> Go {
+        let compensation = match (rules, self.compensation) {
+            (Rules::Japanese, _) | (_, Compensation::None) => 0,
+            (_, Compensation::EachStone) => self.handicap,
+            (_, Compensation::AllButOne) => self.handicap.saturating_sub(1),
+        };
+        Go { komi: self.komi + compensation as f32, rules, ..self.setup.clone() }
     }
 
     pub fn ends_in_pass_by(&self, player: Player) -> bool {

@@ -1,17 +1,19 @@
-//! Go on boards from 2×2 to 19×19: area scoring, positional superko, no suicide.
+//! Go on boards from 2×2 to 19×19: positional superko, no suicide, and a count by area or by territory.
 
+mod appraisal;
 mod board;
 mod evaluation;
 mod geometry;
 pub mod handicap;
 mod history;
+mod history_sgf;
 mod notation;
-mod patterns;
-mod policy;
+mod planes;
+mod playout;
 mod presentation;
-mod priors;
 mod reading;
 mod record;
+mod rules;
 mod sgf;
 mod survey;
 #[cfg(test)]
@@ -19,11 +21,14 @@ mod tests;
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-pub use history::History;
+pub use history::{Compensation, History, RULE_SETS};
+pub use rules::Rules;
 pub use survey::{Status, Survey};
 
 use crate::model::{Game, Move, Outcome, Player, Repetition, mix};
+use crate::network::planar::Policy;
 use board::Board;
 use geometry::{Cell, LARGEST_SIZE, POINTS, Point};
 
@@ -57,21 +62,56 @@ pub struct Go {
     board: Board,
     mover: Player,
     komi: f32,
+    rules: Rules,
+    /// Those that Black has taken, less White's.
+    prisoners: i32,
+    /// From `PolicyFile`.
+    policy: Option<Arc<Policy>>,
     /// Where a ko may not be retaken at once. Superko covers that too, but playouts keep no path.
     ko: Option<Point>,
     /// Passes in a row.
     passes: u8,
-    /// The last two moves, the latest first. They guide the search, and are no part of the rules.
-    recent: [Vertex; 2],
+    /// The last moves, the latest first. They guide the search, and are no part of the rules.
+    recent: [Vertex; Self::REMEMBERED],
 }
 
 impl Go {
     pub const SIZES: RangeInclusive<usize> = 2..=LARGEST_SIZE;
     pub const USUAL_SIZE: usize = 9;
     pub const USUAL_KOMI: f32 = 7.5;
+    const REMEMBERED: usize = 4;
 
     fn new(board: Board, mover: Player, komi: f32) -> Self {
-        Self { board, mover, komi, ko: None, passes: 0, recent: [Vertex::PASS; 2] }
+        let (rules, recent) = (Rules::default(), [Vertex::PASS; _]);
+        Self { board, mover, komi, rules, prisoners: 0, policy: None, ko: None, passes: 0, recent }
+    }
+
+    /// Other stones, on the same terms.
+    fn with_board(&self, board: Board, mover: Player) -> Self {
+        let Self { rules, prisoners, .. } = *self;
+        Self { rules, prisoners, policy: self.policy.clone(), ..Self::new(board, mover, self.komi) }
+    }
+
+    /// Earlier passes are forgotten, because play may resume after them to settle a dispute.
+    fn turned_to(&self, mover: Player) -> Self {
+        Self { mover, ko: self.ko.filter(|_| mover == self.mover), passes: 0, ..self.clone() }
+    }
+
+    /// The position after a move that some rule set allows, or why none does. That takes in any
+    /// repetition but a simple ko, and the suicide of several stones, as in Ing's rules and New Zealand's.
+    fn tolerate(&self, mv: Vertex) -> Result<Self, &'static str> {
+        let Some(point) = mv.point().filter(|&point| !self.allows(point)) else { return Ok(self.after(mv)) };
+        if self.board.at(point) != Cell::Empty {
+            return Err("a stone is there");
+        } else if self.ko == Some(point) {
+            return Err("it retakes a ko at once");
+        }
+        let mut after = self.with_board(self.board.clone(), !self.mover);
+        after.board.put(point, self.mover);
+        let stones = Some(after.board.chain(point).stones).filter(|&stones| stones > 1).ok_or("it has no liberty")?;
+        after.prisoners -= i32::from(stones) * Cell::of(self.mover).sign();
+        after.board.remove_chain(point);
+        Ok(after)
     }
 
     /// The share of the points that hold a stone.
@@ -118,16 +158,21 @@ impl Game for Go {
     #[inline]
     fn play(&mut self, mv: Vertex) {
         (self.ko, self.passes) = match mv.point() {
-            Some(point) => (self.board.play(point, self.mover), 0),
+            Some(point) => {
+                let room = self.board.empties().len() - 1;
+                let ko = self.board.play(point, self.mover);
+                self.prisoners += (self.board.empties().len() - room) as i32 * Cell::of(self.mover).sign();
+                (ko, 0)
+            }
             None => (None, self.passes + 1),
         };
-        self.recent = [mv, self.recent[0]];
+        self.recent = [mv, self.recent[0], self.recent[1], self.recent[2]];
         self.mover = !self.mover;
     }
 
     fn outcome(&self) -> Option<Outcome> {
         self.is_over().then(|| {
-            let for_black = match (self.board.area_lead() as f32).total_cmp(&self.komi) {
+            let for_black = match (self.board.area_lead() as f32).total_cmp(&self.area_komi()) {
                 Ordering::Greater => Outcome::Win,
                 Ordering::Equal => Outcome::Draw,
                 Ordering::Less => Outcome::Loss,
@@ -137,8 +182,9 @@ impl Game for Go {
     }
 
     fn key(&self) -> u64 {
-        let turn = self.ko.unwrap_or(0) << 3 | usize::from(self.passes) << 1 | self.mover.index();
-        self.board.key() ^ mix(mix(u64::from(self.komi.to_bits()) << 32 | turn as u64))
+        let turn =
+            self.ko.unwrap_or(0) << 4 | (self.rules as usize) << 3 | usize::from(self.passes) << 1 | self.mover.index();
+        self.board.key() ^ mix(mix(u64::from(self.net_komi().to_bits()) << 32 | turn as u64))
     }
 
     fn repetition_key(&self) -> u64 {

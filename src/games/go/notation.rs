@@ -23,6 +23,17 @@ impl Go {
         komi.map(|komi| komi + 0.0).ok_or_else(|| NotationError::unexpected("a komi from -1000 to 1000", word))
     }
 
+    /// A pass or a point of this board, by its name: a large board has too many moves to spell them all.
+    pub(super) fn vertex(&self, word: &str) -> Option<Vertex> {
+        if word.eq_ignore_ascii_case("pass") {
+            return Some(Vertex::PASS);
+        }
+        let (column, row) = word.split_at_checked(1)?;
+        let (column, row) = (COLUMNS.find(&column.to_ascii_lowercase())?, row.parse::<usize>().ok()?.checked_sub(1)?);
+        let point = (column.max(row) < self.board.size()).then(|| point_at(column, row))?;
+        point_name(point).eq_ignore_ascii_case(word).then_some(Vertex::at(point))
+    }
+
     fn grid(&self) -> Grid<char> {
         let size = self.board.size();
         Grid::from_fn(size, size, |cell| {
@@ -64,7 +75,7 @@ impl Notation for Go {
     }
 
     fn text(&self, _: Style) -> String {
-        format!("{} {} {}", self.grid().text(), grid::letter_of(self.mover), self.komi)
+        format!("{} {} {}", self.grid().text(), grid::letter_of(self.mover), self.net_komi())
     }
 
     fn diagram(&self) -> String {
@@ -75,21 +86,15 @@ impl Notation for Go {
         mv.point().map_or_else(|| "pass".into(), point_name)
     }
 
-    /// By its name, since a large board has too many moves to spell them all.
     fn parse_move(&self, word: &str, _: Style) -> Result<Vertex, NotationError> {
-        let point = || {
-            let (column, row) = word.split_at_checked(1)?;
-            let (column, row) =
-                (COLUMNS.find(&column.to_ascii_lowercase())?, row.parse::<usize>().ok()?.checked_sub(1)?);
-            let point = (column.max(row) < self.board.size()).then(|| point_at(column, row))?;
-            point_name(point).eq_ignore_ascii_case(word).then_some(point)
-        };
-        let named = if word.eq_ignore_ascii_case("pass") { Some(Vertex::PASS) } else { point().map(Vertex::at) };
-        named.and_then(|mv| self.decode(mv.code())).ok_or_else(|| NotationError::IllegalMove(word.into()))
+        self.vertex(word).and_then(|mv| self.decode(mv.code())).ok_or_else(|| NotationError::IllegalMove(word.into()))
     }
 
-    /// Earlier passes are forgotten, because play may resume after them to settle a dispute.
     fn with_mover(&self, mover: Player) -> Option<Self> {
-        Some(Self { mover, ko: self.ko.filter(|_| mover == self.mover), passes: 0, ..self.clone() })
+        Some(self.turned_to(mover))
+    }
+
+    fn tolerated(&self, word: &str) -> Option<Self> {
+        self.tolerate(self.vertex(word)?).ok()
     }
 }

@@ -9,7 +9,7 @@ use crate::model::Player;
 /// Moves that one ladder may take to read, forks included. One across the largest board takes 70.
 const LADDER_BUDGET: u32 = 100;
 /// The largest eye space that one stone at its centre reduces to a single eye.
-pub const LARGEST_DEAD_SHAPE: usize = 6;
+const LARGEST_DEAD_SHAPE: usize = 6;
 
 impl Board {
     /// 1 at the edge, and more towards the centre.
@@ -53,6 +53,33 @@ impl Board {
         Some(1 + friends.map(|head| usize::from(self.chain(head).stones)).sum::<usize>())
     }
 
+    /// The liberties of a stone played here, up to three. Of the points that it clears, only those beside it count.
+    pub fn liberties_after(&self, point: Point, player: Player) -> u8 {
+        const ENOUGH: usize = 3;
+        if usize::from(self.around(point).beside(Cell::Empty)) >= ENOUGH {
+            return ENOUGH as u8;
+        }
+        let mut found = ArrayVec::<Point, ENOUGH>::new();
+        let mut count = |liberty| {
+            if liberty != point && !found.is_full() && !found.contains(&liberty) {
+                found.push(liberty);
+            }
+        };
+        for neighbour in neighbours(point) {
+            match (self.at(neighbour), self.chain(neighbour).liberties) {
+                (Cell::Empty, _) => count(neighbour),
+                (cell, 1) if cell == Cell::of(!player) => count(neighbour),
+                (cell, 4..) if cell == Cell::of(player) => return ENOUGH as u8,
+                (cell, 2..) if cell == Cell::of(player) => {
+                    let beside = self.stones(neighbour).flat_map(neighbours);
+                    beside.filter(|&near| self.at(near) == Cell::Empty).for_each(&mut count);
+                }
+                _ => {}
+            }
+        }
+        found.len() as u8
+    }
+
     /// Whether a chain would have more liberties after extending to this one of them.
     pub fn gains_liberties(&self, stone: Point, liberty: Point) -> bool {
         let head = self.head(stone);
@@ -74,6 +101,13 @@ impl Board {
     /// Whether a chain in atari is still caught in a ladder after it extends.
     pub fn flees_in_vain(&self, stone: Point, owner: Player) -> bool {
         self.flight_fails(stone, owner, &mut { LADDER_BUDGET })
+    }
+
+    /// Whether a chain is in atari, and can save itself neither by a capture nor by flight.
+    pub fn is_caught(&self, stone: Point, owner: Player) -> bool {
+        self.chain(stone).liberties == 1
+            && self.counter_captures(stone, owner).next().is_none()
+            && self.flees_in_vain(stone, owner)
     }
 
     /// Whether an atari at `liberty` catches a chain with two liberties in a ladder.
@@ -121,14 +155,43 @@ impl Board {
             }
             done += 1;
         }
-        let contacts = |point| usize::from(self.around(point).beside(Cell::Empty));
-        let needed = match space.len() {
-            3 => 2,
-            4 => 3,
-            // Five points are dead as a cross, or as a square with a tail, which has five joints.
-            5 if space.iter().map(|&point| contacts(point)).sum::<usize>() == 10 => 3,
-            _ => 4,
-        };
-        space.into_iter().find(|&point| contacts(point) >= needed)
+        centre(&space)
     }
+
+    /// Whether a self-atari here fills an enemy eye space with a shape that leaves one eye when it is captured.
+    pub fn is_nakade(&self, point: Point, player: Player) -> bool {
+        let friends = self.chains_around(point).into_iter().filter(|&head| self.at(head) == Cell::of(player));
+        let mut shape = ArrayVec::<Point, LARGEST_DEAD_SHAPE>::new();
+        if friends.flat_map(|head| self.stones(head)).chain([point]).any(|stone| shape.try_push(stone).is_err()) {
+            return false;
+        }
+        let is_square = shape.len() == 4 && shape.iter().all(|&stone| contacts(&shape, stone) == 2);
+        let rim = || shape.iter().copied().flat_map(neighbours);
+        let Some(liberty) = rim().find(|&near| near != point && self.at(near) == Cell::Empty) else { return false };
+        // A captor with a liberty elsewhere would gain a second eye, or break out of a seki.
+        let shared = |head| u16::from(self.touches(point, head)) + u16::from(self.touches(liberty, head));
+        let is_inside = || {
+            let mut captors = rim().filter(|&near| self.at(near) == Cell::of(!player));
+            captors.all(|captor| self.chain(captor).liberties <= shared(self.head(captor)))
+        };
+        (shape.len() == 2 || is_square || centre(&shape).is_some()) && is_inside()
+    }
+}
+
+fn contacts(shape: &[Point], point: Point) -> usize {
+    neighbours(point).into_iter().filter(|near| shape.contains(near)).count()
+}
+
+/// The vital point of a dead shape.
+fn centre(shape: &[Point]) -> Option<Point> {
+    let joints = || shape.iter().map(|&point| contacts(shape, point)).sum::<usize>() / 2;
+    let needed = match shape.len() {
+        3 => 2,
+        4 => 3,
+        // Five points are dead as a cross, or as a square with a tail. Six are dead as both at once.
+        5 if joints() == 5 => 3,
+        6 if joints() != 6 => return None,
+        _ => 4,
+    };
+    shape.iter().copied().find(|&point| contacts(shape, point) >= needed)
 }

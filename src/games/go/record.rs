@@ -32,7 +32,8 @@ impl Recorded for Go {
 
     fn setup_tags(&self, _: Style) -> Vec<Tag> {
         let stones = |owner| self.stones_of(owner).map(|point| self.sgf_point(point)).collect();
-        let mut tags = vec![tag("GM", 1), tag("SZ", self.board.size()), tag("KM", self.komi), tag("RU", "Chinese")];
+        let mut tags =
+            vec![tag("GM", 1), tag("SZ", self.board.size()), tag("KM", self.net_komi()), tag("RU", "Chinese")];
         tags.extend([("AB", stones(Player::First)), ("AW", stones(Player::Second))]);
         tags.extend((self.mover == Player::Second).then(|| tag("PL", "W")));
         tags
@@ -60,14 +61,8 @@ impl Refereed for Go {
     }
 
     fn lead(&self, dead: &[String]) -> Option<f32> {
-        let mut board = self.board.clone();
-        for point in self.board.points().filter(|&point| dead.contains(&point_name(point))) {
-            if board.at(point).is_stone() {
-                board.remove_chain(board.head(point));
-            }
-        }
-        // A komi such as 6.3 has no exact float, and the difference would show that.
-        Some(((board.area_lead() as f32 - self.komi) * 1000.0).round() / 1000.0)
+        let dead: Vec<_> = self.board.points().filter(|&point| dead.contains(&point_name(point))).collect();
+        Some(self.count(&dead, &[]))
     }
 
     /// Every chain has a liberty, so the stones can be played in any order and capture nothing.

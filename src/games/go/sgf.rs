@@ -2,10 +2,9 @@
 
 use super::board::Board;
 use super::geometry::{Cell, Point, column_and_row, point_at};
-use super::notation::point_name;
 use super::{Go, Vertex, handicap};
 use crate::model::notation::quote;
-use crate::model::{Game, Notation, NotationError, Path, Player, Style};
+use crate::model::{Game, Move, Notation, NotationError, Path, Player, Style};
 use crate::records::replay::{self, Draft, Fault, Replay};
 use crate::records::sgf::COLOURS;
 use crate::records::suite::Entry;
@@ -60,7 +59,7 @@ impl Go {
     }
 
     /// The position after a node's set-up, if it has any.
-    fn rearranged(&self, properties: &[Property]) -> Result<Option<Self>, NotationError> {
+    pub(super) fn rearranged(&self, properties: &[Property]) -> Result<Option<Self>, NotationError> {
         let change = |(name, value): &Property| Some((SETUP.iter().find(|(known, _)| known == name)?.1, value.clone()));
         let changes: Vec<_> = properties.iter().filter_map(change).filter(|(_, value)| !value.is_empty()).collect();
         let mover = find(properties, "PL").and_then(player);
@@ -82,21 +81,32 @@ impl Go {
             .into_iter()
             .enumerate()
             .for_each(|(point, owner)| owner.into_iter().for_each(|owner| board.put(point, owner)));
-        Self::set_up(board, mover.unwrap_or(self.mover), self.komi).map(Some)
+        let Self { board, mover, .. } = Self::set_up(board, mover.unwrap_or(self.mover), self.komi)?;
+        Ok(Some(self.with_board(board, mover)))
     }
 
-    /// The position after a stone that takes its own chain off the board, as Ing's rules and New Zealand's allow.
-    fn after_suicide(&self, point: Point) -> Option<Self> {
-        let mut board = self.board.clone();
-        board.put(point, self.mover);
-        (board.chain(point).stones > 1).then(|| {
-            board.remove_chain(board.head(point));
-            Self::new(board, !self.mover, self.komi)
-        })
+    /// The move that a record has written, and the position after it.
+    pub(super) fn follow_record(&self, written: &str) -> Result<(Vertex, Self), NotationError> {
+        let mv = match written.trim() {
+            pass if pass.is_empty() || pass.eq_ignore_ascii_case(OLD_PASS) => Vertex::PASS,
+            point => self.coordinates(point).map(|(column, row)| Vertex::at(point_at(column, row)))?,
+        };
+        let refusal =
+            |why| format!("illegal move {} ({}): {why}", quote(written.trim()), self.move_text(mv, Style::PLAIN));
+        Ok((mv, self.tolerate(mv).map_err(|why| NotationError::Refused(refusal(why)))?))
     }
 }
 
-fn start(record: &GameRecord) -> Result<Replay<Go>, String> {
+/// Where a node's move stands among its properties, and who makes it.
+pub(super) fn find_move(properties: &[Property]) -> Result<Option<(usize, Player)>, NotationError> {
+    let mut moves = properties.iter().enumerate().filter_map(|(index, (name, _))| Some((index, player(name)?)));
+    match (moves.next(), moves.next()) {
+        (found, None) => Ok(found),
+        _ => Err(NotationError::Refused("a node has two moves: a ; is missing".into())),
+    }
+}
+
+pub(super) fn start(record: &GameRecord) -> Result<Replay<Go>, String> {
     if let Some(game) = record.tag("GM").filter(|game| !["", "1"].contains(game)) {
         return Err(format!("the game is GM {}, and Go is GM 1", quote(game)));
     }
@@ -122,33 +132,17 @@ fn read_node(replay: &mut Replay<Go>, path: &mut Path) -> Result<(), NotationErr
         replay.jump_to(position);
     };
     replay.position.rearranged(&replay.mv().properties)?.into_iter().for_each(|position| jump(replay, position));
-    let mut moves =
-        replay.mv().properties.iter().enumerate().filter_map(|(index, (name, _))| Some((index, player(name)?)));
-    let Some((index, mover)) = moves.next() else { return Ok(()) };
-    if moves.next().is_some() {
-        return Err(NotationError::Refused("a node has two moves: a ; is missing".into()));
-    }
+    let Some((index, mover)) = find_move(&replay.mv().properties)? else { return Ok(()) };
     if mover != replay.position.mover || replay.position.is_over() {
         replay.position.with_mover(mover).into_iter().for_each(|position| jump(replay, position));
     }
-    let (position, written) = (&replay.position, replay.mv().properties[index].1.trim());
-    let mut mv = Vertex::PASS;
-    if !written.is_empty() && !written.eq_ignore_ascii_case(OLD_PASS) {
-        let point = position.coordinates(written).map(|(column, row)| point_at(column, row))?;
-        let refusal =
-            |why| NotationError::Refused(format!("illegal move {} ({}): {why}", quote(written), point_name(point)));
-        match position.board.at(point) {
-            Cell::Empty if position.allows(point) => mv = Vertex::at(point),
-            Cell::Empty if position.ko == Some(point) => return Err(refusal("it retakes a ko at once")),
-            Cell::Empty => {
-                let after = position.after_suicide(point).ok_or_else(|| refusal("it has no liberty"))?;
-                jump(replay, after);
-                return Ok(());
-            }
-            _ => return Err(refusal("a stone is there")),
-        }
+    let position = &replay.position;
+    let (mv, after) = position.follow_record(&replay.mv().properties[index].1)?;
+    if position.decode(mv.code()).is_none() {
+        jump(replay, after);
+        return Ok(());
     }
-    if path.forbids(position, &position.after(mv)) {
+    if path.forbids(position, &after) {
         *path = Path::default();
         replay.jump_to(position.clone());
     }

@@ -1,14 +1,15 @@
 //! Judging a position that players would not play out: dead stones, the score, and when to pass.
 
 use super::Go;
-use super::board::Board;
 use super::geometry::{Cell, POINTS, Point, neighbours};
 use super::notation::point_name;
-use crate::model::{Game, Playout, Random};
+use crate::model::{Planes, Player, Random};
 
 const PLAYOUTS: u32 = 400;
-/// Enough to see that most positions are far from settled.
-const GLANCE: u32 = 12;
+/// Enough playouts to see that most positions are not settled, each with the agreement that they must show.
+const GLANCES: [(u32, f32); 2] = [(8, 0.5), (40, 0.75)];
+/// Playouts behind a map of ownership.
+const SKETCH: u32 = 64;
 /// The share of playouts that must agree on every point before a pass: the first, or an answer to one.
 const AGREEMENT: [f32; 2] = [0.96, 0.85];
 
@@ -34,7 +35,10 @@ impl<'a> Survey<'a> {
 
     /// The survey of a position in which neither side has anything left to gain.
     pub fn if_settled(position: &'a Go, follows_pass: bool) -> Option<Self> {
-        let survey = Self::with(position, GLANCE).agrees(0.5).then(|| Self::of(position))?;
+        let survey = GLANCES
+            .iter()
+            .all(|&(playouts, share)| Self::with(position, playouts).agrees(share))
+            .then(|| Self::of(position))?;
         survey.agrees(AGREEMENT[usize::from(follows_pass)]).then_some(survey)
     }
 
@@ -43,11 +47,7 @@ impl<'a> Survey<'a> {
         for playout in 0..playouts {
             // Each side starts half of them, so that whatever depends on the turn shows as open.
             let mover = if playout % 2 == 0 { position.mover } else { !position.mover };
-            let mut game = Go::new(position.board.clone(), mover, position.komi);
-            for _ in 0..game.playout_limit() {
-                let Some(mv) = game.playout_move(&mut random) else { break };
-                game.play(mv);
-            }
+            let game = position.with_board(position.board.clone(), mover).played_out(&mut random, |_| ());
             let owners = game.board.owners();
             game.board.points().for_each(|point| endings[point][owners[point] as usize] += 1);
         }
@@ -67,7 +67,7 @@ impl<'a> Survey<'a> {
         let board = &self.position.board;
         let captor = if board.at(head) == Cell::Black { Cell::White } else { Cell::Black };
         let lost: f32 = board.stones(head).map(|stone| self.share(stone, captor)).sum();
-        if lost > 0.65 * f32::from(board.chain(head).stones) {
+        if lost > 0.5 * f32::from(board.chain(head).stones) {
             Status::Dead
         } else if board.stones(head).flat_map(neighbours).any(|point| self.share(point, Cell::Empty) > 0.5) {
             Status::Seki
@@ -76,22 +76,20 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn without_the_dead(&self) -> Board {
-        let mut board = self.position.board.clone();
-        self.heads().filter(|&head| self.status(head) == Status::Dead).for_each(|head| board.remove_chain(head));
-        board
+    fn with_status(&self, status: Status) -> Vec<Point> {
+        self.heads().filter(|&head| self.status(head) == status).collect()
     }
 
     /// Whether counting now gives every point to whoever would get it by playing on.
     fn agrees(&self, share: f32) -> bool {
-        let owners = self.without_the_dead().owners();
+        let owners = self.position.board.without(&self.with_status(Status::Dead)).owners();
         self.position.board.points().all(|point| self.share(point, owners[point]) >= share)
     }
 
     /// The chains with this status, by the names of their stones.
     pub fn chains(&self, status: Status) -> Vec<Vec<String>> {
         let names = |head| self.position.board.stones(head).map(point_name).collect();
-        self.heads().filter(|&head| self.status(head) == status).map(names).collect()
+        self.with_status(status).into_iter().map(names).collect()
     }
 
     /// The opponent's dead chains.
@@ -115,8 +113,28 @@ impl<'a> Survey<'a> {
         board.points().filter(presses).filter(is_safe).map(point_name).collect()
     }
 
+    pub fn is_mover_behind(&self) -> bool {
+        self.lead() * (Cell::of(self.position.mover).sign() as f32) < 0.0
+    }
+
     /// Black's lead once the dead stones are off the board, komi included.
     pub fn lead(&self) -> f32 {
-        self.without_the_dead().area_lead() as f32 - self.position.komi
+        self.position.count(&self.with_status(Status::Dead), &self.with_status(Status::Seki))
+    }
+}
+
+impl Go {
+    /// Who is likely to own each point, from 1 for the mover to -1, along the rows from the top left.
+    /// The network knows better at first, and playouts at the end.
+    pub fn ownership(&self) -> Vec<f32> {
+        let (survey, trust) = (Survey::with(self, SKETCH), (1.5 * self.fullness()).min(1.0));
+        let opinions: Vec<_> = (0..Planes::SYMMETRIES).map(|symmetry| self.opinion(symmetry).owners).collect();
+        let owner = |point| {
+            let judged = opinions.iter().map(|owners| owners[self.cell_of(point)]).sum::<f32>() / opinions.len() as f32;
+            let [own, other] = [self.mover, !self.mover].map(|player: Player| survey.share(point, Cell::of(player)));
+            judged + trust * (own - other - judged)
+        };
+        let owners: Vec<_> = self.board.points().map(owner).collect();
+        owners.rchunks(self.board.size()).flatten().copied().collect()
     }
 }

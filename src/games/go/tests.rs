@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::geometry::{Cell, Point, column_and_row, point_at, ring};
 use super::notation::point_name;
-use super::{Go, Status, Survey, Vertex, handicap};
-use crate::model::{Game, Notation, Outcome, Path, Player, Playout, Random, Style};
+use super::{Go, Rules, Status, Survey, Vertex, handicap};
+use crate::model::{Game, Notation, Outcome, Path, Player, Random, Style};
 
 /// Go by flood fill, with nothing remembered. Cells are numbered from the bottom left.
 #[derive(Clone, Debug, PartialEq)]
@@ -129,7 +129,7 @@ fn playouts_make_legal_moves_spare_their_own_eyes_and_end() {
     let mut random = Random::new(2);
     for size in Go::SIZES.filter(|&size| size > 3) {
         let mut go = handicap::start(size, 7.5, &[]).unwrap();
-        for _ in 0..go.playout_limit() {
+        for _ in 0..4 * size * size {
             let Some(mv) = go.playout_move(&mut random) else { break };
             assert!(go.moves().contains(&mv));
             assert!(mv.point().is_none_or(|point| !go.board.around(point).is_eye(go.mover)));
@@ -168,15 +168,46 @@ fn playouts_flee_an_atari_capture_and_strike_at_a_dead_shape() {
 }
 
 #[test]
-fn a_hane_is_urgent_in_every_orientation_and_a_lone_contact_is_not() {
-    let is_urgent = |text, name| {
-        let go = position(text, "");
-        go.board.around(point(&go, name)).is_urgent(go.mover)
-    };
-    for text in ["5/1xo2/5/5/5 x", "5/5/5/2xo1/5 x", "5/3o1/3x1/5/5 o", "5/5/1o3/1x3/5 o"] {
-        assert!(is_urgent(text, "c3"), "{text}");
+fn playouts_do_not_flee_down_a_lost_ladder() {
+    assert!(frequency(&position("9/9/9/9/9/9/1xo6/2xx5/9 x", "c4"), "d3") < 50);
+    assert!(frequency(&position("9/9/6o2/9/9/9/1xo6/2xx5/9 x", "c4"), "d3") > 80);
+}
+
+#[test]
+fn a_playout_s_patterns_prefer_a_hane_to_the_edge() {
+    let go = position("7/7/7/7/2xo3/7/7 x", "c2 d2");
+    assert!(frequency(&go, "d4") + frequency(&go, "d1") > frequency(&go, "e1") + frequency(&go, "e3"));
+}
+
+#[test]
+fn a_count_by_territory_is_the_one_by_area_less_the_stones_played() {
+    let mut random = Random::new(4);
+    for _ in 0..50 {
+        let mut played = [0, 0];
+        let (start, mut ply) = (handicap::start(7, 0.5, &[]).unwrap(), 0);
+        let end = start.played_out(&mut random, |mv| {
+            played[ply % 2] += i32::from(mv != Vertex::PASS);
+            ply += 1;
+        });
+        let japanese = Go { rules: Rules::Japanese, ..end.clone() };
+        assert_eq!(japanese.count(&[], &[]), end.count(&[], &[]) - (played[0] - played[1]) as f32);
+        if end.is_over() {
+            assert_eq!(japanese.is_won_by_black(), japanese.count(&[], &[]) > 0.0);
+        }
     }
-    assert!(!is_urgent("5/2o2/5/5/5 x", "c3"));
+}
+
+impl Go {
+    fn is_won_by_black(&self) -> bool {
+        (self.outcome() == Some(Outcome::Win)) == (self.mover == Player::First)
+    }
+}
+
+#[test]
+fn an_eye_in_a_seki_is_area_but_no_territory() {
+    let go = position("1x1o1/xxxoo/xxxoo/xxxoo/xxxoo x 0", "");
+    let count = |rules| Survey::of(&Go { rules, ..go.clone() }).lead();
+    assert_eq!((count(Rules::Chinese), count(Rules::Japanese)), (4.0, 0.0));
 }
 
 #[test]

@@ -14,7 +14,7 @@ mod tests;
 mod wthor;
 
 use super::bits::{Bits, bit};
-use crate::model::{Game, Move, Outcome, Player, Playout, Random, mix};
+use crate::model::{Appraised, Game, Inquiry, Move, Outcome, Player, Random, Value, mix, play_out};
 use kernels::{Kernels, with_kernels};
 
 /// The score of one disc.
@@ -173,7 +173,13 @@ impl Game for Othello {
     }
 }
 
-impl Playout for Othello {
+impl Appraised for Othello {
+    fn appraise(self, inquiry: &mut Inquiry<Placement>) -> Value {
+        play_out(self, &mut inquiry.random, Self::playout_move)
+    }
+}
+
+impl Othello {
     #[inline]
     fn playout_move(&self, random: &mut Random) -> Option<Placement> {
         match Bits(self.open).nth(random.below(self.open.count_ones() as usize)) {

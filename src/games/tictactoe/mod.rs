@@ -9,7 +9,7 @@ mod tests;
 use std::sync::LazyLock;
 
 use crate::model::{
-    Equipped, Game, Heuristic, Move, MoveOrder, Outcome, Player, Playout, Quiescence, Random, Scale, Selectivity,
+    Appraised, Equipped, Game, Heuristic, Move, MoveOrder, Outcome, Player, Quiescence, Random, Scale, Selectivity,
     Stateless, mix, use_defaults,
 };
 use crate::network::Evaluated;
@@ -146,4 +146,4 @@ impl MoveOrder for TicTacToe {
     }
 }
 
-use_defaults!(TicTacToe: Quiescence, Selectivity, Solver, Scale, Playout, Equipped, Suite);
+use_defaults!(TicTacToe: Quiescence, Selectivity, Solver, Scale, Appraised, Equipped, Suite);

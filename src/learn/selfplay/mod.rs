@@ -156,6 +156,7 @@ impl<E> SelfPlay<E> {
         E: Evaluator<G>,
     {
         let task = Task {
+            bans: &[],
             root,
             path,
             moves: &path.moves(root),

@@ -1,5 +1,6 @@
 //! GTP lines as requests.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use nom::Parser;
@@ -9,13 +10,15 @@ use nom::combinator::{all_consuming, opt};
 use nom::multi::many0;
 use nom::number::complete::double;
 
+use super::analysis::{Analysis, Form};
 use super::clock::{Overtime, TimeControl};
-use crate::games::go::{Go, Status};
+use crate::games::go::{Compensation, Go, RULE_SETS, Rules, Status};
 use crate::model::Player;
 use crate::model::notation::choose;
 use crate::model::notation::quote;
 use crate::protocol::reader::{Line, TOO_LONG};
-use crate::protocol::words::{Parsed, integer, keyword, remainder, setting, word};
+use crate::protocol::words::{Parsed, integer, keyword, remainder, setting, unquoted, word};
+use crate::search::Ban;
 
 #[derive(Debug, PartialEq)]
 pub struct Request {
@@ -52,14 +55,33 @@ pub enum BoardAction {
     Komi(f32),
     Play(Player, String),
     Undo,
-    Generate { player: Player, cleans_up: bool },
-    Analyze { player: Option<Player>, interval: Duration },
+    Rules(Rules, Compensation),
+    /// Without a player it is for whoever is to move.
+    Search {
+        player: Option<Player>,
+        manner: Manner,
+        analysis: Option<Analysis>,
+    },
+    /// At most so many of the record's moves.
+    Load(PathBuf, usize),
+    Print(Option<PathBuf>),
     FixedHandicap(usize),
     FreeHandicap(usize),
     SetHandicap(Vec<String>),
     Score,
     List(Status),
     Show,
+}
+
+/// What becomes of a search's best move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manner {
+    Play,
+    CleanUp,
+    /// It is told, and not played.
+    Suggest,
+    /// The search goes on until the next command.
+    Ponder,
 }
 
 type Reader = fn(&mut Arguments) -> Result<Action, String>;
@@ -77,7 +99,8 @@ const COMMANDS: &[(&str, Reader)] = {
         ("clear_board", |_| Ok(Board(Clear))),
         ("komi", |rest| Ok(Board(Komi(Go::parse_komi(rest.word("a komi")?).map_err(|error| error.to_string())?)))),
         ("play", |rest| Ok(Board(Play(rest.colour()?, rest.vertex()?)))),
-        ("genmove", |rest| Ok(Board(Generate { player: rest.colour()?, cleans_up: false }))),
+        ("genmove", |rest| rest.generation(Manner::Play)),
+        ("reg_genmove", |rest| rest.generation(Manner::Suggest)),
         ("undo", |_| Ok(Board(Undo))),
         ("showboard", |_| Ok(Board(Show))),
         ("fixed_handicap", |rest| Ok(Board(FixedHandicap(rest.count("a number of stones")? as usize)))),
@@ -90,8 +113,16 @@ const COMMANDS: &[(&str, Reader)] = {
             Ok(TimeLeft { player: rest.colour()?, time: rest.seconds()?, stones: rest.count("a number of stones")? })
         }),
         ("kgs-time_settings", |rest| rest.time_system().map(TimeControl)),
-        ("kgs-genmove_cleanup", |rest| Ok(Board(Generate { player: rest.colour()?, cleans_up: true }))),
-        ("lz-analyze", |rest| rest.analysis().map(Board)),
+        ("kgs-genmove_cleanup", |rest| rest.generation(Manner::CleanUp)),
+        ("kgs-rules", |rest| {
+            choose("rules", rest.word("rules")?, RULE_SETS).map(|(rules, bonus)| Board(Rules(rules, bonus)))
+        }),
+        ("lz-analyze", |rest| rest.analysis(Manner::Ponder, Form::LeelaZero)),
+        ("lz-genmove_analyze", |rest| rest.analysis(Manner::Play, Form::LeelaZero)),
+        ("kata-analyze", |rest| rest.analysis(Manner::Ponder, Form::KataGo)),
+        ("kata-genmove_analyze", |rest| rest.analysis(Manner::Play, Form::KataGo)),
+        ("loadsgf", |rest| rest.record().map(Board)),
+        ("printsgf", |rest| Ok(Board(Print(rest.maybe(remainder).filter(|name| !["", "-"].contains(name)).map(path))))),
         ("list_games", |_| Ok(Say("Go\nOthello".into()))),
         ("set_game", |rest| Ok(SetGame(rest.word("a game")?.into()))),
         ("secateur-setoption", |rest| rest.option()),
@@ -179,11 +210,7 @@ impl<'a> Arguments<'a> {
     }
 
     fn vertex(&mut self) -> Result<String, String> {
-        let is_point = |name: &str| {
-            name.strip_prefix(|c: char| c.is_ascii_alphabetic()).is_some_and(|row| row.parse::<u8>().is_ok())
-        };
-        let vertex = word.map_opt(|name: &str| is_point(name).then_some(name)).or(keyword("pass"));
-        self.expect("a vertex or pass", vertex).map(str::to_ascii_lowercase)
+        self.expect("a vertex or pass", word.map_opt(vertex))
     }
 
     fn status(&mut self) -> Result<Status, String> {
@@ -216,17 +243,91 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    fn analysis(&mut self) -> Result<BoardAction, String> {
-        let player = self.maybe(colour);
-        let has_interval = self.maybe(keyword("interval")).is_some() || !self.0.is_empty();
-        let centiseconds = if has_interval { self.count("an interval in centiseconds")? } else { 0 };
-        Ok(BoardAction::Analyze { player, interval: Duration::from_millis(10) * centiseconds })
+    fn generation(&mut self, manner: Manner) -> Result<Action, String> {
+        Ok(Action::Board(BoardAction::Search { player: Some(self.colour()?), manner, analysis: None }))
+    }
+
+    fn analysis(&mut self, manner: Manner, form: Form) -> Result<Action, String> {
+        let (player, mut analysis) = (self.maybe(colour), Analysis { form, ..Analysis::default() });
+        let mut is_first = true;
+        while !self.0.is_empty() {
+            if self.maybe(keyword("allow")).is_some() {
+                analysis.bans.push(self.ban(true)?);
+            } else if self.maybe(keyword("avoid")).is_some() {
+                analysis.bans.push(self.ban(false)?);
+            } else if self.maybe(keyword("minmoves")).is_some() {
+                analysis.fewest = self.count("a number of moves")? as usize;
+            } else if self.maybe(keyword("maxmoves")).is_some() {
+                analysis.most = Some(self.count("a number of moves")? as usize);
+            } else if form == Form::KataGo && self.maybe(keyword("ownership")).is_some() {
+                analysis.has_ownership =
+                    choose("ownership", self.word("true or false")?, [("true", true), ("false", false)])?;
+            } else if self.maybe(keyword("interval")).is_some() || is_first {
+                analysis.interval = Duration::from_millis(10) * self.count("an interval in centiseconds")?;
+            } else {
+                break;
+            }
+            is_first = false;
+        }
+        Ok(Action::Board(BoardAction::Search { player, manner, analysis: Some(analysis) }))
+    }
+
+    fn ban(&mut self, is_inverted: bool) -> Result<Ban<String>, String> {
+        let player = self.colour()?;
+        let moves = self.expect("vertices parted by commas", word.map_opt(vertex_list))?;
+        Ok(Ban { player, moves, is_inverted, plies: self.count("a number of moves")? as usize })
+    }
+
+    /// A name may hold spaces, so only a number at the very end is that of a move.
+    fn record(&mut self) -> Result<BoardAction, String> {
+        let text = self.expect("a file", remainder.map_opt(|text: &str| Some(text).filter(|text| !text.is_empty())))?;
+        let numbered =
+            text.rsplit_once(char::is_whitespace).and_then(|(name, last)| Some((name, integer(last).ok()?.1)));
+        match numbered {
+            Some((_, ..=0)) => Err("moves are numbered from 1".into()),
+            Some((name, number)) => {
+                Ok(BoardAction::Load(path(name), usize::try_from(number - 1).unwrap_or(usize::MAX)))
+            }
+            None => Ok(BoardAction::Load(path(text), usize::MAX)),
+        }
     }
 
     fn option(&mut self) -> Result<Action, String> {
         let (name, value) = self.expect("name NAME [value VALUE]", setting)?;
         Ok(Action::SetOption { name: name.into(), value: value.into() })
     }
+}
+
+fn path(name: &str) -> PathBuf {
+    unquoted(name.trim()).into()
+}
+
+fn coordinates(name: &str) -> Option<(char, u8)> {
+    let row = name.strip_prefix(|c: char| c.is_ascii_alphabetic())?.parse().ok()?;
+    Some((name.chars().next()?.to_ascii_lowercase(), row))
+}
+
+fn vertex(name: &str) -> Option<String> {
+    (coordinates(name).is_some() || name.eq_ignore_ascii_case("pass")).then(|| name.to_ascii_lowercase())
+}
+
+/// As in Leela Zero, `c3:e5` is a rectangle, and `resign` may be named to no effect.
+fn vertex_list(text: &str) -> Option<Vec<String>> {
+    let mut names = Vec::new();
+    for item in text.split(',').filter(|item| !item.is_empty() && !item.eq_ignore_ascii_case("resign")) {
+        let Some((one, other)) = item.split_once(':') else {
+            names.push(vertex(item)?);
+            continue;
+        };
+        let (one, other) = (coordinates(one)?, coordinates(other)?);
+        for column in one.0.min(other.0)..=one.0.max(other.0) {
+            let rows = one.1.min(other.1)..=one.1.max(other.1).min(*Go::SIZES.end() as u8);
+            names.extend(rows.map(|row| format!("{column}{row}")));
+        }
+        names.sort();
+        names.dedup();
+    }
+    Some(names)
 }
 
 fn colour(input: &str) -> Parsed<'_, Player> {

@@ -1,7 +1,7 @@
 //! Keeping the engine in step with the game as the controller has told it.
 
 use crate::engine::{Engine, EngineError};
-use crate::games::go::History;
+use crate::games::go::{History, Rules};
 use crate::model::{Notation, Player};
 
 pub const PASS: &str = "pass";
@@ -30,29 +30,29 @@ pub fn hosts(game: &str) -> bool {
     Hosted::ALL.iter().any(|&(name, _)| name == game)
 }
 
-/// Brings the engine to the end of `history`. Bad handicap stones leave it as it was.
+pub fn rules(engine: &Engine) -> Rules {
+    Rules::of(&engine.options().equipment)
+}
+
+/// Brings the engine to the end of `history`.
 pub fn replay(history: &History, engine: &mut Engine) -> Result<(), EngineError> {
     let start = match Hosted::by(engine) {
-        Some(Hosted::Go) => Some(history.start()?.text(engine.style())),
+        Some(Hosted::Go) => Some(history.start(rules(engine)).text(engine.style())),
         _ => None,
     };
     engine.set_position(start.as_deref(), "")?;
-    history.moves.iter().try_for_each(|(player, vertex)| make(*player, vertex, engine))
+    history.moves.iter().try_for_each(|(player, vertex)| make(*player, vertex, engine).map(drop))
 }
 
 /// Returns false, and changes nothing, if the move is illegal.
 pub fn play(history: &mut History, player: Player, vertex: &str, engine: &mut Engine) -> Result<bool, EngineError> {
-    engine.give_turn(player);
-    // The engine alone would take the opponent's move for one that follows a forced pass.
-    let legal = engine.game()?.legal_moves(engine.style());
-    let is_legal = legal.iter().any(|mv| mv == vertex) || legal.is_empty() && vertex == PASS;
-    if is_legal {
-        make(player, vertex, engine)?;
+    let is_made = make(player, vertex, engine)?;
+    if is_made {
         history.moves.push((player, vertex.into()));
     } else {
         engine.restore_turn();
     }
-    Ok(is_legal)
+    Ok(is_made)
 }
 
 /// Returns false if there is no move to take back.
@@ -71,7 +71,13 @@ fn is_after_the_end(vertex: &str, engine: &Engine) -> Result<bool, EngineError> 
     Ok(vertex == PASS && Hosted::by(engine) == Some(Hosted::Othello) && engine.game()?.result().is_some())
 }
 
-fn make(player: Player, vertex: &str, engine: &mut Engine) -> Result<(), EngineError> {
+fn make(player: Player, vertex: &str, engine: &mut Engine) -> Result<bool, EngineError> {
     engine.give_turn(player);
-    if is_after_the_end(vertex, engine)? { Ok(()) } else { engine.play(vertex) }
+    // Go has many rule sets, and the controller is the referee.
+    if Hosted::by(engine) == Some(Hosted::Go) {
+        return Ok(engine.impose(vertex));
+    }
+    // The engine alone would take the opponent's move for one that follows a forced pass.
+    let is_legal = engine.game()?.legal_moves(engine.style()).iter().any(|mv| mv == vertex);
+    if is_legal { engine.play(vertex).map(|()| true) } else { is_after_the_end(vertex, engine) }
 }

@@ -4,18 +4,18 @@ use std::cmp::Reverse;
 
 use super::node::Node;
 use super::tree::Tree;
-use crate::model::{Depth, Game, Score};
+use crate::model::{Appraised, Depth, Score};
 use crate::search::Line;
 
-/// The children of `node`, best first: by what is proven, and then by their playouts.
+/// The children of `node`, best first: by what is proven, then by their playouts, then by their priors.
 pub fn ranked<'a>(tree: &'a Tree, node: &Node) -> Vec<&'a Node> {
     let is_solved = node.bounds().is_exact();
     // Other threads go on writing, and a sort needs keys that hold still.
-    let snapshot = |child: &'a Node| (child, child.bounds().for_parent(), child.own(), child.rave());
+    let snapshot = |child: &'a Node| (child, child.bounds().for_parent(), child.own());
     let mut children: Vec<_> = tree.children(node).iter().map(snapshot).collect();
-    children.sort_by_key(|&(_, bounds, own, rave)| {
+    children.sort_by_key(|&(child, bounds, own)| {
         let proven = if is_solved || bounds.lower > Score::DRAW { bounds.lower } else { bounds.upper.min(Score::DRAW) };
-        Reverse((proven, own.playouts(), Score::of_share(own.share()), Score::of_share(rave.share())))
+        Reverse((proven, own.playouts(), Score::of_share(own.share()), child.prior().to_bits()))
     });
     // A proven draw gets no more playouts, so their number says nothing against it.
     let draw = children.iter().position(|(_, bounds, ..)| bounds.lower == Score::DRAW);
@@ -42,7 +42,13 @@ pub fn sequel<'a>(tree: &'a Tree, node: &Node) -> Option<&'a Node> {
     }
 }
 
-pub fn best_lines<G: Game>(tree: &Tree, root: &G, count: usize, depth: Depth, seldepth: usize) -> Vec<Line<G::Move>> {
+pub fn best_lines<G: Appraised>(
+    tree: &Tree,
+    root: &G,
+    count: usize,
+    depth: Depth,
+    seldepth: usize,
+) -> Vec<Line<G::Move>> {
     let line = |first: &Node| {
         let (score, mut position) = (score(first), root.clone());
         let follow = |node: &Node| position.decode(node.code()).inspect(|&mv| position.play(mv));
@@ -51,6 +57,7 @@ pub fn best_lines<G: Game>(tree: &Tree, root: &G, count: usize, depth: Depth, se
             seldepth: seldepth.max(moves.len()),
             is_proven: first.bounds().is_exact(),
             playouts: first.own().playouts(),
+            lead: G::SAMPLING.guidance.map(|_| (100.0 * first.lead()).round() as i32),
             ..Line::exact(depth, score, moves)
         }
     };

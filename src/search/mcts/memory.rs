@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::bounds::Bounds;
 use super::node::{Node, Tally};
 use super::tree::Tree;
-use crate::model::{Move, Notation, Path, Playout, Random, Score, Style};
+use crate::model::{Appraised, Inquiry, Move, Notation, Path, Random, Score, Style};
 use crate::search::Task;
 use crate::table::{OutOfMemory, Retained};
 
@@ -20,13 +20,13 @@ pub struct Memory<G> {
     origin: Option<(G, Path)>,
 }
 
-impl<G: Playout> Retained for Memory<G> {
+impl<G: Appraised> Retained for Memory<G> {
     fn forget(&mut self) {
         self.origin = None;
     }
 }
 
-impl<G: Playout + Notation> Memory<G> {
+impl<G: Appraised + Notation> Memory<G> {
     pub fn within(bytes: usize) -> Result<Self, OutOfMemory> {
         Ok(Self { tree: Tree::within(bytes)?, origin: None })
     }
@@ -41,7 +41,9 @@ impl<G: Playout + Notation> Memory<G> {
 
     /// The tree for `task`: its root has a child for each of the task's moves.
     pub fn prepare<E>(&mut self, task: &Task<G, E>, lines: usize) -> &Tree {
-        let origin = self.origin.replace((task.root.clone(), task.path.clone()));
+        // A tree that bans have shaped suits no other search, nor another this one.
+        let origin = self.origin.take().filter(|_| task.bans.is_empty());
+        self.origin = task.bans.is_empty().then(|| (task.root.clone(), task.path.clone()));
         let tree = &self.tree;
         let heir = origin.and_then(|(position, mut path)| self.find(task, tree.root(), &position, &mut path, 0));
         match heir.filter(|heir| self.suits(heir, task.moves)) {
@@ -55,20 +57,35 @@ impl<G: Playout + Notation> Memory<G> {
             }
             None => tree.clear(),
         }
-        // A tree that grew for play may have left a proof no room.
-        if super::seeks_proof(task.goal) && tree.permille_full() > 500 {
+        // A tree that grew for play may have left a proof no room, or have left moves out.
+        if super::seeks_proof(task.goal) && (tree.permille_full() > 500 || G::SAMPLING.guidance.is_some()) {
             tree.clear();
         }
-        if tree.root().children().is_empty() {
-            let mut moves = task.moves.to_vec();
-            Random::new(task.seed).shuffle(&mut moves);
-            tree.expand(tree.root(), task.root, &moves);
+        if tree.root().children().len() < task.moves.len() {
+            let moves = Self::root_moves(task);
+            tree.expand(tree.root(), &moves, false);
+            if tree.root().children().is_empty() {
+                tree.clear();
+                tree.expand(tree.root(), &moves, false);
+            }
         }
+        tree.root().set_partial(false);
         Self::mark_endings(tree, task);
         // The root's bounds depend on how many lines are wanted.
         tree.root().forget_bounds();
         tree.prove(tree.root(), lines);
         tree
+    }
+
+    /// Their codes and priors.
+    fn root_moves<E>(task: &Task<G, E>) -> Vec<(u16, f32)> {
+        let (mut moves, mut random) = (task.moves.to_vec(), Random::new(task.seed));
+        if G::SAMPLING.guidance.is_some() {
+            let (_, ranked) = Inquiry::new(random).consult(task.root, &moves);
+            return ranked.into_iter().map(|(mv, prior)| (mv.code(), prior)).collect();
+        }
+        random.shuffle(&mut moves);
+        moves.into_iter().map(|mv| (mv.code(), 0.0)).collect()
     }
 
     /// The node at or below `node` that stands for the task's root. Proofs depend on the path and
@@ -98,7 +115,7 @@ impl<G: Playout + Notation> Memory<G> {
     fn suits(&self, heir: &Node, moves: &[G::Move]) -> bool {
         let children = self.tree.children(heir);
         heir.own().playouts() < Tally::MOST_PLAYOUTS / 2
-            && children.len() == moves.len()
+            && (children.len() == moves.len() || heir.is_partial())
             && children.iter().all(|child| moves.iter().any(|mv| mv.code() == child.code()))
     }
 

@@ -1,11 +1,12 @@
 //! Monte Carlo tree search.
 //!
-//! UCT is from Kocsis and Szepesvári, "Bandit Based Monte-Carlo Planning" (2006). Priors and RAVE
-//! are from Gelly and Silver, "Monte-Carlo Tree Search and Rapid Action Value Estimation in
+//! UCT is from Kocsis and Szepesvári, "Bandit Based Monte-Carlo Planning" (2006). RAVE is
+//! from Gelly and Silver, "Monte-Carlo Tree Search and Rapid Action Value Estimation in
 //! Computer Go" (2011). All threads share one tree, as in Enzenberger and Müller, "A Lock-free
 //! Multithreaded Monte-Carlo Tree Search Algorithm" (2009).
 //!
-//! Start at `simulate.rs` for the algorithm; `bounds.rs` has the proofs.
+//! Start at `simulate.rs` for the algorithm; `urgency.rs` has the formulas, and `bounds.rs` the proofs.
+//! What a leaf is worth is the game's to say, through [`Appraised`].
 
 mod bounds;
 mod lines;
@@ -15,11 +16,12 @@ mod simulate;
 mod snapshot;
 mod timing;
 mod tree;
+mod urgency;
 
 use std::time::Duration;
 
 use super::{Goal, Line, Progress, Task, Verdict};
-use crate::model::{Depth, Evaluator, Notation, Playout, Random};
+use crate::model::{Appraised, Depth, Evaluator, Notation, Random};
 use crate::runtime::Meter;
 use crate::table::{OutOfMemory, Store};
 use memory::Memory;
@@ -29,17 +31,17 @@ pub use snapshot::Snapshot;
 use timing::Race;
 use tree::Tree;
 
-/// Playouts between the lead's looks at the clock and at its reports.
-const STRIDE: u64 = 50;
+/// Playouts between the lead's looks at the clock and at its reports: plain ones, and slower guided ones.
+const STRIDES: [u64; 2] = [50, 5];
 const SHORTEST_SILENCE: Duration = Duration::from_millis(100);
 const LONGEST_SILENCE: Duration = Duration::from_millis(500);
 
 /// Gets the tree's memory ready before the clock runs.
-pub fn warm_up<G: Playout + Notation>(store: &mut Store) -> Result<(), OutOfMemory> {
+pub fn warm_up<G: Appraised + Notation>(store: &mut Store) -> Result<(), OutOfMemory> {
     store.get_or_build(Memory::<G>::within).map(Memory::warm_up)
 }
 
-pub fn search<G: Playout + Notation, E: Evaluator<G>>(
+pub fn search<G: Appraised + Notation, E: Evaluator<G>>(
     task: &Task<G, E>,
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
@@ -57,7 +59,7 @@ pub fn search<G: Playout + Notation, E: Evaluator<G>>(
 }
 
 /// A search in a fresh `store`: the tree that it grew, and anything else that the user should know.
-pub fn trace<G: Playout + Notation, E: Evaluator<G>>(
+pub fn trace<G: Appraised + Notation, E: Evaluator<G>>(
     task: &Task<G, E>,
     store: &mut Store,
 ) -> Result<(Snapshot, Vec<String>), OutOfMemory> {
@@ -71,7 +73,7 @@ fn seeks_proof(goal: Goal) -> bool {
     goal.solve || goal.mate.is_some()
 }
 
-struct Search<'a, G: Playout, E> {
+struct Search<'a, G: Appraised, E> {
     task: &'a Task<'a, G, E>,
     tree: &'a Tree,
     /// The root's playouts from earlier searches.
@@ -80,7 +82,7 @@ struct Search<'a, G: Playout, E> {
     enough: u32,
 }
 
-impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
+impl<'a, G: Appraised, E: Evaluator<G>> Search<'a, G, E> {
     fn new(task: &'a Task<'a, G, E>, tree: &'a Tree) -> Self {
         let inherited = tree.root().own().playouts();
         let room = u64::from(Tally::MOST_PLAYOUTS - inherited);
@@ -114,7 +116,7 @@ impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
         meter.set_grace(1);
         while self.is_open() && meter.tick().is_ok() {
             simulator.simulate();
-            if !meter.nodes().is_multiple_of(STRIDE) {
+            if !meter.nodes().is_multiple_of(STRIDES[usize::from(G::SAMPLING.guidance.is_some())]) {
                 continue;
             }
             let elapsed = self.task.control.elapsed();
@@ -150,9 +152,9 @@ impl<'a, G: Playout, E: Evaluator<G>> Search<'a, G, E> {
         let (root, ranked) = (self.tree.root(), lines::ranked(self.tree, self.tree.root()));
         let is_solved = root.bounds().is_exact();
         let is_unknown = |child: &&node::Node| {
-            child.own().playouts() == 0 && child.rave().playouts() == 0 && !child.bounds().is_exact()
+            child.own().playouts() == 0 && G::SAMPLING.guidance.is_none() && !child.bounds().is_exact()
         };
-        // Until every move has been tried, the static score is the better guide.
+        // Without priors, the static score is the better guide until every move has been tried.
         let lines =
             if !is_solved && ranked.iter().any(is_unknown) { self.task.one_ply() } else { self.lines(seldepth) };
         let mut verdict = Verdict::new(lines, self.tree.permille_full());

@@ -2,35 +2,36 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32, AtomicU64};
 
 use bytemuck::Zeroable;
 
 use super::bounds::Bounds;
-use crate::model::Prior;
 
 /// Points for a won playout. A draw gives half as many.
-pub const WIN: u32 = 2;
+pub const WIN: u32 = 64;
 
 /// Playouts and their points, in one word so that they are read together.
 #[derive(Clone, Copy, Debug)]
 pub struct Tally(u64);
 
 impl Tally {
-    /// Well short of where the points would overflow.
-    pub const MOST_PLAYOUTS: u32 = 2_000_000_000;
+    /// Short of where either would overflow.
+    pub const MOST_PLAYOUTS: u32 = 500_000_000;
+    const POINT_BITS: u32 = 35;
 
     fn new(playouts: u32, points: u32) -> Self {
-        Self(u64::from(playouts) << 32 | u64::from(points))
+        Self(u64::from(playouts) << Self::POINT_BITS | u64::from(points))
     }
 
     pub fn playouts(self) -> u32 {
-        (self.0 >> 32) as u32
+        (self.0 >> Self::POINT_BITS) as u32
     }
 
     /// From 0 if all were lost to 1 if all were won.
     pub fn share(self) -> f32 {
-        if self.playouts() == 0 { 0.5 } else { self.0 as u32 as f32 / (WIN * self.playouts()) as f32 }
+        let points = (self.0 % (1 << Self::POINT_BITS)) as i64;
+        if self.playouts() == 0 { 0.5 } else { points as f32 / (WIN as f32 * self.playouts() as f32) }
     }
 }
 
@@ -38,8 +39,14 @@ impl Tally {
 #[derive(Zeroable)]
 pub struct Node {
     own: AtomicU64,
-    /// The prior, and the playouts in which the same player made the move at any later time.
+    /// The playouts in which the same player made the move at any later time.
     rave: AtomicU64,
+    /// The bits of a float: the mean of the playouts' leads.
+    lead: AtomicU32,
+    /// The upper half of a float's bits.
+    prior: AtomicU16,
+    /// Some moves have no child, so the children cannot prove a loss.
+    is_partial: AtomicBool,
     bounds: AtomicU32,
     /// 0 for a leaf.
     first_child: AtomicU32,
@@ -50,9 +57,12 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn reset(&self, code: u16, prior: Prior) {
+    pub fn reset(&self, code: u16, prior: f32) {
         self.own.store(0, Relaxed);
-        self.rave.store(Tally::new(prior.wins + prior.losses, WIN * prior.wins).0, Relaxed);
+        self.rave.store(0, Relaxed);
+        self.lead.store(0, Relaxed);
+        self.prior.store((prior.to_bits() >> 16) as u16, Relaxed);
+        self.set_partial(false);
         self.forget_bounds();
         self.first_child.store(0, Relaxed);
         self.child_count.store(0, Relaxed);
@@ -63,6 +73,9 @@ impl Node {
     pub fn copy_from(&self, other: &Self) {
         self.own.store(other.own.load(Relaxed), Relaxed);
         self.rave.store(other.rave.load(Relaxed), Relaxed);
+        self.lead.store(other.lead.load(Relaxed), Relaxed);
+        self.prior.store(other.prior.load(Relaxed), Relaxed);
+        self.set_partial(other.is_partial());
         self.bounds.store(other.bounds.load(Relaxed), Relaxed);
         self.adopt(other.children());
         self.code.store(other.code(), Relaxed);
@@ -81,6 +94,22 @@ impl Node {
         Tally(self.rave.load(Relaxed))
     }
 
+    pub fn lead(&self) -> f32 {
+        f32::from_bits(self.lead.load(Relaxed))
+    }
+
+    pub fn prior(&self) -> f32 {
+        f32::from_bits(u32::from(self.prior.load(Relaxed)) << 16)
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.is_partial.load(Relaxed)
+    }
+
+    pub fn set_partial(&self, is_partial: bool) {
+        self.is_partial.store(is_partial, Relaxed);
+    }
+
     /// Counts a playout before its result is known. Until then it reads as a loss, which steers
     /// other threads elsewhere (the virtual loss of Chaslot, Winands and van den Herik, 2008).
     pub fn enter(&self) {
@@ -96,6 +125,12 @@ impl Node {
     /// A race may lose one of these many updates, which costs less than preventing it.
     pub fn update_rave(&self, points: u32) {
         self.rave.store(self.rave().0 + Tally::new(1, points).0, Relaxed);
+    }
+
+    /// The same holds here.
+    pub fn update_lead(&self, lead: f32) {
+        let mean = self.lead() + (lead - self.lead()) / self.own().playouts().max(1) as f32;
+        self.lead.store(mean.to_bits(), Relaxed);
     }
 
     /// For the player who moves from here.

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::bounds::Bounds;
 use super::node::Node;
-use crate::model::{Move, Playout, Prior};
 use crate::table::{OutOfMemory, Zeroed};
 
 pub struct Tree {
@@ -49,26 +48,32 @@ impl Tree {
         (self.nodes.len() / free.max(1)).min(8).pow(2) as u32
     }
 
-    /// Gives a leaf one child for each of `moves`, if there is room.
-    pub fn expand<G: Playout>(&self, leaf: &Node, position: &G, moves: &[G::Move]) {
+    /// Gives a node one child for each code and prior, if there is room. A child that it has already
+    /// keeps its subtree, which then lies before it: only the root may be expanded twice.
+    pub fn expand(&self, node: &Node, moves: &[(u16, f32)], is_partial: bool) {
         let reserve = |used| Some(used + moves.len()).filter(|&end| end <= self.nodes.len());
         let Ok(first) = self.used.fetch_update(Relaxed, Relaxed, reserve) else {
             self.is_full.store(true, Relaxed);
-            return leaf.adopt(0..0);
+            return node.adopt(0..0);
         };
-        for (child, &mv) in self.nodes[first..].iter().zip(moves) {
-            child.reset(mv.code(), position.prior(mv));
+        for (child, &(code, prior)) in self.nodes[first..].iter().zip(moves) {
+            match self.children(node).iter().find(|old| old.code() == code) {
+                Some(old) => child.copy_from(old),
+                None => child.reset(code, prior),
+            }
         }
-        leaf.adopt(first..first + moves.len());
+        node.set_partial(is_partial);
+        node.adopt(first..first + moves.len());
     }
 
     /// Brings a node's bounds up to date with its children's. Returns whether they changed.
     pub fn prove(&self, node: &Node, lines: usize) -> bool {
-        node.narrow(Bounds::of_choice(self.children(node).iter().map(|child| child.bounds().for_parent()), lines))
+        let moves = self.children(node).iter().map(|child| child.bounds().for_parent());
+        node.narrow(Bounds::of_choice(moves.chain(node.is_partial().then_some(Bounds::UNKNOWN)), lines))
     }
 
     pub fn clear(&self) {
-        self.root().reset(0, Prior::default());
+        self.root().reset(0, 0.0);
         self.used.store(1, Relaxed);
         self.is_full.store(false, Relaxed);
     }

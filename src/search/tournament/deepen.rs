@@ -149,6 +149,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
 
     pub fn record_root_move(&mut self, mv: G::Move, score: Score, window: Window, nodes: u64) {
         let line = (score > window.alpha).then(|| Line {
+            lead: None,
             depth: self.root_depth,
             seldepth: self.seldepth,
             // Past beta the line is cut short, so it could not back up a mate score.

@@ -1,0 +1,117 @@
+//! What the policy's network is shown of a position.
+
+use super::geometry::{Cell, Point, column_and_row, ring};
+use super::{Go, Vertex};
+use crate::model::{Planar, Planes, Player, Random};
+
+/// Stones by their liberties, from one to five or more.
+const OWN: u8 = 0;
+const ENEMY: u8 = 5;
+/// Empty points: the mover may not play there, or would have one, two or more liberties.
+const EMPTY: u8 = 10;
+/// The same for the opponent, unless there would be more.
+const ENEMY_PLAYS: u8 = 14;
+const CAPTURES: u8 = 17;
+/// The mover's stones and then the opponent's, if a ladder could catch them.
+const LADDERED: u8 = 18;
+const STARTS_LADDER: u8 = 20;
+const KO: u8 = 21;
+/// The last moves, the latest first.
+const RECENT: u8 = 22;
+
+/// Playouts that judge the last position of a recorded game.
+const FINAL_PLAYOUTS: usize = 8;
+
+impl Go {
+    #[inline]
+    pub(super) fn cell_of(&self, point: Point) -> usize {
+        let (column, row) = column_and_row(point);
+        row * self.board.size() + column
+    }
+
+    fn mark_empty(&self, point: Point, mut mark: impl FnMut(Point, u8)) {
+        let board = &self.board;
+        let is_ko = self.ko == Some(point);
+        mark(point, EMPTY + if is_ko { 0 } else { board.liberties_after(point, self.mover) });
+        if let liberties @ ..3 = board.liberties_after(point, !self.mover) {
+            mark(point, ENEMY_PLAYS + liberties);
+        }
+        if is_ko {
+            mark(point, KO);
+        } else if board.around(point).beside(Cell::of(!self.mover)) > 0 && board.captures(point, self.mover) > 0 {
+            mark(point, CAPTURES);
+        }
+    }
+
+    fn mark_chain(&self, head: Point, mut mark: impl FnMut(Point, u8)) {
+        let board = &self.board;
+        let is_own = board.at(head) == Cell::of(self.mover);
+        let owner = if is_own { self.mover } else { !self.mover };
+        let mut is_laddered = board.is_caught(head, owner);
+        for liberty in board.two_liberties(head).into_iter().flatten() {
+            if board.starts_ladder(head, owner, liberty) {
+                is_laddered = true;
+                if !is_own {
+                    mark(liberty, STARTS_LADDER);
+                }
+            }
+        }
+        for stone in board.stones(head) {
+            mark(stone, if is_own { OWN } else { ENEMY } + board.chain(head).liberties.min(5) as u8 - 1);
+            if is_laddered {
+                mark(stone, LADDERED + u8::from(!is_own));
+            }
+        }
+    }
+}
+
+impl Planar for Go {
+    const PLANES: usize = RECENT as usize + Self::REMEMBERED;
+    const PATTERNS: usize = 1 << 17;
+
+    fn planes(&self) -> Planes {
+        let board = &self.board;
+        let (mut marks, mut chains) = (Vec::with_capacity(512), Vec::new());
+        let mut mark = |point, plane| marks.push((self.cell_of(point) as u16, plane));
+        for point in board.points() {
+            if board.at(point) == Cell::Empty {
+                self.mark_empty(point, &mut mark);
+            } else if board.head(point) == point {
+                self.mark_chain(point, &mut mark);
+                chains.push(board.stones(point).map(|stone| self.cell_of(stone) as u16).collect());
+            }
+        }
+        for (plane, mv) in (RECENT..).zip(self.recent) {
+            mv.point().into_iter().for_each(|point| mark(point, plane));
+        }
+        Planes { side: board.size(), marks, chains }
+    }
+
+    fn cell(&self, mv: Vertex) -> Option<usize> {
+        mv.point().map(|point| self.cell_of(point))
+    }
+
+    fn each_answer(&self, mut visit: impl FnMut(Vertex, usize)) {
+        if let Some(last) = self.recent[0].point().filter(|&last| !self.is_atari_open(last)) {
+            for (place, point) in ring(last).into_iter().enumerate().filter(|&(_, point)| self.is_safe(point)) {
+                visit(Vertex::at(point), self.pattern(point, place));
+            }
+        }
+    }
+
+    fn without_history(&self) -> Self {
+        Self { recent: [Vertex::PASS; _], ..self.clone() }
+    }
+
+    fn final_owners(&self, random: &mut Random) -> Vec<f32> {
+        let mut sums = vec![0.0; self.board.size().pow(2)];
+        for playout in 0..FINAL_PLAYOUTS {
+            let start = self.with_board(self.board.clone(), Player::BOTH[playout % 2]);
+            let owners = start.played_out(random, |_| ()).board.owners();
+            for (sum, point) in sums.iter_mut().zip(self.board.points()) {
+                *sum += owners[point].sign() as f32 / FINAL_PLAYOUTS as f32;
+            }
+        }
+        sums
+    }
+}

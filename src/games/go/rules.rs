@@ -1,0 +1,101 @@
+//! How a game is counted: by area or by territory.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use super::Go;
+use super::board::Board;
+use super::geometry::{Cell, Point};
+use crate::model::equipment::{GameOption, Loaded};
+use crate::model::notation::choose;
+use crate::model::{Equipment, Equipped, Player};
+use crate::network::planar::Policy;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rules {
+    /// Stones and territory.
+    #[default]
+    Chinese,
+    /// Prisoners and territory, of which a seki has none.
+    Japanese,
+}
+
+impl Rules {
+    pub const OPTION: &str = "Rules";
+    const NAMES: [&str; 2] = ["chinese", "japanese"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn of(equipment: &Equipment) -> Self {
+        equipment.get().as_deref().copied().unwrap_or_default()
+    }
+
+    fn load(name: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
+        let rules = choose("rules", name, [Self::Chinese, Self::Japanese].map(|rules| (rules.name(), rules)))?;
+        *loaded = Some(Arc::new(rules));
+        Ok(())
+    }
+}
+
+fn load_policy(path: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
+    *loaded = if path.is_empty() { None } else { Some(Arc::new(Policy::load::<Go>(path.as_ref())?)) };
+    Ok(())
+}
+
+impl Equipped for Go {
+    const OPTIONS: &'static [GameOption] = &[
+        GameOption { name: Rules::OPTION, choices: &Rules::NAMES, load: Rules::load },
+        GameOption { name: "PolicyFile", choices: &[], load: load_policy },
+    ];
+
+    fn equip(&mut self, equipment: &Equipment) {
+        (self.rules, self.policy) = (Rules::of(equipment), equipment.get());
+    }
+}
+
+impl Board {
+    /// Black's stones less White's.
+    fn stone_lead(&self) -> i32 {
+        self.points().map(|point| self.at(point).sign()).sum()
+    }
+}
+
+impl Go {
+    /// What White adds to what is on the board: the komi, and any prisoners that count.
+    pub(super) fn net_komi(&self) -> f32 {
+        if self.rules == Rules::Japanese { self.komi - self.prisoners as f32 } else { self.komi }
+    }
+
+    /// The komi at which counting by area, after playing on, gives the result by these rules.
+    ///
+    /// A count by area exceeds one by territory by a point for each stone played. From here on the
+    /// players take turns, so the mover plays as many more or one extra.
+    pub(super) fn area_komi(&self) -> f32 {
+        let extra = match self.mover {
+            _ if self.is_over() => 0.0,
+            Player::First => 0.5,
+            Player::Second => -0.5,
+        };
+        match self.rules {
+            Rules::Chinese => self.komi,
+            Rules::Japanese => self.net_komi() + self.board.stone_lead() as f32 + extra,
+        }
+    }
+
+    /// Black's lead with komi, if the game ends here with these stones dead and these in seki.
+    pub(super) fn count(&self, dead: &[Point], seki: &[Point]) -> f32 {
+        let board = self.board.without(dead);
+        let lead = match self.rules {
+            Rules::Chinese => board.area_lead(),
+            Rules::Japanese => {
+                let owners = board.owners_beside(|stone| !seki.contains(&board.head(stone)));
+                let empties = board.points().filter(|&point| board.at(point) == Cell::Empty);
+                empties.map(|point| owners[point].sign()).sum::<i32>() + board.stone_lead() - self.board.stone_lead()
+            }
+        };
+        // A komi such as 6.3 has no exact float, and the difference would show that.
+        ((lead as f32 - self.net_komi()) * 1000.0).round() / 1000.0
+    }
+}

@@ -1,0 +1,51 @@
+//! The slopes against finite differences.
+
+use super::backprop::{Learner, Losses, Reversed};
+use super::examples::Example;
+use super::optimiser::{initial, orthogonalise};
+use crate::model::{Planes, Random};
+use crate::network::planar::{CHANNELS, Floats, Pass, WIDTH, Weights};
+
+#[test]
+fn every_layer_s_slope_is_that_of_the_loss() {
+    let mut random = Random::new(1);
+    let mut weights = initial(None, 3, 2, &mut random);
+    weights.values_mut().for_each(|weight| *weight += 0.1 * (random.fraction() - 0.5));
+    let marks = (0..40).map(|_| (random.below(25) as u16, random.below(3) as u8)).collect();
+    let planes = Planes { side: 5, marks, chains: vec![vec![0, 1, 6], vec![12], vec![23, 24]] };
+    let example = Example { planes, played: 7, reply: Some(20), owners: (0..25).map(|_| random.fraction()).collect() };
+    let mut learner = Learner::new(&weights);
+    learner.learn(&weights, &Reversed::of(&weights), &example);
+    let loss = |weights: &Weights| {
+        let outputs = Pass::default().run(weights, &example.planes, false).to_vec();
+        Losses::of(&example, &outputs, &mut outputs.clone()).total()
+    };
+    // No layer is shorter than a stretch. The loss falls along the slope by the slope's length.
+    let slopes: Vec<f32> = learner.slopes.values().copied().collect();
+    for (start, stretch) in (0..).step_by(CHANNELS).zip(slopes.chunks(CHANNELS)) {
+        let length = stretch.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+        let moved = |step: f32| {
+            let mut moved = weights.clone();
+            let values = moved.values_mut().skip(start);
+            values
+                .zip(stretch)
+                .for_each(|(weight, slope)| *weight += step * if length > 0.0 { slope / length } else { 0.1 });
+            loss(&moved)
+        };
+        let measured = (moved(0.004) - moved(-0.004)) as f32 / 0.008;
+        assert!((measured - length).abs() < 0.01 + 0.1 * length, "at {start}: {measured} for {length}");
+    }
+}
+
+#[test]
+fn a_step_is_about_as_long_in_every_direction() {
+    let (mut random, mut matrix) = (Random::new(2), [Floats([0.0; _]); 2 * CHANNELS * WIDTH]);
+    let values: &mut [f32] = bytemuck::cast_slice_mut(&mut matrix);
+    values.iter_mut().enumerate().for_each(|(at, value)| *value = (random.fraction() - 0.5) * (1 + at % 8) as f32);
+    orthogonalise(&mut matrix, WIDTH);
+    let rows = bytemuck::cast_slice::<_, f32>(&matrix).chunks(CHANNELS);
+    for (one, other) in (0..CHANNELS).flat_map(|one| (0..CHANNELS).map(move |other| (one, other))) {
+        let product: f32 = rows.clone().map(|row| row[one] * row[other]).sum();
+        assert!((product - f32::from(one == other)).abs() < 0.55, "{one}, {other}: {product}");
+    }
+}

@@ -1,0 +1,54 @@
+//! Games of stones on a square board, as a convolutional network sees them.
+
+use super::{Game, Random};
+
+/// A position from its mover's side. Cells count along the rows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Planes {
+    pub side: usize,
+    /// Each plane that is set at a cell: the cell first.
+    pub marks: Vec<(u16, u8)>,
+    /// The cells of each chain, whose stones share what the network makes of them.
+    pub chains: Vec<Vec<u16>>,
+}
+
+impl Planes {
+    pub const SYMMETRIES: usize = 8;
+
+    /// Where a rotation or reflection takes a cell.
+    pub fn image(&self, cell: usize, symmetry: usize) -> usize {
+        let flip = |place: usize, bit: usize| if symmetry & bit == 0 { place } else { self.side - 1 - place };
+        let (column, row) = (flip(cell % self.side, 1), flip(cell / self.side, 2));
+        if symmetry & 4 == 0 { row * self.side + column } else { column * self.side + row }
+    }
+
+    pub fn turned(&self, symmetry: usize) -> Self {
+        let image = |&cell: &u16| self.image(cell.into(), symmetry) as u16;
+        Self {
+            side: self.side,
+            marks: self.marks.iter().map(|(cell, plane)| (image(cell), *plane)).collect(),
+            chains: self.chains.iter().map(|chain| chain.iter().map(image).collect()).collect(),
+        }
+    }
+}
+
+/// What a policy is learned from, and asked with.
+pub trait Planar: Game {
+    const PLANES: usize;
+    /// The size of the table that guides the playouts.
+    const PATTERNS: usize;
+
+    fn planes(&self) -> Planes;
+
+    /// A pass has none.
+    fn cell(&self, mv: Self::Move) -> Option<usize>;
+
+    /// Visits the local answers that a playout would weigh here, each with its pattern.
+    fn each_answer(&self, visit: impl FnMut(Self::Move, usize));
+
+    /// The same position, as if it had been set up and not played.
+    fn without_history(&self) -> Self;
+
+    /// Who ends up with each cell if the game stops here: from 1 for the first player to -1.
+    fn final_owners(&self, random: &mut Random) -> Vec<f32>;
+}

@@ -1,0 +1,92 @@
+//! A search's progress in the forms of Leela Zero and KataGo, which Go's GUIs read.
+
+use std::time::Duration;
+
+use super::write::vertices;
+use crate::engine::{Engine, EngineError, Info, Variation};
+use crate::protocol::session::Output;
+use crate::search::Ban;
+
+/// Candidates in a report, unless `MultiPV` asks for several.
+const CANDIDATES: usize = 20;
+/// Every point of the largest board, and a pass.
+const MOST_CANDIDATES: usize = 362;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    LeelaZero,
+    KataGo,
+}
+
+/// What a controller asks for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Analysis {
+    pub form: Form,
+    pub interval: Duration,
+    pub bans: Vec<Ban<String>>,
+    /// So many candidates are listed, even if the search has not tried them.
+    pub fewest: usize,
+    pub most: Option<usize>,
+    pub has_ownership: bool,
+}
+
+/// It borrows `MultiPV` until it is closed.
+pub struct Reporter {
+    analysis: Analysis,
+    /// By point, or empty.
+    owners: Vec<f32>,
+    next_report: Duration,
+    usual_lines: usize,
+}
+
+impl Reporter {
+    pub fn open(analysis: Analysis, owners: Vec<f32>, engine: &mut Engine) -> Result<Self, EngineError> {
+        let usual_lines = engine.options().lines;
+        let lines = analysis.most.unwrap_or(if usual_lines == 1 { CANDIDATES } else { usual_lines });
+        engine.set_option("MultiPV", &lines.max(analysis.fewest).clamp(1, MOST_CANDIDATES).to_string())?;
+        Ok(Self { analysis, owners, next_report: Duration::ZERO, usual_lines })
+    }
+
+    pub fn update(&mut self, info: &Info, output: &mut Output) {
+        if info.time >= self.next_report {
+            self.next_report += self.analysis.interval;
+            self.report(info, output);
+        }
+    }
+
+    pub fn close(self, last: Option<&Info>, engine: &mut Engine, output: &mut Output) {
+        last.into_iter().for_each(|info| self.report(info, output));
+        engine.set_option("MultiPV", &self.usual_lines.to_string()).unwrap_or_else(|error| log::error!("{error}"));
+    }
+
+    fn report(&self, info: &Info, output: &mut Output) {
+        let uses_playouts = info.variations.iter().any(|variation| variation.playouts > 0);
+        let is_listed = |&(rank, variation): &(usize, &Variation)| {
+            !variation.moves.is_empty() && (variation.playouts > 0 || !uses_playouts || rank < self.analysis.fewest)
+        };
+        let describe = |(order, (_, variation)): (usize, (usize, &Variation))| {
+            let visits = if uses_playouts { u64::from(variation.playouts) } else { info.nodes };
+            let (first, line) = (vertices(&variation.moves[..1]), vertices(&variation.moves));
+            format!("info move {first} visits {visits} {} order {order} pv {line}", self.verdict(variation))
+        };
+        let mut parts: Vec<_> =
+            info.variations.iter().enumerate().filter(is_listed).enumerate().map(describe).collect();
+        if parts.is_empty() {
+            return;
+        }
+        parts.extend(self.analysis.has_ownership.then(|| "ownership".into()));
+        parts.extend(self.owners.iter().map(|owner| format!("{owner:.3}")));
+        output.line(parts.join(" "));
+    }
+
+    fn verdict(&self, variation: &Variation) -> String {
+        let (share, lead) = (variation.score.share(), variation.lead.map(|lead| lead as f32 / 100.0));
+        match (self.analysis.form, lead) {
+            (Form::LeelaZero, _) => format!("winrate {}", (share * 10_000.0).round()),
+            // GUIs tell the two forms apart by the decimal point, and the older ones read `scoreMean`.
+            (Form::KataGo, Some(lead)) => format!("winrate {share:.4} scoreMean {lead:.2} scoreLead {lead:.2}"),
+            (Form::KataGo, None) => format!("winrate {share:.4}"),
+        }
+    }
+}

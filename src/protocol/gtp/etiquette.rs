@@ -1,0 +1,40 @@
+//! When to pass, what to capture first, and when to resign. The search's rules count every stone
+//! left on the board as alive, but a controller removes the dead.
+
+use super::replay::PASS;
+use crate::engine::{Answer, Variation};
+use crate::games::go::{Go, Survey};
+
+/// The engine resigns below this share of wins, if it rests on enough playouts, and the board is
+/// full enough: a handicap game looks lost at first.
+const HOPELESS_SHARE: f32 = 0.04;
+const HOPELESS_PLAYOUTS: u32 = 200;
+const HOPELESS_FULLNESS: f32 = 0.35;
+
+pub enum Choice {
+    Pass,
+    /// Among all moves, if empty.
+    Search(Vec<String>),
+}
+
+/// In a clean-up, dead stones must be captured before a pass.
+pub fn choice(position: &Go, mut legal: Vec<String>, follows_pass: bool, cleans_up: bool) -> Choice {
+    if let Some(survey) = cleans_up.then(|| Survey::of(position)).filter(Survey::leaves_captures) {
+        let direct = survey.mopping_up();
+        let has_direct = legal.iter().any(|mv| direct.contains(mv));
+        legal.retain(|mv| if has_direct { direct.contains(mv) } else { mv != PASS });
+        Choice::Search(legal)
+    } else if Survey::if_settled(position, follows_pass).is_some() {
+        Choice::Pass
+    } else {
+        Choice::Search(Vec::new())
+    }
+}
+
+/// The count must agree with the search, which may have misjudged a seki.
+pub fn is_hopeless(answer: &Answer, position: &Go) -> bool {
+    let is_lost = |best: &Variation| best.playouts >= HOPELESS_PLAYOUTS && best.score.share() < HOPELESS_SHARE;
+    answer.info.variations.first().is_some_and(is_lost)
+        && position.fullness() >= HOPELESS_FULLNESS
+        && Survey::of(position).is_mover_behind()
+}
