@@ -93,7 +93,8 @@ impl Planar for Go {
 
     fn each_answer(&self, mut visit: impl FnMut(Vertex, usize)) {
         if let Some(last) = self.recent[0].point().filter(|&last| !self.is_atari_open(last)) {
-            for (place, point) in ring(last).into_iter().enumerate().filter(|&(_, point)| self.is_safe(point)) {
+            let is_open = |point| self.board.at(point) == Cell::Empty && self.is_safe(point);
+            for (place, point) in ring(last).into_iter().enumerate().filter(|&(_, point)| is_open(point)) {
                 visit(Vertex::at(point), self.pattern(point, place));
             }
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::geometry::{Cell, Point, column_and_row, point_at, ring};
 use super::notation::point_name;
 use super::{Go, Rules, Status, Survey, Vertex, handicap};
-use crate::model::{Game, Notation, Outcome, Path, Player, Random, Style};
+use crate::model::{Game, Notation, Outcome, Path, Planar, Player, Random, Style};
 
 /// Go by flood fill, with nothing remembered. Cells are numbered from the bottom left.
 #[derive(Clone, Debug, PartialEq)]
@@ -134,6 +134,8 @@ fn playouts_make_legal_moves_spare_their_own_eyes_and_end() {
             assert!(go.moves().contains(&mv));
             assert!(mv.point().is_none_or(|point| !go.board.around(point).is_eye(go.mover)));
             go.play(mv);
+            let legal = go.moves();
+            go.each_answer(|answer, _| assert!(legal.contains(&answer)));
         }
         assert!(matches!(go.outcome(), Some(Outcome::Win | Outcome::Loss)), "size {size}");
     }

@@ -71,7 +71,7 @@ impl Frame {
             }
             for (row, place) in self.rows() {
                 for (out, sum) in out[row].as_flattened_mut().iter_mut().zip(scratch[place].as_flattened()) {
-                    *out = V::load(sum).gated(V::load(sum)).floats();
+                    *out = V::load(sum).rectified().floats();
                 }
             }
         })
@@ -89,8 +89,8 @@ impl Frame {
 
     /// A depthwise convolution: each channel has its own filter.
     pub fn convolve(&self, out: &mut [Channels], framed: &[Channels], taps: &[Channels]) {
-        with_vector!(V => match V::ROWS {
-            8 => self.convolve_by::<V, 4>(out, framed, taps),
+        with_vector!(V => match V::REGISTERS {
+            32 => self.convolve_by::<V, 4>(out, framed, taps),
             _ => self.convolve_by::<V, 1>(out, framed, taps),
         })
     }

@@ -40,57 +40,74 @@ pub fn multiply(out: &mut [Floats], left: Left, right: &[Floats], width: usize, 
     let (rows, depth) = (out.len() / width, right.len() / width);
     assert!(rows > 0 && depth > 0 && out.len().is_multiple_of(ROW_GROUP * width));
     assert!((rows - 1) * left.strides[0] + (depth - 1) * left.strides[1] < left.values.len());
-    with_vector!(V => match (width.is_multiple_of(3), V::ROWS) {
-        (true, 8) => by_tiles::<V, 8, 3>(out, left, right, width, store),
-        (true, 2) => by_tiles::<V, 2, 3>(out, left, right, width, store),
-        (true, _) => by_tiles::<V, 1, 3>(out, left, right, width, store),
-        (false, _) => by_tiles::<V, 4, 1>(out, left, right, width, store),
+    let product = Product { left, right, width, store };
+    with_vector!(V => if V::REGISTERS >= 32 && width.is_multiple_of(3) {
+        (0..rows).step_by(8).for_each(#[inline(always)] |top| product.band::<V, 8, 3>(out, top));
+    } else {
+        let wide = if V::REGISTERS >= 8 { rows / 6 * 6 } else { 0 };
+        (0..wide).step_by(6).for_each(#[inline(always)] |top| product.band::<V, 6, 1>(out, top));
+        (wide..rows).step_by(2).for_each(#[inline(always)] |top| product.band::<V, 2, 1>(out, top));
     })
 }
 
-#[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "counted loops unroll, so that the sums stay in registers")]
-fn by_tiles<V: Vector, const ROWS: usize, const COLUMNS: usize>(
-    out: &mut [Floats],
-    left: Left,
-    right: &[Floats],
+struct Product<'a> {
+    left: Left<'a>,
+    right: &'a [Floats],
     width: usize,
-    store: Store,
-) {
-    for top in (0..out.len() / width).step_by(ROWS) {
-        for first in (0..width).step_by(COLUMNS) {
-            let mut sums = [[V::splat(0.0); COLUMNS]; ROWS];
-            for step in 0..right.len() / width {
-                for row in 0..ROWS {
-                    // SAFETY: `multiply` has checked the furthest place in `left`, and the last column is within `width`.
-                    let (factor, line) = unsafe {
-                        let at = (top + row) * left.strides[0] + step * left.strides[1];
-                        (
-                            *left.values.as_ptr().add(at),
-                            &*right.as_ptr().add(step * width + first).cast::<[Floats; COLUMNS]>(),
-                        )
-                    };
-                    for column in 0..COLUMNS {
-                        sums[row][column] = sums[row][column].plus_product(V::splat(factor), V::load(&line[column]));
-                    }
-                }
-            }
-            for (row, sums) in sums.into_iter().enumerate() {
-                for (column, sum) in sums.into_iter().enumerate() {
-                    let at = (top + row) * width + first + column;
-                    out[at] = match store {
-                        Store::Plain => sum,
-                        Store::Added => sum.plus(V::load(&out[at])),
-                        Store::Rectified(biases) => {
-                            let sum = sum.plus(V::load(&biases[first + column]));
-                            sum.gated(sum)
+    store: Store<'a>,
+}
+
+#[expect(clippy::needless_range_loop, reason = "counted loops unroll, so that the sums stay in registers")]
+impl Product<'_> {
+    /// The rows from `top`, a tile at a time. A tile that outgrew the registers would take twice as long.
+    #[inline(always)]
+    fn band<V: Vector, const ROWS: usize, const COLUMNS: usize>(&self, out: &mut [Floats], top: usize) {
+        for first in (0..self.width).step_by(COLUMNS) {
+            let sums = self.tile::<V, ROWS, COLUMNS>(top, first);
+            macro_rules! store {
+                (|$sum:ident, $at:ident, $column:ident| $value:expr) => {
+                    for row in 0..ROWS {
+                        for offset in 0..COLUMNS {
+                            let ($sum, $column) = (sums[row][offset], first + offset);
+                            let $at = (top + row) * self.width + $column;
+                            out[$at] = $value.floats();
                         }
-                        Store::Gated(outputs) => sum.gated(V::load(&outputs[at])),
                     }
-                    .floats();
+                };
+            }
+            match self.store {
+                Store::Plain => store!(|sum, at, column| sum),
+                Store::Added => store!(|sum, at, column| sum.plus(V::load(&out[at]))),
+                Store::Rectified(biases) => store!(|sum, at, column| sum.plus(V::load(&biases[column])).rectified()),
+                Store::Gated(outputs) => store!(|sum, at, column| sum.gated(V::load(&outputs[at]))),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn tile<V: Vector, const ROWS: usize, const COLUMNS: usize>(
+        &self,
+        top: usize,
+        first: usize,
+    ) -> [[V; COLUMNS]; ROWS] {
+        let &Self { left, right, width, .. } = self;
+        let mut sums = [[V::splat(0.0); COLUMNS]; ROWS];
+        for step in 0..right.len() / width {
+            for row in 0..ROWS {
+                let at = (top + row) * left.strides[0] + step * left.strides[1];
+                // SAFETY: `multiply` has checked the furthest place in `left`, and the last column is within `width`.
+                let (factor, line) = unsafe {
+                    (
+                        *left.values.as_ptr().add(at),
+                        &*right.as_ptr().add(step * width + first).cast::<[Floats; COLUMNS]>(),
+                    )
+                };
+                for column in 0..COLUMNS {
+                    sums[row][column] = sums[row][column].plus_product(V::splat(factor), V::load(&line[column]));
                 }
             }
         }
+        sums
     }
 }
 

@@ -12,8 +12,8 @@ pub const LANES: usize = 16;
 pub struct Floats(pub [f32; LANES]);
 
 pub(super) trait Vector: Copy {
-    /// Rows of three vectors that the registers can hold as sums.
-    const ROWS: usize;
+    /// How many of them the registers hold.
+    const REGISTERS: usize;
 
     fn splat(value: f32) -> Self;
     fn load(floats: &Floats) -> Self;
@@ -22,10 +22,15 @@ pub(super) trait Vector: Copy {
     fn plus(self, other: Self) -> Self;
     /// Zero wherever `gate` is not positive.
     fn gated(self, gate: Self) -> Self;
+
+    #[inline(always)]
+    fn rectified(self) -> Self {
+        self.gated(self)
+    }
 }
 
 impl Vector for Floats {
-    const ROWS: usize = if cfg!(target_arch = "x86_64") { 1 } else { 2 };
+    const REGISTERS: usize = if cfg!(target_arch = "x86_64") { 4 } else { 8 };
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -72,12 +77,12 @@ pub(super) mod x86 {
 
     /// Writes a [`Vector`] from the intrinsics for each of its operations.
     macro_rules! vector {
-        ($name:ident($registers:ty), $rows:literal, $($operation:ident($($argument:tt)*) $body:block)+) => {
+        ($name:ident($registers:ty), $count:literal, $($operation:ident($($argument:tt)*) $body:block)+) => {
             #[derive(Clone, Copy)]
             pub struct $name($registers);
 
             impl Vector for $name {
-                const ROWS: usize = $rows;
+                const REGISTERS: usize = $count;
 
                 #[inline(always)]
                 fn load(floats: &Floats) -> Self {
@@ -103,7 +108,7 @@ pub(super) mod x86 {
     }
 
     vector! {
-        Avx512(__m512), 8,
+        Avx512(__m512), 32,
         splat(value: f32) { _mm512_set1_ps(value) }
         plus_product(self, one: Self, other: Self) { _mm512_fmadd_ps(one.0, other.0, self.0) }
         plus(self, other: Self) { _mm512_add_ps(self.0, other.0) }
@@ -113,7 +118,7 @@ pub(super) mod x86 {
     }
 
     vector! {
-        Avx2([__m256; 2]), 2,
+        Avx2([__m256; 2]), 8,
         splat(value: f32) { [_mm256_set1_ps(value); 2] }
         plus_product(self, one: Self, other: Self) {
             [_mm256_fmadd_ps(one.0[0], other.0[0], self.0[0]), _mm256_fmadd_ps(one.0[1], other.0[1], self.0[1])]
