@@ -91,8 +91,8 @@ impl ImitateArgs {
         let (games, is_whole) = self.read::<G>(game)?;
         let lesson = Lesson { blocks, steps: self.positions.div_ceil(BATCH), rate: self.rate, seed: self.effort.seed };
         let mut imitator = Imitator::new::<G>(lesson, start.as_ref().map(|start| &start.weights));
-        let (patterns, bar) = (patterns::fit(&games), progress_bar(lesson.steps * BATCH, "positions"));
-        let stages = STAGES.min(lesson.steps);
+        let patterns = patterns::fit(&games, start.as_ref().map(|start| &start.patterns[..]));
+        let (bar, stages) = (progress_bar(lesson.steps * BATCH, "positions"), STAGES.min(lesson.steps));
         for stage in 1..=stages {
             let mut losses = Losses::default();
             while imitator.steps < lesson.steps * stage / stages {

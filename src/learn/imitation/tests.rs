@@ -1,10 +1,13 @@
-//! The slopes against finite differences.
+//! The slopes against finite differences, and the fitting of patterns.
 
 use super::backprop::{Learner, Losses, Reversed};
-use super::examples::Example;
+use super::examples::{Example, Games};
 use super::optimiser::{initial, orthogonalise};
-use crate::model::{Planes, Random};
+use super::patterns;
+use crate::games::go::Go;
+use crate::model::{Planar, Planes, Random};
 use crate::network::planar::{CHANNELS, Floats, Pass, WIDTH, Weights};
+use crate::records::suite::Case;
 
 #[test]
 fn every_layer_s_slope_is_that_of_the_loss() {
@@ -48,4 +51,13 @@ fn a_step_is_about_as_long_in_every_direction() {
         let product: f32 = rows.clone().map(|row| row[one] * row[other]).sum();
         assert!((product - f32::from(one == other)).abs() < 0.55, "{one}, {other}: {product}");
     }
+}
+
+#[test]
+fn one_more_game_hardly_changes_the_patterns_of_an_earlier_policy() {
+    let mut games = Games::<Go>::new();
+    games.add(Case { moves: "e5 e4 d4 f5 f4 e3".into(), ..Case::default() }).unwrap();
+    let start: Vec<u8> = (0..Go::PATTERNS).map(|pattern| (pattern % 100) as u8).collect();
+    let fitted = patterns::fit(&games, Some(&start));
+    assert!(fitted != start && fitted.iter().zip(&start).all(|(new, &old)| new.abs_diff(old) <= 3));
 }
