@@ -25,9 +25,11 @@ fn play(game: &str, levels: [u32; 2], seed: u32) -> String {
 #[test]
 fn a_higher_level_beats_the_lowest() {
     for game in ["chess", "othello", "draughts", "connect4", "go", "cresus"] {
+        // Go's simulations are slow.
+        let higher = if game == "go" { 1300 } else { 1600 };
         let wins = |seed| {
-            usize::from(play(game, [1600, 800], seed) == "response p1win")
-                + usize::from(play(game, [800, 1600], seed) == "response p2win")
+            usize::from(play(game, [higher, 800], seed) == "response p1win")
+                + usize::from(play(game, [800, higher], seed) == "response p2win")
         };
         assert!(wins(1) + wins(2) >= 3, "{game}");
     }

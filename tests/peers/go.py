@@ -1,7 +1,7 @@
 """Go beside GNU Go and OpenSpiel.
 
 go.py rules [--games N]   the legal moves agree with GNU Go's along random games
-go.py match [--games N]   9x9, komi 7.5, 10,000 playouts a move, against GNU Go level 10
+go.py match [--games N]   9x9, komi 7.5, 1,000 simulations a move, against GNU Go level 10
 go.py clock [--seconds S] one 19x19 game against GNU Go on an absolute clock
 go.py boards FOLDER       dead stones on the finished boards of online-go/score-estimator
 go.py speed               simulations a second beside OpenSpiel's, and with two threads
@@ -178,7 +178,7 @@ def open_spiel_rate(simulations: int) -> float:
 
 
 def speed() -> None:
-    (ours, alone), (_, together) = our_rates(1, 100_000), our_rates(2, 200_000)
+    (ours, alone), (_, together) = our_rates(1, 10_000), our_rates(2, 20_000)
     theirs = open_spiel_rate(10_000)
     print(f"simulations a CPU second: Secateur {ours:.0f}, OpenSpiel {theirs:.0f}, ratio {ours / theirs:.1f}")
     print(f"simulations a real second: one thread {alone:.0f}, two {together:.0f}, ratio {together / alone:.2f}")
@@ -190,7 +190,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=Path())
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1, help="of the match's first game")
-    parser.add_argument("--playouts", type=int, default=10_000)
+    parser.add_argument("--playouts", type=int, default=1_000)
     parser.add_argument("--seconds", type=int, default=120)
     arguments = parser.parse_args()
     match arguments.check:

@@ -167,12 +167,10 @@ impl<G: Playable> Trial<G> {
         assert!(
             plain_leaves["sss"] <= plain_leaves["alphabeta"] && plain_leaves["alphabeta"] <= plain_leaves["minimax"]
         );
+        // A simulation that asks a policy costs a thousand nodes of any other search.
+        let nodes = Some(if G::SAMPLING.guidance.is_some() { 200 } else { 3000 });
         for algorithm in ["auto", "pvs", "mtdf"] {
-            self.search(
-                root,
-                [algorithm, "quiescence,hash", "2", "2"],
-                Limits { nodes: Some(3000), ..Limits::default() },
-            );
+            self.search(root, [algorithm, "quiescence,hash", "2", "2"], Limits { nodes, ..Limits::default() });
         }
     }
 
