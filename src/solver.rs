@@ -2,11 +2,23 @@
 
 use std::sync::atomic::AtomicU64;
 
-use crate::model::{Evaluator, Game, Score, Window};
+use crate::model::{Evaluator, Game, Outcome, Score, Tablebase, Window};
 use crate::runtime::{Meter, Stopped};
 
 /// The defaults leave every proof to the generic solver.
 pub trait Solver: Game {
+    const TABLEBASE: Option<&'static dyn Tablebase<Self>> = None;
+
+    /// Whether the game has a book for this board, which holds the positions that are slow to solve.
+    fn has_book(&self) -> bool {
+        false
+    }
+
+    /// The result with best play and a move that keeps it, if the book has them.
+    fn look_up(&self) -> Option<(Outcome, Self::Move)> {
+        None
+    }
+
     /// What a specialised solver would face here, in a game that has one.
     fn endgame(&self) -> Option<Endgame> {
         None
@@ -47,6 +59,10 @@ pub struct Endgame {
     pub plies: usize,
     /// Roughly what solving it costs.
     pub nodes: f64,
+    /// The selective searches that lead up to the exact one. See [`Tools::rung`].
+    pub rungs: u8,
+    /// Roughly what the first of them all costs.
+    pub first_nodes: f64,
 }
 
 /// A bound on the value, on the side of `beta` where the value lies, and a move that attains it if
@@ -64,6 +80,8 @@ pub struct Tools<'a, E> {
     pub meter: Meter<'a>,
     /// It stands at the position that is being probed.
     pub evaluator: E,
+    /// 0 asks for the truth. On each higher rung the solver believes more of what the evaluator predicts.
+    pub rung: u8,
     pub thread: usize,
     pub threads: usize,
 }

@@ -17,7 +17,9 @@ pub fn program() -> Program {
     program = program.learned_game::<games::chess::Chess>();
     program = program.learned_game::<games::othello::Othello>().speaking(protocol::NBOARD);
     program = program.learned_game::<games::draughts::Draughts>().speaking(protocol::HUB);
+    program = program.precomputing::<games::draughts::Draughts>();
     program = program.game::<games::connect4::ConnectFour>();
+    program = program.precomputing::<games::connect4::ConnectFour>().shown_by("precompute");
     program = program.game_with_policy::<games::go::Go>().speaking(protocol::GTP);
     program = program.game::<games::tictactoe::TicTacToe>();
     program = program.game::<games::nim::Nim>();

@@ -11,6 +11,7 @@ mod genfens;
 mod learn;
 mod matches;
 mod play;
+mod precompute;
 mod program;
 mod search_flags;
 mod solve;
@@ -89,6 +90,8 @@ enum Tool {
     Learning(learn::Command),
     /// Learn a policy for Monte Carlo tree search from recorded games
     Imitate(learn::ImitateArgs),
+    /// Work out a built-in opening book or endgame tables anew
+    Precompute(precompute::PrecomputeArgs),
     /// Tune the searches' constants by SPSA
     #[cfg(feature = "tune")]
     Tune(Box<tune::TuneArgs>),
@@ -131,6 +134,7 @@ fn command(program: &'static Program) -> Command {
         let about = if shown.index == game.index { about } else { format!("{about} [default game: {shown}]").into() };
         let is_idle = learn::Command::has_subcommand(&name) && program.learned_games().is_empty()
             || name == "imitate" && program.tools(shown).imitate.is_none()
+            || name == "precompute" && program.tools(shown).precompute.is_none()
             || name == "hub" && hub.is_none();
         // Each has its own copy of the global flag, whose help can then name the right default.
         let default = hub.filter(|_| name == "hub").and_then(|hub| hub.game).unwrap_or(shown.name);
@@ -173,6 +177,9 @@ fn execute(program: &'static Program) -> Result<ExitCode, Failure> {
         Some(Tool::Learning(tool)) => (program.tools(game).learn.as_ref().ok_or_else(unlearned)?.run)(tool, game),
         Some(Tool::Imitate(tool)) => {
             return program.tools(game).imitate.ok_or_else(|| format!("{game} has no policy to learn"))?(tool, game);
+        }
+        Some(Tool::Precompute(tool)) => {
+            program.tools(game).precompute.ok_or_else(|| format!("{game} has no built-in book or tables"))?(tool)
         }
         #[cfg(feature = "tune")]
         Some(Tool::Tune(tool)) => return tool.run(game, &flags),

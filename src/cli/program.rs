@@ -4,18 +4,21 @@ use std::process::ExitCode;
 
 use super::Failure;
 use super::learn::{self, ImitateArgs};
+use super::precompute::PrecomputeArgs;
 use super::trace::Tracer;
 use crate::engine::{Entry, GameId, Learnable, Playable, Solvable};
-use crate::model::Planar;
+use crate::model::{Planar, Precomputed};
 use crate::protocol::{self, Protocol};
 
 type Imitate = fn(ImitateArgs, GameId) -> Result<ExitCode, Failure>;
+type Precompute = fn(PrecomputeArgs) -> Result<(), Failure>;
 
 /// The tools that are compiled anew for each game. The others go through the engine.
 pub struct Tools {
     pub trace: Tracer,
     pub learn: Option<learn::Tools>,
     pub imitate: Option<Imitate>,
+    pub precompute: Option<Precompute>,
     /// The subcommand for which this is the default game.
     pub showcase: Option<&'static str>,
 }
@@ -35,7 +38,7 @@ impl Program {
     /// The first game is the default one.
     fn add(mut self, entry: Entry, trace: Tracer) -> Self {
         self.entries.push(entry);
-        self.tools.push(Tools { trace, learn: None, imitate: None, showcase: None });
+        self.tools.push(Tools { trace, learn: None, imitate: None, precompute: None, showcase: None });
         self
     }
 
@@ -53,6 +56,11 @@ impl Program {
 
     pub fn puzzle<B: Solvable>(self) -> Self {
         self.add(Entry::puzzle::<B>(), Tracer::of_puzzle::<B>())
+    }
+
+    /// `G` is the last game.
+    pub fn precomputing<G: Precomputed>(self) -> Self {
+        self.amend(|tools| tools.precompute = Some(PrecomputeArgs::run::<G>))
     }
 
     /// Makes the last game the default one of a subcommand.

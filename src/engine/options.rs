@@ -1,10 +1,9 @@
 //! The values of the options that a search reads. `Threads` and `Hash` live in what they size.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use crate::model::{Equipment, Style};
-use crate::network::Network;
+use crate::network::Weights;
 use crate::search::Algorithm;
 use crate::search::classic::Aids;
 
@@ -21,8 +20,9 @@ pub struct Options {
     pub seed: u64,
     pub style: Style,
     pub shows_chances: bool,
+    pub uses_book: bool,
     /// From `EvalFile`. It is used whenever its game is the one being played.
-    pub network: Option<Arc<Network>>,
+    pub weights: Option<Weights>,
     pub equipment: Equipment,
     pub limits_strength: bool,
     pub elo: u64,
@@ -38,7 +38,8 @@ impl Default for Options {
             seed: 1,
             style: Style::default(),
             shows_chances: false,
-            network: None,
+            uses_book: true,
+            weights: None,
             equipment: Equipment::default(),
             limits_strength: false,
             elo: DEFAULT_ELO,

@@ -45,8 +45,10 @@ pub enum Kind {
         max: u64,
         set: Box<dyn Fn(u64) -> Setting>,
     },
-    /// False by default.
-    Check(Box<dyn Fn(bool) -> Setting>),
+    Check {
+        default: bool,
+        set: Box<dyn Fn(bool) -> Setting>,
+    },
     /// Empty by default.
     Text(Reader),
     Button(fn() -> Setting),
@@ -65,7 +67,7 @@ fn combo<T: Copy + 'static>(
 /// Every option, for an engine that is playing `game`.
 pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
     let spin = |default, min, max, set: fn(u64) -> Setting| Kind::Spin { default, min, max, set: Box::new(set) };
-    let check = |set: fn(bool) -> Setting| Kind::Check(Box::new(set));
+    let check = |default, set: fn(bool) -> Setting| Kind::Check { default, set: Box::new(set) };
     let text = |read: fn(&str) -> Result<Setting, String>| Kind::Text(Box::new(read));
     let set_algorithm = |algorithm| plain(move |options| options.algorithm = algorithm);
     let set_overhead = |millis| plain(move |options| options.move_overhead = Duration::from_millis(millis));
@@ -82,9 +84,10 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
         ("Seed", spin(1, 0, i32::MAX as u64, Setting::Seed)),
         ("EvalFile", text(|path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
         // It tells a GUI that `go ponder` is understood. The engine has nothing to prepare.
-        ("Ponder", check(|_| plain(|_| ()))),
-        ("UCI_ShowWDL", check(|is_on| plain(move |options| options.shows_chances = is_on))),
-        ("UCI_LimitStrength", check(|is_on| plain(move |options| options.limits_strength = is_on))),
+        ("Ponder", check(false, |_| plain(|_| ()))),
+        ("OwnBook", check(true, |is_on| plain(move |options| options.uses_book = is_on))),
+        ("UCI_ShowWDL", check(false, |is_on| plain(move |options| options.shows_chances = is_on))),
+        ("UCI_LimitStrength", check(false, |is_on| plain(move |options| options.limits_strength = is_on))),
         ("UCI_Elo", spin(DEFAULT_ELO, Handicap::LOWEST_ELO, Handicap::HIGHEST_ELO, set_elo)),
     ];
     options.extend(of_games(game));
@@ -111,7 +114,8 @@ fn of_games(current: GameId) -> Vec<(&'static str, Kind)> {
         }
         for &style in game.styles {
             if style.is_switch() {
-                options.push((style.option, Kind::Check(Box::new(move |is_on| Setting::Switch(style, is_on)))));
+                let set = Box::new(move |is_on| Setting::Switch(style, is_on));
+                options.push((style.option, Kind::Check { default: false, set }));
             } else {
                 variants.push((style.value, Some((game, style))));
             }
@@ -131,7 +135,7 @@ pub fn parse(game: GameId, name: &str, value: &str) -> Result<(&'static str, Set
     let setting = match kind {
         Kind::Combo { read, .. } => read(value)?,
         Kind::Text(read) => read(if value.eq_ignore_ascii_case("<empty>") { "" } else { value })?,
-        Kind::Check(set) => set(choose(&format!("{name} value"), value, [("true", true), ("false", false)])?),
+        Kind::Check { set, .. } => set(choose(&format!("{name} value"), value, [("true", true), ("false", false)])?),
         Kind::Button(press) => press(),
         Kind::Spin { min, max, set, .. } => match value.parse() {
             Ok(number) if (min..=max).contains(&number) => set(number),

@@ -19,7 +19,7 @@ use super::registry::GameId;
 use super::settings::{self, Setting};
 use crate::model::notation::quote;
 use crate::model::{NotationError, Player, Style};
-use crate::network::Network;
+use crate::network::Weights;
 use crate::runtime::{Control, ThreadPool, Worker};
 use crate::table::Store;
 
@@ -136,10 +136,10 @@ impl Engine {
                     self.restart();
                 }
             }
-            Setting::EvalFile(None) => self.use_network(None),
+            Setting::EvalFile(None) => self.use_weights(None),
             Setting::EvalFile(Some(path)) => {
                 let shape = self.game.network_shape().ok_or(format!("{} uses no network", self.id))?;
-                self.use_network(Some(Arc::new(Network::load(&path, shape)?)));
+                self.use_weights(Some(Weights::load(&path, shape)?));
             }
             Setting::OfGame(option, value) => {
                 self.options.equipment.load(option, &value)?;
@@ -182,8 +182,8 @@ impl Engine {
         self.forget();
     }
 
-    fn use_network(&mut self, network: Option<Arc<Network>>) {
-        self.options.network = network;
+    fn use_weights(&mut self, weights: Option<Weights>) {
+        self.options.weights = weights;
         self.game.reload(&self.options);
         // The table holds the old network's scores.
         self.forget();

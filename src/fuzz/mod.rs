@@ -51,7 +51,7 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
             }
         }
         Some(("format", "games")) => {
-            let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None };
+            let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
             let tools = PROGRAM.tools(built_in::game("othello")).learn.as_ref().expect("a learned game");
             drop((tools.dataset)(labelling, 1 << 20).add(&save("games", &with_frame(bytes)), u64::MAX));
         }

@@ -41,7 +41,10 @@ pub const TARGETS: [&str; 30] = [
 
 pub fn samples(target: &str) -> Vec<Vec<u8>> {
     match target {
-        "format-network" => vec![include_bytes!("../../tests/data/version-1.net").into()],
+        "format-network" => vec![
+            include_bytes!("../../tests/data/version-1.net").into(),
+            include_bytes!("../../tests/data/version-1.patterns").into(),
+        ],
         "format-policy" => vec![include_bytes!("../../tests/data/version-1.policy").into()],
         "format-games" => vec![include_bytes!("../../tests/data/version-1.games").into()],
         "file-othello" => texts(target)

@@ -87,7 +87,7 @@ fn damage_anywhere_in_a_long_file_costs_one_game_at_most() {
     assert!(matches!(try_read(&long[28..]), Err(FileError::Foreign)));
 }
 
-const LABELLING: Labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None };
+const LABELLING: Labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
 
 fn play_draughts(path: &std::path::Path, games: u64, max_lead: Option<i32>) -> Output {
     let selfplay = SelfPlay { evaluator: Accumulators::create(None), seed: 1, nodes: 1, max_lead, hash: 1, threads: 2 };

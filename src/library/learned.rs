@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::adapter::Outside;
 use super::rules::{self, Features};
 use crate::model::{self, Changes, Evaluator, Player, Score, Stateless};
-use crate::network::{Accumulators, Network, Shape, Source};
+use crate::network::{Accumulators, Network, Shape, Source, Weights};
 
 pub const MOST_INPUTS: usize = 8192;
 
@@ -54,12 +54,13 @@ pub fn embedded<G: Features>() -> Option<Result<Network, String>> {
 impl<G: Features> Source for NetworkIfAny<G> {
     const SHAPE: Option<Shape> = Some(Shape::of::<Learned<G>>());
 
-    fn create(custom: Option<Arc<Network>>) -> Self {
+    fn create(custom: Option<Weights>) -> Self {
+        let custom = custom.as_ref().and_then(Weights::network).cloned();
         // A bad one has been refused when the game was registered.
         Self(custom.or_else(|| embedded::<G>()?.ok().map(Arc::new)).map(Accumulators::new))
     }
 
-    fn network(&self) -> Option<&Network> {
-        self.0.as_ref().map(Accumulators::weights)
+    fn weights(&self) -> Option<Weights> {
+        self.0.as_ref().map(Accumulators::network)
     }
 }

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::patterns::Patterns;
 use super::{Game, Player};
 
 /// The inputs that a move switches on and off, in one player's view.
@@ -23,6 +24,8 @@ pub trait Features: Game {
     const IMAGES: usize = 1;
     /// Random plies that open a self-play game.
     const OPENING_PLIES: usize;
+    /// Another evaluation that the same games can teach. Its stages are the buckets.
+    const PATTERNS: Option<Patterns<Self>> = None;
 
     /// Visits the inputs that are on: 128 at most.
     fn each_input(&self, view: Player, visit: impl FnMut(u16));

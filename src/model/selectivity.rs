@@ -1,6 +1,6 @@
 //! What the tournament search may prune, reduce and extend. A game gives constants, never control flow.
 
-use super::{MoveOrder, Score};
+use super::{Depth, MoveOrder, Score};
 
 /// Which selective techniques suit a game, with their margins in its score unit. One that is
 /// `None` leaves no instructions in that game's search.
@@ -8,6 +8,10 @@ use super::{MoveOrder, Score};
 pub struct Tuning {
     /// Half the width of the first aspiration window.
     pub aspiration: i32,
+    /// The game has noisy moves, or a static score that is slow enough to be worth remembering.
+    pub quiescence: bool,
+    /// The tablebase is quick enough to be asked past the horizon.
+    pub probes_leaves: bool,
     /// Late moves and nodes without a table move are searched less deeply.
     pub reductions: bool,
     /// A node where the mover is forced is searched a ply deeper.
@@ -16,7 +20,8 @@ pub struct Tuning {
     pub static_cutoff: Option<i32>,
     /// The static lead over beta that shortens the null-move search by one more ply.
     pub null_move: Option<i32>,
-    /// How far outside the window a much shallower search must land to be believed (ProbCut).
+    /// How far outside the window a shallower search must land to be believed (Multi-ProbCut), in
+    /// hundredths of [`Selectivity::spread`].
     pub probable_cutoff: Option<i32>,
     /// Per ply: what a quiet move is assumed to gain at most.
     pub futility: Option<i32>,
@@ -32,6 +37,8 @@ impl Tuning {
     /// Plain principal variation search.
     pub const SOUND: Self = Self {
         aspiration: 25,
+        quiescence: true,
+        probes_leaves: false,
         reductions: false,
         extends_forced: false,
         static_cutoff: None,
@@ -51,6 +58,11 @@ pub trait Selectivity: MoveOrder {
     /// The position with the turn handed over, if having the move can be trusted to be an asset.
     fn null_move(&self) -> Option<Self> {
         None
+    }
+
+    /// The standard deviation of a `deep` search's score round a `shallow` one's.
+    fn spread(&self, _shallow: Depth, _deep: Depth) -> i32 {
+        0
     }
 
     /// Hashes of slowly changing parts of the position. The search learns the static score's

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::{Block, HIDDEN_ONE, Network, OUTPUT_ONE, Shape, Source, kernels};
+use super::{Block, HIDDEN_ONE, Network, OUTPUT_ONE, Shape, Source, Weights, kernels};
 use crate::model::{Changes, Evaluator, Features, Notation, Player, Score};
 use crate::runtime::cpu;
 
@@ -42,8 +42,8 @@ impl<G: Features> Accumulators<G> {
         accumulators
     }
 
-    pub fn weights(&self) -> &Network {
-        &self.network
+    pub fn network(&self) -> Weights {
+        Weights::Network(Arc::clone(&self.network))
     }
 
     #[cold]
@@ -130,12 +130,12 @@ impl<G: Features> Evaluator<G> for Accumulators<G> {
 impl<G: Embedded> Source for Accumulators<G> {
     const SHAPE: Option<Shape> = Some(Shape::of::<G>());
 
-    fn create(custom: Option<Arc<Network>>) -> Self {
+    fn create(custom: Option<Weights>) -> Self {
         let embedded = || Network::from_bytes(G::NETWORK, Shape::of::<G>()).expect("the embedded network is valid");
-        Self::new(custom.unwrap_or_else(|| Arc::new(embedded())))
+        Self::new(custom.as_ref().and_then(Weights::network).cloned().unwrap_or_else(|| Arc::new(embedded())))
     }
 
-    fn network(&self) -> Option<&Network> {
-        Some(self.weights())
+    fn weights(&self) -> Option<Weights> {
+        Some(self.network())
     }
 }

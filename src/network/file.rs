@@ -13,7 +13,7 @@ use thiserror::Error;
 use super::{BLOCK, Block, Network, Odds, Shape};
 use crate::model::notation::quote;
 
-const ENVELOPE: Envelope = Envelope { magic: b"SECATNET", version: 1, kind: "network" };
+pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATNET", version: 1, kind: "network" };
 const NAME_BYTES: usize = 16;
 const CHECKSUM_BYTES: usize = 4;
 const LARGEST_FILE: u64 = 64 << 20;
@@ -26,8 +26,8 @@ pub enum NetworkError {
     Foreign(&'static str),
     #[error("it has format version {found}, and this release reads up to {latest}")]
     Version { found: u32, latest: u32 },
-    #[error("it is a network for {}, not for {expected}", quote(.found))]
-    WrongGame { found: String, expected: &'static str },
+    #[error("it is a {kind} for {}, not for {expected}", quote(.found))]
+    WrongGame { kind: &'static str, found: String, expected: &'static str },
     #[error("its layers or its scale do not fit this game")]
     Shape,
     #[error("it is truncated")]
@@ -42,7 +42,7 @@ impl From<nom::Err<()>> for NetworkError {
     }
 }
 
-/// What every file of weights has round them: its kind, version and game, and a checksum.
+/// What every file of weights or of exact results has round them: its kind, version and game, and a checksum.
 #[derive(Clone, Copy)]
 pub struct Envelope {
     pub magic: &'static [u8; 8],
@@ -59,7 +59,7 @@ impl Envelope {
         }
         let (rest, name) = take(NAME_BYTES)(rest)?;
         let found = String::from_utf8_lossy(name).trim_end_matches('\0').to_owned();
-        if found == game { Ok(rest) } else { Err(NetworkError::WrongGame { found, expected: game }) }
+        if found == game { Ok(rest) } else { Err(NetworkError::WrongGame { kind: self.kind, found, expected: game }) }
     }
 
     /// Checks that the `rest` of a file is its checksum.
@@ -96,10 +96,6 @@ fn blocks_from(bytes: &[u8]) -> Vec<Block> {
 
 impl Network {
     pub const MOST_NEURONS: usize = 2048;
-
-    pub fn load(path: &Path, shape: Shape) -> Result<Self, NetworkError> {
-        Self::from_bytes(&read(path, ENVELOPE)?, shape)
-    }
 
     pub fn from_bytes(bytes: &[u8], shape: Shape) -> Result<Self, NetworkError> {
         let (rest, (inputs, buckets, neurons, scale, even, spread)) =

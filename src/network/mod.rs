@@ -6,12 +6,14 @@
 mod accumulators;
 mod file;
 mod kernels;
+pub mod patterns;
 pub mod planar;
-
-use std::sync::Arc;
+mod weights;
 
 pub use accumulators::{Accumulators, Embedded};
+pub use file::{Envelope, NetworkError};
 pub use kernels::{BLOCK, Block};
+pub use weights::Weights;
 
 use crate::model::{Evaluator, Features, Game, Notation, Stateless};
 
@@ -28,11 +30,14 @@ pub struct Shape {
     pub game: &'static str,
     pub inputs: usize,
     pub buckets: usize,
+    /// In a game that takes pattern tables too.
+    pub pattern_weights: Option<usize>,
 }
 
 impl Shape {
     pub const fn of<G: Features + Notation>() -> Self {
-        Self { game: G::NAME, inputs: G::INPUTS, buckets: G::BUCKETS }
+        let pattern_weights = if let Some(patterns) = &G::PATTERNS { Some(patterns.weights) } else { None };
+        Self { game: G::NAME, inputs: G::INPUTS, buckets: G::BUCKETS, pattern_weights }
     }
 }
 
@@ -73,15 +78,15 @@ pub trait Source: Sized {
     const SHAPE: Option<Shape> = None;
 
     /// `custom` has [`Source::SHAPE`].
-    fn create(custom: Option<Arc<Network>>) -> Self;
+    fn create(custom: Option<Weights>) -> Self;
 
-    fn network(&self) -> Option<&Network> {
+    fn weights(&self) -> Option<Weights> {
         None
     }
 }
 
 impl Source for Stateless {
-    fn create(_: Option<Arc<Network>>) -> Self {
+    fn create(_: Option<Weights>) -> Self {
         Self
     }
 }

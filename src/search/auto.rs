@@ -1,4 +1,4 @@
-//! `auto`: the one place that chooses among playouts, handicap, tablebase, solver and search.
+//! `auto`: the one place that chooses among playouts, handicap, tablebase, book, solver and search.
 
 use super::handicap::Handicap;
 use super::tablebase::Ranking;
@@ -23,6 +23,8 @@ pub fn search<G: Searchable, E: Evaluator<G>>(
         handicap.by_depth(task, store)
     } else if let Some(ranking) = Ranking::of(task) {
         ranking.search(task, solve::heuristic_share(task.root, store)?)
+    } else if solve::is_for_book(task) {
+        solve::with_book(task, store)
     } else if solve::is_worthwhile(task) {
         solve::search(task, store)
     } else {

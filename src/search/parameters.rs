@@ -63,10 +63,10 @@ parameters! {
     rfp_improving_percent = 75 in 0..=150;
 
     probcut_percent = 100 in 40..=250;
-    /// The margin doubles over this many plies skipped.
-    probcut_doubling_plies = 8 in 3..=24;
-    /// It is tried where the static score is at least the margin over this from beta.
-    probcut_gate_divisor = 3 in 1..=8;
+    /// Of the margin, for the static score.
+    probcut_static_percent = 120 in 80..=400;
+    /// Of the margin: a shallow search is tried where the static score is this far from beta.
+    probcut_gate_percent = 30 in 0..=100;
 
     null_move_percent = 100 in 40..=250;
     null_move_depth = 3 in 1..=6;

@@ -21,11 +21,22 @@ pub struct Goal {
     pub solve: bool,
     /// Of two root moves that both draw, the one that the task lists first is the better.
     pub ranks_draws: bool,
+    /// The game's opening book may be used, if time is the only limit.
+    pub uses_book: bool,
 }
 
 impl Default for Goal {
     fn default() -> Self {
-        Self { depth: None, mate: None, time: None, nodes: None, lines: 1, solve: false, ranks_draws: false }
+        Self {
+            depth: None,
+            mate: None,
+            time: None,
+            nodes: None,
+            lines: 1,
+            solve: false,
+            ranks_draws: false,
+            uses_book: false,
+        }
     }
 }
 

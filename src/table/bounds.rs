@@ -24,6 +24,8 @@ pub struct Bounds {
     pub effort: u8,
     /// The bounds rest on static scores, not only on finished games.
     pub is_estimate: bool,
+    /// Above 0, a selective search found them, and they hold only for one that is as bold. Below 8.
+    pub rung: u8,
 }
 
 impl Bounds {
@@ -37,6 +39,7 @@ impl Bounds {
             mv: if bound == Bound::Upper { 0 } else { mv },
             effort,
             is_estimate: false,
+            rung: 0,
         }
     }
 
@@ -52,12 +55,16 @@ impl Bounds {
 
     #[inline(always)]
     fn merged(self, old: Self) -> Self {
+        if self.rung != old.rung {
+            return Self { mv: if self.mv == 0 { old.mv } else { self.mv }, ..self };
+        }
         Self {
             lower: self.lower.max(old.lower),
             upper: self.upper.min(old.upper),
             mv: if self.lower > old.lower { self.mv } else { old.mv },
             effort: self.effort.max(old.effort),
             is_estimate: self.is_estimate || old.is_estimate,
+            rung: self.rung,
         }
     }
 
@@ -73,6 +80,7 @@ impl Bounds {
             | u64::from(self.upper.0 as u16) << 16
             | u64::from(self.mv) << 32
             | u64::from(self.is_estimate) << 48
+            | u64::from(self.rung) << 49
             | 1 << 55
             | u64::from(self.effort) << 56
     }
@@ -84,6 +92,7 @@ impl Bounds {
             upper: Score(((word >> 16) as i16).into()),
             mv: (word >> 32) as u16,
             is_estimate: word >> 48 & 1 == 1,
+            rung: (word >> 49 & 7) as u8,
             effort: (word >> 56) as u8,
         }
     }

@@ -1,6 +1,6 @@
 //! Draughts over UCI.
 
-use crate::driver::{Transcript, run};
+use crate::driver::{Engine, Transcript, run};
 
 fn draughts(script: &str) -> Transcript {
     run(&format!("setoption name Game value draughts\n{script}"))
@@ -112,4 +112,22 @@ fn the_network_values_a_man_and_sees_both_sides_alike() {
     assert!(score("W:W31-50:B1-20").abs() < 30);
     assert!((50..200).contains(&score("W:W31-50:B1-17,19,20")));
     assert_eq!(score("W:W31-50:B1-17,19,20"), score("B:W31,32,34-50:B1-20"));
+}
+
+#[test]
+fn the_endgame_tables_call_a_draw_a_draw_and_convert_a_win() {
+    let mut engine = Engine::start(&["--game", "draughts"]);
+    let mut score = |position: &str| {
+        engine.send(&format!("position fen {position}\ngo nodes 20000"));
+        let best = engine.expect("bestmove").split(' ').nth(1).unwrap().to_owned();
+        (engine.seen.last_info().score(), best)
+    };
+    assert_eq!(score("W:WK1,K2,K3:BK50").0, "cp 0");
+    let mut game = String::from("W:WK46,K47,50:B1 moves");
+    let has_won = (0..60).any(|ply| {
+        let (score, best) = score(&game);
+        game = format!("{game} {best}");
+        ply % 2 == 1 && score == "mate 0"
+    });
+    assert!(has_won, "{game}");
 }

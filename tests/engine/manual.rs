@@ -50,7 +50,7 @@ fn the_options_are_those_listed_with_their_defaults_and_ranges() {
         let pattern = match row[1].trim_matches('`') {
             "" => "button".into(),
             "empty" => "string default <empty>".into(),
-            "false" => "check default false".into(),
+            check @ ("true" | "false") => format!("check default {check}"),
             range if range.ends_with(')') => {
                 format!("spin default {}", range.replace('(', "min ").replace("to", "max").replace(')', ""))
             }

@@ -59,6 +59,21 @@ fn the_solvers_agree_with_alpha_beta_on_every_move() {
 }
 
 #[test]
+fn the_selective_ladder_leaves_nothing_false_for_the_exact_search() {
+    let mut engine = Engine::start(&["--game", "othello"]);
+    for seed in 0..4 {
+        let position = wander(&mut engine, "startpos", 42, seed);
+        // With several lines there is no ladder.
+        let [laddered, plain] = [(1, 1 + seed % 2), (2, 1)].map(|(lines, threads)| {
+            engine.send(&format!("ucinewgame\nsetoption name MultiPV value {lines}"));
+            let scores = scores(&mut engine, &position, "auto", threads);
+            scores.iter().map(|(_, score)| score[3..].parse::<i32>().unwrap()).max()
+        });
+        assert_eq!(laddered, plain, "{position}");
+    }
+}
+
+#[test]
 fn ffo_1_is_solved_on_request_and_under_a_clock() {
     let position = "position fen --XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X";
     for limits in ["solve", "wtime 6000000 btime 6000000"] {

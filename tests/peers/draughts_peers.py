@@ -5,13 +5,16 @@ import random
 import resource
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import draughts
 from draughts.engine import HubEngine, Limit
 
-from common import SECATEUR, Pipe, locate, summary
+from common import SECATEUR, Pipe, last_score, locate, summary
+
+# Scan scores any estimate below this.
+SCAN_WIN = 1800
 
 
 def response(engine: Pipe, question: str) -> list[str]:
@@ -117,6 +120,44 @@ def match(openings: Path, games: int, seconds: float, seed: int) -> bool:
     return True
 
 
+def ending(chance: random.Random) -> str:
+    """Four pieces at random, with White to move, as Hub's 50 squares."""
+    board, whites = ["e"] * 50, chance.randint(1, 3)
+    for number, square in enumerate(chance.sample(range(50), 4)):
+        letter, far_row = ("w", range(5)) if number < whites else ("b", range(45, 50))
+        board[square] = letter.upper() if square in far_row or chance.random() < 0.5 else letter
+    return "".join(board)
+
+
+def tables(scan: Path, positions: int, seed: int) -> bool:
+    """The endgame tables against Scan 2.0's search, and against `go solve`, which does not use them."""
+    chance, compared, proofs, faults = random.Random(seed), 0, 0, 0
+    with Pipe(SECATEUR, "--game", "draughts") as ours, chdir(scan.parent), Pipe(f"./{scan.name}", "hub") as theirs:
+        theirs.ask("hub", "wait")
+        theirs.send("set book false", "set tt-size 18")
+        theirs.ask("init", "ready")
+        while compared < positions:
+            board = ending(chance)
+            ours.send(f"position fen W{board}")
+            # Scan does not search a forced move.
+            if len(response(ours, "moves")) < 2:
+                continue
+            kind, number = last_score(ours.ask("go depth 1", "bestmove")).split()
+            result = 0 if kind == "cp" and abs(int(number)) < 10_000 else 1 if int(number) > 0 else -1
+            theirs.send(f"pos w{board}", "time 100")
+            scores = [int(line.split()[3]) for line in theirs.ask("analyse", "move") if line.startswith("info")]
+            verdicts = [(scores[-1] > SCAN_WIN) - (scores[-1] < -SCAN_WIN)]
+            for line in ours.ask("go solve nodes 30000", "bestmove"):
+                if line.startswith("info string proven"):
+                    verdicts.append(["loss", "draw", "win"].index(line.split()[3]) - 1)
+            compared, proofs = compared + 1, proofs + len(verdicts) - 1
+            if set(verdicts) != {result}:
+                faults += 1
+                print(f"W{board}: the tables say {result}, the searches {verdicts}", flush=True)
+    print(f"{faults} of {positions} positions disagree; `go solve` proved {proofs}")
+    return faults == 0
+
+
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     checks = parser.add_subparsers(required=True)
@@ -142,6 +183,12 @@ def main() -> bool:
     check.add_argument("--seconds", type=float, default=0.1)
     check.add_argument("--seed", type=int, default=1)
     check.set_defaults(run=match)
+
+    check = checks.add_parser("tables", help=tables.__doc__)
+    check.add_argument("scan", type=Path)
+    check.add_argument("--positions", type=int, default=1000)
+    check.add_argument("--seed", type=int, default=1)
+    check.set_defaults(run=tables)
 
     arguments = vars(parser.parse_args())
     return bool(arguments.pop("run")(**arguments))

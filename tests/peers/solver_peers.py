@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from common import SECATEUR, Pipe, field, last_score, locate, summary, timed, uci
+from common import SECATEUR, Pipe, field, last_score, timed, uci
 
 SPIEL_NAMES = {"othello": "othello", "connect4": "connect_four"}
 
@@ -51,38 +51,42 @@ def playouts(_: argparse.Namespace) -> None:
         print(f"{game}: {rate:.0f}/s, OpenSpiel {their_rate:.0f}/s, ratio {rate / their_rate:.1f}")
 
 
-def play_rhino(engine: Pipe, rhino: Pipe, opening: Sequence[str], ours: str) -> float:
-    moves = list[str]()
-    while (result := query(engine, moves, "result")) == ["none"]:
-        colour = ("black", "white")[len(moves) % 2]
-        if len(moves) < len(opening):
-            move = opening[len(moves)]
-        elif query(engine, moves, "moves") == ["pass"]:
-            move = "pass"
-        elif colour == ours:
-            move = engine.ask("go movetime 50", "bestmove")[-1].split()[1]
-        else:
-            moves.append(rhino.ask(f"genmove {colour}", "=", "?")[-1].split()[1])
-            continue
-        if move != "pass":
-            assert rhino.ask(f"play {colour} {move}", "=", "?")[-1] == "=", moves
-        moves.append(move)
-    return 0.5 if result == ["draw"] else float((result == ["p1win"]) == (ours == "black"))
+def perfect(arguments: argparse.Namespace) -> None:
+    """Connect Four at 100 ms a move, each judged by BitBully with its book.
 
+    An opening is up to twelve random moves, played with both colours. In every other pair of games the opponent is
+    perfect; in the rest, one of its moves in five is random.
+    """
+    from bitbully import BitBully, Board
 
-def rhino(arguments: argparse.Namespace) -> None:
-    """Othello at 50 ms a move against GRhino, from random six-ply openings with both colours."""
-    chance, points = random.Random(1), []
-    with uci(SECATEUR, Game="othello") as engine:
-        for _ in range(arguments.games // 2):
+    judge, chance = BitBully(opening_book="12-ply-dist"), random.Random(arguments.seed)
+    judged = spoiled = defences = longest = 0
+    with uci(SECATEUR, Game="connect4") as engine:
+        for pair in range(arguments.games // 2):
             opening = list[str]()
-            while len(opening) < 6:
-                opening.append(chance.choice(query(engine, opening, "moves")))
-            for ours in ("black", "white"):
-                with Pipe(locate("gtp-rhino"), "-l", str(arguments.level)) as peer:
-                    engine.send("ucinewgame")
-                    points.append(play_rhino(engine, peer, opening, ours))
-                print(f"against GRhino level {arguments.level}: {summary(points)}", flush=True)
+            while len(opening) < pair // 2 % 13 or query(engine, opening, "result") != ["none"]:
+                legal = query(engine, opening, "moves")
+                opening = [*opening, chance.choice(legal)] if legal else []
+            for ours in (0, 1):
+                moves = opening.copy()
+                engine.send("ucinewgame")
+                while query(engine, moves, "result") == ["none"]:
+                    board = Board([int(move) - 1 for move in moves])
+                    scores = {str(column + 1): score for column, score in judge.score_all_moves(board).items()}
+                    best = max(scores.values())
+                    if len(moves) % 2 != ours:
+                        errs = pair % 2 == 1 and chance.random() < 0.2
+                        moves.append(chance.choice([move for move in sorted(scores) if errs or scores[move] == best]))
+                        continue
+                    move = timed(engine, f"startpos moves {' '.join(moves)}", "movetime 100")[0][-1].split()[1]
+                    judged += 1
+                    defences += best < 0
+                    longest += scores[move] == best < 0
+                    if scores[move] < min(best, 1) and best >= 0:
+                        spoiled += 1
+                        print(f"after {''.join(moves)}, {move} spoils the result: {scores}", flush=True)
+                    moves.append(move)
+    print(f"{spoiled} of {judged} moves spoiled the result; {longest} of {defences} defences were the longest")
 
 
 def bitbully(arguments: argparse.Namespace) -> None:
@@ -106,12 +110,12 @@ def bitbully(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tools = {tool.__name__: tool for tool in (rules, playouts, rhino, bitbully)}
+    tools = {tool.__name__: tool for tool in (rules, playouts, perfect, bitbully)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", choices=tools)
     parser.add_argument("file", nargs="?", type=Path, help="one of Pascal Pons' sets")
     parser.add_argument("--games", type=int, default=100, help="games, or positions")
-    parser.add_argument("--level", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     if arguments.file is None and arguments.tool == "bitbully":
         parser.error("bitbully needs a file")

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{load_network, neurons, pool, threads};
+use super::{load_weights, neurons, pool, threads};
 use crate::cli::Failure;
 use crate::cli::console::{remark, say};
 use crate::cli::matches::stop_on_signal;
@@ -79,7 +79,7 @@ impl LearnArgs {
             Event::Judged(row) if self.json => bar.suspend(|| say(serde_json::json!(row))),
             Event::Judged(row) => bar.suspend(|| say(describe(row))),
         };
-        let (start, stop) = (load_network::<G>(self.eval_file.as_deref())?, stop_on_signal()?);
+        let (start, stop) = (load_weights::<G>(self.eval_file.as_deref())?, stop_on_signal()?);
         let plan = Plan {
             game,
             recipe: Recipe {

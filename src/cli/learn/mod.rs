@@ -17,7 +17,7 @@ use train::TrainArgs;
 
 use super::{Failure, about_file, threads};
 use crate::engine::{GameId, Learnable};
-use crate::network::{BLOCK, Network, Shape};
+use crate::network::{BLOCK, Network, Shape, Weights};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -61,7 +61,7 @@ struct Effort {
 }
 
 /// Threads that last for a whole training run.
-fn pool(threads: usize) -> Result<ThreadPool, Failure> {
+pub fn pool(threads: usize) -> Result<ThreadPool, Failure> {
     Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
 }
 
@@ -75,6 +75,6 @@ fn share(some: u64, games: u64) -> String {
     format!("{some} of {games} games ({:.2} %)", 100.0 * some as f64 / games.max(1) as f64)
 }
 
-fn load_network<G: Learnable>(path: Option<&Path>) -> Result<Option<Network>, Failure> {
-    path.map(|path| Network::load(path, Shape::of::<G>()).map_err(about_file(path))).transpose()
+fn load_weights<G: Learnable>(path: Option<&Path>) -> Result<Option<Weights>, Failure> {
+    path.map(|path| Weights::load(path, Shape::of::<G>()).map_err(about_file(path))).transpose()
 }

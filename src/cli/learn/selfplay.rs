@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::{Args, value_parser};
 
-use super::{Effort, load_network, share};
+use super::{Effort, load_weights, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
 use crate::engine::Learnable;
 use crate::learn::selfplay::{DEFAULT_HASH, Output, SelfPlay};
@@ -37,7 +36,7 @@ pub struct SelfPlayArgs {
 impl SelfPlayArgs {
     pub fn run<G: Learnable>(self) -> Result<(), Failure> {
         let seed = self.effort.seed;
-        let evaluator = G::Evaluator::create(load_network::<G>(self.eval_file.as_deref())?.map(Arc::new));
+        let evaluator = G::Evaluator::create(load_weights::<G>(self.eval_file.as_deref())?);
         let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
         console::make_way_for(&path);
         let mut output = Output::open::<G>(&path).map_err(about_file(&path))?;

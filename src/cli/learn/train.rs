@@ -8,12 +8,14 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 
-use super::{Effort, load_network, neurons, pool, share};
+use super::{Effort, load_weights, neurons, pool, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
 use crate::engine::Learnable;
 use crate::learn::data::{self, Census, Dataset, Labelling};
+use crate::learn::patterns::Fitter;
 use crate::learn::trainer::{Decay, Schedule, Trainer};
-use crate::network::{BLOCK, Network, Shape};
+use crate::network::patterns::PatternTables;
+use crate::network::{BLOCK, Network, Shape, Weights};
 use crate::runtime::output;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
@@ -35,9 +37,12 @@ pub struct TrainArgs {
     /// Network file to write [default: GAME.net]
     #[arg(long, short)]
     output: Option<PathBuf>,
-    /// Network to start from, instead of random weights
+    /// Network or pattern tables to start from, instead of random weights
     #[arg(long)]
     from: Option<PathBuf>,
+    /// Fit pattern tables, not a network (Othello) [default: as --from is]
+    #[arg(long)]
+    patterns: bool,
     /// Width of the hidden layer; a narrower --from is widened [default: its width, or 64]
     #[arg(long, value_parser = neurons)]
     neurons: Option<usize>,
@@ -77,15 +82,20 @@ pub struct TrainArgs {
 fn check_output<G: Learnable>(path: &Path) -> Result<(), Failure> {
     if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
         let refuse = |cause| about_file(path)(format!("will not overwrite this file: {cause}"));
-        Network::load(path, Shape::of::<G>()).map_err(refuse)?;
+        Weights::load(path, Shape::of::<G>()).map_err(refuse)?;
     }
     output::check(path).map_err(about_file(path))
 }
 
+fn report_epoch(epoch: u64, loss: f64, held_out: Option<[f64; 2]>) {
+    let describe = |[target, result]: [f64; 2]| format!("{target:.6} ({result:.6} on results alone)");
+    console::say(format!("epoch {epoch}: loss {loss:.6}, held-out loss {}", held_out.map_or("none".into(), describe)));
+}
+
 impl TrainArgs {
-    fn read<G: Learnable>(&self) -> Result<Dataset, Failure> {
+    fn read<G: Learnable>(&self, for_patterns: bool) -> Result<Dataset, Failure> {
         let (look_ahead, max_lead) = (self.look_ahead.into(), self.max_lead.map(i32::from));
-        let labelling = Labelling { look_ahead, result_weight: self.result_weight, max_lead };
+        let labelling = Labelling { look_ahead, result_weight: self.result_weight, max_lead, for_patterns };
         let mut data = Dataset::new::<G>(labelling, (self.memory as usize).saturating_mul(1 << 20));
         for file in &self.files {
             if let Some(damage) = data.add(file, u64::MAX).map_err(about_file(file))? {
@@ -131,16 +141,51 @@ impl TrainArgs {
         {
             return Err("--checkpoint needs an ordinary file of its own".into());
         }
-        let start = load_network::<G>(self.from.as_deref())?;
-        let least = start.as_ref().map_or(BLOCK, |start| start.blocks * BLOCK);
+        let decay = Decay { to_zero: self.weight_decay, to_start: self.anchor };
+        let schedule = Schedule { epochs: self.epochs, rate: self.rate, decay, seed: self.effort.seed };
+        let bytes = match load_weights::<G>(self.from.as_deref())? {
+            Some(Weights::Network(_)) if self.patterns => return Err("--patterns cannot start from a network".into()),
+            Some(Weights::Network(start)) => self.fit_network::<G>(schedule, Some(&start))?.to_bytes(),
+            Some(Weights::Patterns(start)) => self.fit_patterns::<G>(schedule, Some(&start))?.to_bytes(),
+            None if self.patterns => self.fit_patterns::<G>(schedule, None)?.to_bytes(),
+            None => self.fit_network::<G>(schedule, None)?.to_bytes(),
+        };
+        output::write(&path, &bytes).map_err(about_file(&path))?;
+        console::say(format!("wrote {}", path.display()));
+        self.checkpoint.iter().try_for_each(|path| std::fs::remove_file(path).map_err(about_file(path)))
+    }
+
+    fn fit_patterns<G: Learnable>(
+        &self,
+        schedule: Schedule,
+        start: Option<&PatternTables>,
+    ) -> Result<PatternTables, Failure> {
+        if self.neurons.is_some() || self.checkpoint.is_some() || self.anchor > 0.0 {
+            return Err("--neurons, --anchor and --checkpoint are for networks, not for pattern tables".into());
+        }
+        let mut fitter = Fitter::<G>::new(schedule, start).ok_or(format!("{} has no pattern tables", G::NAME))?;
+        let data = self.read::<G>(true)?;
+        let positions = u64::from(self.epochs) * data.census.positions as u64;
+        let bar = progress_bar(positions, "positions");
+        while let Some(epoch) = fitter.next_epoch() {
+            let ControlFlow::Continue(loss) = fitter.epoch(&data, |fraction| {
+                bar.set_position((fraction * positions as f64) as u64);
+                ControlFlow::<Infallible>::Continue(())
+            })?;
+            bar.suspend(|| report_epoch(epoch.into(), loss, fitter.held_out_losses(&data)));
+        }
+        bar.finish_and_clear();
+        Ok(fitter.tables(&data)?)
+    }
+
+    fn fit_network<G: Learnable>(&self, schedule: Schedule, start: Option<&Network>) -> Result<Network, Failure> {
+        let least = start.map_or(BLOCK, |start| start.blocks * BLOCK);
         let neurons = self.neurons.unwrap_or(least);
         if neurons < least {
             return Err(format!("--from has {least} neurons, and a network cannot be narrowed to {neurons}").into());
         }
-        let data = self.read::<G>()?;
-        let decay = Decay { to_zero: self.weight_decay, to_start: self.anchor };
-        let schedule = Schedule { epochs: self.epochs, rate: self.rate, decay, seed: self.effort.seed };
-        let mut trainer = Trainer::<G>::new(&data, schedule, start.as_ref(), neurons);
+        let data = self.read::<G>(false)?;
+        let mut trainer = Trainer::<G>::new(&data, schedule, start, neurons);
         self.resume(&mut trainer)?;
 
         let positions = u64::from(self.epochs) * data.census.positions as u64;
@@ -159,14 +204,10 @@ impl TrainArgs {
                 ControlFlow::<Infallible>::Continue(())
             })?;
             save(&mut trainer);
-            let describe = |[target, result]: [f64; 2]| format!("{target:.6} ({result:.6} on results alone)");
-            let held_out = trainer.held_out_losses(&data).map_or("none".into(), describe);
-            bar.suspend(|| console::say(format!("epoch {epoch}: loss {loss:.6}, held-out loss {held_out}")));
+            bar.suspend(|| report_epoch(epoch, loss, trainer.held_out_losses(&data)));
         }
         bar.finish_and_clear();
-        output::write(&path, &trainer.network(&data)?.to_bytes()).map_err(about_file(&path))?;
-        console::say(format!("wrote {}", path.display()));
-        self.checkpoint.iter().try_for_each(|path| std::fs::remove_file(path).map_err(about_file(path)))
+        Ok(trainer.network(&data)?)
     }
 
     pub fn run<G: Learnable>(self) -> Result<(), Failure> {

@@ -35,7 +35,7 @@ pub struct TwoPlayer<G: Playable> {
 }
 
 fn evaluator<G: Playable>(options: &Options) -> G::Evaluator {
-    G::Evaluator::create(options.network.clone().filter(|network| Some(network.shape) == G::Evaluator::SHAPE))
+    G::Evaluator::create(options.weights.clone().filter(|weights| Some(weights.shape()) == G::Evaluator::SHAPE))
 }
 
 impl<G: Playable> TwoPlayer<G> {
@@ -89,13 +89,14 @@ impl<G: Playable> TwoPlayer<G> {
             moves.retain(is_wanted);
         }
         let Limits { depth, mate, solve, .. } = *limits;
+        let uses_book = options.uses_book && limits.moves.is_empty();
         Request {
             root: self.position.clone(),
             path: self.path.clone(),
             moves,
             bans,
             evaluator: self.evaluator.clone(),
-            goal: Goal { depth, mate, solve, time: target, lines: options.lines, ..Goal::default() },
+            goal: Goal { depth, mate, solve, time: target, lines: options.lines, uses_book, ..Goal::default() },
             options: options.clone(),
             fault: named.into_iter().find_map(Result::err).map(|error| format!("searchmoves: {error}")),
         }

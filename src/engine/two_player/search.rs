@@ -62,8 +62,9 @@ impl<G: Playable> Request<G> {
         };
         let Self { root, path, moves, bans, evaluator, goal, options, .. } = self;
         // A tablebase knows no mates, and proves nothing that the rules of repetition could undo.
-        let tablebase = options.equipment.get::<Box<dyn Tablebase<G>>>().filter(|_| goal.mate.is_none() && !goal.solve);
-        let tablebase = tablebase.as_deref().map(Box::as_ref);
+        let loaded = options.equipment.get::<Box<dyn Tablebase<G>>>();
+        let tablebase = loaded.as_deref().map(Box::as_ref).or(G::TABLEBASE);
+        let tablebase = tablebase.filter(|_| goal.mate.is_none() && !goal.solve);
         let (goal, seed, report) = (*goal, options.seed, &report);
         let task = Task { root, path, moves, bans, evaluator, tablebase, goal, seed, control, pool, report };
         let ranked = job::guarded(emit, || playing_on::root_moves(&task)).flatten();
@@ -116,7 +117,7 @@ impl<G: Playable> Request<G> {
             let outcome = if score.is_estimate() && !G::ENDS_IN_MARGIN { Outcome::Draw } else { score.outcome::<G>() };
             return Some(outcome.choose([[0, 0, 1000], [0, 1000, 0], [1000, 0, 0]]));
         }
-        let odds = self.evaluator.network()?.odds;
+        let odds = self.evaluator.weights()?.odds();
         let [win, loss] = [score, -score].map(|score| (1000.0 * odds.of_winning(score.0 as f32)) as u32);
         Some([win, 1000u32.saturating_sub(win + loss), loss])
     }

@@ -145,6 +145,8 @@ impl MoveOrder for Chess {
 impl Selectivity for Chess {
     const TUNING: Tuning = Tuning {
         aspiration: 14,
+        quiescence: true,
+        probes_leaves: false,
         reductions: true,
         extends_forced: true,
         static_cutoff: Some(70),

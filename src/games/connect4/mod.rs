@@ -1,5 +1,6 @@
 //! Connect Four, on any board that fits a word.
 
+mod book;
 mod geometry;
 mod notation;
 mod presentation;

@@ -1,10 +1,10 @@
 //! What the depth-limited searches need to know about Connect Four.
 
 use super::geometry::{Geometry, specialised};
-use super::{ConnectFour, Drop, solver};
+use super::{ConnectFour, Drop, book, solver};
 use crate::model::{
-    Equipped, Evaluator, Heuristic, MoveOrder, Quiescence, Scale, Score, Selectivity, Stateless, Tuning, Window,
-    use_defaults,
+    Equipped, Evaluator, Heuristic, MoveOrder, Outcome, Quiescence, Scale, Score, Selectivity, Stateless, Tuning,
+    Window, use_defaults,
 };
 use crate::network::Evaluated;
 use crate::runtime::cpu;
@@ -63,9 +63,18 @@ impl Selectivity for ConnectFour {
 }
 
 impl Solver for ConnectFour {
+    fn has_book(&self) -> bool {
+        self.geometry == Geometry::STANDARD
+    }
+
+    fn look_up(&self) -> Option<(Outcome, Drop)> {
+        book::BUILT_IN.look_up(self)
+    }
+
     fn endgame(&self) -> Option<Endgame> {
         let empties = self.empties();
-        Some(Endgame { plies: empties as usize, nodes: (0.72 * f64::from(empties) - 4.0).exp2() })
+        let nodes = (0.72 * f64::from(empties) - 4.0).exp2();
+        Some(Endgame { plies: empties as usize, nodes, rungs: 0, first_nodes: nodes })
     }
 
     fn probe<E: Evaluator<Self>>(&self, beta: Score, tools: Tools<E>) -> Result<Probed<Self>, Unproven> {

@@ -11,6 +11,7 @@ mod position;
 mod presentation;
 mod record;
 mod suite;
+mod tables;
 mod tactics;
 #[cfg(test)]
 mod tests;

@@ -80,7 +80,7 @@ impl Draughts {
     /// The plies that the rules allow this material, if it is a lone king against a few pieces
     /// with a king among them.
     #[inline(always)]
-    fn ending_plies(&self) -> Option<u8> {
+    pub(super) fn ending_plies(&self) -> Option<u8> {
         let [white, black] = self.sides;
         if white & self.kings == 0 || black & self.kings == 0 || has_several(white) && has_several(black) {
             return None;

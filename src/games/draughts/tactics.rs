@@ -4,8 +4,10 @@ use super::Draughts;
 use super::board::CELLS;
 use super::moves::DraughtsMove;
 use super::position::KING_PLIES;
+use super::tables::BuiltIn;
 use crate::model::{
-    Appraised, Equipped, Game, MoveOrder, Quiescence, Scale, Score, Selectivity, Tuning, VICTIMS, mix, use_defaults,
+    Appraised, Equipped, Game, MoveOrder, Quiescence, Scale, Score, Selectivity, Tablebase, Tuning, VICTIMS, mix,
+    use_defaults,
 };
 use crate::solver::Solver;
 
@@ -61,8 +63,14 @@ impl MoveOrder for Draughts {
 impl Selectivity for Draughts {
     /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
     /// Combinations open with quiet sacrifices, so being behind is no reason to skip quiet moves.
-    const TUNING: Tuning =
-        Tuning { aspiration: 10, reductions: true, static_cutoff: Some(30), singular: Some(20), ..Tuning::SOUND };
+    const TUNING: Tuning = Tuning {
+        aspiration: 10,
+        probes_leaves: true,
+        reductions: true,
+        static_cutoff: Some(30),
+        singular: Some(20),
+        ..Tuning::SOUND
+    };
 
     #[inline]
     fn structures(&self) -> Option<[u64; 3]> {
@@ -91,4 +99,8 @@ impl Scale for Draughts {
     }
 }
 
-use_defaults!(Draughts: Solver, Appraised, Equipped);
+impl Solver for Draughts {
+    const TABLEBASE: Option<&'static dyn Tablebase<Self>> = Some(&BuiltIn);
+}
+
+use_defaults!(Draughts: Appraised, Equipped);

@@ -3,10 +3,10 @@
 //! Mobility decides most of the game, and a single layer could not work it out from the discs.
 
 use super::kernels::{Kernels, with_kernels};
-use super::{Board, DISC, Othello, Placement};
+use super::{Board, DISC, Othello, Placement, patterns};
 use crate::games::bits::Bits;
+use crate::model::patterns::Patterns;
 use crate::model::{Changes, Features, Player};
-use crate::network::{Accumulators, Embedded, Evaluated};
 
 impl Features for Othello {
     /// A plane each for own discs, the opponent's, own moves and the opponent's.
@@ -15,6 +15,7 @@ impl Features for Othello {
     const SCALE: i32 = 24 * DISC;
     const IMAGES: usize = 8;
     const OPENING_PLIES: usize = 10;
+    const PATTERNS: Option<Patterns<Self>> = Some(patterns::PATTERNS);
 
     fn image(input: u16, image: usize) -> u16 {
         input / 64 * 64 + Board { own: 1 << (input % 64), other: 0 }.image(image).own.trailing_zeros() as u16
@@ -51,12 +52,4 @@ impl Features for Othello {
     fn bucket(&self) -> usize {
         (self.empties() as usize / 4).min(Self::BUCKETS - 1)
     }
-}
-
-impl Embedded for Othello {
-    const NETWORK: &'static [u8] = include_bytes!(env!("OTHELLO_NETWORK"));
-}
-
-impl Evaluated for Othello {
-    type Evaluator = Accumulators<Self>;
 }

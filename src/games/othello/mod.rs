@@ -1,12 +1,15 @@
 //! Othello.
 
+mod evaluation;
 mod features;
 mod games;
 mod kernels;
 mod notation;
+mod patterns;
 mod presentation;
 mod record;
 mod solver;
+mod spread;
 mod suite;
 mod tactics;
 #[cfg(test)]

@@ -1,8 +1,13 @@
 //! What the tournament search needs to know about Othello.
 
-use super::{DISC, Othello, Placement, solver};
-use crate::model::{Equipped, Evaluator, MoveOrder, Quiescence, Scale, Score, Selectivity, Tuning, use_defaults};
+use super::{DISC, Othello, Placement, solver, spread};
+use crate::model::{
+    Depth, Equipped, Evaluator, MoveOrder, Quiescence, Scale, Score, Selectivity, Tuning, use_defaults,
+};
 use crate::solver::{Endgame, Probed, Solver, Tools, Unproven};
+
+/// The logarithm of the first rung's nodes, less the part that grows with the empty squares.
+const FIRST_RUNG_COST: f64 = 5.0;
 
 /// A square's standing worth: corners are safe for ever,
 /// and their neighbours give them away.
@@ -22,13 +27,21 @@ impl MoveOrder for Othello {
 
 impl Selectivity for Othello {
     const TUNING: Tuning =
-        Tuning { aspiration: DISC, reductions: true, probable_cutoff: Some(4 * DISC), ..Tuning::SOUND };
+        Tuning { aspiration: DISC, quiescence: false, reductions: true, probable_cutoff: Some(130), ..Tuning::SOUND };
+
+    #[inline]
+    fn spread(&self, shallow: Depth, deep: Depth) -> i32 {
+        spread::between(self.empties(), shallow, deep)
+    }
 }
 
 impl Solver for Othello {
     fn endgame(&self) -> Option<Endgame> {
         let empties = self.empties();
-        Some(Endgame { plies: empties as usize, nodes: (1.1 * f64::from(empties)).exp2() })
+        let nodes = (1.1 * f64::from(empties)).exp2();
+        let rungs = solver::rungs(empties);
+        let first_nodes = if rungs == 0 { nodes } else { (0.6 * f64::from(empties) + FIRST_RUNG_COST).exp2() };
+        Some(Endgame { plies: empties as usize, nodes, rungs, first_nodes })
     }
 
     fn probe<E: Evaluator<Self>>(&self, beta: Score, tools: Tools<E>) -> Result<Probed<Self>, Unproven> {

@@ -9,7 +9,7 @@ use thiserror::Error;
 
 use super::state::{Generation, State};
 use crate::learn::selfplay::file;
-use crate::network::{Network, Shape};
+use crate::network::{Shape, Weights};
 use crate::runtime::output;
 
 pub const BEST: &str = "best.net";
@@ -78,8 +78,8 @@ impl Folder {
         if self.has(name) { fs::remove_file(self.file(name)).map_err(self.about(name)) } else { Ok(()) }
     }
 
-    pub fn network(&self, name: &str) -> Result<Network, FolderError> {
-        Network::load(&self.file(name), self.shape).map_err(self.about(name))
+    pub fn network(&self, name: &str) -> Result<Weights, FolderError> {
+        Weights::load(&self.file(name), self.shape).map_err(self.about(name))
     }
 
     pub fn state(&self) -> Result<Option<State>, FolderError> {

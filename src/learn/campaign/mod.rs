@@ -9,19 +9,20 @@ mod state;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
 use super::data::{self, Dataset, Labelling};
+use super::patterns::Fitter;
 use super::selfplay::{self, Output, SelfPlay, file};
 use super::trainer::{self, Decay, Schedule, Trainer};
 use crate::arena::{Totals, Verdict};
 use crate::engine::{GameId, Learnable};
 use crate::model::Random;
-use crate::network::{BLOCK, Network, Shape, Source};
+use crate::network::patterns::PatternTables;
+use crate::network::{Network, Shape, Source, Weights};
 use folder::{BEST, CHECKPOINT, Folder, START};
 pub use state::Generation;
 use state::{Gate, Stage, State};
@@ -34,6 +35,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 const BYTES_A_POSITION: u64 = 4;
 /// With few games, a stronger pull would leave nothing learned.
 const STRONGEST_ANCHOR: f32 = 2.0;
+const PATTERN_RATE: f32 = 0.004;
 
 pub struct Recipe {
     /// Of self-play, for each move.
@@ -58,7 +60,7 @@ impl Recipe {
         positions: 8_000_000,
         neurons: None,
         anchor: 10e6,
-        labelling: Labelling { look_ahead: 4.0, result_weight: 0.0, max_lead: None },
+        labelling: Labelling { look_ahead: 4.0, result_weight: 0.0, max_lead: None, for_patterns: false },
         schedule: Schedule { epochs: 4, rate: 0.001, decay: Decay { to_zero: 0.0, to_start: 0.0 }, seed: 0 },
     };
 }
@@ -93,7 +95,7 @@ impl<'a> Campaign<'a> {
     pub fn open<G: Learnable>(
         path: &Path,
         plan: Plan<'a>,
-        start: Option<Network>,
+        start: Option<Weights>,
         seed: Option<u64>,
     ) -> Result<Self, Failure> {
         let folder = Folder::open(path, Shape::of::<G>())?;
@@ -102,7 +104,11 @@ impl<'a> Campaign<'a> {
         let first = match (known, start.clone()) {
             (Some(name), _) => folder.network(name)?,
             (None, Some(start)) => start,
-            (None, None) => G::Evaluator::create(None).network().cloned().unwrap_or_else(trainer::blank::<G>),
+            (None, None) => {
+                // `neurons` asks for a network, even where pattern tables are embedded.
+                let suits = |weights: &Weights| plan.recipe.neurons.is_none() || weights.network().is_some();
+                G::Evaluator::create(None).weights().filter(suits).unwrap_or_else(|| trainer::blank::<G>().into())
+            }
         };
         for name in [BEST, START].into_iter().filter(|name| !folder.has(name)) {
             folder.write(name, &first.to_bytes())?;
@@ -113,10 +119,11 @@ impl<'a> Campaign<'a> {
         {
             (plan.report)(Event::Warning("the folder is not new, so it keeps its own networks and seed".into()));
         }
-        if let Some(neurons) = plan.recipe.neurons.filter(|&neurons| neurons < origin.blocks * BLOCK) {
-            return Err(
-                format!("{START} has {} neurons, and cannot be narrowed to {neurons}", origin.blocks * BLOCK).into()
-            );
+        if plan.recipe.neurons.is_some() && origin.network().is_none() {
+            return Err(format!("{START} holds pattern tables, which have no neurons").into());
+        }
+        if let Some(neurons) = plan.recipe.neurons.filter(|&neurons| neurons < origin.neurons()) {
+            return Err(format!("{START} has {} neurons, and cannot be narrowed to {neurons}", origin.neurons()).into());
         }
         if state.is_none() {
             folder.set_log_aside()?;
@@ -178,7 +185,7 @@ impl<'a> Campaign<'a> {
         let name = format!("{}-{}-{}.games", G::NAME, self.state.seed, self.state.generation());
         let mut output = Output::open::<G>(&self.folder.file(&name)).map_err(self.folder.about(&name))?;
         let Recipe { nodes, hash, positions, labelling: Labelling { max_lead, .. }, .. } = self.plan.recipe;
-        let evaluator = G::Evaluator::create(Some(Arc::new(self.folder.network(BEST)?)));
+        let evaluator = G::Evaluator::create(Some(self.folder.network(BEST)?));
         let selfplay = SelfPlay { evaluator, seed: self.seed(), nodes, max_lead, hash, threads: self.plan.threads };
         while !self.is_over() {
             let files = self.folder.games()?;
@@ -209,7 +216,9 @@ impl<'a> Campaign<'a> {
     /// Always from the folder's first network, on all its games: going on from the best one would
     /// learn the oldest games by heart.
     fn train<G: Learnable>(&mut self, files: &[(String, u64)]) -> Result<(), Failure> {
-        let mut data = Dataset::new::<G>(self.plan.recipe.labelling, data::DEFAULT_MEBIBYTES << 20);
+        let (start, best) = (self.folder.network(START)?, self.folder.network(BEST)?);
+        let labelling = Labelling { for_patterns: start.network().is_none(), ..self.plan.recipe.labelling };
+        let mut data = Dataset::new::<G>(labelling, data::DEFAULT_MEBIBYTES << 20);
         for (name, length) in files {
             let path = self.folder.file(name);
             if let Some(cause) = data.add(&path, *length).unwrap_or_else(|cause| Some(format!("skipped: {cause}"))) {
@@ -223,12 +232,53 @@ impl<'a> Campaign<'a> {
             self.state.stage = Stage::Playing;
             return Ok(());
         }
-        let (start, best) = (self.folder.network(START)?, self.folder.network(BEST)?);
-        let neurons = self.plan.recipe.neurons.unwrap_or(start.blocks * BLOCK);
+        let neurons = self.plan.recipe.neurons.unwrap_or(start.neurons());
+        let candidate = match &start {
+            Weights::Network(start) => self.fit_network::<G>(&data, start, neurons)?.map(Weights::from),
+            Weights::Patterns(start) => self.fit_patterns::<G>(&data, start)?.map(Weights::from),
+        };
+        let Some(candidate) = candidate else { return Ok(()) };
+        self.folder.write(&self.candidate(), &candidate.to_bytes())?;
+        let networks = [&self.candidate(), BEST].map(|name| self.folder.file(name));
+        let is_as_wide = neurons == best.neurons();
+        let nodes = if is_as_wide { gate::NODES } else { gate::nodes_in_equal_time(self.plan.game, &networks)? };
+        let positions = data.census.positions as u64;
+        self.state.stage = Stage::Gating(Gate { positions, neurons, nodes, totals: Totals::default() });
+        self.save()?;
+        Ok(self.folder.remove(CHECKPOINT)?)
+    }
+
+    /// None if it was broken off. It is quick, and so starts again from nothing.
+    fn fit_patterns<G: Learnable>(
+        &self,
+        data: &Dataset,
+        start: &PatternTables,
+    ) -> Result<Option<PatternTables>, Failure> {
+        let schedule = Schedule { seed: self.seed(), rate: PATTERN_RATE, ..self.plan.recipe.schedule };
+        let mut fitter = Fitter::<G>::new(schedule, Some(start)).ok_or("the game has no pattern tables")?;
+        while fitter.next_epoch().is_some() {
+            let pause = |fraction| {
+                self.progress("training", fraction);
+                if self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            if fitter.epoch(data, pause)?.is_break() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(fitter.tables(data)?))
+    }
+
+    /// None if it was broken off.
+    fn fit_network<G: Learnable>(
+        &mut self,
+        data: &Dataset,
+        start: &Network,
+        neurons: usize,
+    ) -> Result<Option<Network>, Failure> {
         let Recipe { anchor, schedule, .. } = self.plan.recipe;
         let decay = Decay { to_start: (anchor / data.census.positions as f32).min(STRONGEST_ANCHOR), ..schedule.decay };
         let schedule = Schedule { seed: self.seed(), decay, ..schedule };
-        let mut trainer = Trainer::<G>::new(&data, schedule, Some(&start), neurons);
+        let mut trainer = Trainer::<G>::new(data, schedule, Some(start), neurons);
         if let Some(Err(_)) = self.folder.read(CHECKPOINT)?.map(|bytes| trainer.restore(&bytes)) {
             (self.plan.report)(Event::Warning("the checkpoint no longer fits, so training starts again".into()));
         }
@@ -242,18 +292,11 @@ impl<'a> Campaign<'a> {
                 let saved = saved.and_then(|()| self.save());
                 if saved.is_err() || self.is_over() { ControlFlow::Break(saved) } else { ControlFlow::Continue(()) }
             };
-            if let ControlFlow::Break(saved) = trainer.epoch(&data, pause)? {
-                return saved;
+            if let ControlFlow::Break(saved) = trainer.epoch(data, pause)? {
+                return saved.map(|()| None);
             }
         }
-        self.folder.write(&self.candidate(), &trainer.network(&data)?.to_bytes())?;
-        let networks = [&self.candidate(), BEST].map(|name| self.folder.file(name));
-        let is_as_wide = neurons == best.blocks * BLOCK;
-        let nodes = if is_as_wide { gate::NODES } else { gate::nodes_in_equal_time(self.plan.game, &networks)? };
-        let positions = data.census.positions as u64;
-        self.state.stage = Stage::Gating(Gate { positions, neurons, nodes, totals: Totals::default() });
-        self.save()?;
-        Ok(self.folder.remove(CHECKPOINT)?)
+        Ok(Some(trainer.network(data)?))
     }
 
     fn judge(&mut self, mut gate: Gate) -> Result<(), Failure> {

@@ -31,6 +31,8 @@ pub struct Labelling {
     pub result_weight: f32,
     /// A game whose opening scores beyond this for either side is left out.
     pub max_lead: Option<i32>,
+    /// The positions are for pattern tables, not for a network.
+    pub for_patterns: bool,
 }
 
 /// What a chunk of a file holds.
@@ -94,7 +96,11 @@ impl Labelling {
             if !position.is_forced() && !position.is_noisy(mv) && !score.is_decisive() {
                 let (result, sign) = results[position.mover().index()];
                 let target = blended + self.result_weight * (result - blended);
-                recorder.add(&position, Label::new(&position, target, result, sign));
+                let label = Label::new(&position, target, result, sign);
+                match G::PATTERNS.filter(|_| self.for_patterns) {
+                    Some(patterns) => recorder.add_alone(label, (patterns.sides)(&position)),
+                    None => recorder.add(&position, label),
+                }
             }
             recorder.play(&mut position, mv);
         }

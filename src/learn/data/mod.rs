@@ -157,7 +157,7 @@ impl Dataset {
 
     /// Tells this data, so labelled and so divided, from any other.
     pub fn fingerprint(&self) -> u64 {
-        let Labelling { look_ahead, result_weight, max_lead } = self.labelling;
+        let Labelling { look_ahead, result_weight, max_lead, .. } = self.labelling;
         let settings = [look_ahead.to_bits(), result_weight.to_bits(), max_lead.unwrap_or(-1) as u32];
         let words = settings.into_iter().chain(self.chunks.iter().map(|chunk| chunk.checksum));
         words.fold(self.memory as u64, |hash, word| mix(hash ^ u64::from(word)))

@@ -2,11 +2,12 @@
 //!
 //! A run is a few positions that follow one another in a game. The first lists its inputs, and each
 //! later one only what has changed. That is a fraction of the work and of the memory, and a batch
-//! still mixes hundreds of games.
+//! still mixes hundreds of games. For pattern tables, each position is a run of its own.
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
+use crate::model::patterns::Sides;
 use crate::model::{Features, Player};
 
 /// The most positions in a run.
@@ -76,6 +77,13 @@ pub struct Step<'a> {
 pub struct Run<'a>(pub &'a [u16]);
 
 impl<'a> Run<'a> {
+    /// What [`Tape::add_alone`] was given.
+    #[inline(always)]
+    pub fn alone(self) -> (Label, Sides) {
+        let (label, sides) = bytemuck::cast_slice(self.0).split_at(size_of::<Label>());
+        (bytemuck::pod_read_unaligned(label), bytemuck::pod_read_unaligned(sides))
+    }
+
     #[inline(always)]
     pub fn unpack(self, image: u8, steps: &mut Vec<Step<'a>>) {
         let mut words = self.0;
@@ -108,6 +116,13 @@ impl Tape {
     /// Its memory, with the list in which its runs are shuffled.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.words[..]) + self.starts.len() * (size_of::<u32>() + size_of::<Run>())
+    }
+
+    pub fn add_alone(&mut self, label: Label, sides: Sides) {
+        self.starts.push(self.words.len() as u32);
+        self.words.extend_from_slice(bytemuck::must_cast_slice(&[label]));
+        self.words.extend_from_slice(bytemuck::must_cast_slice(&sides));
+        self.positions += 1;
     }
 
     pub fn append(&mut self, other: &Self) {
@@ -162,6 +177,10 @@ impl<'a> Recorder<'a> {
         }
         self.tape.positions += 1;
         self.room -= 1;
+    }
+
+    pub fn add_alone(&mut self, label: Label, sides: Sides) {
+        self.tape.add_alone(label, sides);
     }
 
     #[inline(always)]

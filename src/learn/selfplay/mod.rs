@@ -11,9 +11,10 @@ use std::thread;
 
 use parking_lot::Mutex;
 
-use crate::model::{Evaluator, Features, Move, Notation, Path, Player, Random, Selectivity};
+use crate::model::{Evaluator, Features, Move, Notation, Outcome, Path, Player, Random, Selectivity};
 use crate::runtime::{Control, ThreadPool};
-use crate::search::{Goal, Line, Task, tournament};
+use crate::search::{Goal, Line, Task, solve, tournament};
+use crate::solver::Solver;
 use crate::table::Store;
 use adjudication::Adjudicator;
 use file::{FileError, ScoredGame, Writer};
@@ -22,6 +23,9 @@ use file::{FileError, ScoredGame, Writer};
 pub const DEFAULT_HASH: usize = 1;
 /// A search is cut off at this many times its allowance of nodes.
 const NODE_OVERRUN: u64 = 20;
+/// An ending is solved once that costs at most this many moves' allowances. The solver's nodes are
+/// cheap, its estimate is generous, and one proof labels all the rest of the game.
+const SOLVING_ALLOWANCES: f64 = 600.0;
 /// Openings that one game may turn down. The next is played whatever it is, so that a small game
 /// or a strict filter cannot stall the run.
 const MOST_REDRAWS: u64 = 200;
@@ -90,21 +94,26 @@ impl<E> SelfPlay<E> {
         played: impl FnMut(&Output) -> ControlFlow<()> + Send,
     ) -> io::Result<()>
     where
-        G: Features + Selectivity + Notation,
+        G: Features + Selectivity + Solver + Notation,
         E: Evaluator<G>,
     {
         let (next, end) = (AtomicU64::new(output.games), AtomicU64::new(output.games.saturating_add(games)));
         let (output, played) = (Mutex::new(output), Mutex::new(played));
-        let work = || loop {
-            let number = next.fetch_add(1, Relaxed);
-            if number >= end.load(Relaxed) {
-                return Ok(());
-            }
-            let game = self.play::<G>(&mut Random::stream(self.seed, number), &output)?;
-            let mut output = output.lock();
-            output.add(&game)?;
-            if played.lock()(&output).is_break() {
-                end.store(0, Relaxed);
+        let work = || {
+            // Fresh memory for each game would cost as much as a quick game does.
+            let mut store = Store::new(self.hash);
+            loop {
+                let number = next.fetch_add(1, Relaxed);
+                if number >= end.load(Relaxed) {
+                    return Ok(());
+                }
+                store.clear();
+                let game = self.play::<G>(&mut Random::stream(self.seed, number), &output, &mut store)?;
+                let mut output = output.lock();
+                output.add(&game)?;
+                if played.lock()(&output).is_break() {
+                    end.store(0, Relaxed);
+                }
             }
         };
         thread::scope(|scope| {
@@ -116,16 +125,15 @@ impl<E> SelfPlay<E> {
         })
     }
 
-    fn play<G>(&self, random: &mut Random, output: &Mutex<&mut Output>) -> io::Result<ScoredGame>
+    fn play<G>(&self, random: &mut Random, output: &Mutex<&mut Output>, store: &mut Store) -> io::Result<ScoredGame>
     where
-        G: Features + Selectivity + Notation,
+        G: Features + Selectivity + Solver + Notation,
         E: Evaluator<G>,
     {
-        let mut store = Store::new(self.hash);
         let mut redraws = 0;
         let (mut position, mut path, opening, mut line) = loop {
             let (position, path, opening) = random_opening::<G>(random);
-            let line = self.think(&position, &path, &mut store)?;
+            let line = self.think(&position, &path, store)?;
             let is_last = redraws == MOST_REDRAWS;
             let is_level = self.max_lead.is_none_or(|most| line.score.0.abs() <= most);
             let is_new = (is_level || is_last) && output.lock().claim(position.key(), is_last);
@@ -143,15 +151,21 @@ impl<E> SelfPlay<E> {
                 break outcome;
             }
             path.advance(&mut position, line.moves[0]);
-            if let Some(outcome) = path.outcome(&position) {
+            let tabled =
+                || Some([Outcome::Loss, Outcome::Draw, Outcome::Win][(G::TABLEBASE?.result(&position)? + 1) as usize]);
+            if let Some(outcome) = path.outcome(&position).or_else(tabled) {
                 break if position.mover() == Player::First { outcome } else { -outcome };
             }
-            line = self.think(&position, &path, &mut store)?;
+            line = if line.is_proven && line.moves.len() > 1 {
+                Line::proven(line.depth, (-line.score).seen_from_node(1), line.moves.split_off(1))
+            } else {
+                self.think(&position, &path, store)?
+            };
         };
         Ok(ScoredGame { outcome, opening, moves })
     }
 
-    fn think<G: Selectivity>(&self, root: &G, path: &Path, store: &mut Store) -> io::Result<Line<G::Move>>
+    fn think<G: Selectivity + Solver>(&self, root: &G, path: &Path, store: &mut Store) -> io::Result<Line<G::Move>>
     where
         E: Evaluator<G>,
     {
@@ -161,14 +175,19 @@ impl<E> SelfPlay<E> {
             path,
             moves: &path.moves(root),
             evaluator: &self.evaluator,
-            tablebase: None,
+            tablebase: G::TABLEBASE,
             goal: Goal { nodes: Some(self.nodes), ..Goal::default() },
             seed: self.seed,
             control: &Control::new(Some(self.nodes.saturating_mul(NODE_OVERRUN)), None),
             pool: &ThreadPool::default(),
             report: &|_| (),
         };
-        let best = tournament::search(&task, store).map_err(io::Error::other)?.lines.pop();
+        let verdict = if root.endgame().is_some_and(|endgame| endgame.nodes <= SOLVING_ALLOWANCES * self.nodes as f64) {
+            solve::search(&Task { goal: Goal::default(), control: &Control::new(None, None), ..task }, store)
+        } else {
+            solve::heuristic_share(root, store).and_then(|store| tournament::search(&task, store))
+        };
+        let best = verdict.map_err(io::Error::other)?.lines.pop();
         Ok(best.unwrap_or_else(|| task.one_ply().swap_remove(0)))
     }
 }

@@ -1,6 +1,25 @@
 //! Relating a network's scores to the results that followed them.
 
+use crate::learn::data::labelling::logistic;
+use crate::learn::data::tape::Label;
 use crate::network::Odds;
+
+/// The mean loss of some log-odds, if there are any: against the target, and against the result
+/// alone, which can be compared between runs with different targets.
+pub fn losses(outputs: &[(Label, f32)]) -> Option<[f64; 2]> {
+    let mean = |truth: fn(Label) -> f32| {
+        let errors = outputs.iter().map(|&(label, output)| f64::from(logistic(output) - truth(label)).powi(2));
+        errors.sum::<f64>() / outputs.len() as f64
+    };
+    (!outputs.is_empty()).then(|| [mean(Label::target), mean(Label::result)])
+}
+
+/// `scale` is the score of log-odds of 1.
+pub fn odds_of(outputs: Vec<(Label, f32)>, scale: i32) -> Odds {
+    let results: Vec<_> =
+        outputs.into_iter().map(|(label, output)| (output * scale as f32, label.sign as i8)).collect();
+    odds(&results, scale as f32)
+}
 
 /// The odds that make the `results` (a score, and the sign of how the game ended) most likely.
 /// `unit` is a typical score.

@@ -1,7 +1,7 @@
 //! Mini-batch gradient descent. It works on the threads of the rayon pool that it is called from.
 
 mod backprop;
-mod calibrate;
+pub mod calibrate;
 mod checkpoint;
 mod layers;
 mod optimiser;
@@ -16,7 +16,6 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::data::Dataset;
-use super::data::labelling::logistic;
 use super::data::tape::{Label, Run};
 use crate::model::{Features, Notation, Random, mix};
 use crate::network::{BLOCK, Network, Odds, Shape};
@@ -170,15 +169,9 @@ impl<G: Features + Notation> Trainer<G> {
         runs.par_chunks(1024).flat_map_iter(of_some).collect()
     }
 
-    /// The mean loss on the games that training never sees, if there are any: against the target,
-    /// and against the result alone, which can be compared between runs with different targets.
+    /// On the games that training never sees.
     pub fn held_out_losses(&self, data: &Dataset) -> Option<[f64; 2]> {
-        let outputs = self.outputs(&data.held_out());
-        let mean = |truth: fn(Label) -> f32| {
-            let errors = outputs.iter().map(|&(label, output)| f64::from(logistic(output) - truth(label)).powi(2));
-            errors.sum::<f64>() / outputs.len() as f64
-        };
-        (!outputs.is_empty()).then(|| [mean(Label::target), mean(Label::result)])
+        calibrate::losses(&self.outputs(&data.held_out()))
     }
 
     pub fn network(&self, data: &Dataset) -> io::Result<Network> {
@@ -191,9 +184,7 @@ impl<G: Features + Notation> Trainer<G> {
             Some(window) if held_out.len() < CALIBRATION_RUNS => data.shuffled(window, &mut random, sample)?,
             _ => sample(&held_out),
         };
-        let scale = G::SCALE as f32;
-        let results: Vec<_> = outputs.into_iter().map(|(label, output)| (output * scale, label.sign as i8)).collect();
-        Ok(self.layers.quantised(G::SCALE, calibrate::odds(&results, scale)))
+        Ok(self.layers.quantised(G::SCALE, calibrate::odds_of(outputs, G::SCALE)))
     }
 }
 

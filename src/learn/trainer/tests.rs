@@ -140,7 +140,7 @@ fn with_nothing_to_learn_the_weights_settle_between_zero_and_the_start() {
 }
 
 fn othello_trainer(epochs: u16) -> (Dataset, Trainer<Othello>) {
-    let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None };
+    let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
     let mut data = Dataset::new::<Othello>(labelling, 1 << 20);
     data.add(format!("{DATA}version-1.games").as_ref(), u64::MAX).unwrap();
     let trainer = Trainer::new(&data, Schedule { epochs, rate: 0.004, decay: DECAY, seed: 1 }, None, 64);

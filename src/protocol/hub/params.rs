@@ -30,7 +30,8 @@ pub fn declare(game: GameId, output: &mut Output) {
         let details = match kind {
             Kind::Combo { default, choices, .. } => format!("{default} type=enum values=\"{}\"", choices.join(" ")),
             Kind::Spin { default, min, max, .. } => format!("{default} type=int min={min} max={max}"),
-            Kind::Check(_) | Kind::Button(_) => "false type=bool".into(),
+            Kind::Check { default, .. } => format!("{default} type=bool"),
+            Kind::Button(_) => "false type=bool".into(),
             Kind::Text(_) => "\"\" type=string".into(),
         };
         output.line(format!("param name={name} value={details}"));

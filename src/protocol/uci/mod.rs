@@ -120,7 +120,7 @@ fn introduce(game: GameId, output: &mut Output) {
         let kind = match kind {
             Kind::Combo { default, choices, .. } => format!("combo default {default} var {}", choices.join(" var ")),
             Kind::Spin { default, min, max, .. } => format!("spin default {default} min {min} max {max}"),
-            Kind::Check(_) => "check default false".into(),
+            Kind::Check { default, .. } => format!("check default {default}"),
             Kind::Text(_) => "string default <empty>".into(),
             Kind::Button(_) => "button".into(),
         };

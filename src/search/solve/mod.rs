@@ -3,6 +3,7 @@
 //! The one primitive is a probe: does a position's value reach some bound? A game may answer it with
 //! a specialised solver; otherwise `generic.rs` does. This file asks until the value is known.
 
+mod book;
 mod generic;
 mod prover;
 
@@ -10,8 +11,9 @@ use std::time::Duration;
 
 use super::{Goal, Task, Verdict, tournament};
 use crate::model::{Evaluator, Score, Selectivity};
-use crate::solver::{Endgame, Solver};
+use crate::solver::Solver;
 use crate::table::{OutOfMemory, ProofMemory, Retained, Store};
+pub use book::{is_for_book, with_book};
 use prover::Prover;
 
 /// A modest speed for a specialised solver, to judge what a clock allows.
@@ -59,7 +61,7 @@ pub fn warm_up(root: &impl Solver, store: &mut Store) -> Result<(), OutOfMemory>
 pub fn is_worthwhile<G: Solver, E>(task: &Task<G, E>) -> bool {
     let (goal, Some(endgame)) = (task.goal, task.root.endgame()) else { return task.goal.solve };
     let is_in_range = goal.depth.is_none_or(|depth| depth as usize >= endgame.plies);
-    let is_affordable = endgame.nodes <= affordable_nodes(task).unwrap_or(PATIENCE);
+    let is_affordable = affordable_nodes(task).map_or(endgame.nodes <= PATIENCE, |nodes| endgame.first_nodes <= nodes);
     is_in_range && (goal.solve || goal.nodes.is_none() && goal.mate.is_none() && is_affordable)
 }
 
@@ -68,27 +70,32 @@ pub fn search<G: Selectivity + Solver, E: Evaluator<G>>(
     task: &Task<G, E>,
     store: &mut Store,
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
-    let (endgame, affordable) = (task.root.endgame(), affordable_nodes(task));
-    if endgame.is_none() {
+    if task.root.endgame().is_none() {
         // The generic solver's results depend on the game's history, so they are not kept.
         store.clear();
     }
     let memory = store.get_or_build(Memory::within)?;
-    let scouting = match endgame {
-        None => GENERIC_SCOUTING_NODES,
-        Some(Endgame { nodes, .. }) => (nodes.min(PATIENCE) * SCOUTING_SHARE) as u64,
-    };
-    // The nearer the limit, the likelier it is that the heuristic move will be played.
-    let risk = endgame.map_or(1.0, |endgame| endgame.nodes / affordable.unwrap_or(f64::MAX)).min(1.0);
-    let insurance = affordable.map_or(0, |nodes| (nodes.min(PATIENCE) * risk / 40.0) as u64);
-    let depth = [task.goal.depth, endgame.map(|endgame| endgame.plies as i32)].into_iter().flatten().min();
-    let goal = Goal { nodes: Some(scouting.max(insurance)), depth, mate: None, ..task.goal };
-    let mut verdict = tournament::search(&Task { goal, ..*task }, &mut memory.heuristic)?;
-
+    let mut verdict = scout(task, &mut memory.heuristic)?;
     let guess = verdict.lines.first().map_or(Score::DRAW, |line| line.score);
     Prover::new(task, &memory.exact).improve(&mut verdict, guess);
     verdict.proof = verdict.proof.filter(|_| task.goal.solve);
     Ok(verdict)
+}
+
+fn scout<G: Selectivity + Solver, E: Evaluator<G>>(
+    task: &Task<G, E>,
+    store: &mut Store,
+) -> Result<Verdict<G::Move>, OutOfMemory> {
+    let (endgame, affordable) = (task.root.endgame(), affordable_nodes(task));
+    let scouting = endgame.map_or(GENERIC_SCOUTING_NODES, |endgame| {
+        (endgame.first_nodes.min(affordable.unwrap_or(PATIENCE)).min(PATIENCE) * SCOUTING_SHARE) as u64
+    });
+    // The nearer the limit, the likelier it is that the heuristic move will be played.
+    let risk = endgame.map_or(1.0, |endgame| endgame.first_nodes / affordable.unwrap_or(f64::MAX)).min(1.0);
+    let insurance = affordable.map_or(0, |nodes| (nodes.min(PATIENCE) * risk / 40.0) as u64);
+    let depth = [task.goal.depth, endgame.map(|endgame| endgame.plies as i32)].into_iter().flatten().min();
+    let goal = Goal { nodes: Some(scouting.max(insurance)), depth, mate: None, ..task.goal };
+    tournament::search(&Task { goal, ..*task }, store)
 }
 
 /// The solver's nodes that the limits allow, if there are any.

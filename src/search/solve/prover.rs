@@ -18,11 +18,13 @@ pub struct Prover<'a, G: MoveOrder + Solver, E> {
     memory: &'a ProofMemory,
     /// Positions that the game has seen twice, so that reaching them draws.
     drawing: Vec<u64>,
+    /// See [`Tools::rung`].
+    rung: u8,
 }
 
 impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
     pub fn new(task: &'a Task<'a, G, E>, memory: &'a ProofMemory) -> Self {
-        Self { task, memory, drawing: task.path.seen_twice(task.root) }
+        Self { task, memory, drawing: task.path.seen_twice(task.root), rung: 0 }
     }
 
     /// Replaces a heuristic verdict with the truth, or with as much of it as there was time for.
@@ -30,7 +32,7 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
         let task = self.task;
         let is_whole = task.line_count() == 1 && task.moves.len() == task.path.moves(task.root).len();
         let solved = if is_whole {
-            self.best_line(verdict, guess).map(|line| vec![line])
+            self.climb(verdict, guess).and_then(|guess| self.best_line(verdict, guess)).map(|line| vec![line])
         } else {
             self.each_line(verdict, guess)
         };
@@ -41,12 +43,33 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
         verdict.permille_full = self.memory.permille_full();
     }
 
+    /// The ladder of selective searches. Each gives a better move than the last, and leaves a guess
+    /// and a move order for the next.
+    fn climb(&self, verdict: &mut Verdict<G::Move>, mut guess: Score) -> Result<Score, Unproven> {
+        let task = self.task;
+        for rung in (1..=task.root.endgame().map_or(0, |endgame| endgame.rungs)).rev() {
+            let prover = Self { rung, drawing: Vec::new(), ..*self };
+            let (score, mv) = prover.value(task.root, task.path, guess, &mut |_| ())?;
+            guess = score;
+            verdict.lines = vec![Line::exact(self.depth(1), score, vec![mv.unwrap_or(task.moves[0])])];
+            (task.report)(Progress::Lines { lines: &verdict.lines, permille_full: self.memory.permille_full() });
+            // The next rung takes several times as long.
+            let is_late = task.goal.time.is_some_and(|target| task.control.elapsed() > target / 2);
+            if is_late && !task.goal.solve && !task.control.is_pondering() {
+                return Err(Unproven::Stopped);
+            }
+        }
+        Ok(guess)
+    }
+
     fn best_line(&self, verdict: &mut Verdict<G::Move>, guess: Score) -> Result<Line<G::Move>, Unproven> {
         let task = self.task;
         let mut watch = |(score, mv): Probed<G>| {
             // A move proven not to lose, or to beat the guess, is better than a guess.
             if let Some(mv) = mv.filter(|_| score >= guess.min(Score::DRAW) && !guess.is_win()) {
-                let line = Line::exact(self.depth(1), Score::estimate(score.0), vec![mv]);
+                // A mate score needs its whole line.
+                let shown = if score.is_decisive() { Score::of_table(score.0.signum(), 0) } else { score };
+                let line = Line::exact(self.depth(1), shown, vec![mv]);
                 verdict.lines =
                     vec![Line { bound: Bound::Lower, is_proven: G::ENDS_IN_MARGIN && score > Score::DRAW, ..line }];
             }
@@ -131,7 +154,7 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
     }
 
     /// Whether an unfinished position's value reaches `beta`. Scores count from that position.
-    fn probe(&self, position: &G, path: &Path, beta: Score, grace: u64) -> Result<Probed<G>, Unproven> {
+    pub fn probe(&self, position: &G, path: &Path, beta: Score, grace: u64) -> Result<Probed<G>, Unproven> {
         let (task, phase) = (self.task, self.task.control.phase());
         let mut meter = phase.meter();
         meter.set_grace(grace);
@@ -146,7 +169,8 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
         let work = |thread, meter| {
             let (memory, epoch, note_filled) =
                 (self.memory.words(), self.memory.epoch(), &|word: &_| self.memory.note(word));
-            let tools = Tools { memory, epoch, note_filled, meter, evaluator: task.fresh_evaluator(), thread, threads };
+            let (evaluator, rung) = (task.fresh_evaluator(), self.rung);
+            let tools = Tools { memory, epoch, note_filled, meter, evaluator, rung, thread, threads };
             if let Ok(probed) = position.probe(beta, tools) {
                 *answer.lock() = Ok(probed);
                 phase.end();
@@ -161,7 +185,7 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
     }
 
     /// The line that begins with `first`, which is worth exactly `score`.
-    fn line(&self, first: G::Move, score: Score) -> Result<Line<G::Move>, Unproven> {
+    pub fn line(&self, first: G::Move, score: Score) -> Result<Line<G::Move>, Unproven> {
         let (mut position, mut path) = (self.task.root.clone(), self.task.path.clone());
         let (mut moves, mut value, mut next) = (Vec::new(), score, Some(first));
         while let Some(mv) = next {
@@ -181,7 +205,7 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
         Ok(Line::proven(self.depth(moves.len()), score, moves))
     }
 
-    fn depth(&self, line_length: usize) -> Depth {
+    pub fn depth(&self, line_length: usize) -> Depth {
         self.task.root.endgame().map_or(line_length, |endgame| endgame.plies.max(1)) as Depth
     }
 }

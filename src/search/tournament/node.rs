@@ -118,7 +118,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     }
 
     #[inline(always)]
-    fn tablebase_score<N: NodeKind>(&self, position: &G) -> Option<Score> {
+    pub fn tablebase_score<N: NodeKind>(&self, position: &G) -> Option<Score> {
         let result = self.task.tablebase.filter(|_| !N::ROOT)?.result(position)?;
         self.task.control.count_tablebase_hits(1);
         // A mate on the board is worth more than the table can say.

@@ -26,23 +26,27 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         self.try_null_move(node, statics, window)
     }
 
-    /// ProbCut (Buro, 1995): a shallow search predicts a deep one well enough to stand in for it,
-    /// when it lands far outside the window.
+    /// Multi-ProbCut (Buro, 1997): a shallow search predicts a deep one well enough to stand in for it,
+    /// when it lands far outside the window. The static score is asked first, with the widest margin.
     #[inline(always)]
     fn probable_cutoff(&mut self, node: &Node<G>, statics: Statics, window: Window) -> Result<Option<Score>, Stopped> {
-        let Some(margin) = G::TUNING.probable_cutoff.filter(|_| node.depth >= 2) else { return Ok(None) };
+        let Some(confidence) = G::TUNING.probable_cutoff else { return Ok(None) };
+        let margin =
+            |shallow| node.position.spread(shallow, node.depth) * scaled(confidence, p::probcut_percent()) / 100;
+        let lead = statics.eval.0 - window.beta.0;
+        if lead.abs() > scaled(margin(0), p::probcut_static_percent()) {
+            return Ok(Some(statics.eval.clamp(window.alpha, window.beta)));
+        }
         // The same parity, because scores swing with whose move is the last.
-        let depth = if node.depth < 4 { 0 } else { node.depth / 4 * 2 - node.depth % 2 };
-        let margin = scaled(margin, p::probcut_percent());
-        let margin = margin + margin * (node.depth - depth) / p::probcut_doubling_plies();
-        let (probe, believed) = if statics.eval >= window.beta {
-            (Window::below(window.beta + margin), Bound::Lower)
-        } else {
-            (Window::above(window.alpha - margin), Bound::Upper)
-        };
-        if (statics.eval.0 - window.beta.0).abs() < margin / p::probcut_gate_divisor() {
+        let depth = node.depth / 4 * 2 + node.depth % 2;
+        if depth == 0 || depth == node.depth || lead.abs() < scaled(margin(depth), p::probcut_gate_percent()) {
             return Ok(None);
         }
+        let (probe, believed) = if lead >= 0 {
+            (Window::below(window.beta + margin(depth)), Bound::Lower)
+        } else {
+            (Window::above(window.alpha - margin(depth)), Bound::Upper)
+        };
         let score = self.search::<OffPv>(node.position, probe, depth, node.expects_cutoff)?;
         Ok(believed.settles(score, probe).then_some(score.clamp(window.alpha, window.beta)))
     }

@@ -12,6 +12,15 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         if let Some(score) = self.settle::<N>(position, window) {
             return Ok(score);
         }
+        // Nothing here is worth a look at the table, or a place in it.
+        if !G::TUNING.quiescence {
+            return Ok(self.evaluator.evaluate(position));
+        }
+        if G::TUNING.probes_leaves
+            && let Some(score) = self.tablebase_score::<N>(position)
+        {
+            return Ok(score);
+        }
         let entry = self.probe(position);
         if let Some(score) = Self::table_cutoff::<N>(position, entry, window, 0) {
             return Ok(score);

@@ -3,7 +3,7 @@
 //! The one rule of order is parity. The last move in a region is usually the best, so a region
 //! with an odd number of empty squares is played first.
 
-use super::stability;
+use super::{last_flips, stability};
 use crate::games::bits::{Bits, bit};
 use crate::games::othello::Board;
 use crate::games::othello::kernels::Kernels;
@@ -109,9 +109,9 @@ fn two<K: Kernels>(kernels: K, board: Board, [a, b]: [usize; 2], beta: i32) -> i
 }
 
 #[inline(always)]
-fn one<K: Kernels>(kernels: K, board: Board, square: usize, beta: i32) -> i32 {
+fn one<K>(_: K, board: Board, square: usize, beta: i32) -> i32 {
     let lead = 2 * board.own.count_ones() as i32 - 63;
-    let gained = kernels.flips(board.own, board.other, square).count_ones() as i32;
+    let gained = last_flips::count(board.own, square);
     if gained > 0 {
         return lead + 2 * gained + 1;
     }
@@ -120,6 +120,6 @@ fn one<K: Kernels>(kernels: K, board: Board, square: usize, beta: i32) -> i32 {
     if unplayed < beta {
         return unplayed;
     }
-    let lost = kernels.flips(board.other, board.own, square).count_ones() as i32;
+    let lost = last_flips::count(board.other, square);
     if lost > 0 { lead - 2 * lost - 1 } else { unplayed }
 }

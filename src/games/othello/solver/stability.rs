@@ -4,13 +4,14 @@ use crate::games::othello::Board;
 
 const SIDE_FILES: u64 = 0x8181_8181_8181_8181;
 const END_ROWS: u64 = 0xff00_0000_0000_00ff;
+/// Per empty square: how much the discs that it leaves exposed usually add to the bound.
+const EXPOSURE: i32 = 3;
 
 /// A bound below `beta` on the mover's value, if the opponent's stable discs give one.
 #[inline(always)]
 pub fn upper_bound(board: Board, beta: i32) -> Option<i32> {
     let bound = |stable: u64| 64 - 2 * stable.count_ones() as i32;
-    // Each empty square leaves some discs exposed, so a near miss is not worth the count.
-    if bound(board.other) + 3 * board.empty().count_ones() as i32 >= beta {
+    if bound(board.other) + EXPOSURE * board.empty().count_ones() as i32 >= beta {
         return None;
     }
     Some(bound(stable(board.other, board.empty()))).filter(|&upper| upper < beta)

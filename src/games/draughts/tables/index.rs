@@ -1,0 +1,112 @@
+//! Numbering the positions of an ending. The board is turned so that White is to move.
+
+use crate::games::bits::{Bits, bit};
+use crate::games::draughts::Draughts;
+use crate::games::draughts::board::{CELLS, SQUARES, cell, square};
+use crate::model::Player;
+
+pub const MOST_PIECES: usize = 4;
+/// The squares of a row. No man stands on its far one.
+const ROW: usize = 5;
+
+/// The mover's men and kings, then the opponent's.
+pub type Sets = [u64; 4];
+
+/// `CHOOSE[k][n]` is the number of ways to put `k` like pieces on `n` squares.
+const CHOOSE: [[usize; SQUARES + 1]; MOST_PIECES] = {
+    let mut choose = [[1; SQUARES + 1]; MOST_PIECES];
+    let mut at = SQUARES + 1;
+    while at < MOST_PIECES * (SQUARES + 1) {
+        let (k, n) = (at / (SQUARES + 1), at % (SQUARES + 1));
+        choose[k][n] = if n == 0 { 0 } else { choose[k][n - 1] + choose[k - 1][n - 1] };
+        at += 1;
+    }
+    choose
+};
+
+/// For each of the [`Sets`]: the squares that it can stand on, and those before them.
+const RANGES: [(usize, usize); 4] = [(SQUARES - ROW, ROW), (SQUARES, 0), (SQUARES - ROW, 0), (SQUARES, 0)];
+
+/// The same pieces with the other side to move.
+pub fn turned([men, kings, other_men, other_kings]: Sets) -> Sets {
+    [other_men, other_kings, men, kings].map(|set| set.reverse_bits() >> (64 - CELLS))
+}
+
+pub fn sets_of(position: &Draughts) -> Sets {
+    let ([white, black], kings) = (position.sides, position.kings);
+    let sets = [white & !kings, white & kings, black & !kings, black & kings];
+    if position.mover == Player::First { sets } else { turned(sets) }
+}
+
+/// None if two pieces share a square.
+pub fn position_of([men, kings, other_men, other_kings]: Sets) -> Option<Draughts> {
+    let sides = [men | kings, other_men | other_kings];
+    (men & kings | other_men & other_kings | sides[0] & sides[1] == 0)
+        .then(|| Draughts::new(sides, kings | other_kings, Player::First))
+}
+
+/// How many pieces each of the [`Sets`] has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Material([u8; 4]);
+
+impl Material {
+    pub const SLOTS: usize = MOST_PIECES.pow(4);
+
+    pub fn of(sets: Sets) -> Self {
+        Self(sets.map(|set| set.count_ones() as u8))
+    }
+
+    /// Those that have a table, in the order of their slots.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let in_slot = |slot: usize| Self([3, 2, 1, 0].map(|place| (slot / MOST_PIECES.pow(place) % MOST_PIECES) as u8));
+        (0..Self::SLOTS)
+            .map(in_slot)
+            .filter(|material| !material.sides().contains(&0) && material.pieces() <= MOST_PIECES)
+    }
+
+    pub fn slot(self) -> usize {
+        self.0.into_iter().fold(0, |slot, count| slot * MOST_PIECES + usize::from(count))
+    }
+
+    fn sides(self) -> [u8; 2] {
+        [self.0[0] + self.0[1], self.0[2] + self.0[3]]
+    }
+
+    pub fn pieces(self) -> usize {
+        self.0.into_iter().sum::<u8>().into()
+    }
+
+    fn placements(self, set: usize) -> usize {
+        CHOOSE[usize::from(self.0[set])][RANGES[set].0]
+    }
+
+    /// It counts the positions whose pieces overlap too, which keeps the numbering simple and regular.
+    pub fn size(self) -> usize {
+        (0..4).map(|set| self.placements(set)).product()
+    }
+
+    /// Men come first: they decide most results, so that equal ones lie together and compress well.
+    const ORDER: [usize; 4] = [0, 2, 3, 1];
+
+    pub fn index(self, sets: Sets) -> usize {
+        Self::ORDER.into_iter().fold(0, |index, set| {
+            let ranks = Bits(sets[set]).zip(1..).map(|(cell, k)| CHOOSE[k][square(cell) - 1 - RANGES[set].1]);
+            index * self.placements(set) + ranks.sum::<usize>()
+        })
+    }
+
+    /// The inverse of [`Material::index`].
+    pub fn sets(self, mut index: usize) -> Sets {
+        let mut sets = [0; 4];
+        for set in Self::ORDER.into_iter().rev() {
+            let mut rank = index % self.placements(set);
+            index /= self.placements(set);
+            for k in (1..=usize::from(self.0[set])).rev() {
+                let place = CHOOSE[k].partition_point(|&ways| ways <= rank) - 1;
+                rank -= CHOOSE[k][place];
+                sets[set] |= bit(cell(place + 1 + RANGES[set].1));
+            }
+        }
+        sets
+    }
+}

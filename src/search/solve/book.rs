@@ -1,0 +1,77 @@
+//! Perfect play on a clock. The book or the solver gives a move that keeps the result, and only
+//! what time is left goes into the distance.
+
+use super::prover::Prover;
+use super::{Memory, scout};
+use crate::model::{Bound, Evaluator, Outcome, Score, Selectivity};
+use crate::search::{Goal, Line, Task, Verdict};
+use crate::solver::{Solver, Unproven};
+use crate::table::{OutOfMemory, Store};
+
+pub fn is_for_book<G: Solver, E>(task: &Task<G, E>) -> bool {
+    let Goal { depth, mate, solve, lines, uses_book, .. } = task.goal;
+    let is_timed = task.control.time_limit().is_some() && task.control.node_limit().is_none();
+    let wants_a_move = depth.is_none() && mate.is_none() && !solve && lines == 1;
+    uses_book && is_timed && wants_a_move && task.root.has_book() && task.moves.len() == task.root.count_moves()
+}
+
+pub fn with_book<G: Selectivity + Solver, E: Evaluator<G>>(
+    task: &Task<G, E>,
+    store: &mut Store,
+) -> Result<Verdict<G::Move>, OutOfMemory> {
+    let (memory, entry) = (store.get_or_build(Memory::within)?, task.root.look_up());
+    let prover = Prover::new(task, &memory.exact);
+    let known =
+        |(outcome, mv): (Outcome, G::Move)| Line::proven(prover.depth(1), Score::of_table(outcome.sign(), 0), vec![mv]);
+    if let Some(entry) = entry.filter(|&(outcome, _)| outcome != Outcome::Loss) {
+        return Ok(Verdict::new(vec![known(entry)], 0));
+    }
+    let mut verdict = scout(task, &mut memory.heuristic)?;
+    let (guess, fallback) =
+        verdict.lines.first().map_or((Score::DRAW, task.moves[0]), |line| (line.score, line.moves[0]));
+    let probe = |least| prover.probe(task.root, task.path, least, 0).map(|(_, mv)| mv);
+    // A move that does not lose comes first: if time then runs out, it is also the likeliest to win.
+    let outcome = match entry.map_or_else(|| probe(Score::DRAW), |_| Ok(None)) {
+        Err(_) => return Ok(verdict),
+        Ok(None) => {
+            verdict.lines = vec![known((Outcome::Loss, fallback))];
+            Outcome::Loss
+        }
+        // A win that the search has seen is a quick one.
+        Ok(Some(_)) if guess.is_win() => Outcome::Win,
+        Ok(Some(holding)) => {
+            verdict.lines =
+                vec![Line { bound: Bound::Lower, ..Line::exact(prover.depth(1), Score::DRAW, vec![holding]) }];
+            let Ok(winning) = probe(Score(1)) else { return Ok(verdict) };
+            let found = winning.map_or((Outcome::Draw, holding), |mv| (Outcome::Win, mv));
+            verdict.lines = vec![known(found)];
+            found.0
+        }
+    };
+    let time = task.goal.time.into_iter().chain(task.control.time_left()).min();
+    task.control.within(u64::MAX, time, |control| {
+        let task = Task { control, report: &|_| (), ..*task };
+        let prover = Prover::new(&task, &memory.exact);
+        match outcome {
+            Outcome::Win => prover.improve(&mut verdict, guess),
+            Outcome::Loss => defend(&prover, &task, &mut verdict.lines).unwrap_or_default(),
+            _ => {}
+        }
+    });
+    Ok(Verdict { proof: None, ..verdict })
+}
+
+/// Finds ever longer defences, so that the last is the best that there was time for.
+fn defend<G: Selectivity + Solver, E: Evaluator<G>>(
+    prover: &Prover<G, E>,
+    task: &Task<G, E>,
+    lines: &mut Vec<Line<G::Move>>,
+) -> Result<(), Unproven> {
+    let mut lasts = Score::loss_at(0);
+    while let (score, Some(mv)) = prover.probe(task.root, task.path, lasts + 1, 0)? {
+        lasts = score;
+        *lines = vec![Line::proven(prover.depth(1), Score::of_table(-1, 0), vec![mv])];
+    }
+    *lines = vec![prover.line(lines[0].moves[0], lasts)?];
+    Ok(())
+}
