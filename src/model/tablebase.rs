@@ -14,4 +14,7 @@ pub trait Tablebase<G: Game>: Send + Sync {
     fn rank_moves_by_result(&self, _position: &G) -> Option<Vec<(G::Move, Score)>> {
         None
     }
+
+    /// Does now what would otherwise hold up a search.
+    fn warm_up(&self) {}
 }

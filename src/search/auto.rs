@@ -48,6 +48,7 @@ pub fn warm_up<G: Searchable>(root: &G, store: &mut Store) -> Result<(), OutOfMe
     if G::SAMPLING.is_strongest {
         return mcts::warm_up::<G>(store);
     }
+    G::TABLEBASE.inspect(|tablebase| tablebase.warm_up());
     solve::warm_up(root, store)?;
     tournament::warm_up(solve::heuristic_share(root, store)?)
 }

@@ -29,7 +29,7 @@ static BUILT_IN: LazyLock<Tables> =
 #[derive(Default)]
 struct Table<'a> {
     deflated: &'a [u8],
-    /// Most games meet few endings, so each is unpacked when it is first needed.
+    /// Unpacked when it is first needed, which keeps start-up instant.
     results: OnceLock<Vec<u8>>,
 }
 
@@ -69,13 +69,16 @@ impl<'a> Tables<'a> {
         Ok(Self(tables))
     }
 
+    fn results(&self, material: Material) -> &[u8] {
+        let Table { deflated, results } = &self.0[material.slot()];
+        results.get_or_init(|| decompress_to_vec_with_limit(deflated, material.size()).expect("the checksum matched"))
+    }
+
     fn result(&self, position: &Draughts) -> i32 {
         resolve(position, &|position| {
             let sets = sets_of(position);
-            let material = Material::of(sets);
-            let (Table { deflated, results }, index) = (&self.0[material.slot()], material.index(sets));
-            let inflate = || decompress_to_vec_with_limit(deflated, material.size()).expect("the checksum matched");
-            i32::from(results.get_or_init(inflate)[index / RESULTS_A_BYTE] >> (index % RESULTS_A_BYTE * 2) & 3) - 1
+            let (material, index) = (Material::of(sets), Material::of(sets).index(sets));
+            i32::from(self.results(material)[index / RESULTS_A_BYTE] >> (index % RESULTS_A_BYTE * 2) & 3) - 1
         })
     }
 }
@@ -106,6 +109,12 @@ impl Tablebase<Draughts> for BuiltIn {
         // A child's entry allows a ply more than the child has, so it may promise too much.
         let rank = |mv| (mv, Score::of_table((-BUILT_IN.result(&position.after(mv))).min(best), 1));
         Some(position.moves().into_iter().map(rank).collect())
+    }
+
+    fn warm_up(&self) {
+        for material in Material::all() {
+            BUILT_IN.results(material);
+        }
     }
 }
 

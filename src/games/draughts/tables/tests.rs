@@ -66,8 +66,7 @@ fn the_analysis_gives_the_built_in_tables() {
     let workshop = Workshop { earlier: None, save: &|_| Ok(()), report: &|_| (), stop: &AtomicBool::new(false) };
     let analysis = retrograde::Analysis::up_to(3, &workshop).unwrap();
     for material in Material::all().filter(|material| material.pieces() <= 3) {
-        let built_in = miniz_oxide::inflate::decompress_to_vec(BUILT_IN.0[material.slot()].deflated).unwrap();
-        assert!(built_in == pack(analysis.results(material)), "{material:?}");
+        assert!(BUILT_IN.results(material) == pack(analysis.results(material)), "{material:?}");
     }
 }
 
