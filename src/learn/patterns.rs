@@ -21,7 +21,7 @@ const STRETCH: usize = 1 << 16;
 /// Positions whose weights are sent for together, before any is learned from.
 const BATCH: usize = 16;
 /// How much of a step goes to the stages before and after, which see too few games of their own.
-const SPILL: f32 = 0.5;
+const SPILL: f32 = 0.8;
 /// Per knot: what is left of that.
 const SPILL_DECAY: f32 = 0.8;
 const CALIBRATION_POSITIONS: usize = 100_000;

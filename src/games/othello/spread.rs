@@ -6,10 +6,10 @@ use crate::model::Depth;
 
 /// Each ply adds as much variance as any other. This is its root on a full board, and what each
 /// empty square takes from that.
-const PLY_AT_THE_END: f32 = 205.0;
-const PLY_AN_EMPTY: f32 = -3.1;
+const PLY_AT_THE_END: f32 = 220.0;
+const PLY_AN_EMPTY: f32 = -3.4;
 /// The static score's own noise, in plies' worth. It fades as the shallow search deepens.
-const NOISE_PLIES: f32 = 4.0;
+const NOISE_PLIES: f32 = 7.0;
 /// Earlier than this the spread falls no further.
 const MOST_EMPTIES: u32 = 48;
 

@@ -2,10 +2,13 @@
 
 use super::{DISC, Othello, Placement, solver, spread};
 use crate::model::{
-    Depth, Equipped, Evaluator, MoveOrder, Quiescence, Scale, Score, Selectivity, Tuning, use_defaults,
+    Depth, Equipped, Evaluator, Game, MoveOrder, Quiescence, Scale, Score, Selectivity, Tuning, use_defaults,
 };
 use crate::solver::{Endgame, Probed, Solver, Tools, Unproven};
 
+/// What a move's score is made of, on the scale of the history tables.
+const SCORE_A_WORTH: i32 = 600;
+const SCORE_A_REPLY: i32 = 2000;
 /// The logarithm of the first rung's nodes, less the part that grows with the empty squares.
 const FIRST_RUNG_COST: f64 = 5.0;
 
@@ -21,13 +24,13 @@ pub(super) fn square_worth(square: usize) -> i32 {
 impl MoveOrder for Othello {
     #[inline]
     fn move_score(&self, mv: Placement) -> i32 {
-        600 * square_worth(mv.0.into())
+        SCORE_A_WORTH * square_worth(mv.0.into()) - SCORE_A_REPLY * self.after(mv).open.count_ones() as i32
     }
 }
 
 impl Selectivity for Othello {
     const TUNING: Tuning =
-        Tuning { aspiration: DISC, quiescence: false, reductions: true, probable_cutoff: Some(130), ..Tuning::SOUND };
+        Tuning { aspiration: DISC, quiescence: false, reductions: true, probable_cutoff: Some(105), ..Tuning::SOUND };
 
     #[inline]
     fn spread(&self, shallow: Depth, deep: Depth) -> i32 {

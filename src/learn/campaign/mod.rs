@@ -35,7 +35,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 const BYTES_A_POSITION: u64 = 4;
 /// With few games, a stronger pull would leave nothing learned.
 const STRONGEST_ANCHOR: f32 = 2.0;
-const PATTERN_RATE: f32 = 0.004;
+const PATTERN_RATE: f32 = 0.012;
 
 pub struct Recipe {
     /// Of self-play, for each move.

@@ -4,6 +4,7 @@
 //! they help one another only through the shared table.
 
 mod deepen;
+mod frontier;
 mod history;
 mod moves;
 mod node;

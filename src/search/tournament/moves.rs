@@ -75,6 +75,9 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
                 continue;
             }
 
+            if Self::HAS_FRONTIER && node.depth > 2 {
+                self.table.prefetch(child.key());
+            }
             let nodes_before = self.meter.nodes();
             let mut bar = window;
             if N::ROOT && best.score == Score::DRAW && best.mv.is_some_and(|best| self.wins_a_tie(mv, best)) {

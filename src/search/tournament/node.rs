@@ -49,6 +49,9 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         if let Some(score) = self.settle::<N>(position, window) {
             return Ok(score);
         }
+        if Self::HAS_FRONTIER && !N::PV && depth == 1 {
+            return self.search_frontier(position, window);
+        }
         let entry = self.probe(position);
         if let Some(score) = Self::table_cutoff::<N>(position, entry, window, depth) {
             return Ok(score);

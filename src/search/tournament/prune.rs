@@ -5,7 +5,7 @@ use super::moves::Candidate;
 use super::node::{Node, Statics};
 use super::picker::{Picker, Stage};
 use super::searcher::{NodeKind, OffPv, Searcher};
-use crate::model::{Bound, Evaluator, Score, Selectivity, Window};
+use crate::model::{Bound, Depth, Evaluator, Score, Selectivity, Window};
 use crate::runtime::Stopped;
 use crate::search::parameters::{self as p, scaled};
 
@@ -30,13 +30,12 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     /// when it lands far outside the window. The static score is asked first, with the widest margin.
     #[inline(always)]
     fn probable_cutoff(&mut self, node: &Node<G>, statics: Statics, window: Window) -> Result<Option<Score>, Stopped> {
-        let Some(confidence) = G::TUNING.probable_cutoff else { return Ok(None) };
-        let margin =
-            |shallow| node.position.spread(shallow, node.depth) * scaled(confidence, p::probcut_percent()) / 100;
-        let lead = statics.eval.0 - window.beta.0;
-        if lead.abs() > scaled(margin(0), p::probcut_static_percent()) {
-            return Ok(Some(statics.eval.clamp(window.alpha, window.beta)));
+        let cutoff = Self::probable_static_cutoff(node.position, statics.eval, window, node.depth);
+        if G::TUNING.probable_cutoff.is_none() || cutoff.is_some() {
+            return Ok(cutoff);
         }
+        let (lead, margin) =
+            (statics.eval.0 - window.beta.0, |shallow| Self::probable_margin(node.position, shallow, node.depth));
         // The same parity, because scores swing with whose move is the last.
         let depth = node.depth / 4 * 2 + node.depth % 2;
         if depth == 0 || depth == node.depth || lead.abs() < scaled(margin(depth), p::probcut_gate_percent()) {
@@ -49,6 +48,19 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         };
         let score = self.search::<OffPv>(node.position, probe, depth, node.expects_cutoff)?;
         Ok(believed.settles(score, probe).then_some(score.clamp(window.alpha, window.beta)))
+    }
+
+    #[inline(always)]
+    fn probable_margin(position: &G, shallow: Depth, deep: Depth) -> i32 {
+        let confidence = scaled(G::TUNING.probable_cutoff.unwrap_or_default(), p::probcut_percent());
+        position.spread(shallow, deep) * confidence / 100
+    }
+
+    #[inline(always)]
+    pub fn probable_static_cutoff(position: &G, eval: Score, window: Window, depth: Depth) -> Option<Score> {
+        G::TUNING.probable_cutoff?;
+        let margin = scaled(Self::probable_margin(position, 0, depth), p::probcut_static_percent());
+        ((eval.0 - window.beta.0).abs() > margin).then(|| eval.clamp(window.alpha, window.beta))
     }
 
     #[inline(always)]

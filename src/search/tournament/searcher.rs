@@ -161,7 +161,9 @@ impl<'a, G: Selectivity, E: Evaluator<G>> Searcher<'a, G, E> {
     /// unwinds without stepping back, and the searcher is not used again.
     #[inline(always)]
     pub fn descend(&mut self, position: &G, mv: Option<G::Move>, child: &G) -> Result<(), Stopped> {
-        self.table.prefetch(child.key());
+        if !Self::HAS_FRONTIER {
+            self.table.prefetch(child.key());
+        }
         self.meter.tick()?;
         let frame = self.frame(0);
         frame.slot = mv.map_or(NO_SLOT, |mv| position.slot(mv));
