@@ -120,7 +120,7 @@ impl<G: Features> Evaluator<G> for Accumulators<G> {
 
     #[inline]
     fn evaluate(&mut self, position: &G) -> Score {
-        cpu::dispatch(
+        cpu::dispatch_wide(
             #[inline(always)]
             || self.score(position),
         )

@@ -4,14 +4,15 @@ use bytemuck::{Pod, Zeroable};
 
 use super::HIDDEN_ONE;
 
-/// Neurons that are processed together, in four AVX2 or eight NEON registers.
+/// Neurons that are processed together, in two AVX-512, four AVX2 or eight NEON registers.
 pub const BLOCK: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Block(pub [i16; BLOCK]);
 
-/// Sets `layer` to `base` plus the `added` rows of `weights`, less the `removed` ones.
+/// Sets `layer` to `base` plus the `added` rows of `weights`, less the `removed` ones. The compiler
+/// turns this into the vector instructions of whichever caller it is inlined in.
 #[inline(always)]
 pub fn update(layer: &mut [Block], base: &[Block], weights: &[Block], added: &[u16], removed: &[u16]) {
     let blocks = layer.len();
@@ -33,9 +34,17 @@ pub fn update(layer: &mut [Block], base: &[Block], weights: &[Block], added: &[u
 #[inline(always)]
 pub fn activate(layer: &[Block], weights: &[Block]) -> i32 {
     #[cfg(target_arch = "x86_64")]
-    if crate::runtime::cpu::has_avx2() {
+    if crate::runtime::cpu::has_avx512() {
+        // SAFETY: the processor has AVX-512, with its 16-bit instructions.
+        return unsafe { activate_avx512(layer, weights) };
+    } else if crate::runtime::cpu::has_avx2() {
         // SAFETY: the processor has AVX2.
         return unsafe { activate_avx2(layer, weights) };
+    }
+    #[cfg(target_arch = "aarch64")]
+    if std::arch::is_aarch64_feature_detected!("neon") {
+        // SAFETY: the processor has NEON.
+        return unsafe { activate_neon(layer, weights) };
     }
     activate_portable(layer, weights)
 }
@@ -71,6 +80,45 @@ fn activate_avx2(layer: &[Block], weights: &[Block]) -> i32 {
     bytemuck::must_cast::<_, [i32; 8]>(totals).into_iter().fold(0, i32::wrapping_add)
 }
 
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512bw")]
+#[inline]
+fn activate_avx512(layer: &[Block], weights: &[Block]) -> i32 {
+    use std::arch::x86_64::*;
+
+    let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(HIDDEN_ONE as i16));
+    let mut totals = zero;
+    for (&block, &weights) in layer.iter().zip(weights) {
+        let [neurons, weights]: [[__m512i; 2]; 2] = [bytemuck::must_cast(block), bytemuck::must_cast(weights)];
+        for (neurons, weights) in neurons.into_iter().zip(weights) {
+            let clipped = _mm512_min_epi16(_mm512_max_epi16(neurons, zero), one);
+            totals = _mm512_add_epi32(totals, _mm512_madd_epi16(_mm512_mullo_epi16(clipped, weights), clipped));
+        }
+    }
+    _mm512_reduce_add_epi32(totals)
+}
+
+#[cfg(target_arch = "aarch64")]
+#[target_feature(enable = "neon")]
+#[inline]
+fn activate_neon(layer: &[Block], weights: &[Block]) -> i32 {
+    use std::arch::aarch64::*;
+
+    let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(HIDDEN_ONE as i16));
+    // Two sums, so that one multiply-add need not wait for the other.
+    let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
+    for (&block, &weights) in layer.iter().zip(weights) {
+        let [neurons, weights]: [[int16x8_t; 8]; 2] = [bytemuck::must_cast(block), bytemuck::must_cast(weights)];
+        for (neurons, weights) in neurons.into_iter().zip(weights) {
+            let clipped = vminq_s16(vmaxq_s16(neurons, zero), one);
+            let weighted = vmulq_s16(clipped, weights);
+            low = vmlal_s16(low, vget_low_s16(weighted), vget_low_s16(clipped));
+            high = vmlal_high_s16(high, weighted, clipped);
+        }
+    }
+    vaddvq_s32(vaddq_s32(low, high))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,14 +131,25 @@ mod tests {
         for spread in [300, 65_536] {
             let mut block = || Block(std::array::from_fn(|_| (random.below(spread) as i16).wrapping_sub(100)));
             let weights: Vec<Block> = (0..20).map(|_| block()).collect();
-            let (mut portable, mut vector) = ([Block::zeroed(); 4], [Block::zeroed(); 4]);
+            let [mut portable, mut vector, mut wide] = [[Block::zeroed(); 4]; 3];
             update(&mut portable, &weights[16..], &weights, &[0, 2], &[3]);
             cpu::dispatch(
                 #[inline(always)]
                 || update(&mut vector, &weights[16..], &weights, &[0, 2], &[3]),
             );
-            assert_eq!(vector, portable);
-            assert_eq!(activate(&vector, &weights), activate_portable(&portable, &weights));
+            cpu::dispatch_wide(
+                #[inline(always)]
+                || update(&mut wide, &weights[16..], &weights, &[0, 2], &[3]),
+            );
+            assert_eq!([vector, wide], [portable; 2]);
+
+            let expected = activate_portable(&portable, &weights);
+            assert_eq!(activate(&portable, &weights), expected);
+            #[cfg(target_arch = "x86_64")]
+            if cpu::has_avx2() {
+                // SAFETY: the processor has AVX2.
+                assert_eq!(unsafe { activate_avx2(&portable, &weights) }, expected);
+            }
         }
     }
 }

@@ -24,11 +24,14 @@ pub fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn has_avx512() -> bool {
-    has_avx2() && is_x86_feature_detected!("avx512f")
+    static DETECTED: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        has_avx2() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
+    });
+    *DETECTED
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
 pub fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
