@@ -55,7 +55,13 @@ impl Tuning {
 pub trait Selectivity: MoveOrder {
     const TUNING: Tuning = Tuning::SOUND;
 
-    /// The position with the turn handed over, if having the move can be trusted to be an asset.
+    /// The mover has so little left that one quiet move may be all that holds, or that any move may harm.
+    /// No move of its is pruned, and no null move is tried.
+    fn is_delicate(&self) -> bool {
+        false
+    }
+
+    /// The position with the turn handed over, if having the move is an asset in this game.
     fn null_move(&self) -> Option<Self> {
         None
     }

@@ -127,6 +127,33 @@ fn bench_counts_the_same_nodes_every_time() {
 }
 
 #[test]
+fn textbook_draws_score_near_zero_and_their_won_neighbours_do_not() {
+    let draws = [
+        "7k/8/8/7P/7P/3B4/8/6K1 w",
+        "6k1/8/4b3/p7/8/8/1K6/8 b",
+        "8/8/4k3/8/8/2NN4/4K3/8 w",
+        "8/8/3kn3/8/8/8/1R2K3/8 w",
+        "8/3k4/r7/8/8/4B3/4K3/8 b",
+        "8/8/4k3/8/8/2B1B3/4K3/8 w",
+    ];
+    let wins =
+        ["7k/8/8/7P/7P/4B3/8/6K1 w", "8/8/4k3/8/8/2BB4/4K3/8 w", "8/8/4k3/8/8/8/1R2K3/8 w", "8/8/3kn3/8/8/8/1Q2K3/8 w"];
+    let mut engine = Engine::start(&[]);
+    let mut lead = |fen: &str| {
+        engine.send(&format!("position fen {fen}\ngo depth 8"));
+        let info = engine.expect("info depth 8 ");
+        engine.expect("bestmove");
+        info.split_once(" cp ").map_or(i32::MAX, |(_, rest)| rest.split(' ').next().unwrap().parse().unwrap())
+    };
+    for fen in draws {
+        assert!(lead(fen).abs() <= 60, "{fen}");
+    }
+    for fen in wins {
+        assert!(lead(fen) > 200, "{fen}");
+    }
+}
+
+#[test]
 fn bishop_and_knight_mate_within_fifty_moves() {
     for fen in ["8/8/3N3B/K7/8/8/6k1/8 w", "8/8/8/1kn5/8/1b6/8/7K b"] {
         let (mut engine, mut moves) = (Engine::start(&[]), String::new());

@@ -1,10 +1,10 @@
 //! Chess and Chess960.
 
 mod attacks;
+mod endings;
 mod epd;
 mod features;
 mod fen;
-mod lone_king;
 mod magics;
 mod movegen;
 mod notation;

@@ -158,14 +158,15 @@ impl Selectivity for Chess {
         singular: Some(20),
     };
 
+    #[inline]
+    fn is_delicate(&self) -> bool {
+        self.side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King)) == 0
+    }
+
     fn null_move(&self) -> Option<Self> {
-        // With only pawns left, passing may be the best move (zugzwang), so a null move proves nothing.
-        let has_pieces = self.side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King)) != 0;
-        has_pieces.then(|| {
-            let mut child = self.clone();
-            child.pass();
-            child
-        })
+        let mut child = self.clone();
+        child.pass();
+        Some(child)
     }
 
     fn structures(&self) -> Option<[u64; 3]> {
@@ -175,7 +176,7 @@ impl Selectivity for Chess {
     /// An advantage fades as the fifty-move rule nears, which makes the search seek progress.
     #[inline]
     fn adjust(&self, score: Score) -> Score {
-        let score = self.bishop_and_knight_score().unwrap_or(score);
+        let score = self.known_ending(score);
         Score(score.0 * (256 - i32::from(self.halfmove_clock.min(FIFTY_MOVES))) / 256)
     }
 }

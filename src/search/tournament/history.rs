@@ -123,7 +123,8 @@ impl History {
             }
             None => 0,
         };
-        Score::estimate(position.adjust(raw).0 + error)
+        // Adjusted last, so that a known draw stays one.
+        position.adjust(Score::estimate(raw.0 + error))
     }
 
     #[inline]

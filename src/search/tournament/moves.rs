@@ -54,6 +54,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         let mut picker = Picker::new(node.table_move, self.frame(0).killer, self.context(0));
         let mut best = Best { score: -Score::INFINITE, mv: None };
         let mut failures = ArrayVec::<G::Move, 32>::new();
+        let is_prunable = !N::ROOT && self.is_selective && !position.is_delicate();
         let mut number = 0;
         while let Some(mv) = self.next_move(&mut picker, position) {
             if mv.code() == self.frame(0).excluded || N::ROOT && !self.admits_root_move(mv, number) {
@@ -61,7 +62,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
             }
             number += 1;
             let candidate = self.candidate(node, mv, number);
-            let may_prune = !N::ROOT && self.is_selective && !best.score.is_loss();
+            let may_prune = is_prunable && !best.score.is_loss();
             if may_prune && Self::prune_move(node, &candidate, window.alpha, &mut picker) {
                 continue;
             }

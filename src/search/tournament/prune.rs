@@ -84,6 +84,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
             || lead < 0
             || statics.eval < window.beta - p::null_move_slack() * node.depth
             || follows_null_move
+            || node.position.is_delicate()
             || self.ply < self.null_move_floor
         {
             return Ok(None);

@@ -60,10 +60,11 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         self.frame(0).threats = Default::default();
         window.alpha = window.alpha.max(stand_pat);
         let mut picker = Picker::new(table_move.filter(|&mv| is_forced || position.is_noisy(mv)), 0, self.context(0));
+        let is_prunable = !(is_forced && position.is_delicate());
         let mut tried = 0;
         loop {
             // Until one move has escaped a forced loss, every move must be tried.
-            let may_prune = !record.score.is_loss();
+            let may_prune = is_prunable && !record.score.is_loss();
             if may_prune {
                 picker.skip_quiet();
             }
