@@ -151,6 +151,6 @@ impl<G: Features + Notation> Fitter<G> {
         };
         let knots =
             self.weights.iter().map(|knots| knots.0.map(|knot| (knot * G::SCALE as f32).round() as i16)).collect();
-        Ok(PatternTables { shape: Shape::of::<G>(), odds: calibrate::odds_of(outputs, G::SCALE), knots })
+        Ok(PatternTables { shape: Shape::of::<G>(), odds: calibrate::odds_of(&outputs, G::SCALE), knots })
     }
 }

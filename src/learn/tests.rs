@@ -4,11 +4,12 @@ use super::data::labelling::blend;
 use super::data::{Dataset, Labelling};
 use super::selfplay::file::{self, FileError, Reader, ScoredGame};
 use super::selfplay::{Output, SelfPlay};
-use super::trainer::{Decay, Schedule, Trainer};
+use super::trainer::{Decay, Schedule, Trainer, blank};
+use crate::games::chess::Chess;
 use crate::games::draughts::Draughts;
 use crate::games::othello::Othello;
 use crate::model::{Evaluator, Game, Notation, Outcome, Random, Score};
-use crate::network::{Accumulators, Network, Shape, Source};
+use crate::network::{Accumulators, BLOCK, Block, Network, Shape, Source};
 
 /// Files as release 0.1.0 wrote them. They are never regenerated.
 const GAMES_VERSION_1: &[u8] = include_bytes!("../../tests/data/version-1.games");
@@ -38,6 +39,24 @@ fn version_1_files_open_whole() {
     }
     let network = Network::from_bytes(NETWORK_VERSION_1, Shape::of::<Othello>()).unwrap();
     assert_eq!(Accumulators::new(network.into()).evaluate(&Othello::start(0)), Score(56));
+}
+
+#[test]
+fn a_version_2_network_opens_whole() {
+    let bytes = include_bytes!("../../tests/data/version-2.net");
+    let network = Network::from_bytes(bytes, Shape::of::<Draughts>()).unwrap();
+    assert!(network.to_bytes() == bytes && network.odds[0] != network.odds[3]);
+}
+
+#[test]
+fn a_chess_network_without_king_buckets_uses_its_inputs_in_each() {
+    let shape = Shape::of::<Chess>();
+    let rows = (0..=768).map(|row| Block([row; BLOCK])).collect();
+    let plain = Network { shape: Shape { inputs: 768, zones: 1, ..shape }, hidden: rows, ..blank::<Chess>() };
+    let loaded = Network::from_bytes(&plain.to_bytes(), shape).unwrap();
+    let rows: Vec<_> = loaded.hidden.iter().map(|row| row.0[0]).collect();
+    assert_eq!(rows, (0..4).flat_map(|_| 0..768).chain([768]).collect::<Vec<_>>());
+    assert_eq!(loaded.output, plain.output);
 }
 
 #[test]

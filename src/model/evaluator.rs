@@ -15,6 +15,11 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
 
     /// The score of the position reached, for its mover.
     fn evaluate(&mut self, position: &G) -> Score;
+
+    /// Which of a network's buckets scores `position`.
+    fn bucket(&self, _position: &G) -> usize {
+        0
+    }
 }
 
 /// A game with a formula for its static score.

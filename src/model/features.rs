@@ -16,6 +16,9 @@ pub struct Changes {
 /// of inputs. Stored networks rely on their numbering, so it must not change between releases.
 pub trait Features: Game {
     const INPUTS: usize;
+    /// The inputs are this many copies of one set, and a view uses one copy: in chess, by where its
+    /// king stands. A network that has the set only once uses it for every zone.
+    const ZONES: usize = 1;
     /// Stages of the game, each with output weights of its own.
     const BUCKETS: usize;
     /// The score at which the odds of winning are e to 1.
@@ -24,6 +27,9 @@ pub trait Features: Game {
     const IMAGES: usize = 1;
     /// Random plies that open a self-play game.
     const OPENING_PLIES: usize;
+    /// Self-play games in a hundred that open with a run of random captures. Level games rarely
+    /// reach the endings and the imbalances that these start from.
+    const THINNED_PERCENT: usize = 0;
     /// Another evaluation that the same games can teach. Its stages are the buckets.
     const PATTERNS: Option<Patterns<Self>> = None;
 

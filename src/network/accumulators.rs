@@ -125,6 +125,10 @@ impl<G: Features> Evaluator<G> for Accumulators<G> {
             || self.score(position),
         )
     }
+
+    fn bucket(&self, position: &G) -> usize {
+        position.bucket()
+    }
 }
 
 impl<G: Embedded> Source for Accumulators<G> {

@@ -13,7 +13,7 @@ use thiserror::Error;
 use super::{BLOCK, Block, Network, Odds, Shape};
 use crate::model::notation::quote;
 
-pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATNET", version: 1, kind: "network" };
+pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATNET", version: 2, kind: "network" };
 const NAME_BYTES: usize = 16;
 const CHECKSUM_BYTES: usize = 4;
 const LARGEST_FILE: u64 = 64 << 20;
@@ -46,6 +46,7 @@ impl From<nom::Err<()>> for NetworkError {
 #[derive(Clone, Copy)]
 pub struct Envelope {
     pub magic: &'static [u8; 8],
+    /// The one that is written. Those before it are read too.
     pub version: u32,
     pub kind: &'static str,
 }
@@ -53,13 +54,21 @@ pub struct Envelope {
 impl Envelope {
     /// What follows the game's name.
     pub fn open<'a>(self, bytes: &'a [u8], game: &'static str) -> Result<&'a [u8], NetworkError> {
+        Ok(self.open_with_version(bytes, game)?.0)
+    }
+
+    fn open_with_version<'a>(self, bytes: &'a [u8], game: &'static str) -> Result<(&'a [u8], u32), NetworkError> {
         let (rest, version) = le_u32(bytes.strip_prefix(self.magic).ok_or(NetworkError::Foreign(self.kind))?)?;
-        if version != self.version {
+        if !(1..=self.version).contains(&version) {
             return Err(NetworkError::Version { found: version, latest: self.version });
         }
         let (rest, name) = take(NAME_BYTES)(rest)?;
         let found = String::from_utf8_lossy(name).trim_end_matches('\0').to_owned();
-        if found == game { Ok(rest) } else { Err(NetworkError::WrongGame { kind: self.kind, found, expected: game }) }
+        if found == game {
+            Ok((rest, version))
+        } else {
+            Err(NetworkError::WrongGame { kind: self.kind, found, expected: game })
+        }
     }
 
     /// Checks that the `rest` of a file is its checksum.
@@ -98,10 +107,11 @@ impl Network {
     pub const MOST_NEURONS: usize = 2048;
 
     pub fn from_bytes(bytes: &[u8], shape: Shape) -> Result<Self, NetworkError> {
-        let (rest, (inputs, buckets, neurons, scale, even, spread)) =
-            (le_u32, le_u32, le_u32, le_i32, le_f32, le_f32).parse(ENVELOPE.open(bytes, shape.game)?)?;
-        let neurons = neurons as usize;
-        let fits = (inputs as usize, buckets as usize) == (shape.inputs, shape.buckets)
+        let (rest, version) = ENVELOPE.open_with_version(bytes, shape.game)?;
+        let (rest, (inputs, buckets, neurons, scale)) = (le_u32, le_u32, le_u32, le_i32).parse(rest)?;
+        let (inputs, neurons) = (inputs as usize, neurons as usize);
+        let fits = [shape.inputs, shape.inputs / shape.zones].contains(&inputs)
+            && buckets as usize == shape.buckets
             && neurons.is_multiple_of(BLOCK)
             && (1..=Self::MOST_NEURONS).contains(&neurons)
             && (1..1 << 16).contains(&scale);
@@ -109,10 +119,14 @@ impl Network {
             return Err(NetworkError::Shape);
         }
         let rows = |rows: usize| take(2 * rows * neurons).map(blocks_from);
-        let (rest, (hidden, output, output_biases)) =
-            (rows(shape.inputs + 1), rows(2 * shape.buckets), count(le_i32, shape.buckets)).parse(rest)?;
+        let pair = (le_f32, le_f32).map(|(even, spread)| Odds { even, spread });
+        let (rest, odds) = count(pair, if version == 1 { 1 } else { shape.buckets }).parse(rest)?;
+        let (rest, (weights, biases, output, output_biases)) =
+            (rows(inputs), rows(1), rows(2 * shape.buckets), count(le_i32, shape.buckets)).parse(rest)?;
         Envelope::close(bytes, rest)?;
-        Ok(Self { shape, blocks: neurons / BLOCK, scale, odds: Odds { even, spread }, hidden, output, output_biases })
+        let (odds, hidden) =
+            (odds.repeat(shape.buckets / odds.len()), [weights.repeat(shape.inputs / inputs), biases].concat());
+        Ok(Self { shape, blocks: neurons / BLOCK, scale, odds, hidden, output, output_biases })
     }
 
     /// The one that ends its file.
@@ -125,7 +139,7 @@ impl Network {
         let sizes = [self.shape.inputs, self.shape.buckets, self.blocks * BLOCK];
         bytes.extend(sizes.into_iter().flat_map(|size| (size as u32).to_le_bytes()));
         bytes.extend(self.scale.to_le_bytes());
-        bytes.extend([self.odds.even, self.odds.spread].into_iter().flat_map(f32::to_le_bytes));
+        bytes.extend(self.odds.iter().flat_map(|odds| [odds.even, odds.spread]).flat_map(f32::to_le_bytes));
         bytes.extend(self.hidden.iter().chain(&self.output).flat_map(|block| block.0).flat_map(i16::to_le_bytes));
         bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
         ENVELOPE.seal(self.shape.game, bytes)

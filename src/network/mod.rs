@@ -29,6 +29,7 @@ pub const OUTPUT_LIMIT: i32 = 127;
 pub struct Shape {
     pub game: &'static str,
     pub inputs: usize,
+    pub zones: usize,
     pub buckets: usize,
     /// In a game that takes pattern tables too.
     pub pattern_weights: Option<usize>,
@@ -37,7 +38,7 @@ pub struct Shape {
 impl Shape {
     pub const fn of<G: Features + Notation>() -> Self {
         let pattern_weights = if let Some(patterns) = &G::PATTERNS { Some(patterns.weights) } else { None };
-        Self { game: G::NAME, inputs: G::INPUTS, buckets: G::BUCKETS, pattern_weights }
+        Self { game: G::NAME, inputs: G::INPUTS, zones: G::ZONES, buckets: G::BUCKETS, pattern_weights }
     }
 }
 
@@ -48,7 +49,8 @@ pub struct Network {
     pub blocks: usize,
     /// The score that an output of 1.0 stands for.
     pub scale: i32,
-    pub odds: Odds,
+    /// For each bucket: the same lead wins more often with some material than with other.
+    pub odds: Vec<Odds>,
     /// A row for each input, then the biases.
     pub hidden: Vec<Block>,
     /// For each bucket, a row for the mover and a row for the opponent.

@@ -51,9 +51,9 @@ impl Weights {
         }
     }
 
-    pub fn odds(&self) -> Odds {
+    pub fn odds(&self, bucket: usize) -> Odds {
         match self {
-            Self::Network(network) => network.odds,
+            Self::Network(network) => network.odds[bucket],
             Self::Patterns(tables) => tables.odds,
         }
     }

@@ -4,7 +4,7 @@ use crate::engine::event::{Answer, Event, Info, Variation};
 use crate::engine::job::{self, Emit, Resources};
 use crate::engine::options::Options;
 use crate::engine::playable::Playable;
-use crate::model::{Outcome, Path, Score, Tablebase};
+use crate::model::{Evaluator, Outcome, Path, Score, Tablebase};
 use crate::network::Source;
 use crate::runtime::Control;
 use crate::search::handicap::Handicap;
@@ -117,7 +117,7 @@ impl<G: Playable> Request<G> {
             let outcome = if score.is_estimate() && !G::ENDS_IN_MARGIN { Outcome::Draw } else { score.outcome::<G>() };
             return Some(outcome.choose([[0, 0, 1000], [0, 1000, 0], [1000, 0, 0]]));
         }
-        let odds = self.evaluator.weights()?.odds();
+        let odds = self.evaluator.weights()?.odds(self.evaluator.bucket(&self.root));
         let [win, loss] = [score, -score].map(|score| (1000.0 * odds.of_winning(score.0 as f32)) as u32);
         Some([win, 1000u32.saturating_sub(win + loss), loss])
     }

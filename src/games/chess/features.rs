@@ -1,7 +1,8 @@
 //! The network's view of chess: which piece stands where.
 //!
 //! Each side sees the board from its own end, mirrored so that its king is on files a to d. Every
-//! position then also teaches the network about its three reflections.
+//! position then also teaches the network about its three reflections. Where the king stands then
+//! chooses one of four sets of inputs (king buckets), since it changes what every piece is worth.
 
 use super::Chess;
 use super::piece::{ChessMove, Role, relative};
@@ -9,32 +10,50 @@ use crate::games::bits::Bits;
 use crate::model::{Changes, Features, Player};
 use crate::network::{Accumulators, Embedded, Evaluated};
 
-/// What to XOR a square with to see it as `view` does, given its king.
-#[inline(always)]
-fn orientation(view: Player, king: usize) -> usize {
-    relative(view, if king % 8 < 4 { 0 } else { 7 })
+/// Own or other, role and square.
+const PLACEMENTS: usize = 2 * 6 * 64;
+
+/// How a player sees the board.
+#[derive(Clone, Copy, PartialEq)]
+struct Orientation {
+    /// What a square is XORed with.
+    flip: usize,
+    zone: usize,
 }
 
-#[inline(always)]
-fn input(is_theirs: bool, role: usize, square: usize) -> u16 {
-    ((usize::from(is_theirs) * 6 + role) * 64 + square) as u16
+impl Orientation {
+    /// The zones are the first rank's corner, its middle, the second rank, and all beyond.
+    #[inline(always)]
+    fn of(position: &Chess, view: Player) -> Self {
+        let king = position.king(view);
+        let flip = relative(view, if king % 8 < 4 { 0 } else { 7 });
+        let seen = king ^ flip;
+        Self { flip, zone: usize::from(seen >= 2) + usize::from(seen >= 8) + usize::from(seen >= 16) }
+    }
+
+    #[inline(always)]
+    fn input(self, is_theirs: bool, role: usize, square: usize) -> u16 {
+        (self.zone * PLACEMENTS + (usize::from(is_theirs) * 6 + role) * 64 + (square ^ self.flip)) as u16
+    }
 }
 
 impl Features for Chess {
-    const INPUTS: usize = 768;
+    const INPUTS: usize = Self::ZONES * PLACEMENTS;
+    const ZONES: usize = 4;
     const BUCKETS: usize = 8;
     const SCALE: i32 = 200;
     const OPENING_PLIES: usize = 8;
+    const THINNED_PERCENT: usize = 25;
 
     #[inline(always)]
     fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {
         let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| self.all(role));
         // Three planes spell each square's role, counted from 1, with no branch to mispredict.
         let (ones, twos, fours) = (pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings);
-        let (theirs, flip) = (self.side(!view), orientation(view, self.king(view)));
+        let (theirs, orientation) = (self.side(!view), Orientation::of(self, view));
         for square in Bits(self.occupied()) {
             let role = (ones >> square & 1) + 2 * (twos >> square & 1) + 4 * (fours >> square & 1) - 1;
-            visit(input(theirs >> square & 1 == 1, role as usize, square ^ flip));
+            visit(orientation.input(theirs >> square & 1 == 1, role as usize, square));
         }
     }
 
@@ -44,8 +63,8 @@ impl Features for Chess {
         let mut is_complete = [true; 2];
         for view in Player::BOTH {
             let Changes { added, removed } = &mut changes[view.index()];
-            let flip = orientation(view, self.king(view));
-            let movers = |role: Role, square| input(view != self.mover, role.index(), square ^ flip);
+            let orientation = Orientation::of(self, view);
+            let movers = |role: Role, square| orientation.input(view != self.mover, role.index(), square);
             removed.push(movers(role, mv.from()));
             if mv.is_castling() {
                 let (king, rook) = mv.castled_squares();
@@ -54,10 +73,10 @@ impl Features for Chess {
             } else {
                 added.push(movers(mv.promotion().unwrap_or(role), mv.to()));
                 if let Some(victim) = captured {
-                    removed.push(input(view == self.mover, victim.index(), mv.capture_square() ^ flip));
+                    removed.push(orientation.input(view == self.mover, victim.index(), mv.capture_square()));
                 }
             }
-            is_complete[view.index()] = flip == orientation(view, child.king(view));
+            is_complete[view.index()] = orientation == Orientation::of(child, view);
         }
         is_complete
     }
@@ -67,10 +86,11 @@ impl Features for Chess {
         ((self.occupied().count_ones() as usize - 1) / 4).min(Self::BUCKETS - 1)
     }
 
-    /// A piece anywhere, on its rank, on its file, and in its block of four squares.
+    /// Whatever the zone: a piece anywhere, on its rank, on its file, in its block of four squares, and on its square.
     fn factors(input: usize) -> Vec<usize> {
-        let (piece, rank, file) = (input / 64, input / 8 % 8, input % 8);
-        [0, 1 + rank, 9 + file, 17 + rank / 2 * 4 + file / 2].map(|place| piece * 33 + place).into()
+        let (piece, square) = (input % PLACEMENTS / 64, input % 64);
+        let (rank, file) = (square / 8, square % 8);
+        [0, 1 + rank, 9 + file, 17 + rank / 2 * 4 + file / 2, 33 + square].map(|place| piece * 97 + place).into()
     }
 }
 

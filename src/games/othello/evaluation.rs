@@ -92,6 +92,10 @@ impl Evaluator<Othello> for Evaluation {
             }
         }
     }
+
+    fn bucket(&self, position: &Othello) -> usize {
+        crate::model::Features::bucket(position)
+    }
 }
 
 impl Source for Evaluation {

@@ -2,6 +2,7 @@
 
 mod adjudication;
 pub mod file;
+mod opening;
 
 use std::collections::HashSet;
 use std::io;
@@ -18,6 +19,7 @@ use crate::solver::Solver;
 use crate::table::Store;
 use adjudication::Adjudicator;
 use file::{FileError, ScoredGame, Writer};
+use opening::Opening;
 
 /// Ample for a few thousand nodes a move, and small enough to stay in the cache.
 pub const DEFAULT_HASH: usize = 1;
@@ -29,6 +31,8 @@ const SOLVING_ALLOWANCES: f64 = 600.0;
 /// Openings that one game may turn down. The next is played whatever it is, so that a small game
 /// or a strict filter cannot stall the run.
 const MOST_REDRAWS: u64 = 200;
+/// In log-odds. It admits the dead draws that a network takes for wins, which it has most to learn from.
+const THINNED_LEAD: i32 = 4;
 
 /// A self-play file, open for more games.
 pub struct Output {
@@ -131,11 +135,14 @@ impl<E> SelfPlay<E> {
         E: Evaluator<G>,
     {
         let mut redraws = 0;
+        let is_thinned = G::THINNED_PERCENT > 0 && random.below(100) < G::THINNED_PERCENT;
+        // Most runs of random captures leave nothing to play for.
+        let max_lead = self.max_lead.or(is_thinned.then_some(THINNED_LEAD * G::SCALE));
         let (mut position, mut path, opening, mut line) = loop {
-            let (position, path, opening) = random_opening::<G>(random);
+            let Opening { position, path, codes: opening } = Opening::<G>::random(is_thinned, random);
             let line = self.think(&position, &path, store)?;
             let is_last = redraws == MOST_REDRAWS;
-            let is_level = self.max_lead.is_none_or(|most| line.score.0.abs() <= most);
+            let is_level = max_lead.is_none_or(|most| line.score.0.abs() <= most);
             let is_new = (is_level || is_last) && output.lock().claim(position.key(), is_last);
             if is_new || is_last {
                 break (position, path, opening, line);
@@ -189,20 +196,5 @@ impl<E> SelfPlay<E> {
         };
         let best = verdict.map_err(io::Error::other)?.lines.pop();
         Ok(best.unwrap_or_else(|| task.one_ply().swap_remove(0)))
-    }
-}
-
-/// Random moves from the start, of either parity, that leave the game unfinished.
-fn random_opening<G: Features + Notation>(random: &mut Random) -> (G, Path, Vec<u16>) {
-    loop {
-        let (mut position, mut path, mut codes) = (G::start(0), Path::default(), Vec::new());
-        for _ in 0..G::OPENING_PLIES + random.below(4) {
-            let Some(mv) = random.pick(&path.moves(&position)) else { break };
-            codes.push(mv.code());
-            path.advance(&mut position, mv);
-        }
-        if path.outcome(&position).is_none() {
-            return (position, path, codes);
-        }
     }
 }

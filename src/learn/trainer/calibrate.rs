@@ -4,6 +4,9 @@ use crate::learn::data::labelling::logistic;
 use crate::learn::data::tape::Label;
 use crate::network::Odds;
 
+/// A bucket with fewer positions than this takes the odds of all the buckets together.
+const FEWEST_POSITIONS: usize = 2000;
+
 /// The mean loss of some log-odds, if there are any: against the target, and against the result
 /// alone, which can be compared between runs with different targets.
 pub fn losses(outputs: &[(Label, f32)]) -> Option<[f64; 2]> {
@@ -15,10 +18,18 @@ pub fn losses(outputs: &[(Label, f32)]) -> Option<[f64; 2]> {
 }
 
 /// `scale` is the score of log-odds of 1.
-pub fn odds_of(outputs: Vec<(Label, f32)>, scale: i32) -> Odds {
-    let results: Vec<_> =
-        outputs.into_iter().map(|(label, output)| (output * scale as f32, label.sign as i8)).collect();
+pub fn odds_of(outputs: &[(Label, f32)], scale: i32) -> Odds {
+    let results: Vec<_> = outputs.iter().map(|(label, output)| (output * scale as f32, label.sign as i8)).collect();
     odds(&results, scale as f32)
+}
+
+pub fn odds_by_bucket(outputs: &[(Label, f32)], scale: i32, buckets: usize) -> Vec<Odds> {
+    let overall = odds_of(outputs, scale);
+    let of_bucket = |bucket| {
+        let own: Vec<_> = outputs.iter().copied().filter(|(label, _)| usize::from(label.bucket) == bucket).collect();
+        if own.len() < FEWEST_POSITIONS { overall } else { odds_of(&own, scale) }
+    };
+    (0..buckets).map(of_bucket).collect()
 }
 
 /// The odds that make the `results` (a score, and the sign of how the game ended) most likely.

@@ -95,7 +95,7 @@ impl Layers {
         (0..rows).flat_map(move |row| (0..blocks).map(move |block| block * rows + row))
     }
 
-    pub fn quantised(&self, scale: i32, odds: Odds) -> Network {
+    pub fn quantised(&self, scale: i32, odds: Vec<Odds>) -> Network {
         let round =
             |one: i32| move |at: usize| Block(self.rows[at].0.map(|weight| (weight * one as f32).round() as i16));
         let hidden_blocks = (self.shape.inputs + 1) * self.blocks();

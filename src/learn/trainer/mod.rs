@@ -184,14 +184,14 @@ impl<G: Features + Notation> Trainer<G> {
             Some(window) if held_out.len() < CALIBRATION_RUNS => data.shuffled(window, &mut random, sample)?,
             _ => sample(&held_out),
         };
-        Ok(self.layers.quantised(G::SCALE, calibrate::odds_of(outputs, G::SCALE)))
+        Ok(self.layers.quantised(G::SCALE, calibrate::odds_by_bucket(&outputs, G::SCALE, G::BUCKETS)))
     }
 }
 
 /// Where a game with no network begins: one that knows nothing.
 pub fn blank<G: Features + Notation>() -> Network {
     let odds = Odds { even: G::SCALE as f32, spread: G::SCALE as f32 };
-    Layers::random(Shape::of::<G>(), 1, &mut Random::new(1)).quantised(G::SCALE, odds)
+    Layers::random(Shape::of::<G>(), 1, &mut Random::new(1)).quantised(G::SCALE, vec![odds; G::BUCKETS])
 }
 
 impl Worker {

@@ -66,9 +66,9 @@ fn the_gradient_matches_finite_differences() {
 
 fn check_against_inference<G: Features + Notation>() {
     let mut random = Random::new(2);
-    let network = Layers::random(Shape::of::<G>(), 3, &mut random).quantised(G::SCALE, ODDS);
+    let network = Layers::random(Shape::of::<G>(), 3, &mut random).quantised(G::SCALE, vec![ODDS; G::BUCKETS]);
     let layers = Layers::from(&network);
-    assert_eq!(layers.quantised(G::SCALE, ODDS), network);
+    assert_eq!(layers.quantised(G::SCALE, vec![ODDS; G::BUCKETS]), network);
     let mut evaluator = Accumulators::<G>::new(network.into());
     for _ in 0..5 {
         let (positions, tape) = random_game::<G>(200, &mut random);
@@ -106,14 +106,22 @@ fn an_image_has_the_inputs_of_the_game_played_in_that_image() {
 }
 
 #[test]
-fn calibration_recovers_the_odds_that_made_the_results() {
-    let (truth, mut random) = (Odds { even: 150.0, spread: 90.0 }, Random::new(3));
-    let mut draw = || {
-        let (score, luck) = (1200.0 * random.fraction() - 600.0, random.fraction());
-        (score, i8::from(luck < truth.of_winning(score)) - i8::from(1.0 - luck < truth.of_winning(-score)))
+fn calibration_recovers_the_odds_that_made_each_buckets_results() {
+    let truths = [Odds { even: 300.0, spread: 60.0 }, Odds { even: 150.0, spread: 90.0 }];
+    let mut random = Random::new(3);
+    let mut draw = |bucket: usize| {
+        let (truth, score, luck) = (truths[bucket], 1200.0 * random.fraction() - 600.0, random.fraction());
+        let sign = i32::from(luck < truth.of_winning(score)) - i32::from(1.0 - luck < truth.of_winning(-score));
+        let mut label = Label::new(&Chess::start(0), 0.5, 0.5, sign);
+        label.bucket = bucket as u8;
+        (label, score / 200.0)
     };
-    let found = calibrate::odds(&(0..20_000).map(|_| draw()).collect::<Vec<_>>(), 200.0);
-    assert!((found.even - truth.even).abs() < 8.0 && (found.spread - truth.spread).abs() < 8.0, "{found:?}");
+    let outputs: Vec<_> = (0..30_000).map(|number| draw(number % 2)).collect();
+    let found = calibrate::odds_by_bucket(&outputs, 200, 3);
+    for (found, truth) in found.iter().zip(truths) {
+        assert!((found.even - truth.even).abs() < 8.0 && (found.spread - truth.spread).abs() < 8.0, "{found:?}");
+    }
+    assert!((170.0..280.0).contains(&found[2].even), "an empty bucket takes the odds of all: {found:?}");
 }
 
 #[test]
@@ -126,6 +134,7 @@ fn a_lesson_about_one_input_reaches_its_kin_alone() {
     optimiser.publish(&mut layers);
     let weight = |input: usize| layers.rows[input].0[0];
     assert!(weight(knight_on_c3) > weight(on_c4) && weight(on_c4) > weight(on_h8) && weight(on_h8) > 0.05);
+    assert!(weight(on_c4) < weight(768 + knight_on_c3) && weight(768 + knight_on_c3) < weight(knight_on_c3));
     assert!(weight(bishop_on_c3).abs() < 1e-4 && weight(layers::slab_rows(layers.shape) + on_c4).abs() < 1e-4);
 }
 
