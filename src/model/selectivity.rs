@@ -14,10 +14,12 @@ pub struct Tuning {
     pub probes_leaves: bool,
     /// Late moves and nodes without a table move are searched less deeply.
     pub reductions: bool,
-    /// A node where the mover is forced is searched a ply deeper.
-    pub extends_forced: bool,
     /// Per ply: a static score this far above beta ends the node (reverse futility).
     pub static_cutoff: Option<i32>,
+    /// Per ply: a static score this far below alpha leaves the node to its noisy moves.
+    pub razoring: Option<i32>,
+    /// Per ply: a search of half the depth that lands this far below alpha ends the node.
+    pub probable_failure: Option<i32>,
     /// The static lead over beta that shortens the null-move search by one more ply.
     pub null_move: Option<i32>,
     /// How far outside the window a shallower search must land to be believed (Multi-ProbCut), in
@@ -31,6 +33,10 @@ pub struct Tuning {
     pub exchange: Option<i32>,
     /// Per ply, in sixteenths: by how much the table's move must beat the rest to be extended.
     pub singular: Option<i32>,
+    /// The least depth at which the table's move is tested for that.
+    pub singular_depth: Depth,
+    /// What the correction tables' sum is divided by. The better the evaluator, the less they know.
+    pub correction_divisor: i32,
 }
 
 impl Tuning {
@@ -40,14 +46,17 @@ impl Tuning {
         quiescence: true,
         probes_leaves: false,
         reductions: false,
-        extends_forced: false,
         static_cutoff: None,
+        razoring: None,
+        probable_failure: None,
         null_move: None,
         probable_cutoff: None,
         futility: None,
         late_moves: None,
         exchange: None,
         singular: None,
+        singular_depth: 6,
+        correction_divisor: 22,
     };
 }
 
@@ -58,6 +67,11 @@ pub trait Selectivity: MoveOrder {
     /// The mover has so little left that one quiet move may be all that holds, or that any move may harm.
     /// No move of its is pruned, and no null move is tried.
     fn is_delicate(&self) -> bool {
+        false
+    }
+
+    /// Whether a forced mover has so little choice that the node is searched a ply deeper.
+    fn is_cornered(&self) -> bool {
         false
     }
 

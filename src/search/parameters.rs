@@ -62,6 +62,14 @@ parameters! {
     /// The share of one ply's margin that an improving node is spared.
     rfp_improving_percent = 75 in 0..=150;
 
+    razoring_percent = 100 in 40..=250;
+    razoring_depth = 3 in 0..=8;
+    /// Of one ply's margin: what is added at every depth.
+    razoring_base_percent = 250 in 0..=600;
+
+    probable_failure_percent = 100 in 40..=250;
+    probable_failure_depth = 4 in 2..=10;
+
     probcut_percent = 100 in 40..=250;
     /// Of the margin, for the static score.
     probcut_static_percent = 120 in 80..=400;
@@ -100,7 +108,7 @@ parameters! {
     see_order_divisor = 64 in 16..=160;
 
     singular_percent = 100 in 40..=250;
-    singular_depth = 6 in 4..=10;
+    singular_depth_percent = 100 in 50..=200;
     /// How much shallower than the node its table entry may be.
     singular_entry_slack = 3 in 1..=5;
     /// Of the singular margin.
@@ -130,7 +138,7 @@ parameters! {
     gain_bonus_slope = 10 in 2..=24;
     gain_bonus_limit = 1200 in 400..=2400;
     gain_bonus_offset = 300 in 0..=800;
-    correction_divisor = 22 in 8..=48;
+    correction_divisor_percent = 100 in 40..=250;
     correction_bonus_divisor = 6 in 2..=14;
 
     mcts_exploration_percent = 100 in 25..=300;

@@ -148,19 +148,27 @@ impl Selectivity for Chess {
         quiescence: true,
         probes_leaves: false,
         reductions: true,
-        extends_forced: true,
         static_cutoff: Some(70),
+        razoring: None,
+        probable_failure: None,
         null_move: Some(180),
         probable_cutoff: None,
         futility: Some(95),
         late_moves: Some(3),
         exchange: Some(90),
         singular: Some(20),
+        singular_depth: 6,
+        correction_divisor: 22,
     };
 
     #[inline]
     fn is_delicate(&self) -> bool {
         self.side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King)) == 0
+    }
+
+    #[inline]
+    fn is_cornered(&self) -> bool {
+        self.is_forced()
     }
 
     fn null_move(&self) -> Option<Self> {

@@ -64,17 +64,41 @@ impl Hunt<'_> {
     }
 }
 
+/// The cells from which a neighbouring piece of `prey` can be jumped.
+#[inline(always)]
+fn springboards(prey: u64, empty: u64) -> u64 {
+    Direction::ALL.into_iter().fold(0, |all, way| all | way.step_back(prey & way.step_back(empty)))
+}
+
 impl Draughts {
     #[inline(always)]
     fn movers_men_and_kings(&self) -> (u64, u64) {
         (self.side(self.mover) & !self.kings, self.side(self.mover) & self.kings)
     }
 
-    /// The cells from which a neighbouring opponent can be jumped.
     #[inline(always)]
     fn springboards(&self) -> u64 {
-        let (opponents, empty) = (self.side(!self.mover), self.empty());
-        Direction::ALL.into_iter().fold(0, |all, way| all | way.step_back(opponents & way.step_back(empty)))
+        springboards(self.side(!self.mover), self.empty())
+    }
+
+    /// Whether the opponent must capture after this step. Kings' long jumps are overlooked, for speed.
+    #[inline(always)]
+    pub(super) fn offers(&self, step: DraughtsMove) -> bool {
+        let (movers, empty) = self.movers_and_empty_after(step);
+        self.side(!self.mover) & springboards(movers, empty) != 0
+    }
+
+    /// Whether this step threatens a capture, with the same oversight.
+    #[inline(always)]
+    pub(super) fn attacks(&self, step: DraughtsMove) -> bool {
+        let (movers, empty) = self.movers_and_empty_after(step);
+        movers & springboards(self.side(!self.mover), empty) != 0
+    }
+
+    #[inline(always)]
+    fn movers_and_empty_after(&self, step: DraughtsMove) -> (u64, u64) {
+        let ends = bit(step.from()) | bit(step.to());
+        (self.side(self.mover) ^ ends, self.empty() ^ ends)
     }
 
     #[inline(always)]

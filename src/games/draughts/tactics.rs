@@ -6,8 +6,8 @@ use super::moves::DraughtsMove;
 use super::position::KING_PLIES;
 use super::tables::BuiltIn;
 use crate::model::{
-    Appraised, Equipped, Game, MoveOrder, Quiescence, Scale, Score, Selectivity, Tablebase, Tuning, VICTIMS, mix,
-    use_defaults,
+    Appraised, Equipped, Game, MoveOrder, Quiescence, Scale, Score, Selectivity, Tablebase, Threats, Tuning, VICTIMS,
+    mix, use_defaults,
 };
 use crate::solver::Solver;
 
@@ -48,29 +48,43 @@ impl MoveOrder for Draughts {
         (mv.taken().count_ones() as usize).min(VICTIMS - 1)
     }
 
-    /// By the cell reached and how: a man's step from either side, a king's move, or a capture.
+    #[inline]
+    fn exposure(&self, mv: DraughtsMove, _threats: &Threats) -> usize {
+        usize::from(self.offers(mv)) + 2 * usize::from(self.attacks(mv))
+    }
+
+    /// By the cell reached and how: a man's step from either side, safe or not, a king's move, or a capture.
     #[inline]
     fn slot(&self, mv: DraughtsMove) -> usize {
         let manner = match (mv.is_capture(), self.is_king(mv.from())) {
-            (false, false) => (mv.from() ^ mv.to()) & 1,
-            (false, true) => 2,
-            (true, is_king) => 3 + usize::from(is_king),
+            (false, false) => ((mv.from() ^ mv.to()) & 1) + 2 * usize::from(self.offers(mv)),
+            (false, true) => 4,
+            (true, is_king) => 5 + usize::from(is_king),
         };
-        (self.mover.index() * 5 + manner) * CELLS + mv.to()
+        (self.mover.index() * 7 + manner) * CELLS + mv.to()
     }
 }
 
 impl Selectivity for Draughts {
     /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
-    /// Combinations open with quiet sacrifices, so being behind is no reason to skip quiet moves.
+    /// Combinations open with quiet sacrifices, so it takes a great deficit to skip quiet moves.
     const TUNING: Tuning = Tuning {
         aspiration: 10,
         probes_leaves: true,
         reductions: true,
         static_cutoff: Some(30),
+        razoring: Some(40),
+        probable_failure: Some(15),
         singular: Some(20),
+        singular_depth: 4,
+        correction_divisor: 44,
         ..Tuning::SOUND
     };
+
+    #[inline]
+    fn is_cornered(&self) -> bool {
+        self.count_captures() == 1
+    }
 
     #[inline]
     fn structures(&self) -> Option<[u64; 3]> {

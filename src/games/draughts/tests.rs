@@ -169,6 +169,21 @@ fn moves_and_their_effects_equal_the_plain_boards() {
 }
 
 #[test]
+fn offers_and_attacks_foresee_the_captures_of_men() {
+    let mut offers = 0;
+    each_position(2000, |position, _| {
+        for step in position.moves().into_iter().filter(|mv| !mv.is_capture()) {
+            let child = position.after(step);
+            let can_capture = |mover| Draughts::new(child.sides, 0, mover).is_forced();
+            assert_eq!(position.offers(step), can_capture(child.mover), "{}", child.fen());
+            assert_eq!(position.attacks(step), can_capture(position.mover), "{}", child.fen());
+            offers += usize::from(position.offers(step));
+        }
+    });
+    assert!(offers > 0);
+}
+
+#[test]
 fn every_route_names_its_move_and_two_ends_do_unless_they_are_shared() {
     let mut ambiguous = 0;
     each_position(600, |position, mailbox| {

@@ -119,7 +119,7 @@ impl History {
         let error = match likenesses(position, context) {
             Some([a, b, c, d]) => {
                 (tables[0][a].get() + tables[1][b].get() + tables[2][c].get() + tables[3][d].get())
-                    / p::correction_divisor()
+                    / p::scaled(G::TUNING.correction_divisor, p::correction_divisor_percent())
             }
             None => 0,
         };

@@ -142,7 +142,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         let is_deep = entry.depth >= node.depth - p::singular_entry_slack();
         let is_trusted = is_deep && entry.bound != Bound::Upper && entry.score.is_estimate();
         if N::ROOT
-            || node.depth < p::singular_depth()
+            || node.depth < scaled(G::TUNING.singular_depth, p::singular_depth_percent())
             || node.table_move != Some(mv)
             || !is_trusted
             || !self.may_extend()

@@ -167,7 +167,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
             depth += self.review_last_move(eval, depth);
         }
         // A forced node has few moves, and the blow that forced it may be one of a series.
-        if G::TUNING.extends_forced && statics.is_none() && !N::ROOT && !is_partial && self.may_extend() {
+        if statics.is_none() && !N::ROOT && !is_partial && self.may_extend() && position.is_cornered() {
             depth += 1;
         }
         // Without a table move the order is poor, and a shallower search is a cheap way to get one.

@@ -20,10 +20,42 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         if let Some(score) = Self::static_cutoff(node, statics, window) {
             return Ok(Some(score));
         }
+        if let Some(score) = self.razor(node, statics, window)? {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.probable_failure(node, statics, window)? {
+            return Ok(Some(score));
+        }
         if let Some(score) = self.probable_cutoff(node, statics, window)? {
             return Ok(Some(score));
         }
         self.try_null_move(node, statics, window)
+    }
+
+    /// Razoring: near the horizon, no quiet move makes up for a great deficit.
+    #[inline(always)]
+    fn razor(&mut self, node: &Node<G>, statics: Statics, window: Window) -> Result<Option<Score>, Stopped> {
+        let Some(per_ply) = G::TUNING.razoring.map(|margin| scaled(margin, p::razoring_percent())) else {
+            return Ok(None);
+        };
+        let margin = per_ply * node.depth + scaled(per_ply, p::razoring_base_percent());
+        if node.depth > p::razoring_depth() || statics.guess + margin >= window.alpha {
+            return Ok(None);
+        }
+        let score = self.best_of_noisy(node, statics.guess, window)?;
+        Ok((score <= window.alpha).then_some(score))
+    }
+
+    /// ProbCut's lower half, with a plain margin. Unlike razoring it sees a sacrifice through.
+    #[inline(always)]
+    fn probable_failure(&mut self, node: &Node<G>, statics: Statics, window: Window) -> Result<Option<Score>, Stopped> {
+        let Some(per_ply) = G::TUNING.probable_failure else { return Ok(None) };
+        let bar = Score::estimate(window.alpha.0 - scaled(per_ply * node.depth, p::probable_failure_percent()));
+        if node.depth < p::probable_failure_depth() || statics.guess >= bar {
+            return Ok(None);
+        }
+        let score = self.search::<OffPv>(node.position, Window::above(bar), node.depth / 2, node.expects_cutoff)?;
+        Ok((score <= bar).then_some(score))
     }
 
     /// Multi-ProbCut (Buro, 1997): a shallow search predicts a deep one well enough to stand in for it,

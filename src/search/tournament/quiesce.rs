@@ -1,7 +1,8 @@
 //! Past the horizon: plays out noisy moves until the static score can be believed.
 
+use super::node::Node;
 use super::picker::{Picker, Stage};
-use super::searcher::{NodeKind, Searcher};
+use super::searcher::{NodeKind, OffPv, Searcher};
 use crate::model::{Bound, Evaluator, Move, Score, Selectivity, Window};
 use crate::runtime::Stopped;
 use crate::search::parameters::{self as p, scaled};
@@ -43,6 +44,15 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
             return Ok(record.score);
         }
         self.table.store(position.key(), self.ply, record);
+        Ok(record.score)
+    }
+
+    /// Quiescence for a node that has been entered and evaluated already.
+    #[inline(always)]
+    pub fn best_of_noisy(&mut self, node: &Node<G>, stand_pat: Score, window: Window) -> Result<Score, Stopped> {
+        let mut record =
+            Entry { mv: 0, score: stand_pat, eval: stand_pat, depth: 0, bound: Bound::Lower, was_pv: false };
+        self.play_out::<OffPv>(node.position, node.table_move, window, &mut record)?;
         Ok(record.score)
     }
 
