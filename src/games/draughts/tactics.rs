@@ -69,7 +69,7 @@ impl Selectivity for Draughts {
     /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
     /// Combinations open with quiet sacrifices, so it takes a great deficit to skip quiet moves.
     const TUNING: Tuning = Tuning {
-        aspiration: 10,
+        aspiration: 6,
         probes_leaves: true,
         reductions: true,
         static_cutoff: Some(30),
