@@ -35,7 +35,7 @@ pub struct Tuning {
     pub singular: Option<i32>,
     /// The least depth at which the table's move is tested for that.
     pub singular_depth: Depth,
-    /// What the correction tables' sum is divided by. The better the evaluator, the less they know.
+    /// What the correction tables' sum is divided by.
     pub correction_divisor: i32,
 }
 
