@@ -150,7 +150,8 @@ pub(super) fn may_use(_bits: usize) -> bool {
 
 /// Evaluates `$body` with `$V` as the widest [`Vector`] that this processor has.
 macro_rules! with_vector {
-    ($V:ident => $body:expr) => {
+    ($V:ident => $body:expr) => {{
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_labels, reason = "there is no choice"))]
         'chosen: {
             #[cfg(target_arch = "x86_64")]
             {
@@ -181,6 +182,6 @@ macro_rules! with_vector {
             type $V = crate::network::planar::Floats;
             $body
         }
-    };
+    }};
 }
 pub(super) use with_vector;
