@@ -55,6 +55,12 @@ impl Path {
         earlier.next().is_some_and(|ago| ago < plies || earlier.next().is_some())
     }
 
+    /// The keys of the last `plies` positions, as far back as one could come again.
+    #[inline(always)]
+    pub(crate) fn recent<G: Game>(&self, position: &G, plies: usize) -> &[u64] {
+        &self.keys[self.keys.len().saturating_sub(position.reversible_plies().min(plies))..]
+    }
+
     /// The earlier positions that could still come back.
     fn reversible<G: Game>(&self, position: &G) -> &[u64] {
         let reach = if G::REPETITION == Repetition::Forbidden { usize::MAX } else { position.reversible_plies() };

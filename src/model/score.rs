@@ -102,6 +102,11 @@ impl Score {
         self.0 < -Self::MAX_TABLEBASE
     }
 
+    /// Lost by a mate or by a tablebase.
+    pub(crate) fn is_known_loss(self) -> bool {
+        self < -Self::MAX_ESTIMATE
+    }
+
     /// A mate for either side.
     pub fn is_decisive(self) -> bool {
         self.is_win() || self.is_loss()

@@ -14,6 +14,14 @@ pub struct Tuning {
     pub probes_leaves: bool,
     /// Late moves and nodes without a table move are searched less deeply.
     pub reductions: bool,
+    /// In 1024ths of a ply: the further reduction of the moves after one that has raised alpha.
+    pub raised_alpha: i32,
+    /// Up to this depth, the table cuts off only where a cut-off is expected.
+    pub table_doubt_depth: Depth,
+    /// Per ply: the history that a cut-off earns.
+    pub history_bonus: i32,
+    /// Up to this depth, a quiet move that cuts off at the first try earns none.
+    pub easy_depth: Depth,
     /// Per ply: a static score this far above beta ends the node (reverse futility).
     pub static_cutoff: Option<i32>,
     /// Per ply: a static score this far below alpha leaves the node to its noisy moves.
@@ -46,6 +54,10 @@ impl Tuning {
         quiescence: true,
         probes_leaves: false,
         reductions: false,
+        raised_alpha: 0,
+        table_doubt_depth: 0,
+        history_bonus: 220,
+        easy_depth: 0,
         static_cutoff: None,
         razoring: None,
         probable_failure: None,
@@ -85,10 +97,15 @@ pub trait Selectivity: MoveOrder {
         0
     }
 
-    /// Hashes of slowly changing parts of the position. The search learns the static score's
-    /// error for each.
-    fn structures(&self) -> Option<[u64; 3]> {
-        None
+    /// Hashes of up to five slowly changing parts of the position. The search learns the static
+    /// score's error for each.
+    fn structures(&self) -> impl ExactSizeIterator<Item = u64> {
+        std::iter::empty()
+    }
+
+    /// Whether one move leads back to one of the `earlier` positions, whose keys end with the parent's.
+    fn can_repeat(&self, _earlier: &[u64]) -> bool {
+        false
     }
 
     /// Adjusts a static score for what the evaluator cannot know, such as a move counter.

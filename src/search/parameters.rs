@@ -61,6 +61,9 @@ parameters! {
     rfp_lopsided_divisor = 8 in 4..=64;
     /// The share of one ply's margin that an improving node is spared.
     rfp_improving_percent = 75 in 0..=150;
+    /// Of the static score's correction: what is added to the margin.
+    rfp_correction_percent = 50 in 0..=150;
+    rfp_offset = 10 in 0..=40;
 
     razoring_percent = 100 in 40..=250;
     razoring_depth = 3 in 0..=8;
@@ -98,8 +101,6 @@ parameters! {
     history_pruning_margin = 3500 in 1000..=8000;
     /// History that counts as a ply of depth when a quiet move is judged.
     pruning_history_divisor = 8192 in 3000..=16000;
-    /// From this depth a forcing move is never pruned.
-    forcing_depth = 3 in 1..=12;
     /// Static exchange evaluation.
     see_noisy_percent = 100 in 40..=250;
     see_quiet_percent = 25 in 8..=80;
@@ -114,6 +115,8 @@ parameters! {
     /// Of the singular margin.
     double_extension_percent = 100 in 0..=300;
     double_extension_limit = 8 in 2..=14;
+    /// Of the singular margin: how far below alpha a shallow node's static score must be.
+    shallow_singular_percent = 125 in 0..=400;
 
     /// Late-move reductions are in 1024ths of a ply.
     lmr_base = 800 in 0..=1600;
@@ -127,11 +130,15 @@ parameters! {
     lmr_pv = 400 in 0..=1600;
     lmr_noisy = 1100 in 0..=2200;
     lmr_forcing = 900 in 0..=2000;
+    lmr_raised_alpha_percent = 100 in 0..=200;
+    /// For a static score that needs no correction, and what each point of correction takes off.
+    lmr_uncorrected = 200 in 0..=800;
+    lmr_correction_slope = 8 in 0..=20;
     lmr_history_divisor = 10 in 4..=24;
     /// Of the aspiration width: a reduced move that wins by this much is searched deeper.
     deeper_search_percent = 400 in 100..=800;
 
-    history_bonus_per_ply = 220 in 100..=450;
+    history_bonus_percent = 100 in 40..=250;
     history_bonus_offset = 110 in 0..=250;
     history_bonus_limit = 2000 in 800..=4000;
     /// History for each point of static score that a quiet move gained.

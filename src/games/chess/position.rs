@@ -15,7 +15,7 @@ static PIECE_KEYS: [[[u64; 64]; 6]; 2] = {
     }
     keys
 };
-const TURN_KEY: u64 = mix(u64::MAX);
+pub(super) const TURN_KEY: u64 = mix(u64::MAX);
 
 /// A position of chess or Chess960. White is [`Player::First`].
 #[derive(Clone, Debug, PartialEq, Eq)]

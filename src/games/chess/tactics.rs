@@ -1,10 +1,11 @@
 //! What the tournament search needs to know about chess.
 
 use super::piece::{ChessMove, Role};
+use super::position::TURN_KEY;
 use super::{Chess, FIFTY_MOVES, attacks};
 use crate::games::bits::{Bits, bit};
 use crate::model::{
-    Appraised, MoveOrder, Outcome, Quiescence, Scale, Score, Selectivity, Threats, Tuning, use_defaults,
+    Appraised, MoveOrder, Outcome, Player, Quiescence, Scale, Score, Selectivity, Threats, Tuning, mix, use_defaults,
 };
 use crate::solver::Solver;
 
@@ -14,6 +15,14 @@ impl Chess {
     fn gain(&self, mv: ChessMove) -> i32 {
         self.captured_role(mv).map_or(0, Role::value)
             + mv.promotion().map_or(0, |role| role.value() - Role::Pawn.value())
+    }
+
+    /// Whether a quiet move leads to the position with this key.
+    #[cold]
+    fn leads_to(&self, key: u64) -> bool {
+        let mut is_reached = false;
+        self.each_quiet(|mv| is_reached |= self.key_after_plain(mv) == key);
+        is_reached
     }
 }
 
@@ -148,8 +157,12 @@ impl Selectivity for Chess {
         quiescence: true,
         probes_leaves: false,
         reductions: true,
+        raised_alpha: 1024,
+        table_doubt_depth: 5,
+        history_bonus: 380,
+        easy_depth: 2,
         static_cutoff: Some(70),
-        razoring: None,
+        razoring: Some(130),
         probable_failure: None,
         null_move: Some(180),
         probable_cutoff: None,
@@ -158,7 +171,7 @@ impl Selectivity for Chess {
         exchange: Some(90),
         singular: Some(20),
         singular_depth: 6,
-        correction_divisor: 22,
+        correction_divisor: 29,
     };
 
     #[inline]
@@ -177,8 +190,26 @@ impl Selectivity for Chess {
         Some(child)
     }
 
-    fn structures(&self) -> Option<[u64; 3]> {
-        Some(self.structures)
+    #[inline(always)]
+    fn structures(&self) -> impl ExactSizeIterator<Item = u64> {
+        let [white, black, pawns] = self.structures;
+        let with_kings = |pieces: u64| {
+            let pieces = pieces | self.all(Role::King);
+            mix(mix(pieces) ^ pieces & self.side(Player::First))
+        };
+        let minors = self.all(Role::Knight) | self.all(Role::Bishop);
+        [white, black, pawns, with_kings(minors), with_kings(self.straight_sliders())].into_iter()
+    }
+
+    /// The opponent's moves must have cancelled out. That is rare, so ours are seldom generated.
+    #[inline(always)]
+    fn can_repeat(&self, earlier: &[u64]) -> bool {
+        let [rest @ .., parent] = earlier else { return false };
+        let mut their_changes = self.key ^ parent ^ TURN_KEY;
+        rest.as_rchunks().1.iter().rev().any(|&[target, next]| {
+            their_changes ^= target ^ next ^ TURN_KEY;
+            their_changes == 0 && self.leads_to(target)
+        })
     }
 
     /// An advantage fades as the fifty-move rule nears, which makes the search seek progress.

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 
 use super::notation::CHESS960;
 use super::*;
-use crate::model::{Notation, Path, Quiescence, Random};
+use crate::model::{Notation, Path, Quiescence, Random, Selectivity};
 use crate::search::perft;
 
 fn position(fen: &str) -> Chess {
@@ -111,4 +111,21 @@ fn an_en_passant_square_matters_to_repetition_only_if_the_capture_is_legal() {
     };
     assert!(is_drawn_after_two_rounds("4k3/3p4/8/K3P1r1/8/8/8/7R b - -"));
     assert!(!is_drawn_after_two_rounds("4k3/3p4/8/K3P3/8/8/8/7R b - -"));
+}
+
+#[test]
+fn an_upcoming_repetition_is_seen_exactly_when_some_move_repeats() {
+    let (mut random, mut repetitions) = (Random::new(1), 0);
+    for fen in ["4k3/8/8/p7/P7/8/8/4K3 w - - 0 1", "rn2k3/p7/P7/8/8/p7/P7/RN2K3 w Qq - 0 1"].repeat(100) {
+        let (mut position, mut path) = (position(fen), Path::default());
+        for _ in 0..40 {
+            let (earlier, moves) = (path.recent(&position, usize::MAX), position.moves());
+            let repeats = moves.iter().any(|&mv| earlier.contains(&position.after(mv).key()));
+            assert_eq!(position.can_repeat(earlier), repeats, "{position:?}");
+            repetitions += usize::from(repeats);
+            let Some(mv) = random.pick(&moves) else { break };
+            path.advance(&mut position, mv);
+        }
+    }
+    assert!(repetitions > 200, "{repetitions}");
 }

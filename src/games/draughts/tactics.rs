@@ -72,12 +72,16 @@ impl Selectivity for Draughts {
         aspiration: 6,
         probes_leaves: true,
         reductions: true,
+        raised_alpha: 1024,
+        table_doubt_depth: 5,
+        history_bonus: 380,
+        easy_depth: 2,
         static_cutoff: Some(30),
         razoring: Some(40),
         probable_failure: Some(15),
         singular: Some(20),
         singular_depth: 4,
-        correction_divisor: 44,
+        correction_divisor: 52,
         ..Tuning::SOUND
     };
 
@@ -87,12 +91,12 @@ impl Selectivity for Draughts {
     }
 
     #[inline]
-    fn structures(&self) -> Option<[u64; 3]> {
+    fn structures(&self) -> impl ExactSizeIterator<Item = u64> {
         let [white, black] = self.sides;
         let material = [white, black, white & self.kings, black & self.kings]
             .into_iter()
             .fold(0, |counts, set| counts << 8 | u64::from(set.count_ones()));
-        Some([white & !self.kings, black & !self.kings, material].map(mix))
+        [white & !self.kings, black & !self.kings, material].map(mix).into_iter()
     }
 
     /// An advantage fades as a move counter runs out, which makes the search seek progress.

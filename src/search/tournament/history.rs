@@ -54,13 +54,14 @@ pub struct History {
     /// The rows of `continuation` that are not all zero. After a short search they are few.
     is_written: [bool; SLOTS],
     noisy: [[Merit; VICTIMS]; SLOTS],
-    /// By mover, and by structure or the last two moves: how far searches have landed from the static score.
-    correction: [[[Tally<1024>; STRUCTURES]; 4]; 2],
+    /// By mover, and by a structure or a pair of recent moves: how far searches have landed from the static score.
+    correction: [[[Tally<1024>; STRUCTURES]; 7]; 2],
 }
 
 /// How much a cut-off at this depth teaches.
-pub fn bonus(depth: Depth) -> i32 {
-    (p::history_bonus_per_ply() * depth - p::history_bonus_offset()).min(p::history_bonus_limit())
+pub fn bonus<G: Selectivity>(depth: Depth) -> i32 {
+    (p::scaled(G::TUNING.history_bonus, p::history_bonus_percent()) * depth - p::history_bonus_offset())
+        .min(p::history_bonus_limit())
 }
 
 impl History {
@@ -116,29 +117,30 @@ impl History {
     #[inline(always)]
     pub fn corrected<G: Selectivity>(&self, position: &G, context: Context, raw: Score) -> Score {
         let tables = &self.correction[position.mover().index()];
-        let error = match likenesses(position, context) {
-            Some([a, b, c, d]) => {
-                (tables[0][a].get() + tables[1][b].get() + tables[2][c].get() + tables[3][d].get())
-                    / p::scaled(G::TUNING.correction_divisor, p::correction_divisor_percent())
-            }
-            None => 0,
-        };
+        let mut sum = 0;
+        each_likeness(position, context, |table, place| sum += tables[table][place].get());
+        let error = sum / p::scaled(G::TUNING.correction_divisor, p::correction_divisor_percent());
         // Adjusted last, so that a known draw stays one.
         position.adjust(Score::estimate(raw.0 + error))
     }
 
     #[inline]
     pub fn learn_error<G: Selectivity>(&mut self, position: &G, context: Context, error: i32, depth: Depth) {
-        let Some(places) = likenesses(position, context) else { return };
-        for (table, place) in self.correction[position.mover().index()].iter_mut().zip(places) {
-            table[place].nudge(error * depth / p::correction_bonus_divisor());
-        }
+        let (tables, bonus) =
+            (&mut self.correction[position.mover().index()], error * depth / p::correction_bonus_divisor());
+        each_likeness(position, context, |table, place| tables[table][place].nudge(bonus));
     }
 }
 
-/// A position's place in each correction table.
+/// Visits each correction table, with the position's place in it. A game with no structures uses none.
 #[inline(always)]
-fn likenesses<G: Selectivity>(position: &G, [last, before, _]: Context) -> Option<[usize; 4]> {
-    let [first, second, third] = position.structures()?;
-    Some([first, second, third, (last * 1021 + before) as u64].map(|key| key as usize % STRUCTURES))
+fn each_likeness<G: Selectivity>(position: &G, [last, before, plan]: Context, mut visit: impl FnMut(usize, usize)) {
+    let structures = position.structures();
+    if structures.len() > 0 {
+        visit(0, (last * 1021 + before) % STRUCTURES);
+        visit(1, (last * 1021 + plan) % STRUCTURES);
+        for (table, key) in (2..).zip(structures) {
+            visit(table, key as usize % STRUCTURES);
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use arrayvec::ArrayVec;
 
 use super::history;
-use super::node::Node;
+use super::node::{Node, Statics};
 use super::picker::Picker;
 use super::searcher::{Frame, NodeKind, OffPv, OnPv, Searcher};
 use crate::model::{Bound, Depth, Evaluator, Move, Score, Selectivity, Window};
@@ -26,7 +26,7 @@ pub struct Candidate<G: Selectivity> {
     pub is_noisy: bool,
     pub is_forcing: bool,
     pub history: i32,
-    /// In 1024ths of a ply, by depth and number alone.
+    /// In 1024ths of a ply, by its place in the search alone.
     pub base_reduction: i32,
 }
 
@@ -61,8 +61,11 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
                 continue;
             }
             number += 1;
-            let candidate = self.candidate(node, mv, number);
-            let may_prune = is_prunable && !best.score.is_loss();
+            let mut candidate = self.candidate(node, mv, number);
+            if N::PV && !N::ROOT && best.mv.is_some() {
+                candidate.base_reduction += scaled(G::TUNING.raised_alpha, p::lmr_raised_alpha_percent());
+            }
+            let may_prune = is_prunable && !best.score.is_known_loss();
             if may_prune && Self::prune_move(node, &candidate, window.alpha, &mut picker) {
                 continue;
             }
@@ -141,12 +144,16 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         let (Some(margin), Some(entry)) = (G::TUNING.singular, node.entry) else { return Ok(Singularity::Extend(0)) };
         let is_deep = entry.depth >= node.depth - p::singular_entry_slack();
         let is_trusted = is_deep && entry.bound != Bound::Upper && entry.score.is_estimate();
-        if N::ROOT
-            || node.depth < scaled(G::TUNING.singular_depth, p::singular_depth_percent())
-            || node.table_move != Some(mv)
-            || !is_trusted
-            || !self.may_extend()
-        {
+        if N::ROOT || node.table_move != Some(mv) || !self.may_extend() {
+            return Ok(Singularity::Extend(0));
+        }
+        if node.depth < scaled(G::TUNING.singular_depth, p::singular_depth_percent()) {
+            // Too shallow for a search to tell. A move that cut off where the position looks poor is likely the only one.
+            let deficit = scaled(margin, p::shallow_singular_percent());
+            let looks_poor = node.statics.is_some_and(|statics| statics.eval + deficit <= window.alpha);
+            return Ok(Singularity::Extend(Depth::from(looks_poor && entry.bound == Bound::Lower)));
+        }
+        if !is_trusted {
             return Ok(Singularity::Extend(0));
         }
         let bar = entry.score - scaled(margin * node.depth, p::singular_percent()) / 16;
@@ -159,7 +166,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
                 && rest < bar - scaled(margin, p::double_extension_percent())
                 && i32::from(self.frame(-1).double_extensions) < p::double_extension_limit();
             Singularity::Extend(1 + Depth::from(stands_alone))
-        } else if !N::PV && rest >= window.beta && !rest.is_decisive() {
+        } else if !N::PV && rest >= window.beta && rest.is_estimate() {
             Singularity::Cutoff(rest)
         } else if entry.score >= window.beta || node.expects_cutoff {
             Singularity::Extend(-2)
@@ -217,12 +224,15 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
             (child.is_forced(), -p::lmr_forcing()),
         ];
         let adjustment: i32 = adjustments.into_iter().map(|(applies, amount)| i32::from(applies) * amount).sum();
+        let certainty = |statics: Statics| p::lmr_uncorrected() - p::lmr_correction_slope() * statics.correction();
+        let adjustment =
+            adjustment + node.statics.filter(|_| node.position.structures().len() > 0).map_or(0, certainty);
         (candidate.base_reduction + adjustment - candidate.history / p::lmr_history_divisor()).max(0) / 1024
     }
 
     #[inline]
     fn learn_from_cutoff(&mut self, node: &Node<G>, mv: G::Move, failures: &[G::Move]) {
-        let (position, context, bonus) = (node.position, self.context(0), history::bonus(node.depth));
+        let (position, context, bonus) = (node.position, self.context(0), history::bonus::<G>(node.depth));
         let is_quiet = !position.is_noisy(mv);
         let frame = self.frame(0);
         frame.cutoffs = frame.cutoffs.saturating_add(1);
@@ -230,7 +240,9 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
             frame.killer = mv.code();
         }
         let threats = frame.threats;
-        self.history.reward(position, mv, context, &threats, bonus);
+        if !is_quiet || !failures.is_empty() || node.depth > G::TUNING.easy_depth {
+            self.history.reward(position, mv, context, &threats, bonus);
+        }
         for &failure in failures.iter().filter(|&&failure| is_quiet || position.is_noisy(failure)) {
             self.history.reward(position, failure, context, &threats, -bonus);
         }
@@ -241,7 +253,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     fn credit_previous_move(&mut self, node: &Node<G>) {
         let (Frame { quiet, slot, .. }, context) = (*self.frame(-1), self.context(-1));
         if let Some(key) = quiet.filter(|_| node.expects_cutoff) {
-            self.history.reward_quiet(key, slot, context, history::bonus(node.depth));
+            self.history.reward_quiet(key, slot, context, history::bonus::<G>(node.depth));
         }
     }
 }

@@ -35,6 +35,14 @@ pub struct Statics {
     pub guess: Score,
 }
 
+impl Statics {
+    /// How far the evaluator is known to err here. Where that is far, the search prunes less.
+    #[inline(always)]
+    pub fn correction(self) -> i32 {
+        (self.eval.0 - self.raw.0).abs()
+    }
+}
+
 impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     pub fn search<N: NodeKind>(
         &mut self,
@@ -53,7 +61,11 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
             return self.search_frontier(position, window);
         }
         let entry = self.probe(position);
-        if let Some(score) = Self::table_cutoff::<N>(position, entry, window, depth) {
+        // A shallow cut-off where none was expected is cheap to check, and often wrong.
+        let may_cut_off = expects_cutoff || depth > G::TUNING.table_doubt_depth;
+        if let Some(score) = Self::table_cutoff::<N>(position, entry, window, depth)
+            && (may_cut_off || score < window.beta)
+        {
             return Ok(score);
         }
         if let Some(score) = self.tablebase_score::<N>(position) {
@@ -83,6 +95,14 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
             return Some(Score::of(outcome, self.ply));
         }
         if self.path.is_drawn_within(position, self.ply) {
+            return Some(Score::DRAW);
+        }
+        // Upcoming repetition (van Kervinck, 2013): a draw that is one move away is as good as had.
+        if !N::PV
+            && window.beta <= Score::DRAW
+            && self.frame(0).excluded == 0
+            && position.can_repeat(self.path.recent(position, self.ply.saturating_sub(1)))
+        {
             return Some(Score::DRAW);
         }
         if self.ply >= MAX_PLY {

@@ -100,8 +100,8 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         let per_ply = scaled(G::TUNING.static_cutoff?, p::rfp_percent());
         // A lopsided score often comes from a sacrifice, whose point no static score can see.
         let doubt = per_ply + window.beta.0.abs() / p::rfp_lopsided_divisor();
-        let margin =
-            doubt * node.depth - if node.is_improving { scaled(per_ply, p::rfp_improving_percent()) } else { 0 };
+        let spared = p::rfp_offset() + if node.is_improving { scaled(per_ply, p::rfp_improving_percent()) } else { 0 };
+        let margin = (doubt * node.depth + scaled(statics.correction(), p::rfp_correction_percent()) - spared).max(0);
         (node.depth <= p::rfp_depth() && statics.guess - margin >= window.beta)
             .then_some(Score((statics.guess.0 + window.beta.0) / 2))
     }
@@ -113,6 +113,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         let lead = statics.guess.0 - window.beta.0;
         let follows_null_move = self.frame(-1).slot == NO_SLOT;
         if node.depth < p::null_move_depth()
+            || !node.expects_cutoff
             || lead < 0
             || statics.eval < window.beta - p::null_move_slack() * node.depth
             || follows_null_move
@@ -149,9 +150,6 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         let tuning = G::TUNING;
         let loses =
             |most: i32| picker.stage() > Stage::WinningNoisy && !node.position.exchange_reaches(candidate.mv, -most);
-        if candidate.is_forcing && node.depth >= p::forcing_depth() {
-            return false;
-        }
         if candidate.is_noisy || candidate.is_forcing {
             return tuning.exchange.is_some_and(|per_ply| {
                 loses(

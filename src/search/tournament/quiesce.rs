@@ -74,7 +74,7 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
         let mut tried = 0;
         loop {
             // Until one move has escaped a forced loss, every move must be tried.
-            let may_prune = is_prunable && !record.score.is_loss();
+            let may_prune = is_prunable && !record.score.is_known_loss();
             if may_prune {
                 picker.skip_quiet();
             }
