@@ -4,7 +4,7 @@ use crate::engine::settings::Setting;
 use crate::engine::{Blocking, Event, Limits};
 use crate::games::chess::Chess;
 use crate::model::equipment::GameOption;
-use crate::model::{Game, Score, Tablebase};
+use crate::model::{Game, Notation, Player, Score, Tablebase};
 
 /// A fault deep inside every worker's search.
 struct Faulty;
@@ -42,5 +42,39 @@ fn a_panic_in_a_worker_gives_an_error_and_a_legal_move() {
         });
         assert_eq!(errors, ["the search failed: a planted fault"]);
         engine.play(answer.best_move().unwrap()).unwrap();
+    }
+}
+
+/// White wins wherever it is to move, unless a black pawn has come to h6.
+struct OneDefence;
+
+impl Tablebase<Chess> for OneDefence {
+    fn result(&self, position: &Chess) -> Option<i32> {
+        let fen = position.text(Default::default());
+        let is_defended = fen.split('/').nth(2).is_some_and(|sixth_rank| sixth_rank.ends_with('p'));
+        (position.mover() == Player::First).then_some(i32::from(!is_defended))
+    }
+
+    fn rank_moves(&self, _: &Chess) -> Option<Vec<(<Chess as Game>::Move, Score)>> {
+        None
+    }
+}
+
+static ONE_DEFENCE: GameOption = GameOption {
+    choices: &[],
+    name: "OneDefence",
+    load: |_, loaded| {
+        *loaded = Some(Arc::new(Box::new(OneDefence) as Box<dyn Tablebase<Chess>>));
+        Ok(())
+    },
+};
+
+#[test]
+fn no_move_is_pruned_while_all_before_it_lose_by_the_tables() {
+    let mut engine = Blocking::new(super::game("chess")).unwrap();
+    engine.apply(Setting::OfGame(&ONE_DEFENCE, String::new())).unwrap();
+    for depth in 4..8 {
+        let answer = engine.search(Limits { depth: Some(depth), ..Limits::default() }, |_| ());
+        assert_eq!((answer.info.variations[0].score, answer.expected_reply()), (Score::DRAW, Some("h7h6")));
     }
 }
