@@ -15,6 +15,16 @@ pub struct Block(pub [i16; BLOCK]);
 /// turns this into the vector instructions of whichever caller it is inlined in.
 #[inline(always)]
 pub fn update(layer: &mut [Block], base: &[Block], weights: &[Block], added: &[u16], removed: &[u16]) {
+    // A plain move and a capture get copies of their own, with the inner loops unrolled.
+    match (added, removed) {
+        (&[to], &[from]) => add_rows(layer, base, weights, &[to], &[from]),
+        (&[to], &[from, victim]) => add_rows(layer, base, weights, &[to], &[from, victim]),
+        _ => add_rows(layer, base, weights, added, removed),
+    }
+}
+
+#[inline(always)]
+fn add_rows(layer: &mut [Block], base: &[Block], weights: &[Block], added: &[u16], removed: &[u16]) {
     let blocks = layer.len();
     for (index, (block, base)) in layer.iter_mut().zip(base).enumerate() {
         let mut sums = base.0;

@@ -135,7 +135,9 @@ impl<G: Selectivity, E: Evaluator<G>> Searcher<'_, G, E> {
     /// Whether a root move is open to the current line. `tried` moves have gone before it.
     pub fn admits_root_move(&self, mv: G::Move, tried: i32) -> bool {
         let is_open = self.root_moves[self.line_index..].iter().any(|root_move| root_move.mv == mv);
-        if is_open && self.is_lead && self.root_depth < 64 && self.task.control.elapsed() > CURRENT_MOVE_DELAY {
+        // In self-play's tiny searches, reading the clock would take a noticeable share.
+        let is_long = || self.meter.nodes() > FIRST_ITERATION_GRACE && self.task.control.elapsed() > CURRENT_MOVE_DELAY;
+        if is_open && self.is_lead && self.root_depth < 64 && is_long() {
             let number = self.line_index + tried as usize + 1;
             (self.task.report)(Progress::CurrentMove { depth: self.root_depth, mv, number });
         }

@@ -57,6 +57,8 @@ pub struct Frame {
 
 /// Frames before the root and past the last ply, so that neighbours need no range checks.
 const PADDING: usize = 6;
+/// Enough that a short search never has to move them.
+const USUAL_BUFFERS: usize = 24;
 
 pub struct Searcher<'a, G: Selectivity, E> {
     pub task: &'a Task<'a, G, E>,
@@ -120,7 +122,7 @@ impl<'a, G: Selectivity, E: Evaluator<G>> Searcher<'a, G, E> {
             null_move_floor: 0,
             lines: vec![Vec::new(); MAX_PLY + 2],
             frames: [frame; MAX_PLY + 2 * PADDING],
-            buffers: Vec::new(),
+            buffers: Vec::with_capacity(USUAL_BUFFERS),
         }
     }
 
