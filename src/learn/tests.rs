@@ -168,7 +168,8 @@ fn streaming_gives_every_run_once_and_resumes_from_any_batch() {
     parts.sort();
     assert!(whole == parts);
 
-    let schedule = Schedule { epochs: 2, rate: 0.004, decay: Decay { to_zero: 0.2, to_start: 0.0 }, seed: 1 };
+    let schedule =
+        Schedule { epochs: 2, rate: 0.004, decay: Decay { to_zero: 0.2, to_start: 0.0 }, huber: None, seed: 1 };
     let fresh = || Trainer::<Draughts>::new(&streamed, schedule, None, 64);
     let finish = |mut trainer: Trainer<Draughts>, checkpoints: &mut Vec<Vec<u8>>| {
         let mut keep = |trainer: &mut Trainer<Draughts>| {

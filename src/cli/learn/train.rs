@@ -24,6 +24,10 @@ pub(super) fn fraction(text: &str) -> Result<f32, String> {
     text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a number from 0 to 1".into())
 }
 
+fn threshold(text: &str) -> Result<f32, String> {
+    fraction(text).ok().filter(|&value| value >= 0.001).ok_or("expected a number from 0.001 to 1".into())
+}
+
 fn pull(text: &str) -> Result<f32, String> {
     text.parse().ok().filter(|value| (0.0..=100.0).contains(value)).ok_or("expected a number from 0 to 100".into())
 }
@@ -58,6 +62,9 @@ pub struct TrainArgs {
     /// Pull of the weights towards those of --from, whose games may be gone
     #[arg(long, default_value_t = 0.0, value_parser = pull, requires = "from")]
     anchor: f32,
+    /// An error in the winning chance counts as its square up to this, and then in proportion [default: always squared]
+    #[arg(long, value_name = "ERROR", value_parser = threshold)]
+    huber: Option<f32>,
     /// Share of the target that is the game's result rather than the search's score
     #[arg(long, default_value_t = 0.0, value_parser = fraction)]
     result_weight: f32,
@@ -142,7 +149,8 @@ impl TrainArgs {
             return Err("--checkpoint needs an ordinary file of its own".into());
         }
         let decay = Decay { to_zero: self.weight_decay, to_start: self.anchor };
-        let schedule = Schedule { epochs: self.epochs, rate: self.rate, decay, seed: self.effort.seed };
+        let schedule =
+            Schedule { epochs: self.epochs, rate: self.rate, decay, huber: self.huber, seed: self.effort.seed };
         let bytes = match load_weights::<G>(self.from.as_deref())? {
             Some(Weights::Network(_)) if self.patterns => return Err("--patterns cannot start from a network".into()),
             Some(Weights::Network(start)) => self.fit_network::<G>(schedule, Some(&start))?.to_bytes(),
@@ -160,8 +168,8 @@ impl TrainArgs {
         schedule: Schedule,
         start: Option<&PatternTables>,
     ) -> Result<PatternTables, Failure> {
-        if self.neurons.is_some() || self.checkpoint.is_some() || self.anchor > 0.0 {
-            return Err("--neurons, --anchor and --checkpoint are for networks, not for pattern tables".into());
+        if self.neurons.is_some() || self.checkpoint.is_some() || self.anchor > 0.0 || self.huber.is_some() {
+            return Err("--neurons, --anchor, --huber and --checkpoint are for networks, not for pattern tables".into());
         }
         let mut fitter = Fitter::<G>::new(schedule, start).ok_or(format!("{} has no pattern tables", G::NAME))?;
         let data = self.read::<G>(true)?;

@@ -61,7 +61,13 @@ impl Recipe {
         neurons: None,
         anchor: 10e6,
         labelling: Labelling { look_ahead: 4.0, result_weight: 0.0, max_lead: None, for_patterns: false },
-        schedule: Schedule { epochs: 4, rate: 0.001, decay: Decay { to_zero: 0.0, to_start: 0.0 }, seed: 0 },
+        schedule: Schedule {
+            epochs: 4,
+            rate: 0.001,
+            decay: Decay { to_zero: 0.0, to_start: 0.0 },
+            huber: Some(0.04),
+            seed: 0,
+        },
     };
 }
 

@@ -31,8 +31,26 @@ const SOLVING_ALLOWANCES: f64 = 600.0;
 /// Openings that one game may turn down. The next is played whatever it is, so that a small game
 /// or a strict filter cannot stall the run.
 const MOST_REDRAWS: u64 = 200;
-/// In log-odds. It admits the dead draws that a network takes for wins, which it has most to learn from.
-const THINNED_LEAD: i32 = 4;
+
+/// In log-odds: the most that a game may start with, and what ends it as won.
+struct Leads {
+    opening: Option<i32>,
+    winning: i32,
+}
+
+impl Leads {
+    fn of<G: Features>(is_thinned: bool) -> Self {
+        if is_thinned {
+            // These admit the dead draws that a network takes for wins, which it has most to learn from.
+            Self { opening: Some(4), winning: 8 }
+        } else if G::THINNED_PERCENT > 0 {
+            // Lopsided positions teach little, and the thinned games have enough of them.
+            Self { opening: Some(2), winning: 4 }
+        } else {
+            Self { opening: None, winning: 8 }
+        }
+    }
+}
 
 /// A self-play file, open for more games.
 pub struct Output {
@@ -136,8 +154,8 @@ impl<E> SelfPlay<E> {
     {
         let mut redraws = 0;
         let is_thinned = G::THINNED_PERCENT > 0 && random.below(100) < G::THINNED_PERCENT;
-        // Most runs of random captures leave nothing to play for.
-        let max_lead = self.max_lead.or(is_thinned.then_some(THINNED_LEAD * G::SCALE));
+        let leads = Leads::of::<G>(is_thinned);
+        let max_lead = self.max_lead.or(leads.opening.map(|lead| lead * G::SCALE));
         let (mut position, mut path, opening, mut line) = loop {
             let Opening { position, path, codes: opening } = Opening::<G>::random(is_thinned, random);
             let line = self.think(&position, &path, store)?;
@@ -150,7 +168,7 @@ impl<E> SelfPlay<E> {
             redraws += 1;
         };
         let mut moves = Vec::new();
-        let mut adjudicator = Adjudicator::default();
+        let mut adjudicator = Adjudicator::new(leads.winning);
         let outcome = loop {
             moves.push((line.moves[0].code(), line.score));
             let score = if position.mover() == Player::First { line.score } else { -line.score };

@@ -1,4 +1,4 @@
-//! The network's outputs for runs of positions, and the gradient of their squared error.
+//! The network's outputs for runs of positions, and the gradient of their error.
 //!
 //! Going forward, the hidden sums are updated from one position to the next, as in a search. Going
 //! back, the slopes are summed from the run's end: a change of input at one position reaches that
@@ -101,9 +101,16 @@ impl<'a> Backprop<'a> {
         }
     }
 
-    /// Adds the gradient of the summed squared error to `gradient`, and returns that error.
+    /// Adds the gradient of the summed loss to `gradient`, and returns the summed squared error. The
+    /// loss is an error's square up to `huber`, and goes on from there in a straight line.
     #[inline(always)]
-    pub fn backward(&mut self, layers: &Layers, image: impl Fn(u16, u8) -> usize + Copy, gradient: &mut Layers) -> f32 {
+    pub fn backward(
+        &mut self,
+        layers: &Layers,
+        image: impl Fn(u16, u8) -> usize + Copy,
+        huber: f32,
+        gradient: &mut Layers,
+    ) -> f32 {
         self.forward(layers, image);
         let (slopes, mut loss) = (&mut self.outputs, 0.0);
         let (rows, last) = (slab_rows(layers.shape), layers.rows.len() - 1);
@@ -111,7 +118,7 @@ impl<'a> Backprop<'a> {
             let chance = logistic(*slope);
             let error = chance - step.label.target();
             loss += error * error;
-            *slope = 2.0 * error * chance * (1.0 - chance);
+            *slope = 2.0 * error.clamp(-huber, huber) * chance * (1.0 - chance);
             gradient.rows[last].0[usize::from(step.label.bucket)] += *slope;
         }
         let slabs = layers.rows.chunks_exact(rows).zip(gradient.rows.chunks_exact_mut(rows));

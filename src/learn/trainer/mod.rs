@@ -36,6 +36,8 @@ pub struct Schedule {
     /// The first learning rate. It falls to nothing along half a cosine.
     pub rate: f32,
     pub decay: Decay,
+    /// A greater error pulls no harder than this one (Huber, 1964).
+    pub huber: Option<f32>,
     pub seed: u64,
 }
 
@@ -71,7 +73,7 @@ pub struct Trainer<G> {
 impl<G: Features + Notation> Trainer<G> {
     /// Starts from random weights, or from `start`, which is widened if it has fewer `neurons`.
     pub fn new(data: &Dataset, schedule: Schedule, start: Option<&Network>, neurons: usize) -> Self {
-        let Schedule { epochs, rate, decay, seed } = schedule;
+        let Schedule { epochs, rate, decay, huber, seed } = schedule;
         let (mut random, blocks) = (Random::new(seed), neurons / BLOCK);
         let layers = match start {
             Some(start) => Layers::from(start).widened(blocks.max(start.blocks), &mut random),
@@ -80,6 +82,7 @@ impl<G: Features + Notation> Trainer<G> {
         let start_checksum = start.map_or(0, Network::checksum);
         let settings =
             [epochs.into(), rate.to_bits(), decay.to_zero.to_bits(), decay.to_start.to_bits(), start_checksum];
+        let settings = settings.into_iter().chain(huber.map(f32::to_bits));
         let worker = |_| Worker { gradient: layers.zeroed_like(), loss: 0.0, positions: 0 };
         Self {
             schedule,
@@ -89,7 +92,7 @@ impl<G: Features + Notation> Trainer<G> {
             images: (0..G::IMAGES).map(|image| (0..G::INPUTS as u16).map(|at| G::image(at, image)).collect()).collect(),
             progress: Progress::default(),
             epoch_runs: data.runs().max(1) as u64,
-            fingerprint: settings.into_iter().fold(data.fingerprint() ^ seed, |hash, word| mix(hash ^ u64::from(word))),
+            fingerprint: settings.fold(data.fingerprint() ^ seed, |hash, word| mix(hash ^ u64::from(word))),
             game: PhantomData,
         }
     }
@@ -133,10 +136,19 @@ impl<G: Features + Notation> Trainer<G> {
     fn learn(&mut self, batch: &[Run]) {
         let size = batch.len().div_ceil(self.workers.len());
         let (shares, seed) = (batch.len().div_ceil(size), mix(self.schedule.seed) ^ self.optimiser.steps);
+        let huber = self.schedule.huber.unwrap_or(1.0);
         self.workers.par_iter_mut().zip(batch.par_chunks(size)).enumerate().for_each(|(number, (worker, share))| {
             cpu::dispatch_wide(
                 #[inline(always)]
-                || worker.accumulate::<G>(&self.layers, share, &self.images, Random::stream(seed, number as u64)),
+                || {
+                    worker.accumulate::<G>(
+                        &self.layers,
+                        share,
+                        &self.images,
+                        huber,
+                        Random::stream(seed, number as u64),
+                    )
+                },
             );
         });
         let workers = &self.workers[..shares];
@@ -196,7 +208,14 @@ pub fn blank<G: Features + Notation>() -> Network {
 
 impl Worker {
     #[inline(always)]
-    fn accumulate<G: Features>(&mut self, layers: &Layers, runs: &[Run], images: &[Vec<u16>], mut random: Random) {
+    fn accumulate<G: Features>(
+        &mut self,
+        layers: &Layers,
+        runs: &[Run],
+        images: &[Vec<u16>],
+        huber: f32,
+        mut random: Random,
+    ) {
         self.gradient.rows.fill(Floats::zeroed());
         let (mut backprop, mut loss, mut positions) = (Backprop::new(layers), 0.0, 0);
         let image = |input: u16, image: u8| {
@@ -204,7 +223,7 @@ impl Worker {
         };
         for group in runs.chunks(GROUP) {
             backprop.load(group, || random.below(G::IMAGES) as u8);
-            loss += f64::from(backprop.backward(layers, image, &mut self.gradient));
+            loss += f64::from(backprop.backward(layers, image, huber, &mut self.gradient));
             positions += backprop.steps.len();
         }
         (self.loss, self.positions) = (loss, positions);

@@ -5,6 +5,7 @@ use crate::games::chess::Chess;
 use crate::games::draughts::Draughts;
 use crate::games::othello::Othello;
 use crate::learn::data::Labelling;
+use crate::learn::data::labelling::logistic;
 use crate::learn::data::tape::{Recorder, Tape};
 use crate::model::{Evaluator, Game, Player};
 use crate::network::{Accumulators, Odds};
@@ -39,29 +40,39 @@ fn outputs(layers: &Layers, tape: &Tape) -> Vec<f32> {
     tape.runs().flat_map(of_run).collect()
 }
 
-#[test]
-fn the_gradient_matches_finite_differences() {
+fn check_against_finite_differences(huber: f32) {
     const STEP: f32 = 0.01;
     let mut random = Random::new(1);
     let (_, tape) = random_game::<Chess>(40, &mut random);
     let mut layers = Layers::random(Shape::of::<Chess>(), 2, &mut random);
-    let (mut gradient, mut scratch, mut backprop) =
-        (layers.zeroed_like(), layers.zeroed_like(), Backprop::new(&layers));
+    let (mut gradient, mut backprop) = (layers.zeroed_like(), Backprop::new(&layers));
+    let loss = |&output: &f32| {
+        let error = (logistic(output) - 0.9).abs();
+        if error <= huber { error * error } else { huber * (2.0 * error - huber) }
+    };
     backprop.load(&tape.runs().collect::<Vec<_>>(), || 0);
     assert!(tape.runs().len() > 1);
-    backprop.backward(&layers, |input, _| input.into(), &mut gradient);
+    backprop.backward(&layers, |input, _| input.into(), huber, &mut gradient);
     let (mut nonzero, gradient) = (0, must_cast_slice_mut::<_, f32>(&mut gradient.rows));
     for (index, &analytic) in gradient.iter().enumerate().filter(|(index, _)| index % 61 == 0 || index % 256 == 7) {
         let weight = layers.rows[index / BLOCK].0[index % BLOCK];
         let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
             layers.rows[index / BLOCK].0[index % BLOCK] = weight + step;
-            backprop.backward(&layers, |input, _| input.into(), &mut scratch)
+            backprop.forward(&layers, |input, _| input.into());
+            backprop.outputs.iter().map(loss).sum::<f32>()
         });
         let numeric = (above - below) / (2.0 * STEP);
         assert!((analytic - numeric).abs() <= 0.02 * analytic.abs() + 5e-4, "weight {index}: {analytic} and {numeric}");
         nonzero += usize::from(analytic.abs() > 5e-3);
     }
     assert!(nonzero > 100, "{nonzero}");
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    // The errors are near 0.4, so one loss is squared and the other straight.
+    check_against_finite_differences(1.0);
+    check_against_finite_differences(0.3);
 }
 
 fn check_against_inference<G: Features + Notation>() {
@@ -152,7 +163,7 @@ fn othello_trainer(epochs: u16) -> (Dataset, Trainer<Othello>) {
     let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
     let mut data = Dataset::new::<Othello>(labelling, 1 << 20);
     data.add(format!("{DATA}version-1.games").as_ref(), u64::MAX).unwrap();
-    let trainer = Trainer::new(&data, Schedule { epochs, rate: 0.004, decay: DECAY, seed: 1 }, None, 64);
+    let trainer = Trainer::new(&data, Schedule { epochs, rate: 0.004, decay: DECAY, huber: None, seed: 1 }, None, 64);
     (data, trainer)
 }
 
