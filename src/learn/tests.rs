@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use super::data::labelling::blend;
 use super::data::{Dataset, Labelling};
 use super::selfplay::file::{self, FileError, Reader, ScoredGame};
-use super::selfplay::{Output, SelfPlay};
+use super::selfplay::{Output, Repertoire, SelfPlay};
 use super::trainer::{Decay, Schedule, Trainer, blank};
 use crate::games::chess::Chess;
 use crate::games::draughts::Draughts;
@@ -109,7 +109,8 @@ fn damage_anywhere_in_a_long_file_costs_one_game_at_most() {
 const LABELLING: Labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
 
 fn play_draughts(path: &std::path::Path, games: u64, max_lead: Option<i32>) -> Output {
-    let selfplay = SelfPlay { evaluator: Accumulators::create(None), seed: 1, nodes: 1, max_lead, hash: 1, threads: 2 };
+    let (evaluator, repertoire) = (Accumulators::create(None), &Repertoire::default());
+    let selfplay = SelfPlay { evaluator, repertoire, seed: 1, nodes: 1, max_lead, hash: 1, threads: 2 };
     let mut output = Output::open::<Draughts>(path).unwrap();
     selfplay.run::<Draughts>(&mut output, games, |_| ControlFlow::Continue(())).unwrap();
     output

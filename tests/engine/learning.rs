@@ -48,6 +48,23 @@ fn games_train_a_network_that_the_engine_loads() {
 }
 
 #[test]
+fn games_branch_off_from_records_and_an_unusable_record_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let [records, games] = ["a.pgn", "a.games"].map(|name| folder.path().join(name).display().to_string());
+    let arguments = ["selfplay", "--games", "12", "--nodes", "20", "--openings", &records, "-o", &games];
+    let set_up = "[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"]\n\n1. e4 *\n\n";
+    fs::write(&records, set_up).unwrap();
+    let refusal = tool(&arguments);
+    assert!(!refusal.status.success() && String::from_utf8_lossy(&refusal.stderr).contains("no game to start from"));
+    assert!(!Path::new(&games).exists());
+
+    fs::write(&records, format!("{set_up}[Event \"?\"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n")).unwrap();
+    let (report, remarks) = succeed(&arguments);
+    assert!(remarks.contains("line 1: it is not a game from the start position"), "{remarks}");
+    assert!(remarks.contains("from 1 recorded") && report.starts_with("12 games"), "{report}");
+}
+
+#[test]
 fn no_tool_overwrites_a_file_that_is_not_its_own() {
     let folder = tempfile::tempdir().unwrap();
     let notes = folder.path().join("notes").display().to_string();

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::repertoire::RepertoireArgs;
 use super::{load_weights, neurons, pool, threads};
 use crate::cli::Failure;
 use crate::cli::console::{remark, say};
@@ -33,6 +34,8 @@ pub struct LearnArgs {
     /// The fewest new positions in a generation
     #[arg(long, default_value_t = Recipe::DEFAULT.positions, value_parser = value_parser!(u64).range(1..))]
     positions: u64,
+    #[command(flatten)]
+    repertoire: RepertoireArgs,
     /// Widen the hidden layer to this [default: as in the first network]
     #[arg(long, value_parser = neurons)]
     neurons: Option<usize>,
@@ -68,6 +71,7 @@ fn describe(row: &Generation) -> String {
 impl LearnArgs {
     pub fn run<G: Learnable>(self, game: GameId) -> Result<(), Failure> {
         const TICKS: u64 = 1000;
+        let repertoire = &self.repertoire.read::<G>(game)?;
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent} %");
         let bar = ProgressBar::new(TICKS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
         let report = |event: Event| match event {
@@ -81,6 +85,7 @@ impl LearnArgs {
         };
         let (start, stop) = (load_weights::<G>(self.eval_file.as_deref())?, stop_on_signal()?);
         let plan = Plan {
+            repertoire,
             game,
             recipe: Recipe {
                 nodes: self.nodes,

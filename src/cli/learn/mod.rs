@@ -2,6 +2,7 @@
 
 mod campaign;
 mod imitate;
+mod repertoire;
 mod selfplay;
 mod train;
 
@@ -40,7 +41,7 @@ impl Tools {
     pub fn of<G: Learnable>() -> Self {
         Self {
             run: |command, game| match command {
-                Command::Selfplay(tool) => tool.run::<G>(),
+                Command::Selfplay(tool) => tool.run::<G>(game),
                 Command::Train(tool) => tool.run::<G>(),
                 Command::Learn(tool) => tool.run::<G>(game),
             },

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
+use super::repertoire::RepertoireArgs;
 use super::{Effort, load_weights, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
-use crate::engine::Learnable;
+use crate::engine::{GameId, Learnable};
 use crate::learn::selfplay::{DEFAULT_HASH, Output, SelfPlay};
 use crate::network::Source;
 
@@ -30,13 +31,16 @@ pub struct SelfPlayArgs {
     #[arg(long)]
     eval_file: Option<PathBuf>,
     #[command(flatten)]
+    repertoire: RepertoireArgs,
+    #[command(flatten)]
     effort: Effort,
 }
 
 impl SelfPlayArgs {
-    pub fn run<G: Learnable>(self) -> Result<(), Failure> {
+    pub fn run<G: Learnable>(self, game: GameId) -> Result<(), Failure> {
         let seed = self.effort.seed;
         let evaluator = G::Evaluator::create(load_weights::<G>(self.eval_file.as_deref())?);
+        let repertoire = &self.repertoire.read::<G>(game)?;
         let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
         console::make_way_for(&path);
         let mut output = Output::open::<G>(&path).map_err(about_file(&path))?;
@@ -54,7 +58,8 @@ impl SelfPlayArgs {
             ControlFlow::Continue(())
         };
         let (max_lead, threads) = (self.max_lead.map(i32::from), threads(self.effort.threads));
-        let selfplay = SelfPlay { evaluator, seed, nodes: self.nodes, max_lead, hash: DEFAULT_HASH, threads };
+        let selfplay =
+            SelfPlay { evaluator, repertoire, seed, nodes: self.nodes, max_lead, hash: DEFAULT_HASH, threads };
         selfplay.run::<G>(&mut output, self.games, played).map_err(about_file(&path))?;
         bar.finish_and_clear();
         console::say(format!(

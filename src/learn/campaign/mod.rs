@@ -16,7 +16,7 @@ use cpu_time::ProcessTime;
 
 use super::data::{self, Dataset, Labelling};
 use super::patterns::Fitter;
-use super::selfplay::{self, Output, SelfPlay, file};
+use super::selfplay::{self, Output, Repertoire, SelfPlay, file};
 use super::trainer::{self, Decay, Schedule, Trainer};
 use crate::arena::{Totals, Verdict};
 use crate::engine::{GameId, Learnable};
@@ -80,6 +80,7 @@ pub enum Event<'a> {
 pub struct Plan<'a> {
     pub game: GameId,
     pub recipe: Recipe,
+    pub repertoire: &'a Repertoire,
     pub threads: usize,
     pub deadline: Option<Instant>,
     pub stop: &'a AtomicBool,
@@ -192,7 +193,8 @@ impl<'a> Campaign<'a> {
         let mut output = Output::open::<G>(&self.folder.file(&name)).map_err(self.folder.about(&name))?;
         let Recipe { nodes, hash, positions, labelling: Labelling { max_lead, .. }, .. } = self.plan.recipe;
         let evaluator = G::Evaluator::create(Some(self.folder.network(BEST)?));
-        let selfplay = SelfPlay { evaluator, seed: self.seed(), nodes, max_lead, hash, threads: self.plan.threads };
+        let Plan { repertoire, threads, .. } = self.plan;
+        let selfplay = SelfPlay { evaluator, repertoire, seed: self.seed(), nodes, max_lead, hash, threads };
         while !self.is_over() {
             let files = self.folder.games()?;
             let is_usable = |(name, _): &&(String, u64)| file::is_of(&self.folder.file(name), G::NAME);

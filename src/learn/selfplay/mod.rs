@@ -3,6 +3,7 @@
 mod adjudication;
 pub mod file;
 mod opening;
+mod repertoire;
 
 use std::collections::HashSet;
 use std::io;
@@ -20,6 +21,7 @@ use crate::table::Store;
 use adjudication::Adjudicator;
 use file::{FileError, ScoredGame, Writer};
 use opening::Opening;
+pub use repertoire::Repertoire;
 
 /// Ample for a few thousand nodes a move, and small enough to stay in the cache.
 pub const DEFAULT_HASH: usize = 1;
@@ -94,8 +96,10 @@ impl Output {
     }
 }
 
-pub struct SelfPlay<E> {
+pub struct SelfPlay<'a, E> {
     pub evaluator: E,
+    /// If it is empty, the openings are random.
+    pub repertoire: &'a Repertoire,
     pub seed: u64,
     /// No iteration starts after this many nodes.
     pub nodes: u64,
@@ -106,7 +110,7 @@ pub struct SelfPlay<E> {
     pub threads: usize,
 }
 
-impl<E> SelfPlay<E> {
+impl<E> SelfPlay<'_, E> {
     /// Appends `games` games, or fewer if `played`, which is called after each, breaks. A game is
     /// drawn from the seed and its number in the file, so a restarted run goes on to new games.
     pub fn run<G>(
@@ -157,7 +161,8 @@ impl<E> SelfPlay<E> {
         let leads = Leads::of::<G>(is_thinned);
         let max_lead = self.max_lead.or(leads.opening.map(|lead| lead * G::SCALE));
         let (mut position, mut path, opening, mut line) = loop {
-            let Opening { position, path, codes: opening } = Opening::<G>::random(is_thinned, random);
+            let Opening { position, path, codes: opening } =
+                Opening::<G>::random(self.repertoire, is_thinned, redraws, random);
             let line = self.think(&position, &path, store)?;
             let is_last = redraws == MOST_REDRAWS;
             let is_level = max_lead.is_none_or(|most| line.score.0.abs() <= most);

@@ -1,9 +1,13 @@
-//! The random moves that a self-play game starts with.
+//! The moves that a self-play game starts with.
 
+use super::Repertoire;
 use crate::model::{Features, Move, Notation, Path, Quiescence, Random};
 
 /// A thinned opening stops here even if it has not reached its stage of the game.
 const LONGEST_THINNING: usize = 240;
+/// After each so many openings that were turned down, a recorded one gets another random move. A
+/// small repertoire then still gives new games.
+const REDRAWS_A_MOVE: u64 = 4;
 
 pub struct Opening<G> {
     pub position: G,
@@ -12,13 +16,19 @@ pub struct Opening<G> {
 }
 
 impl<G: Features + Quiescence + Notation> Opening<G> {
-    /// Of either parity, and leaving the game unfinished. A thinned one goes on, capturing whenever
-    /// it can, down to a bucket that is drawn from the emptier half.
-    pub fn random(is_thinned: bool, random: &mut Random) -> Self {
+    /// From the repertoire, or else random and of either parity. It leaves the game unfinished. A thinned
+    /// one goes on, capturing whenever it can, down to a bucket that is drawn from the emptier half.
+    pub fn random(repertoire: &Repertoire, is_thinned: bool, redraws: u64, random: &mut Random) -> Self {
         let bucket = is_thinned.then(|| random.below(G::BUCKETS.div_ceil(2)));
         loop {
             let mut opening = Self { position: G::start(0), path: Path::default(), codes: Vec::new() };
-            let plies = G::OPENING_PLIES + random.below(4);
+            let plies = match repertoire.draw::<G>(random) {
+                Some(codes) => {
+                    opening.follow(codes);
+                    opening.codes.len() + (redraws / REDRAWS_A_MOVE) as usize
+                }
+                None => G::OPENING_PLIES + random.below(4),
+            };
             while opening.codes.len() < plies && opening.play_any(false, random) {}
             while bucket.is_some_and(|bucket| opening.position.bucket() > bucket)
                 && opening.codes.len() < LONGEST_THINNING
@@ -27,6 +37,21 @@ impl<G: Features + Quiescence + Notation> Opening<G> {
             if opening.path.outcome(&opening.position).is_none() {
                 return opening;
             }
+        }
+    }
+
+    /// Stops short of a move that ends the game.
+    fn follow(&mut self, codes: &[u16]) {
+        for &code in codes {
+            let Some(mv) = self.position.decode(code) else { break };
+            let child = self.position.after(mv);
+            self.path.push(&self.position);
+            if self.path.outcome(&child).is_some() {
+                self.path.pop();
+                break;
+            }
+            self.position = child;
+            self.codes.push(code);
         }
     }
 
@@ -47,18 +72,38 @@ impl<G: Features + Quiescence + Notation> Opening<G> {
 mod tests {
     use super::*;
     use crate::games::chess::Chess;
-    use crate::model::Game;
+    use crate::model::{Game, Style};
+    use crate::records::suite::Case;
 
     #[test]
     fn thinned_openings_are_legal_and_reach_each_stage_of_the_ending() {
         let (mut random, mut reached) = (Random::new(1), [0; Chess::BUCKETS]);
         for _ in 0..200 {
-            let Opening { position, codes, .. } = Opening::<Chess>::random(true, &mut random);
+            let Opening { position, codes, .. } =
+                Opening::<Chess>::random(&Repertoire::default(), true, 0, &mut random);
             let replayed = codes.iter().fold(Chess::start(0), |at, &code| at.after(at.decode(code).unwrap()));
             assert!(replayed.key() == position.key() && position.outcome().is_none());
             reached[position.bucket()] += 1;
         }
         assert!(reached[..4].iter().all(|&games| games > 20), "{reached:?}");
-        assert!(Opening::<Chess>::random(false, &mut random).codes.len() < 12);
+        assert!(Opening::<Chess>::random(&Repertoire::default(), false, 0, &mut random).codes.len() < 12);
+    }
+
+    #[test]
+    fn a_recorded_opening_stops_anywhere_short_of_the_mate_and_is_varied_once_turned_down() {
+        let moves = "e2e4 e7e5 g1f3 d7d6 f1c4 c8g4 b1c3 g7g6 f3e5 g4d1 c4f7 e8e7 c3d5";
+        let (mut repertoire, mut random, mut position) = (Repertoire::default(), Random::new(2), Chess::start(0));
+        repertoire.add::<Chess>(&Case { moves: moves.into(), ..Case::default() }).unwrap();
+        let play = |word| {
+            let mv = position.parse_move(word, Style::PLAIN).unwrap();
+            position.play(mv);
+            mv.code()
+        };
+        let codes: Vec<_> = moves.split(' ').map(play).collect();
+        let mut draw = |redraws| Opening::<Chess>::random(&repertoire, false, redraws, &mut random).codes;
+        let drawn: std::collections::BTreeSet<_> = (0..100).map(|_| draw(0)).collect();
+        assert!(drawn.iter().eq((8..=12).map(|plies| &codes[..plies])));
+        let varied = draw(3 * REDRAWS_A_MOVE);
+        assert!(varied.starts_with(&codes[..8]) && !codes.starts_with(&varied));
     }
 }
