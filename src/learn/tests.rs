@@ -110,7 +110,7 @@ const LABELLING: Labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, ma
 
 fn play_draughts(path: &std::path::Path, games: u64, max_lead: Option<i32>) -> Output {
     let (evaluator, repertoire) = (Accumulators::create(None), &Repertoire::default());
-    let selfplay = SelfPlay { evaluator, repertoire, seed: 1, nodes: 1, max_lead, hash: 1, threads: 2 };
+    let selfplay = SelfPlay { evaluator, repertoire, seed: 1, nodes: 1, max_lead, plies: None, hash: 1, threads: 2 };
     let mut output = Output::open::<Draughts>(path).unwrap();
     selfplay.run::<Draughts>(&mut output, games, |_| ControlFlow::Continue(())).unwrap();
     output
@@ -146,6 +146,29 @@ fn lopsided_openings_are_not_played_or_not_learned_from() {
         draughts_data(&path, Labelling { max_lead: Some(40), ..LABELLING }, 1 << 20).census.lopsided
     });
     assert!(lopsided[0] > 5 && lopsided[1] == 0, "{lopsided:?}");
+}
+
+#[test]
+fn a_short_game_ends_in_its_last_score_and_gives_the_odds_no_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games");
+    let (evaluator, repertoire) = (Accumulators::create(None), &Repertoire::default());
+    let selfplay =
+        SelfPlay { evaluator, repertoire, seed: 1, nodes: 1, max_lead: None, plies: Some(5), hash: 1, threads: 1 };
+    selfplay.run::<Chess>(&mut Output::open::<Chess>(&path).unwrap(), 200, |_| ControlFlow::Continue(())).unwrap();
+    let bytes = std::fs::read(&path).unwrap();
+    let (short, finished): (Vec<_>, Vec<_>) =
+        file::games_in(&bytes).flatten().partition(|game| matches!(game.outcome, Outcome::Margin(_)));
+    assert!((2..20).contains(&finished.len()) && finished.iter().any(|game| game.moves.len() > 20));
+    assert!(short.iter().all(|game| game.moves.len() <= 5));
+    for game in short.iter().filter(|game| game.moves.len() == 5) {
+        let for_white = if game.opening.len() % 2 == 0 { game.moves[4].1 } else { -game.moves[4].1 };
+        assert_eq!(game.outcome, Outcome::Margin(for_white.0));
+    }
+    let labelled = LABELLING.label::<Chess>(&bytes);
+    let without_result = labelled.training.runs().chain(labelled.held_out.runs()).filter(|run| !run.has_result());
+    assert!((short.len() / 2..2 * short.len()).contains(&without_result.count()));
+    assert!(labelled.training.runs().any(|run| run.has_result()));
 }
 
 #[test]

@@ -65,6 +65,20 @@ fn games_branch_off_from_records_and_an_unusable_record_is_named() {
 }
 
 #[test]
+fn short_games_can_be_learned_from_and_are_refused_where_the_end_gives_a_margin() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, network] = ["a.games", "a.net"].map(|name| folder.path().join(name).display().to_string());
+    let arguments = |game| ["selfplay", "--game", game, "--games", "10", "--nodes", "1", "--plies", "4", "-o", &games];
+    let refusal = tool(&arguments("othello"));
+    assert!(!refusal.status.success() && String::from_utf8_lossy(&refusal.stderr).contains("only its end tells"));
+    assert!(!Path::new(&games).exists());
+
+    succeed(&arguments("chess"));
+    let (report, _) = succeed(&["train", &games, "--epochs", "1", "-o", &network]);
+    assert!(report.starts_with("10 games") && !report.contains("NaN"), "{report}");
+}
+
+#[test]
 fn no_tool_overwrites_a_file_that_is_not_its_own() {
     let folder = tempfile::tempdir().unwrap();
     let notes = folder.path().join("notes").display().to_string();

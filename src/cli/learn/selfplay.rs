@@ -27,6 +27,9 @@ pub struct SelfPlayArgs {
     /// Draw again an opening that scores beyond this for either side
     #[arg(long, value_name = "CP")]
     max_lead: Option<u16>,
+    /// Cut most games short after this many moves past the opening [default: play them out]
+    #[arg(long, value_parser = value_parser!(u16).range(1..))]
+    plies: Option<u16>,
     /// Network to play with, instead of the built-in one
     #[arg(long)]
     eval_file: Option<PathBuf>,
@@ -38,7 +41,10 @@ pub struct SelfPlayArgs {
 
 impl SelfPlayArgs {
     pub fn run<G: Learnable>(self, game: GameId) -> Result<(), Failure> {
-        let seed = self.effort.seed;
+        if self.plies.is_some() && G::ENDS_IN_MARGIN {
+            return Err(format!("--plies cannot cut {} short: only its end tells the margin", G::NAME).into());
+        }
+        let (seed, plies) = (self.effort.seed, self.plies.map(usize::from));
         let evaluator = G::Evaluator::create(load_weights::<G>(self.eval_file.as_deref())?);
         let repertoire = &self.repertoire.read::<G>(game)?;
         let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
@@ -59,7 +65,7 @@ impl SelfPlayArgs {
         };
         let (max_lead, threads) = (self.max_lead.map(i32::from), threads(self.effort.threads));
         let selfplay =
-            SelfPlay { evaluator, repertoire, seed, nodes: self.nodes, max_lead, hash: DEFAULT_HASH, threads };
+            SelfPlay { evaluator, repertoire, seed, nodes: self.nodes, max_lead, plies, hash: DEFAULT_HASH, threads };
         selfplay.run::<G>(&mut output, self.games, played).map_err(about_file(&path))?;
         bar.finish_and_clear();
         console::say(format!(

@@ -194,7 +194,8 @@ impl<'a> Campaign<'a> {
         let Recipe { nodes, hash, positions, labelling: Labelling { max_lead, .. }, .. } = self.plan.recipe;
         let evaluator = G::Evaluator::create(Some(self.folder.network(BEST)?));
         let Plan { repertoire, threads, .. } = self.plan;
-        let selfplay = SelfPlay { evaluator, repertoire, seed: self.seed(), nodes, max_lead, hash, threads };
+        let selfplay =
+            SelfPlay { evaluator, repertoire, seed: self.seed(), nodes, max_lead, plies: None, hash, threads };
         while !self.is_over() {
             let files = self.folder.games()?;
             let is_usable = |(name, _): &&(String, u64)| file::is_of(&self.folder.file(name), G::NAME);

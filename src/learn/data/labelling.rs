@@ -83,8 +83,8 @@ impl Labelling {
     fn replay<G: Features + Quiescence>(&self, game: &ScoredGame, mut position: G, tape: &mut Tape) -> Option<()> {
         let chance = |score: i32| logistic(score as f32 / G::SCALE as f32);
         let results = [game.outcome, -game.outcome].map(|outcome| match outcome {
-            Outcome::Margin(margin) => (chance(margin), margin.signum()),
-            outcome => (outcome.choose([0.0, 0.5, 1.0]), outcome.sign()),
+            Outcome::Margin(margin) => (chance(margin), G::ENDS_IN_MARGIN.then_some(margin.signum())),
+            outcome => (outcome.choose([0.0, 0.5, 1.0]), Some(outcome.sign())),
         });
         let mut chances: Vec<_> = game.moves.iter().map(|(_, score)| chance(score.0)).collect();
         let last_mover: Player = if chances.len() % 2 == 1 { position.mover() } else { !position.mover() };

@@ -24,22 +24,22 @@ pub struct Label {
     pub bucket: u8,
     /// As [`Player::index`].
     pub mover: u8,
-    /// 1, 0 or -1 as the game was won, drawn or lost.
-    pub sign: i16,
+    sign: i16,
 }
 
 impl Label {
     const ONE: f32 = u16::MAX as f32;
+    const CUT_SHORT: i16 = i16::MIN;
 
     /// `target` and `result` are chances of winning.
-    pub fn new<G: Features>(position: &G, target: f32, result: f32, sign: i32) -> Self {
+    pub fn new<G: Features>(position: &G, target: f32, result: f32, sign: Option<i32>) -> Self {
         let [target, result] = [target, result].map(|chance| (chance * Self::ONE + 0.5) as u16);
         Self {
             target,
             result,
             bucket: position.bucket() as u8,
             mover: position.mover().index() as u8,
-            sign: sign as i16,
+            sign: sign.map_or(Self::CUT_SHORT, |sign| sign as i16),
         }
     }
 
@@ -50,6 +50,11 @@ impl Label {
 
     pub fn result(self) -> f32 {
         f32::from(self.result) * Self::ONE.recip()
+    }
+
+    /// 1, 0 or -1 as the game was won, drawn or lost, unless it was cut short.
+    pub fn sign(self) -> Option<i8> {
+        (self.sign != Self::CUT_SHORT).then_some(self.sign as i8)
     }
 }
 
@@ -77,6 +82,10 @@ pub struct Step<'a> {
 pub struct Run<'a>(pub &'a [u16]);
 
 impl<'a> Run<'a> {
+    pub fn has_result(self) -> bool {
+        bytemuck::pod_read_unaligned::<Label>(&bytemuck::cast_slice(self.0)[..size_of::<Label>()]).sign().is_some()
+    }
+
     /// What [`Tape::add_alone`] was given.
     #[inline(always)]
     pub fn alone(self) -> (Label, Sides) {

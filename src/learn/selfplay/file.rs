@@ -43,7 +43,7 @@ pub enum FileError {
 /// One game from the start position. Moves are kept as their codes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScoredGame {
-    /// For the player who moved first.
+    /// For the player who moved first. In a game that has no margins, a margin is the estimate at which it was cut short.
     pub outcome: Outcome,
     /// Moves that carry no score.
     pub opening: Vec<u16>,

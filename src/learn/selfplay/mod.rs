@@ -33,6 +33,10 @@ const SOLVING_ALLOWANCES: f64 = 600.0;
 /// Openings that one game may turn down. The next is played whatever it is, so that a small game
 /// or a strict filter cannot stall the run.
 const MOST_REDRAWS: u64 = 200;
+/// Of games that are to be cut short, one in this many is played out, since the odds are fitted to results.
+const PLAYED_OUT_ONE_IN: usize = 32;
+/// In log-odds: the estimate of a short game that was won before its cut.
+const CERTAIN: i32 = 16;
 
 /// In log-odds: the most that a game may start with, and what ends it as won.
 struct Leads {
@@ -105,6 +109,8 @@ pub struct SelfPlay<'a, E> {
     pub nodes: u64,
     /// An opening that scores beyond this for either side is drawn again.
     pub max_lead: Option<i32>,
+    /// Games are cut short after this many scored moves. Not for a game that ends in a margin.
+    pub plies: Option<usize>,
     /// In MiB, for each thread.
     pub hash: usize,
     pub threads: usize,
@@ -172,6 +178,7 @@ impl<E> SelfPlay<'_, E> {
             }
             redraws += 1;
         };
+        let cut = self.plies.filter(|_| random.below(PLAYED_OUT_ONE_IN) > 0);
         let mut moves = Vec::new();
         let mut adjudicator = Adjudicator::new(leads.winning);
         let outcome = loop {
@@ -179,6 +186,9 @@ impl<E> SelfPlay<'_, E> {
             let score = if position.mover() == Player::First { line.score } else { -line.score };
             if let Some(outcome) = adjudicator.rule::<G>(score, moves.len()) {
                 break outcome;
+            }
+            if cut == Some(moves.len()) {
+                break Outcome::Margin(score.0);
             }
             path.advance(&mut position, line.moves[0]);
             let tabled =
@@ -191,6 +201,13 @@ impl<E> SelfPlay<'_, E> {
             } else {
                 self.think(&position, &path, store)?
             };
+        };
+        let outcome = match outcome {
+            // Results of only those games that end before their cut would bias the odds.
+            Outcome::Win | Outcome::Draw | Outcome::Loss if cut.is_some() => {
+                Outcome::Margin(outcome.sign() * CERTAIN * G::SCALE)
+            }
+            _ => outcome,
         };
         Ok(ScoredGame { outcome, opening, moves })
     }

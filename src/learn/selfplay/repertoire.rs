@@ -33,13 +33,15 @@ impl Repertoire {
         self.0.len()
     }
 
-    /// Any game, up to any point past its first few moves.
+    /// Any game, up to any point past its first few moves. Early points are the likelier, since
+    /// play from them reaches the later stages anyway.
     pub fn draw<G: Features>(&self, random: &mut Random) -> Option<&[u16]> {
         if self.0.is_empty() {
             return None;
         }
         let game = &self.0[random.below(self.0.len())];
         let least = G::OPENING_PLIES.min(game.len());
-        Some(&game[..least + random.below(game.len() - least + 1)])
+        let points = game.len() - least + 1;
+        Some(&game[..least + random.below(points).min(random.below(points))])
     }
 }

@@ -19,7 +19,8 @@ pub fn losses(outputs: &[(Label, f32)]) -> Option<[f64; 2]> {
 
 /// `scale` is the score of log-odds of 1.
 pub fn odds_of(outputs: &[(Label, f32)], scale: i32) -> Odds {
-    let results: Vec<_> = outputs.iter().map(|(label, output)| (output * scale as f32, label.sign as i8)).collect();
+    let result = |(label, output): &(Label, f32)| Some((output * scale as f32, label.sign()?));
+    let results: Vec<_> = outputs.iter().filter_map(result).collect();
     odds(&results, scale as f32)
 }
 

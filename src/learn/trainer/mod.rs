@@ -188,12 +188,14 @@ impl<G: Features + Notation> Trainer<G> {
 
     pub fn network(&self, data: &Dataset) -> io::Result<Network> {
         let sample = |runs: &[Run]| {
-            let stride = runs.len().div_ceil(CALIBRATION_RUNS).max(1);
-            self.outputs(&runs.iter().copied().step_by(stride).collect::<Vec<_>>())
+            let finished = runs.iter().copied().filter(|run| run.has_result());
+            let stride = finished.clone().count().div_ceil(CALIBRATION_RUNS).max(1);
+            self.outputs(&finished.step_by(stride).collect::<Vec<_>>())
         };
         let (held_out, mut random) = (data.held_out(), Random::new(self.schedule.seed));
+        let are_few = held_out.iter().filter(|run| run.has_result()).count() < CALIBRATION_RUNS;
         let outputs = match data.deal(&mut random).first() {
-            Some(window) if held_out.len() < CALIBRATION_RUNS => data.shuffled(window, &mut random, sample)?,
+            Some(window) if are_few => data.shuffled(window, &mut random, sample)?,
             _ => sample(&held_out),
         };
         Ok(self.layers.quantised(G::SCALE, calibrate::odds_by_bucket(&outputs, G::SCALE, G::BUCKETS)))

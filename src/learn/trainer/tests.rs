@@ -22,7 +22,7 @@ fn random_game<G: Features + Notation>(plies: usize, random: &mut Random) -> (Ve
     for _ in 0..plies {
         let Some(mv) = random.pick(&position.moves()) else { break };
         if random.below(3) > 0 {
-            recorder.add(&position, Label::new(&position, 0.9, 1.0, 1));
+            recorder.add(&position, Label::new(&position, 0.9, 1.0, Some(1)));
             positions.push(position.clone());
         }
         recorder.play(&mut position, mv);
@@ -123,7 +123,7 @@ fn calibration_recovers_the_odds_that_made_each_buckets_results() {
     let mut draw = |bucket: usize| {
         let (truth, score, luck) = (truths[bucket], 1200.0 * random.fraction() - 600.0, random.fraction());
         let sign = i32::from(luck < truth.of_winning(score)) - i32::from(1.0 - luck < truth.of_winning(-score));
-        let mut label = Label::new(&Chess::start(0), 0.5, 0.5, sign);
+        let mut label = Label::new(&Chess::start(0), 0.5, 0.5, Some(sign));
         label.bucket = bucket as u8;
         (label, score / 200.0)
     };
