@@ -58,6 +58,29 @@ fn killed_again_and_again_it_still_improves_and_uses_other_machines_games() {
 }
 
 #[test]
+fn it_cuts_games_short_unless_only_the_end_tells_the_margin() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run").display().to_string();
+    let arguments = |game| ["learn", "--game", game, &path, "--plies", "2", "--positions", "2000", "--seed", "1"];
+    let refusal = tool(&arguments("othello"));
+    assert!(!refusal.status.success() && String::from_utf8_lossy(&refusal.stderr).contains("only its end tells"));
+    assert!(!Path::new(&path).exists());
+
+    let mut child = command(&arguments("draughts")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while !Path::new(&path).join("generation-1.net").exists() {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let (games, network) = (format!("{path}/draughts-1-1.games"), format!("{path}/check.net"));
+    let report = tool(&["train", "--game", "draughts", &games, "--epochs", "1", "-o", &network]).stdout;
+    let report = String::from_utf8(report).unwrap();
+    // Whole games would give that many positions in a few dozen.
+    assert!(report.split(' ').next().unwrap().parse::<u32>().unwrap() > 100, "{report}");
+}
+
+#[test]
 fn a_new_folder_has_the_embedded_network_and_keeps_to_its_game() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/folder").display().to_string();

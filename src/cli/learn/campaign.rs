@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::cut::CutArgs;
 use super::repertoire::RepertoireArgs;
 use super::{load_weights, neurons, pool, threads};
 use crate::cli::Failure;
@@ -36,6 +37,8 @@ pub struct LearnArgs {
     positions: u64,
     #[command(flatten)]
     repertoire: RepertoireArgs,
+    #[command(flatten)]
+    cut: CutArgs,
     /// Widen the hidden layer to this [default: as in the first network]
     #[arg(long, value_parser = neurons)]
     neurons: Option<usize>,
@@ -71,6 +74,7 @@ fn describe(row: &Generation) -> String {
 impl LearnArgs {
     pub fn run<G: Learnable>(self, game: GameId) -> Result<(), Failure> {
         const TICKS: u64 = 1000;
+        let plies = self.cut.plies::<G>()?;
         let repertoire = &self.repertoire.read::<G>(game)?;
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent} %");
         let bar = ProgressBar::new(TICKS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
@@ -89,6 +93,7 @@ impl LearnArgs {
             game,
             recipe: Recipe {
                 nodes: self.nodes,
+                plies,
                 hash: self.hash.into(),
                 positions: self.positions,
                 neurons: self.neurons,

@@ -1,6 +1,7 @@
 //! The tools that learn an evaluation, and what they share.
 
 mod campaign;
+mod cut;
 mod imitate;
 mod repertoire;
 mod selfplay;

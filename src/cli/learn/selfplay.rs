@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
+use super::cut::CutArgs;
 use super::repertoire::RepertoireArgs;
 use super::{Effort, load_weights, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
@@ -27,9 +28,8 @@ pub struct SelfPlayArgs {
     /// Draw again an opening that scores beyond this for either side
     #[arg(long, value_name = "CP")]
     max_lead: Option<u16>,
-    /// Cut most games short after this many moves past the opening [default: play them out]
-    #[arg(long, value_parser = value_parser!(u16).range(1..))]
-    plies: Option<u16>,
+    #[command(flatten)]
+    cut: CutArgs,
     /// Network to play with, instead of the built-in one
     #[arg(long)]
     eval_file: Option<PathBuf>,
@@ -41,10 +41,7 @@ pub struct SelfPlayArgs {
 
 impl SelfPlayArgs {
     pub fn run<G: Learnable>(self, game: GameId) -> Result<(), Failure> {
-        if self.plies.is_some() && G::ENDS_IN_MARGIN {
-            return Err(format!("--plies cannot cut {} short: only its end tells the margin", G::NAME).into());
-        }
-        let (seed, plies) = (self.effort.seed, self.plies.map(usize::from));
+        let (seed, plies) = (self.effort.seed, self.cut.plies::<G>()?);
         let evaluator = G::Evaluator::create(load_weights::<G>(self.eval_file.as_deref())?);
         let repertoire = &self.repertoire.read::<G>(game)?;
         let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());

@@ -40,6 +40,8 @@ const PATTERN_RATE: f32 = 0.012;
 pub struct Recipe {
     /// Of self-play, for each move.
     pub nodes: u64,
+    /// Where self-play cuts its games short.
+    pub plies: Option<usize>,
     pub hash: usize,
     /// The fewest new positions in a generation. Gains follow the logarithm of the data, so a
     /// generation also adds half as many as there are.
@@ -56,6 +58,7 @@ impl Recipe {
     /// The most Elo per core-hour in chess, of those in `docs/performance.md`.
     pub const DEFAULT: Self = Self {
         nodes: 80,
+        plies: None,
         hash: selfplay::DEFAULT_HASH,
         positions: 8_000_000,
         neurons: None,
@@ -191,11 +194,10 @@ impl<'a> Campaign<'a> {
     fn play<G: Learnable>(&mut self, enough: Option<Instant>) -> Result<(), Failure> {
         let name = format!("{}-{}-{}.games", G::NAME, self.state.seed, self.state.generation());
         let mut output = Output::open::<G>(&self.folder.file(&name)).map_err(self.folder.about(&name))?;
-        let Recipe { nodes, hash, positions, labelling: Labelling { max_lead, .. }, .. } = self.plan.recipe;
+        let Recipe { nodes, plies, hash, positions, labelling: Labelling { max_lead, .. }, .. } = self.plan.recipe;
         let evaluator = G::Evaluator::create(Some(self.folder.network(BEST)?));
         let Plan { repertoire, threads, .. } = self.plan;
-        let selfplay =
-            SelfPlay { evaluator, repertoire, seed: self.seed(), nodes, max_lead, plies: None, hash, threads };
+        let selfplay = SelfPlay { evaluator, repertoire, seed: self.seed(), nodes, max_lead, plies, hash, threads };
         while !self.is_over() {
             let files = self.folder.games()?;
             let is_usable = |(name, _): &&(String, u64)| file::is_of(&self.folder.file(name), G::NAME);
