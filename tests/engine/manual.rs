@@ -40,8 +40,8 @@ fn every_conversation_goes_as_shown() {
     }
 }
 
-#[cfg(not(feature = "tune"))]
 #[test]
+#[cfg_attr(feature = "tune", ignore = "the search's constants are options too")]
 fn the_options_are_those_listed_with_their_defaults_and_ranges() {
     let (seen, rows) = (run("uci"), table("## Options"));
     assert_eq!(seen.after("option name").len(), rows.len());
