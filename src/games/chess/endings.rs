@@ -12,6 +12,8 @@ const DARK_SQUARES: u64 = 0xAA55_AA55_AA55_AA55;
 const WHOLE: i32 = 16;
 /// In the units of [`Chess::force`].
 const MINOR: u32 = 3;
+/// For pieces that can mate a bare king. Quick games seldom finish that mate, so a network rates it too low.
+const BARE_KING_BONUS: i32 = 200;
 
 fn distance(from: usize, to: usize) -> i32 {
     (from % 8).abs_diff(to % 8).max((from / 8).abs_diff(to / 8)) as i32
@@ -27,7 +29,11 @@ impl Chess {
             return score;
         }
         let leader = if score > Score::DRAW { self.mover } else { !self.mover };
-        self.bishop_and_knight_score().unwrap_or_else(|| Score(score.0 * self.winning_share(leader) / WHOLE))
+        self.bishop_and_knight_score().unwrap_or_else(|| {
+            let is_mating = self.side(!leader).is_power_of_two() && self.force(leader) > MINOR;
+            let bonus = if is_mating { BARE_KING_BONUS * score.0.signum() } else { 0 };
+            Score((score.0 + bonus) * self.winning_share(leader) / WHOLE)
+        })
     }
 
     /// A side's pieces, in pawns. The queen counts ten, since she beats two minor pieces.
