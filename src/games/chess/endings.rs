@@ -32,7 +32,7 @@ impl Chess {
         self.bishop_and_knight_score().unwrap_or_else(|| {
             let is_mating = self.side(!leader).is_power_of_two() && self.force(leader) > MINOR;
             let bonus = if is_mating { BARE_KING_BONUS * score.0.signum() } else { 0 };
-            Score((score.0 + bonus) * self.winning_share(leader) / WHOLE)
+            Score::estimate((score.0 + bonus) * self.winning_share(leader) / WHOLE)
         })
     }
 

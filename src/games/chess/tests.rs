@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 
 use super::notation::CHESS960;
 use super::*;
-use crate::model::{Notation, Path, Quiescence, Random, Selectivity};
+use crate::model::{Notation, Path, Quiescence, Random, Score, Selectivity};
 use crate::search::perft;
 
 fn position(fen: &str) -> Chess {
@@ -96,6 +96,15 @@ fn only_hopeless_material_draws() {
         ("4k3/8/8/8/8/8/P7/4K3", false),
     ] {
         assert_eq!(position(&format!("{board} w")).is_drawn(), is_drawn, "{board}");
+    }
+}
+
+#[test]
+fn the_bonus_against_a_bare_king_never_makes_an_estimate_decisive() {
+    for (side, sign) in [("w", 1), ("b", -1)] {
+        let (ending, most) = (position(&format!("4k3/8/8/8/8/8/8/3QK3 {side}")), Score(sign * Score::MAX_ESTIMATE.0));
+        assert!(sign * ending.adjust(Score(sign * 500)).0 > 500);
+        assert_eq!(ending.adjust(most), most);
     }
 }
 
