@@ -157,21 +157,21 @@ impl Selectivity for Chess {
         quiescence: true,
         probes_leaves: false,
         reductions: true,
-        raised_alpha: 1024,
+        raised_alpha: 930,
         table_doubt_depth: 5,
-        history_bonus: 380,
+        history_bonus: 585,
         easy_depth: 2,
-        static_cutoff: Some(70),
-        razoring: Some(130),
+        static_cutoff: Some(85),
+        razoring: Some(109),
         probable_failure: None,
-        null_move: Some(180),
+        null_move: Some(198),
         probable_cutoff: None,
-        futility: Some(95),
+        futility: Some(60),
         late_moves: Some(3),
-        exchange: Some(90),
-        singular: Some(20),
+        exchange: Some(122),
+        singular: Some(25),
         singular_depth: 6,
-        correction_divisor: 29,
+        correction_divisor: 31,
     };
 
     #[inline]
@@ -223,6 +223,10 @@ impl Selectivity for Chess {
 impl Scale for Chess {
     const BENCH_DEPTH: i32 = 12;
     const IS_SOLVABLE: bool = false;
+
+    fn expected_moves(&self) -> u32 {
+        31
+    }
 }
 
 use_defaults!(Chess: Solver, Appraised);
