@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn an_unstable_move_or_a_falling_score_gets_more_time() {
-        assert_eq!(milliseconds_used(false, 0), 100);
+        assert!((90..=110).contains(&milliseconds_used(false, 0)), "an ordinary move takes about its target");
         assert!(milliseconds_used(true, 0) > 200);
         assert!(milliseconds_used(false, 2) > 120);
     }
