@@ -69,9 +69,10 @@ mod tests {
 
     #[test]
     fn an_unstable_move_or_a_falling_score_gets_more_time() {
-        assert!((90..=110).contains(&milliseconds_used(false, 0)), "an ordinary move takes about its target");
-        assert!(milliseconds_used(true, 0) > 200);
-        assert!(milliseconds_used(false, 2) > 120);
+        let ordinary = milliseconds_used(false, 0);
+        assert!((90..=110).contains(&ordinary), "an ordinary move takes about its target");
+        assert!(milliseconds_used(true, 0) > 2 * ordinary);
+        assert!(milliseconds_used(false, 2) > ordinary * 6 / 5);
     }
 
     #[test]
