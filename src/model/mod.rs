@@ -41,7 +41,7 @@ pub use quiescence::Quiescence;
 pub use random::{Random, mix};
 pub use ranking::best_first;
 pub use refereed::{GtpSetup, Refereed};
-pub use scale::Scale;
+pub use scale::{Level, Scale};
 pub use score::{Bound, Depth, MAX_PLY, Score, Window};
 pub use selectivity::{Selectivity, Tuning};
 pub use tablebase::Tablebase;

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::{Goal, Line, Task, Verdict, mcts, tournament};
-use crate::model::{Appraised, Evaluator, Game, Notation, Random, Repetition, Selectivity, best_first};
+use crate::model::{Appraised, Evaluator, Game, Notation, Random, Repetition, Scale, Selectivity, best_first};
 use crate::runtime::ThreadPool;
 use crate::table::{OutOfMemory, Store};
 
@@ -19,10 +19,6 @@ const FINISHING_NODES: u64 = 30_000;
 const WINNING_LEAD: i32 = 10;
 const AIMLESS_PLIES: usize = 12;
 const FEW_REPLIES: usize = 8;
-
-/// Ratings, each with its nodes a move and its misjudgement. `docs/performance.md` has their anchor.
-const LEVELS: [(u64, f32, f32); 5] =
-    [(800, 10.0, 16.0), (1300, 500.0, 4.0), (1600, 2500.0, 2.0), (1850, 12_000.0, 0.7), (2200, 100_000.0, 0.1)];
 
 /// The `Seed` of a user who has set none.
 pub const DEFAULT_SEED: u64 = 1;
@@ -40,12 +36,13 @@ pub struct Handicap {
 }
 
 impl Handicap {
-    pub const LOWEST_ELO: u64 = LEVELS[0].0;
-    pub const HIGHEST_ELO: u64 = LEVELS[LEVELS.len() - 1].0;
+    pub const LOWEST_ELO: u64 = 800;
+    pub const HIGHEST_ELO: u64 = 2200;
 
-    pub fn of(elo: u64) -> Self {
-        let above = LEVELS.partition_point(|&(rating, ..)| rating < elo).clamp(1, LEVELS.len() - 1);
-        let (low, high) = (LEVELS[above - 1], LEVELS[above]);
+    pub fn of<G: Scale>(elo: u64) -> Self {
+        const { assert!(G::LEVELS[0].0 == Self::LOWEST_ELO && G::LEVELS[G::LEVELS.len() - 1].0 == Self::HIGHEST_ELO) };
+        let above = G::LEVELS.partition_point(|&(rating, ..)| rating < elo).clamp(1, G::LEVELS.len() - 1);
+        let (low, high) = (G::LEVELS[above - 1], G::LEVELS[above]);
         let between = |from: f32, to: f32| from * (to / from).powf((elo - low.0) as f32 / (high.0 - low.0) as f32);
         Self { nodes: between(low.1, high.1).round() as u64, misjudgement: between(low.2, high.2) }
     }

@@ -70,7 +70,7 @@ impl<G: Playable> Request<G> {
         let ranked = job::guarded(emit, || playing_on::root_moves(&task)).flatten();
         let goal = Goal { ranks_draws: ranked.is_some(), ..goal };
         let task = Task { moves: ranked.as_ref().unwrap_or(moves), goal, ..task };
-        let handicap = options.limits_strength.then(|| Handicap::of(options.elo));
+        let handicap = options.limits_strength.then(|| Handicap::of::<G>(options.elo));
         let verdict = job::guarded(emit, || options.algorithm.search(&task, options.aids, handicap, store))
             .and_then(|result| result.map_err(|error| emit(Event::Error(format!("Hash: {error}")))).ok());
         let mut verdict = verdict.unwrap_or_else(|| {

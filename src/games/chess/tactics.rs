@@ -5,7 +5,8 @@ use super::position::TURN_KEY;
 use super::{Chess, FIFTY_MOVES, attacks};
 use crate::games::bits::{Bits, bit};
 use crate::model::{
-    Appraised, MoveOrder, Outcome, Player, Quiescence, Scale, Score, Selectivity, Threats, Tuning, mix, use_defaults,
+    Appraised, Level, MoveOrder, Outcome, Player, Quiescence, Scale, Score, Selectivity, Threats, Tuning, mix,
+    use_defaults,
 };
 use crate::solver::Solver;
 
@@ -223,6 +224,8 @@ impl Selectivity for Chess {
 impl Scale for Chess {
     const BENCH_DEPTH: i32 = 12;
     const IS_SOLVABLE: bool = false;
+    /// Fitted to the anchor in `docs/performance.md`.
+    const LEVELS: &[Level] = &[(800, 10.0, 16.0), (1350, 200.0, 5.5), (1750, 1500.0, 2.5), (2200, 65_000.0, 0.15)];
 
     fn expected_moves(&self) -> u32 {
         31
