@@ -46,9 +46,4 @@ pub trait Features: Game {
     fn changes(&self, mv: Self::Move, child: &Self, changes: &mut [Changes; 2]) -> [bool; 2];
 
     fn bucket(&self) -> usize;
-
-    /// Feature factorisation: the numbers of the groups of like inputs, which learn together, that `input` is in.
-    fn factors(_input: usize) -> Vec<usize> {
-        Vec::new()
-    }
 }

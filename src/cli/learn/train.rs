@@ -53,7 +53,7 @@ pub struct TrainArgs {
     /// Passes over the data
     #[arg(long, default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
     epochs: u16,
-    /// Learning rate at the start
+    /// Learning rate at its highest, near the start
     #[arg(long, default_value_t = 0.004, value_parser = fraction)]
     rate: f32,
     /// Pull of the weights towards zero

@@ -85,13 +85,6 @@ impl Features for Chess {
     fn bucket(&self) -> usize {
         ((self.occupied().count_ones() as usize - 1) / 4).min(Self::BUCKETS - 1)
     }
-
-    /// Whatever the zone: a piece anywhere, on its rank, on its file, in its block of four squares, and on its square.
-    fn factors(input: usize) -> Vec<usize> {
-        let (piece, square) = (input % PLACEMENTS / 64, input % 64);
-        let (rank, file) = (square / 8, square % 8);
-        [0, 1 + rank, 9 + file, 17 + rank / 2 * 4 + file / 2, 33 + square].map(|place| piece * 97 + place).into()
-    }
 }
 
 impl Embedded for Chess {

@@ -62,11 +62,11 @@ impl Recipe {
         hash: selfplay::DEFAULT_HASH,
         positions: 8_000_000,
         neurons: None,
-        anchor: 10e6,
+        anchor: 5e6,
         labelling: Labelling { look_ahead: 4.0, result_weight: 0.0, max_lead: None, for_patterns: false },
         schedule: Schedule {
             epochs: 4,
-            rate: 0.001,
+            rate: 0.002,
             decay: Decay { to_zero: 0.0, to_start: 0.0 },
             huber: Some(0.04),
             seed: 0,

@@ -27,13 +27,15 @@ use optimiser::Optimiser;
 
 /// Positions in a batch, on average.
 const BATCH: usize = 8192;
+/// The share of a run in which the rate rises, while Adam's averages are still poor.
+const WARM_UP: f64 = 0.003;
 /// Runs that the odds are fitted to.
 const CALIBRATION_RUNS: usize = 8000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
     pub epochs: u16,
-    /// The first learning rate. It falls to nothing along half a cosine.
+    /// The highest learning rate. After the warm-up it falls evenly to nothing.
     pub rate: f32,
     pub decay: Decay,
     /// A greater error pulls no harder than this one (Huber, 1964).
@@ -86,7 +88,7 @@ impl<G: Features + Notation> Trainer<G> {
         let worker = |_| Worker { gradient: layers.zeroed_like(), loss: 0.0, positions: 0 };
         Self {
             schedule,
-            optimiser: Optimiser::new::<G>(&layers, decay),
+            optimiser: Optimiser::new(&layers, decay),
             workers: (0..rayon::current_num_threads()).map(worker).collect(),
             layers,
             images: (0..G::IMAGES).map(|image| (0..G::INPUTS as u16).map(|at| G::image(at, image)).collect()).collect(),
@@ -153,12 +155,12 @@ impl<G: Features + Notation> Trainer<G> {
         });
         let workers = &self.workers[..shares];
         let gradients: Vec<_> = workers.iter().map(|worker| &worker.gradient).collect();
-        let cooling = 0.5 + 0.5 * (std::f64::consts::PI * self.fraction_done()).cos();
-        let positions = workers.iter().map(|worker| worker.positions).sum();
-        self.optimiser.step(&gradients, positions, self.schedule.rate * cooling as f32);
-        self.optimiser.publish(&mut self.layers);
-        self.progress.loss += workers.iter().map(|worker| worker.loss).sum::<f64>();
+        let remaining = 1.0 - self.fraction_done();
         self.progress.runs += batch.len() as u64;
+        let rate = self.schedule.rate * remaining.min(self.fraction_done() / WARM_UP) as f32;
+        let positions = workers.iter().map(|worker| worker.positions).sum();
+        self.optimiser.step(&mut self.layers, &gradients, positions, rate);
+        self.progress.loss += workers.iter().map(|worker| worker.loss).sum::<f64>();
     }
 
     /// Each position's label, and the log-odds that the network gives it.

@@ -1,19 +1,22 @@
 //! AdamW (Loshchilov and Hutter, 2019), on every thread.
 //!
-//! An input's weights are the sum of its own and its factors'. So what a knight on one square
-//! teaches also counts for its neighbours, which matters when games are few. The finished network
-//! holds only the sums.
+//! An input's weights are the sum of its own and of those that it shares with its twins in the other
+//! zones (feature factorisation). So a rare zone learns from the common ones. The finished network
+//! holds only the sums. Nothing wider is shared: weights for a piece on any square move all of a
+//! neuron's sum at once, which drives many neurons below zero for good.
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::layers::{Floats, Layers, WEIGHT_LIMIT, slab_rows};
-use crate::model::Features;
-use crate::network::BLOCK;
+use crate::network::{BLOCK, Shape};
 use crate::runtime::cpu;
 
 const MEAN_MEMORY: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
+/// How much faster the output weights and the biases learn. If the outputs stay small, the hidden
+/// weights grow in their place, until the neurons clip.
+const OUTPUT_PACE: f32 = 4.0;
 
 /// A row of weights, with running averages of their slopes and of the slopes' squares.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -61,105 +64,81 @@ pub struct Optimiser {
     pub own: Vec<Parameters>,
     pub shared: Vec<Parameters>,
     pub steps: u64,
-    /// For each own row its shared ones, and the reverse.
-    factors: Vec<Vec<usize>>,
-    members: Vec<Vec<usize>>,
+    /// The shared rows of a slab.
+    per_zone: usize,
     start: Layers,
     decay: Decay,
-    /// The threads' gradients, summed.
-    gradient: Vec<Floats>,
 }
 
-/// Gives each thread a stretch of the rows of two lists.
-fn each_row<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: impl Fn(usize, &mut A, &mut B) + Sync) {
-    let stretch = first.len().div_ceil(rayon::current_num_threads()).max(1);
-    first.par_chunks_mut(stretch).zip(second.par_chunks_mut(stretch)).enumerate().for_each(
-        |(part, (first, second))| {
-            cpu::dispatch_wide(
-                #[inline(always)]
-                || {
-                    for (at, (first, second)) in first.iter_mut().zip(second).enumerate() {
-                        work(part * stretch + at, first, second);
-                    }
-                },
-            );
-        },
-    );
+/// Gives each thread a stretch of the rows.
+fn each_row<T>(rows: impl IndexedParallelIterator<Item = T>, work: impl Fn(usize, T) + Sync) {
+    let stretch = rows.len() / rayon::current_num_threads();
+    rows.with_min_len(stretch).enumerate().for_each(|(at, row)| {
+        cpu::dispatch_wide(
+            #[inline(always)]
+            || work(at, row),
+        );
+    });
+}
+
+/// Adds up some rows of every thread's gradient.
+#[inline(always)]
+fn summed(gradients: &[&Layers], rows: impl IntoIterator<Item = usize>) -> Floats {
+    let mut sums = Floats::zeroed();
+    for at in rows {
+        for gradient in gradients {
+            sums.add(&gradient.rows[at]);
+        }
+    }
+    sums
 }
 
 impl Optimiser {
-    pub fn new<G: Features>(start: &Layers, decay: Decay) -> Self {
-        let of_inputs: Vec<_> = (0..G::INPUTS).map(G::factors).collect();
-        let count = of_inputs.iter().flatten().max().map_or(0, |last| last + 1);
-        let mut factors = vec![Vec::new(); start.rows.len()];
-        let mut members = vec![Vec::new(); count * start.blocks()];
-        for block in 0..start.blocks() {
-            for (input, of_input) in of_inputs.iter().enumerate() {
-                let row = block * slab_rows(start.shape) + input;
-                factors[row] = of_input.iter().map(|factor| block * count + factor).collect();
-                factors[row].iter().for_each(|&factor| members[factor].push(row));
-            }
-        }
+    pub fn new(start: &Layers, decay: Decay) -> Self {
+        let Shape { inputs, zones, .. } = start.shape;
+        let per_zone = if zones > 1 { inputs / zones } else { 0 };
         Self {
             own: start.rows.iter().map(|&weights| Parameters { weights, ..Parameters::zeroed() }).collect(),
-            shared: vec![Parameters::zeroed(); members.len()],
+            shared: vec![Parameters::zeroed(); per_zone * start.blocks()],
             steps: 0,
-            factors,
-            members,
+            per_zone,
             start: start.clone(),
             decay,
-            gradient: start.zeroed_like().rows,
         }
     }
 
-    /// Moves the weights against the mean gradient of a batch, of which each thread summed a share.
-    pub fn step(&mut self, gradients: &[&Layers], positions: usize, rate: f32) {
+    /// Moves `layers` against the mean gradient of a batch, of which each thread summed a share.
+    pub fn step(&mut self, layers: &mut Layers, gradients: &[&Layers], positions: usize, rate: f32) {
         self.steps += 1;
         // Both averages start at zero, which biases them for the first steps.
         let warmth = |memory: f32| 1.0 - memory.powf(self.steps as f32);
-        let update = Update {
+        let hidden = Update {
             per_position: (positions as f32).recip(),
             stride: rate * warmth(VARIANCE_MEMORY).sqrt() / warmth(MEAN_MEMORY),
             kept: (1.0 - rate * (self.decay.to_zero + self.decay.to_start)).max(0.0),
             restored: (rate * self.decay.to_start).min(1.0),
         };
+        let output = Update { stride: OUTPUT_PACE * hidden.stride, ..hidden };
+        let (Shape { inputs, zones, .. }, slab, per_zone) = (layers.shape, slab_rows(layers.shape), self.per_zone);
+        let last = layers.rows.len() - 1;
         each_row(
-            &mut self.own,
-            &mut self.gradient,
+            self.shared.par_iter_mut(),
             #[inline(always)]
-            |at, row, total| {
-                let mut sums = Floats::zeroed();
-                for gradient in gradients {
-                    sums.add(&gradient.rows[at]);
-                }
-                update.apply(row, &sums, &self.start.rows[at]);
-                *total = sums;
+            |at, row| {
+                let twins = (0..zones).map(|zone| at / per_zone * slab + zone * per_zone + at % per_zone);
+                hidden.apply(row, &summed(gradients, twins), &Floats::zeroed());
             },
         );
         each_row(
-            &mut self.shared,
-            &mut self.members,
+            self.own.par_iter_mut().zip(&mut layers.rows),
             #[inline(always)]
-            |_, row, members| {
-                let mut sums = Floats::zeroed();
-                for &member in members.iter() {
-                    sums.add(&self.gradient[member]);
-                }
-                update.apply(row, &sums, &Floats::zeroed());
-            },
-        );
-    }
-
-    /// Sets each weight of `layers` to its own part and its factors'.
-    pub fn publish(&mut self, layers: &mut Layers) {
-        each_row(
-            &mut self.own,
-            &mut layers.rows,
-            #[inline(always)]
-            |at, own, published| {
+            |at, (own, published)| {
+                let is_input = at % slab < inputs && at < last;
+                let update = if is_input { hidden } else { output };
+                update.apply(own, &summed(gradients, [at]), &self.start.rows[at]);
                 let mut sums = own.weights;
-                for &factor in &self.factors[at] {
-                    sums.add(&self.shared[factor].weights);
+                if is_input && per_zone > 0 {
+                    sums.add(&self.shared[at / slab * per_zone + at % slab % per_zone].weights);
                 }
                 for lane in 0..BLOCK {
                     let weight = sums.0[lane].clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);

@@ -136,26 +136,28 @@ fn calibration_recovers_the_odds_that_made_each_buckets_results() {
 }
 
 #[test]
-fn a_lesson_about_one_input_reaches_its_kin_alone() {
-    let [knight_on_c3, on_c4, on_h8, bishop_on_c3] = [64 + 18, 64 + 26, 64 + 63, 128 + 18];
+fn a_lesson_about_one_input_reaches_its_twins_in_other_zones_alone() {
     let mut layers = Layers::zeroed(Shape::of::<Chess>(), 2);
-    let (mut optimiser, mut gradient) = (Optimiser::new::<Chess>(&layers, DECAY), layers.zeroed_like());
-    gradient.rows[knight_on_c3].0[0] = -1.0;
-    optimiser.step(&[&gradient], 1, 0.1);
-    optimiser.publish(&mut layers);
-    let weight = |input: usize| layers.rows[input].0[0];
-    assert!(weight(knight_on_c3) > weight(on_c4) && weight(on_c4) > weight(on_h8) && weight(on_h8) > 0.05);
-    assert!(weight(on_c4) < weight(768 + knight_on_c3) && weight(768 + knight_on_c3) < weight(knight_on_c3));
-    assert!(weight(bishop_on_c3).abs() < 1e-4 && weight(layers::slab_rows(layers.shape) + on_c4).abs() < 1e-4);
+    let (slab, outputs) = (layers::slab_rows(layers.shape), layers::output_row(layers.shape, 3, 1));
+    let (mut optimiser, mut gradient) = (Optimiser::new(&layers, DECAY), layers.zeroed_like());
+    let knight_on_c3 = |zone: usize| slab + zone * 768 + 64 + 18;
+    for row in [knight_on_c3(2), outputs] {
+        gradient.rows[row].0[0] = -1.0;
+    }
+    optimiser.step(&mut layers, &[&gradient], 1, 0.1);
+    // Adam's first step is as long as its rate.
+    let in_steps = |row: &Floats| (row.0[0] / 0.1).round() as i32;
+    let moved: Vec<_> = layers.rows.iter().map(in_steps).enumerate().filter(|&(_, steps)| steps != 0).collect();
+    let twins = [0, 1, 2, 3].map(|zone| (knight_on_c3(zone), if zone == 2 { 2 } else { 1 }));
+    assert_eq!(moved, [&[(outputs, 4)], &twins[..]].concat());
 }
 
 #[test]
 fn with_nothing_to_learn_the_weights_settle_between_zero_and_the_start() {
     let mut layers = Layers::random(Shape::of::<Draughts>(), 1, &mut Random::new(4));
     let (start, nothing) = (layers.rows[5].0[5], layers.zeroed_like());
-    let mut optimiser = Optimiser::new::<Draughts>(&layers, Decay { to_zero: 1.0, to_start: 3.0 });
-    (0..40).for_each(|_| optimiser.step(&[&nothing], 1, 0.1));
-    optimiser.publish(&mut layers);
+    let mut optimiser = Optimiser::new(&layers, Decay { to_zero: 1.0, to_start: 3.0 });
+    (0..40).for_each(|_| optimiser.step(&mut layers, &[&nothing], 1, 0.1));
     assert!((layers.rows[5].0[5] - 0.75 * start).abs() < 1e-5 && start.abs() > 1e-3);
 }
 
