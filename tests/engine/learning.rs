@@ -37,7 +37,10 @@ fn games_train_a_network_that_the_engine_loads() {
     fs::write(&again, &fs::read(&network).unwrap()[..5000]).unwrap();
     let other_game = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.net");
     let files = ["<empty>", &network, &again, &games, other_game, ""];
-    let transcript = run(&files.map(|file| format!("setoption name EvalFile value {file}\neval\n")).concat());
+    // Two networks may well agree on a level position.
+    let lopsided = "position fen rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+    let script = files.map(|file| format!("setoption name EvalFile value {file}\n{lopsided}\neval\n"));
+    let transcript = run(&script.concat());
     let scores = transcript.after("info string eval");
     assert!(scores[0] != scores[1] && scores[1..5] == [scores[1]; 4] && scores[5] == scores[0], "{scores:?}");
     let causes = ["truncated", "not a Secateur network", "'othello', not for chess"];
