@@ -225,7 +225,7 @@ impl Scale for Chess {
     const BENCH_DEPTH: i32 = 12;
     const IS_SOLVABLE: bool = false;
     /// Fitted to the anchor in `docs/performance.md`.
-    const LEVELS: &[Level] = &[(800, 10.0, 16.0), (1350, 200.0, 5.5), (1750, 1500.0, 2.5), (2200, 65_000.0, 0.15)];
+    const LEVELS: &[Level] = &[(800, 10.0, 16.0), (1350, 200.0, 5.5), (1750, 1500.0, 2.5), (2200, 39_300.0, 0.218)];
 
     fn expected_moves(&self) -> u32 {
         31
