@@ -73,6 +73,7 @@ mod cli;
 
 mod learn;
 mod protocol;
+mod review;
 
 mod arena;
 

@@ -7,9 +7,9 @@ use super::adjudication::adjudicate;
 use super::clients::{Opinion, Reply};
 use super::fault::{FaultKind, Trouble};
 use super::seat::Seat;
-use crate::engine::board::{Board, for_player};
+use crate::engine::board::Board;
 use crate::model::notation::quote;
-use crate::model::{Outcome, Player, Score};
+use crate::model::{DeadStones, FinalScore, Outcome, Player, Score, for_player};
 use crate::records::{GameResult, RecordedMove, Termination};
 
 /// Some rules let two stubborn engines go on all but for ever.
@@ -49,10 +49,14 @@ impl<'a, 'stop> Referee<'a, 'stop> {
         loop {
             let mover = self.board.mover();
             let result = match self.board.outcome() {
-                Some(outcome) => self.conclude(outcome)?,
+                Some(_) => self.conclude()?,
                 None if self.board.plies().len() >= LONGEST_GAME => Some(self.cut_short()),
                 None => match adjudicate(&self.scores, &self.board.traits()).filter(|_| self.adjudicates) {
-                    Some(outcome) => Some(self.result(outcome, None, Termination::Adjudication, " by adjudication")),
+                    Some(outcome) => Some(self.result(
+                        &FinalScore::uncounted(outcome),
+                        Termination::Adjudication,
+                        " by adjudication",
+                    )),
                     None => self.turn(mover).map_err(|trouble| (mover, trouble))?,
                 },
             };
@@ -70,8 +74,8 @@ impl<'a, 'stop> Referee<'a, 'stop> {
         let opponent = self.seats[(!mover).index()].clock();
         let (Reply { mv, score, depth }, time) = self.seats[mover.index()].think(self.board, opponent)?;
         let Some(word) = mv else {
-            let outcome = for_player(mover, Outcome::Loss);
-            return Ok(Some(self.result(outcome, None, Termination::Resignation, " by resignation")));
+            let score = FinalScore::uncounted(for_player(mover, Outcome::Loss));
+            return Ok(Some(self.result(&score, Termination::Resignation, " by resignation")));
         };
         self.board
             .play(&word)
@@ -88,10 +92,12 @@ impl<'a, 'stop> Referee<'a, 'stop> {
     /// Where an engine expects dead stones to be removed, those that both sides name come off. The
     /// referee speaks for a side that names none. A dispute is played out, as on a Go server, and
     /// is the referee's to decide only if an engine cannot do that.
-    fn conclude(&mut self, outcome: Outcome) -> Ruling<Option<GameResult>> {
-        let lead = self.board.lead(&[]);
-        let by_the_rules = self.result(outcome, lead, Termination::Normal, "");
-        if lead.is_none() || self.is_resumed || self.board.plies().last().is_none_or(|ply| ply.text != "pass") {
+    fn conclude(&mut self) -> Ruling<Option<GameResult>> {
+        let by_the_rules = self.count(DeadStones::Agreed(&[]), Termination::Normal);
+        if by_the_rules.lead.is_none()
+            || self.is_resumed
+            || self.board.plies().last().is_none_or(|ply| ply.text != "pass")
+        {
             return Ok(Some(by_the_rules));
         }
         let (mut lists, mut can_resume) = (Vec::new(), true);
@@ -102,16 +108,17 @@ impl<'a, 'stop> Referee<'a, 'stop> {
                 can_resume &= can_clean_up;
             }
         }
-        let Some(judged) = (!lists.is_empty()).then(|| self.board.dead_stones()).flatten() else {
+        if lists.is_empty() {
             return Ok(Some(by_the_rules));
-        };
+        }
+        let judged = self.board.final_score(DeadStones::Judged).dead;
         let [one, other] = [0, 1].map(|side| lists.get(side).and_then(Option::as_ref).unwrap_or(&judged));
         let is_agreed = BTreeSet::from_iter(one) == BTreeSet::from_iter(other);
         if !is_agreed && can_resume {
             self.resume();
             return Ok(None);
         }
-        Ok(Some(self.count(if is_agreed { one } else { &judged }, Termination::Normal)))
+        Ok(Some(self.count(DeadStones::Agreed(if is_agreed { one } else { &judged }), Termination::Normal)))
     }
 
     fn resume(&mut self) {
@@ -122,27 +129,19 @@ impl<'a, 'stop> Referee<'a, 'stop> {
     }
 
     fn cut_short(&self) -> GameResult {
-        let result = self.count(&self.board.dead_stones().unwrap_or_default(), Termination::Adjudication);
+        let result = self.count(DeadStones::Judged, Termination::Adjudication);
         GameResult { reason: format!("{}, after {LONGEST_GAME} plies", result.reason), ..result }
     }
 
-    /// A game that cannot be counted is a draw.
-    fn count(&self, dead: &[String], termination: Termination) -> GameResult {
-        let lead = self.board.lead(dead);
-        let outcome = match lead {
-            Some(lead) if lead > 0.0 => Outcome::Win,
-            Some(lead) if lead < 0.0 => Outcome::Loss,
-            _ => Outcome::Draw,
-        };
-        let how = if dead.is_empty() { String::new() } else { format!(", with dead stones at {}", dead.join(" ")) };
-        self.result(outcome, lead, termination, &how)
+    fn count(&self, dead: DeadStones, termination: Termination) -> GameResult {
+        self.result(&self.board.final_score(dead), termination, "")
     }
 
-    fn result(&self, outcome: Outcome, lead: Option<f32>, termination: Termination, how: &str) -> GameResult {
-        let margin = lead.map_or(String::new(), |lead| format!(" by {}", lead.abs()));
+    fn result(&self, score: &FinalScore, termination: Termination, how: &str) -> GameResult {
+        let (&FinalScore { outcome, lead, .. }, details) = (score, score.details());
         let reason = match outcome.choose([Some(Player::Second), None, Some(Player::First)]) {
-            Some(winner) => format!("{} wins{margin}{how}", self.seats[winner.index()].spec.name),
-            None => format!("drawn{how}"),
+            Some(winner) => format!("{} wins{details}{how}", self.seats[winner.index()].spec.name),
+            None => format!("drawn{details}{how}"),
         };
         GameResult { outcome, lead, termination, reason }
     }

@@ -1,6 +1,6 @@
 //! A match: games shared out among several tables, until there are enough.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -11,6 +11,8 @@ use crate::engine::GameId;
 
 /// How often the caller's stop flag is looked at.
 const TICK: Duration = Duration::from_millis(20);
+/// After so many repeated pairs in a row, a sequential test has run out of new games and ends.
+const MOST_REPEATS_IN_A_ROW: u64 = 200;
 
 #[derive(Clone, Debug)]
 pub struct Match {
@@ -81,12 +83,13 @@ impl Match {
         [stop, halt]: [&AtomicBool; 2],
         mut on_game: impl FnMut(&Finished, &Totals),
     ) -> Result<Totals, ArenaError> {
-        let mut tally = Tally { totals: self.earlier.clone(), halves: HashMap::new() };
+        let mut tally = Tally { totals: self.earlier.clone(), ..Tally::default() };
         let mut next = 2 * self.earlier.next_opening;
         let (end, mut idle, mut failure) = (next.saturating_add(games), Vec::from_iter(tables), None);
         loop {
             halt.fetch_or(stop.load(Relaxed) || failure.is_some(), Relaxed);
-            let is_decided = self.sprt.is_some_and(|sprt| sprt.verdict(&tally.totals).is_some());
+            let is_exhausted = tally.repeats_in_a_row >= MOST_REPEATS_IN_A_ROW;
+            let is_decided = self.sprt.is_some_and(|sprt| is_exhausted || sprt.verdict(&tally.totals).is_some());
             while next < end && !halt.load(Relaxed) && (next % 2 == 1 || !is_decided) {
                 let Some(table) = idle.pop() else { break };
                 let _ = table.send(next);
@@ -112,10 +115,14 @@ impl Match {
     }
 }
 
+#[derive(Default)]
 struct Tally {
     totals: Totals,
-    /// By opening, the half points of a game whose twin has not ended.
-    halves: HashMap<u64, usize>,
+    /// By opening, the half points and the key of a game whose twin has not ended.
+    halves: HashMap<u64, (usize, u64)>,
+    /// The keys of the finished pairs.
+    seen: HashSet<u64>,
+    repeats_in_a_row: u64,
 }
 
 impl Tally {
@@ -124,9 +131,16 @@ impl Tally {
         *[&mut totals.losses, &mut totals.draws, &mut totals.wins][game.half_points()] += 1;
         game.fault.iter().for_each(|fault| totals.faults[fault.engine] += 1);
         totals.next_opening = totals.next_opening.max(opening + 1);
+        // The rotation tells apart two pairs that have the same games with the colours swapped.
+        let key = game.game_key.rotate_left((game.number % 2) as u32);
         match self.halves.remove(&opening) {
-            Some(twin) => totals.pentanomial[twin + game.half_points()] += 1,
-            None => drop(self.halves.insert(opening, game.half_points())),
+            Some((points, twin_key)) => {
+                totals.pentanomial[points + game.half_points()] += 1;
+                let is_repeat = !self.seen.insert(key ^ twin_key);
+                totals.repeats += u64::from(is_repeat);
+                self.repeats_in_a_row = if is_repeat { self.repeats_in_a_row + 1 } else { 0 };
+            }
+            None => drop(self.halves.insert(opening, (game.half_points(), key))),
         }
         totals
     }

@@ -14,8 +14,8 @@ use crate::model::notation::quote;
 const SETUP_PATIENCE: Duration = Duration::from_secs(20);
 /// A clock may be overdrawn by this much, for the referee's own delays. The debt is not forgiven.
 const OVERDRAFT: Duration = Duration::from_millis(100);
-/// An engine that is still silent this long after its time has run out has hung.
-const LATENESS: Duration = Duration::from_secs(1);
+/// A move may take twice its fixed move time, and this much more.
+const MOVE_TIME_SLACK: Duration = Duration::from_secs(2);
 /// With no time to go by, a move may take this long, and a millisecond for each node.
 const UNTIMED_PATIENCE: Duration = Duration::from_secs(10);
 /// For a move that no limit gives a measure of.
@@ -122,14 +122,14 @@ impl<'a> Seat<'a> {
     /// The time after which a move loses. Engines treat a move time as a target, so it has much slack.
     fn time_allowed(&self) -> Option<Duration> {
         let move_time = self.spec.limits.fixed.move_time.filter(|_| !self.unknown_limits.contains(&"movetime"));
-        self.clock.or(move_time.map(|time| 2 * (time + LATENESS)))
+        self.clock.or(move_time.map(|time| 2 * time + MOVE_TIME_SLACK))
     }
 
-    /// The time after which the engine has hung.
+    /// How long the referee waits for a move.
     fn patience(&self) -> Duration {
         let (fixed, timeout) = (&self.spec.limits.fixed, self.spec.limits.timeout);
         if let Some(allowed) = self.time_allowed() {
-            return (allowed + LATENESS).min(timeout.unwrap_or(Duration::MAX));
+            return allowed.min(timeout.unwrap_or(Duration::MAX));
         }
         let by_depth = fixed.depth.map(|depth| 1000 * u64::from(depth.unsigned_abs()).pow(2).min(1 << 20));
         let nodes = [fixed.nodes, by_depth].into_iter().flatten().min().filter(|_| self.unknown_limits.is_empty());
@@ -155,7 +155,12 @@ impl<'a> Seat<'a> {
         client.catch_up(board, &limits)?;
         client.allow(patience);
         let asked = Instant::now();
-        let reply = client.think(board, &limits)?;
+        let reply = client.think(board, &limits).map_err(|trouble| match trouble {
+            Trouble::Fault(FaultKind::Hang, cause) if allowed == Some(patience) => {
+                Trouble::Fault(FaultKind::Time, cause)
+            }
+            trouble => trouble,
+        })?;
         let time = asked.elapsed();
         if let Some(excess) = allowed.and_then(|allowed| time.checked_sub(allowed)) {
             return Err(Trouble::Fault(FaultKind::Time, format!("its move came {} ms late", excess.as_millis() + 1)));

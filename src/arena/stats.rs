@@ -15,6 +15,8 @@ const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 const Z_95: f64 = 1.959_963_984_540_054;
 /// A clean sweep is taken for this score, about 1200 Elo, since its own would be infinite.
 const BEST_SCORE: f64 = 0.999;
+/// The share of a 95 % interval that lies beyond each of its ends.
+const TAIL: f64 = 0.025;
 
 /// For the first engine. A match goes on from earlier totals, which `learn` stores under these names.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,10 +26,17 @@ pub struct Totals {
     pub losses: u64,
     /// The pairs that scored 0, ½, 1, 1½ and 2 points.
     pub pentanomial: [u64; 5],
+    /// The pairs that repeated an earlier one move for move. They are no new evidence.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub repeats: u64,
     /// By engine.
     pub faults: [u64; 2],
     /// No game has been finished with this opening, or with a later one.
     pub next_opening: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Totals {
@@ -37,6 +46,11 @@ impl Totals {
 
     pub fn pairs(&self) -> u64 {
         self.pentanomial.iter().sum()
+    }
+
+    /// The size of the sample behind the error and the sequential test.
+    fn distinct_pairs(&self) -> f64 {
+        self.pairs().saturating_sub(self.repeats) as f64
     }
 
     /// The share of the points, from every game.
@@ -59,7 +73,10 @@ impl Totals {
     /// Half the width of the 95 % interval. None while that has no end.
     pub fn elo_error(&self) -> Option<f64> {
         let mean = self.mean(|score| score)?;
-        let margin = Z_95 * (self.mean(|score| (score - mean).powi(2))? / self.pairs() as f64).sqrt();
+        let by_variance = Z_95 * (self.mean(|score| (score - mean).powi(2))? / self.distinct_pairs()).sqrt();
+        // Pairs that all ended alike have no variance, yet a result this rare could have been missed.
+        let unseen_share = 1.0 - TAIL.powf(1.0 / self.distinct_pairs());
+        let margin = by_variance.max(unseen_share / 2.0);
         Some((elo_of(mean + margin) - elo_of(mean - margin)) / 2.0).filter(|error| error.is_finite())
     }
 }
@@ -95,8 +112,9 @@ impl Sprt {
         if totals.pairs() == 0 {
             return 0.0;
         }
+        let weight = totals.distinct_pairs() / totals.pairs() as f64;
         // A score that has not been seen yet must stay possible.
-        let counts = totals.pentanomial.map(|count| (count as f64).max(0.001));
+        let counts = totals.pentanomial.map(|count| (weight * count as f64).max(0.001));
         log_likelihood(counts, score_of(self.elo1)) - log_likelihood(counts, score_of(self.elo0))
     }
 
@@ -150,6 +168,18 @@ mod tests {
             let (elo, error) = (totals.elo().unwrap(), totals.elo_error().unwrap());
             assert_eq!(format!("{elo:.2} {error:.2} {:.2} {:?}", sprt.llr(&totals), sprt.verdict(&totals)), printed);
         }
+    }
+
+    #[test]
+    fn few_or_repeated_pairs_prove_little() {
+        let totals = |pentanomial, repeats| Totals { pentanomial, repeats, ..Totals::default() };
+        for pentanomial in [[0, 0, 1, 0, 0], [0, 0, 0, 1, 0], [0, 0, 3, 0, 0], [0, 2, 0, 0, 0]] {
+            assert!(totals(pentanomial, 0).elo_error().is_none_or(|error| error > 200.0), "{pentanomial:?}");
+        }
+        let (once, tenfold) = (totals([1, 4, 14, 11, 10], 0), totals([10, 40, 140, 110, 100], 360));
+        let sprt = Sprt { elo0: 0.0, elo1: 10.0 };
+        assert!((once.elo_error().unwrap() - tenfold.elo_error().unwrap()).abs() < 1e-6);
+        assert!((sprt.llr(&once) - sprt.llr(&tenfold)).abs() < 1e-6);
     }
 
     #[test]

@@ -1,16 +1,16 @@
 //! Two engines that stay seated from game to game.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::atomic::AtomicBool;
 
 use super::ArenaError;
-use super::fault::{Fault, Trouble};
+use super::fault::{Fault, FaultKind, Trouble};
 use super::referee::Referee;
 use super::seat::Seat;
 use super::spec::EngineSpec;
 use crate::engine::GameId;
 use crate::engine::board::Opening;
-use crate::engine::board::for_player;
-use crate::model::{Outcome, Player};
+use crate::model::{Outcome, Player, for_player};
 use crate::records::{GameRecord, GameResult};
 
 pub struct Finished {
@@ -19,6 +19,9 @@ pub struct Finished {
     /// For the first engine.
     pub outcome: Outcome,
     pub fault: Option<Fault>,
+    /// A hash of the position that the opening led to, and one of that and the moves that the engines chose.
+    pub opening_key: u64,
+    pub game_key: u64,
     pub record: GameRecord,
     /// The record in its game's format.
     pub text: String,
@@ -31,6 +34,10 @@ impl Finished {
     pub fn half_points(&self) -> usize {
         self.outcome.choose([0, 1, 2])
     }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 /// It stays on the thread that made it. Dropping it ends both engines.
@@ -77,6 +84,7 @@ impl<'a> Table<'a> {
         opening.style = asked.unwrap_or(opening.style);
         let mut board = self.game.board(&opening, None, 0)?;
 
+        let opening_key = hash(board.scene(Player::First).text);
         let first_engine = Player::BOTH[(number % 2) as usize];
         let [one, other] = &mut self.seats;
         let seats = if first_engine == Player::First { [one, other] } else { [other, one] };
@@ -85,14 +93,19 @@ impl<'a> Table<'a> {
         let mut referee = Referee::new(&mut *board, seats, self.adjudicates, self.stop);
         let ending = referee.run();
         let moves = referee.moves;
+        let game_key = hash((opening_key, Vec::from_iter(moves.iter().filter(|mv| !mv.is_book).map(|mv| &mv.text))));
 
         let (result, fault) = match ending {
             Ok(result) => (result, None),
             Err((loser, Trouble::Fault(kind, cause))) => {
                 let engine = usize::from(loser != first_engine);
                 self.seats[engine].dismiss();
-                let reason = format!("{} forfeits, {}: {cause}", players[loser.index()], kind.name());
-                let outcome = for_player(loser, Outcome::Loss);
+                let [name, opponent] = [loser, !loser].map(|player| &players[player.index()]);
+                let (outcome, reason) = if kind == FaultKind::Time && !board.can_win(!loser) {
+                    (Outcome::Draw, format!("drawn, as {name} is out of time and {opponent} cannot win: {cause}"))
+                } else {
+                    (for_player(loser, Outcome::Loss), format!("{name} forfeits, {}: {cause}", kind.name()))
+                };
                 (
                     GameResult { outcome, lead: None, termination: kind.termination(), reason },
                     Some(Fault { engine, kind }),
@@ -109,7 +122,16 @@ impl<'a> Table<'a> {
         let (start, style) = (board.start().map(Into::into), board.style());
         let record =
             GameRecord { players, date, tags, start, style, moves, result: Some(result), ..GameRecord::default() };
-        Ok(Finished { number, outcome, fault, text: board.write(&record)?, record, warnings: self.warnings() })
+        Ok(Finished {
+            number,
+            outcome,
+            fault,
+            opening_key,
+            game_key,
+            text: board.write(&record)?,
+            record,
+            warnings: self.warnings(),
+        })
     }
 
     fn warnings(&self) -> Vec<String> {

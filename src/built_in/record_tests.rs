@@ -90,7 +90,7 @@ fn what_is_written_reads_back_the_same() {
             );
         }
         for (once, twice) in once.iter().zip(read(game, &write(&once))) {
-            assert_eq!(*once, twice);
+            assert_eq!(writer.write(once), writer.write(&twice));
         }
     }
 }

@@ -7,8 +7,9 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::{Failure, game_reading, progress_bar};
-use crate::engine::board::{Opening, for_player};
+use crate::engine::board::Opening;
 use crate::engine::{Blocking, Event, GameId, Limits};
+use crate::model::for_player;
 use crate::model::{Depth, MAX_PLY, Random, Score};
 use crate::search::Algorithm;
 use crate::search::classic::Aids;

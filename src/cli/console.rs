@@ -7,11 +7,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crate::model::notation::printable;
+use crate::runtime::output;
+
 static IS_STDOUT_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// If the command's file goes to stdout, its messages go to stderr from now on.
 pub fn make_way_for(output: &Path) {
-    IS_STDOUT_TAKEN.store(["/dev/stdout", "/dev/fd/1"].map(Path::new).contains(&output), Relaxed);
+    IS_STDOUT_TAKEN.store(output::is_stdout(output), Relaxed);
 }
 
 /// A line on stdout.
@@ -23,6 +26,9 @@ pub fn say(line: impl Display) {
 }
 
 /// A line on stderr. Unlike `eprintln!`, it does not panic when that is closed.
+///
+/// A message may hold a name or a word from a file, so it passes no control character but the line break.
 pub fn remark(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let lines: Vec<_> = line.to_string().split('\n').map(printable).collect();
+    let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }

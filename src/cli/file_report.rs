@@ -44,6 +44,10 @@ impl FileReport {
         self.remark(format_args!("error: {}, line {line}: {cause}", self.file));
     }
 
+    pub fn warn(&self, line: usize, cause: impl Display) {
+        self.remark(format_args!("warning: {}, line {line}: {cause}", self.file));
+    }
+
     pub fn complain_once(&mut self, line: usize, cause: &str) {
         if self.complaints.insert(cause.into()) {
             self.complain(line, cause);

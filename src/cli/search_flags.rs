@@ -63,6 +63,6 @@ impl SearchFlags {
     pub fn limits(&self) -> Limits {
         let move_time = self.movetime.map(|millis| Duration::from_millis(millis.into()));
         let Self { depth, nodes, mate, solve, .. } = *self;
-        Limits { depth, nodes, mate, move_time, solve, ..Limits::default() }
+        Limits { depth, nodes, mate, move_time, solve, removes_dead: true, ..Limits::default() }
     }
 }

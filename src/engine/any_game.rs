@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::job::Job;
 use super::limits::Limits;
 use super::options::Options;
-use crate::model::{Depth, NotationError, Outcome, Player, Score, Style};
+use crate::model::{Depth, FinalScore, NotationError, Outcome, Player, Score, Style};
 use crate::network::Shape;
 use crate::table::Store;
 
@@ -40,6 +40,26 @@ pub trait AnyGame: Any {
 
     /// How the game has ended for the first player, draws by repetition included.
     fn result(&self) -> Option<Outcome>;
+
+    /// The result if the game ends here, with any dead stones taken off.
+    fn final_score(&self) -> Option<FinalScore> {
+        None
+    }
+
+    /// See [`crate::model::Refereed::estimated_result`].
+    fn estimated_result(&self) -> Option<f32> {
+        None
+    }
+
+    /// Whether the game has an exact solver of its own for this position.
+    fn has_solver(&self) -> bool {
+        false
+    }
+
+    /// Whether an opening book lets the solver find the result of any position in reasonable time.
+    fn has_book(&self) -> bool {
+        false
+    }
 
     fn legal_moves(&self, style: Style) -> Vec<String>;
 

@@ -2,7 +2,7 @@
 
 use super::playable::Playable;
 use crate::model::presentation::Sketch;
-use crate::model::{Depth, GtpSetup, NotationError, Outcome, Path, Player, Style};
+use crate::model::{DeadStones, Depth, FinalScore, GtpSetup, NotationError, Outcome, Path, Player, Style, for_player};
 use crate::records::{GameRecord, Syntax};
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,9 @@ pub struct Traits {
     pub level_score: i32,
     pub decisive_score: Option<i32>,
     pub drawn_score: Option<i32>,
+    pub review_scale: f32,
+    pub marks_missed_mates: bool,
+    pub ends_in_margin: bool,
     pub uses_playouts: bool,
     pub syntax: Syntax,
     /// From [`crate::model::Presented`].
@@ -77,9 +80,11 @@ pub trait Board {
     /// See [`crate::model::Scale::height`].
     fn height(&self) -> Option<Depth>;
 
-    fn dead_stones(&self) -> Option<Vec<String>>;
+    /// The result if the game ends here. An unfinished game that cannot be counted is a draw.
+    fn final_score(&self, dead: DeadStones) -> FinalScore;
 
-    fn lead(&self, dead: &[String]) -> Option<f32>;
+    /// See [`crate::model::Refereed::can_win`].
+    fn can_win(&self, player: Player) -> bool;
 
     /// Of the start.
     fn gtp_setup(&self) -> Option<GtpSetup>;
@@ -115,11 +120,12 @@ impl dyn Board + '_ {
 
 pub fn set_up<G: Playable>(opening: &Opening, size: Option<usize>, seed: u64) -> Result<Box<dyn Board>, NotationError> {
     let style = opening.style;
-    let start = match (&opening.start, size) {
+    let mut start = match (&opening.start, size) {
         (Some(text), _) => G::parse(text, style)?,
         (None, Some(size)) => G::sized(size)?,
         (None, None) => G::styled_start(seed, style),
     };
+    start.adopt_rules(style);
     let style = start.needed_style(style);
     let text = start.text(style);
     // A game that deals at random has no start position that two engines would agree on.
@@ -169,6 +175,9 @@ impl<G: Playable> Board for Typed<G> {
             level_score: G::LEVEL_SCORE,
             decisive_score: G::DECISIVE_SCORE,
             drawn_score: G::DRAWN_SCORE,
+            review_scale: G::REVIEW_SCALE,
+            marks_missed_mates: G::MARKS_MISSED_MATES,
+            ends_in_margin: G::ENDS_IN_MARGIN,
             uses_playouts: G::SAMPLING.is_strongest,
             syntax: G::SYNTAX,
             sides: G::SIDES,
@@ -221,12 +230,12 @@ impl<G: Playable> Board for Typed<G> {
         self.position.height()
     }
 
-    fn dead_stones(&self) -> Option<Vec<String>> {
-        self.position.dead_stones()
+    fn final_score(&self, dead: DeadStones) -> FinalScore {
+        self.position.final_score(dead).unwrap_or(FinalScore::uncounted(Outcome::Draw))
     }
 
-    fn lead(&self, dead: &[String]) -> Option<f32> {
-        self.position.lead(dead)
+    fn can_win(&self, player: Player) -> bool {
+        self.position.can_win(player)
     }
 
     fn gtp_setup(&self) -> Option<GtpSetup> {
@@ -275,9 +284,4 @@ impl<G: Playable> Board for Typed<G> {
     fn closing_move(&self) -> Option<String> {
         self.position.closing_move().map(|mv| self.position.move_text(mv, self.style))
     }
-}
-
-/// Turns the first player's outcome or score into `player`'s, or back.
-pub fn for_player<T: std::ops::Neg<Output = T>>(player: Player, value: T) -> T {
-    if player == Player::First { value } else { -value }
 }

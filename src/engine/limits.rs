@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::model::Depth;
-use crate::search::Ban;
+use crate::search::{Ban, SolverUse};
 
 /// The first limit to be reached ends the search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,9 @@ pub struct Limits {
     pub moves: Vec<String>,
     pub bans: Vec<Ban<String>>,
     pub solve: bool,
+    pub solver: SolverUse,
+    /// At the end of the game, dead stones come off before the count, as they do in people's games.
+    pub removes_dead: bool,
     pub ponder: bool,
     pub infinite: bool,
 }

@@ -1,8 +1,8 @@
 //! Games with their types erased, so that a program can list any that it likes.
 
-use std::fmt;
 use std::ops::Deref;
 use std::path::Path;
+use std::{fmt, io};
 
 use super::any_game::AnyGame;
 use super::board::{self, Board, Opening};
@@ -13,8 +13,9 @@ use super::two_player::TwoPlayer;
 use crate::model::equipment::{Flag, GameOption};
 use crate::model::notation::choose;
 use crate::model::{Depth, NotationError, Style};
+use crate::records::append::RecordFile;
 use crate::records::input::Input;
-use crate::records::suite::{Entries, Source};
+use crate::records::suite::{Case, Entries, Source};
 
 type SetUp = fn(&Opening, Option<usize>, u64) -> Result<Box<dyn Board>, NotationError>;
 
@@ -78,6 +79,19 @@ impl Entry {
     /// A file of this game's positions.
     pub fn source<'a>(&self, path: &'a Path, style: Style, flags: &'a [(&'static str, String)]) -> Source<'a> {
         Source { path, style, flags, read: self.read }
+    }
+
+    /// Opens a file for adding this game's records, whose players will have these `names`.
+    pub fn record_file(&self, path: &Path, names: &[&str]) -> io::Result<RecordFile> {
+        let syntax = self.board(&Opening::default(), None, 0).map_err(io::Error::other)?.traits().syntax;
+        let is_playable = |case: Case| {
+            let opening = Opening { start: case.start, moves: case.moves, style: case.style.unwrap_or(Style::PLAIN) };
+            let styles = self.styles.iter().copied().chain([opening.style]);
+            styles
+                .map(|style| Opening { style, ..opening.clone() })
+                .any(|opening| self.board(&opening, None, 0).is_ok())
+        };
+        RecordFile::open(&self.source(path, Style::PLAIN, &[]), syntax, names, &is_playable)
     }
 
     /// The style that these options select, the last of them counting.

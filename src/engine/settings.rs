@@ -116,8 +116,12 @@ fn of_games(current: GameId) -> Vec<(&'static str, Kind)> {
             if style.is_switch() {
                 let set = Box::new(move |is_on| Setting::Switch(style, is_on));
                 options.push((style.option, Kind::Check { default: false, set }));
-            } else {
+            } else if style.option == Style::VARIANT_OPTION {
                 variants.push((style.value, Some((game, style))));
+            } else {
+                let listed = vec![(style.default, (style, false)), (style.value, (style, true))];
+                let set = |(style, is_on)| Setting::Switch(style, is_on);
+                options.push((style.option, combo("rules", style.default, listed, set)));
             }
         }
     }

@@ -129,6 +129,8 @@ impl Engine {
                 self.switches.retain(|&other| other != style);
                 self.switches.extend(is_on.then_some(style));
                 self.select_style();
+                self.game.reload(&self.options);
+                self.forget();
             }
             Setting::Seed(seed) => {
                 self.options.seed = seed;

@@ -15,8 +15,8 @@ use crate::engine::board::Opening;
 use crate::engine::{Blocking, Event, GameId, Limits};
 use crate::learn::data::Labelling;
 use crate::model::{Player, Score, Style};
-use crate::records::RecordedMove;
 use crate::records::notes::{self, Judgement};
+use crate::records::{GameRecord, RecordedMove};
 pub use samples::{TARGETS, samples};
 
 /// `target` is one of [`TARGETS`]. Files are written in `scratch`.
@@ -112,11 +112,22 @@ fn round_trip(game: GameId, path: &Path, save: &dyn Fn(&str) -> PathBuf) {
         let [Ok(Some(again))] = &again[..] else { panic!("{text}: {again:?}") };
         // WTHOR's games gain a header in GGF, and there a pass is never left out.
         if record.read_as.is_some() && record.moves.iter().all(|mv| !mv.is_implied) {
-            assert_eq!(record, *again, "{text}");
+            // Lines are wrapped and tags put in order, so the two records differ until they are written.
+            assert_eq!(text, board.write(again).expect("a record that was read"));
+            let moves = |record: &GameRecord| Vec::from_iter(record.moves.iter().map(|mv| mv.text.clone()));
+            assert_eq!((&record.start, moves(&record)), (&again.start, moves(again)), "{text}");
         }
         let judge = |(index, mv): (usize, &RecordedMove)| {
             let (player, score, best) = (Player::First, Score::DRAW, vec![mv.text.clone()]);
-            (!mv.is_verbatim).then_some(Judgement { index, player, score, chance: 0.5, loss: 0.5, best })
+            (!mv.is_verbatim).then_some(Judgement {
+                index,
+                player,
+                score,
+                chance: 0.5,
+                loss: 0.5,
+                missed_mate: None,
+                best,
+            })
         };
         let (judgements, traits): (Vec<_>, _) =
             (record.moves.iter().enumerate().filter_map(judge).collect(), board.traits());

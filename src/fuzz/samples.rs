@@ -100,22 +100,28 @@ fn texts(target: &str) -> &'static [&'static str] {
             "4k3/P7/8/8/8/8/8/R3K2R w KQ - bm a8=Q+ O-O; am Rh2; id \"one\";\n7k/8/6K1/8/8/8/8/R7 w - - bm #1;\n\
              startpos moves e2e4 ;D1 20 ;D2 400",
             "[Event \"?\"]\n[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"]\n\n1. e4 {[%eval 1] good (Secateur: mistake)} Kd7 (1... Ke7 $2) 2. e5! *",
+            "Title\n% a\n[Result \"0-0\"]\n1. d4 ♞f6 {1. e4 :-{\n\nb} 2. d5 c5 3. dxc6ep 0-0\n\n[FEN \"\"]\n1. e4 1/2-0 (1. d4) end",
             "PuzzleId,FEN,Moves\nab1,6k1/p4ppp/8/8/8/8/8/1R4K1 b - - 0 30,a7a6 b1b8,600",
         ],
         "file-othello" => &[
             "% FFO\nOTHELLO; F5:+18; D3:-2;",
             "f5d6c3",
+            "(;GM[2]SZ[8]AB[e4][d5]AW[d4][e5]PL[B];B[f5]C[a](;W[d6];AE[a1:b2];B[c3])(;W[f6]))(;GM[2];B[fe];W[df])",
             "[Black \"A\"]\n1. F5 D6\n2. C3\n33-31",
             "(;GM[Othello]PB[a]TY[8]BO[8 OTHELLO]CO[b]B[F5/1.5/0:02]W[d6]CO[c];)",
         ],
         "file-go" => &[
             "(;FF[4]CA[UTF-8]GM[1]SZ[5]KM[0.5]HA[2]AB[aa:ba]AW[cc]PL[W]C[a\\]\nb];W[dd]BM[1](;B[];W[tt];AE[cc];W[ab])(;B[ee]C[c]))",
+            "mail\n(\nTE[a]KO[6.5]RU[Chinese]HD[2]AP[a\\:b:1]\n;W[ee])\n(;CA[GBK]PB[é];B[aa]) end",
+            "\\HS\n\\[GAMEBLACKNAME=a (3K)\\]\n\\[GAMEDATE=2020- 6-14- 1\\]\n\\[GAMEINFOMAIN=GRLT:0,ZIPSU:15,GONGJE:65\\]\n\\HE\n\
+             \\GS\nINI 0 1 3 &4\nSTO 0 2 2 15 15\nSKI 0 3\nSTO 0 4 2 2 5\n\\GE",
             "(;SZ[4]AB[ba][ab][bc]AW[ca][db][cc][bb];B[cb];W[dd];B[ad];W[bb])",
         ],
         "file-tictactoe" => &["fen\n# a\nx2/1o1/3 x moves a1\n# ply 1, a1: b\nstartpos ;D1 9"],
         "file-connect4" => &["4453 -2\n# note\n112233,18"],
         "file-draughts" => &[
             "[FEN \"W:W31-50:B1-20\"]\n1. 32-28 {a} 19-23 (1... 18-23) 2. 28x19 1-1",
+            "[FEN \"?:W31:B1\"]\n1... 1-6 /FEN \"B::\"/ {a} 2... 6-11 /FEN \"?:W40:B2\"/ 3. 40-34 *",
             "name\tfen\tcounts\nstart\tW:W31-50:B1-20\t9,81",
         ],
         "file-maze" => &[

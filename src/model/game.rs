@@ -36,6 +36,11 @@ impl Not for Player {
     }
 }
 
+/// Turns the first player's outcome or score into `player`'s, or back.
+pub fn for_player<T: Neg<Output = T>>(player: Player, value: T) -> T {
+    if player == Player::First { value } else { -value }
+}
+
 /// How a game ended, for the player who would move next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {

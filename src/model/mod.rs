@@ -21,6 +21,7 @@ mod ranking;
 mod refereed;
 mod scale;
 mod score;
+mod scoring;
 mod selectivity;
 mod tablebase;
 
@@ -28,7 +29,7 @@ pub use appraisal::{Appraised, Guidance, Inquiry, Sampling, Value};
 pub use equipment::{Equipment, Equipped};
 pub use evaluator::{Evaluator, Heuristic, Stateless};
 pub use features::{Changes, Features};
-pub use game::{Game, MAX_MOVES, Move, MoveList, Outcome, Player, Repetition};
+pub use game::{Game, MAX_MOVES, Move, MoveList, Outcome, Player, Repetition, for_player};
 pub use move_order::{EXPOSURES, MoveOrder, SLOTS, Threats, VICTIMS};
 pub use notation::{Notation, NotationError, Style};
 pub use path::Path;
@@ -43,6 +44,7 @@ pub use ranking::best_first;
 pub use refereed::{GtpSetup, Refereed};
 pub use scale::{Level, Scale};
 pub use score::{Bound, Depth, MAX_PLY, Score, Window};
+pub use scoring::{DeadStones, FinalScore, Odds};
 pub use selectivity::{Selectivity, Tuning};
 pub use tablebase::Tablebase;
 

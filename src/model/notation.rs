@@ -4,25 +4,27 @@ use thiserror::Error;
 
 use super::{Game, Player};
 
-/// One of a game's ways to write positions and moves, known by the option that selects it.
+/// A variation on a game's notation or rules, known by the option that selects it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Style {
     pub option: &'static str,
     pub value: &'static str,
+    /// The option's value when the style is not selected.
+    pub default: &'static str,
 }
 
 impl Style {
-    pub const PLAIN: Self = Self { option: "", value: "" };
+    pub const PLAIN: Self = Self { option: "", value: "", default: "" };
     /// Its value selects the game as well as the style.
     pub const VARIANT_OPTION: &str = "UCI_Variant";
 
     pub const fn variant(name: &'static str) -> Self {
-        Self { option: Self::VARIANT_OPTION, value: name }
+        Self { option: Self::VARIANT_OPTION, value: name, default: "" }
     }
 
     /// A style that a check option of its own turns on.
     pub const fn switch(option: &'static str) -> Self {
-        Self { option, value: "true" }
+        Self { option, value: "true", default: "false" }
     }
 
     pub fn is_switch(self) -> bool {
@@ -42,14 +44,19 @@ pub fn choose<T>(what: &str, name: &str, choices: impl IntoIterator<Item = (&'st
     Err(format!("unknown {what} {}; choose from {}", quote(name), names.join(", ")))
 }
 
+/// Replaces the control characters of some text from outside, which a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
 /// A word of the user's, quoted for a message: short, and with no control characters.
 pub fn quote(word: &str) -> String {
     const LONGEST: usize = 80;
-    let printable = word.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
+    let start = |length| printable(&word.chars().take(length).collect::<String>());
     if word.chars().nth(LONGEST).is_some() {
-        format!("'{}...'", printable.take(LONGEST - 3).collect::<String>())
+        format!("'{}...'", start(LONGEST - 3))
     } else {
-        format!("'{}'", printable.collect::<String>())
+        format!("'{}'", start(LONGEST))
     }
 }
 
@@ -104,6 +111,9 @@ pub trait Notation: Game {
     fn styled_start(seed: u64, _style: Style) -> Self {
         Self::start(seed)
     }
+
+    /// Takes up the rules that `style` stands for, in a game that has several rule sets.
+    fn adopt_rules(&mut self, _style: Style) {}
 
     fn parse(text: &str, style: Style) -> Result<Self, NotationError>;
 

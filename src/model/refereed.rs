@@ -1,6 +1,6 @@
-//! What a match needs to know of a game, beyond its rules.
+//! What a match and a review need to know of a game, beyond its rules.
 
-use super::{Notation, NotationError, Player, Style};
+use super::{DeadStones, FinalScore, Notation, NotationError, Odds, Outcome, Player, Style, for_player};
 
 /// A position as GTP sets it up.
 pub struct GtpSetup {
@@ -8,6 +8,8 @@ pub struct GtpSetup {
     pub game: &'static str,
     pub size: usize,
     pub komi: Option<f32>,
+    /// The argument of `kgs-rules`.
+    pub rules: Option<&'static str>,
     /// To be played on the cleared board.
     pub stones: Vec<(Player, String)>,
 }
@@ -23,6 +25,13 @@ pub trait Refereed: Notation {
     /// A long game is drawn when both engines keep scoring it within this.
     const DRAWN_SCORE: Option<i32> = None;
 
+    /// The score of one disc or coin, in a game that ends in a margin.
+    const POINT: i32 = 1;
+    /// The score at which a person's odds of winning are e to 1. A review measures mistakes on this curve.
+    const REVIEW_SCALE: f32 = 2.7 * Self::LEVEL_SCORE as f32;
+    /// Whether a review marks a missed mate even in a game that stays won, as chess players expect.
+    const MARKS_MISSED_MATES: bool = false;
+
     /// The start position on a board of `size` cells a side.
     fn sized(_size: usize) -> Result<Self, NotationError> {
         Err(NotationError::Unequipped(format!("{} has no board size to choose", Self::NAME)))
@@ -33,13 +42,26 @@ pub trait Refereed: Notation {
         style
     }
 
-    /// In a game whose players may stop with dead stones on the board, those that look dead.
-    fn dead_stones(&self) -> Option<Vec<String>> {
+    /// The result if the game ends here. None if the rules cannot count an unfinished game.
+    fn final_score(&self, _dead: DeadStones) -> Option<FinalScore> {
+        Some(match for_player(self.mover(), self.outcome()?) {
+            Outcome::Margin(lead) => FinalScore::counted(lead as f32 / Self::POINT as f32, Vec::new()),
+            outcome => FinalScore::uncounted(outcome),
+        })
+    }
+
+    /// The first player's expected result, from 0 to 1, if the game is so near its end that a count can tell.
+    fn estimated_result(&self) -> Option<f32> {
         None
     }
 
-    /// The first player's lead once the `dead` stones are off the board, if it can be counted now.
-    fn lead(&self, _dead: &[String]) -> Option<f32> {
+    /// False if no sequence of legal moves can give `player` the win.
+    fn can_win(&self, _player: Player) -> bool {
+        true
+    }
+
+    /// How scores turn into results in the engine's own games on a clock, if that has been measured.
+    fn odds(&self) -> Option<Odds> {
         None
     }
 

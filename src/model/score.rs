@@ -94,6 +94,11 @@ impl Score {
         }
     }
 
+    /// Whether a [`Score::reported`] stands for a mate or for a tablebase's win.
+    pub fn is_reported_win(self) -> bool {
+        self.0 > Self::REPORTED_TABLEBASE - (Self::MAX_TABLEBASE - Self::MAX_ESTIMATE.0)
+    }
+
     pub fn is_win(self) -> bool {
         self.0 > Self::MAX_TABLEBASE
     }

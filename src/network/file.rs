@@ -10,7 +10,8 @@ use nom::multi::count;
 use nom::number::complete::{le_f32, le_i32, le_u32};
 use thiserror::Error;
 
-use super::{BLOCK, Block, Network, Odds, Shape};
+use super::{BLOCK, Block, Network, Shape};
+use crate::model::Odds;
 use crate::model::notation::quote;
 
 pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATNET", version: 2, kind: "network" };

@@ -15,7 +15,7 @@ pub use file::{Envelope, NetworkError};
 pub use kernels::{BLOCK, Block};
 pub use weights::Weights;
 
-use crate::model::{Evaluator, Features, Game, Notation, Stateless};
+use crate::model::{Evaluator, Features, Game, Notation, Odds, Stateless};
 
 /// A hidden weight of 1.0, and the level at which a neuron clips.
 pub const HIDDEN_ONE: i32 = 255;
@@ -49,7 +49,7 @@ pub struct Network {
     pub blocks: usize,
     /// The score that an output of 1.0 stands for.
     pub scale: i32,
-    /// For each bucket: the same lead wins more often with some material than with other.
+    /// How scores turned into results in the training games, for each bucket: the same lead wins more often with some material than with other.
     pub odds: Vec<Odds>,
     /// A row for each input, then the biases.
     pub hidden: Vec<Block>,
@@ -57,21 +57,6 @@ pub struct Network {
     pub output: Vec<Block>,
     /// For each bucket, in units of `1 / (HIDDEN_ONE * OUTPUT_ONE)`.
     pub output_biases: Vec<i32>,
-}
-
-/// How scores turned into results in the games that a network learned from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Odds {
-    /// The score that won half of its games.
-    pub even: f32,
-    /// The further score that multiplied the odds of winning by e.
-    pub spread: f32,
-}
-
-impl Odds {
-    pub fn of_winning(self, score: f32) -> f32 {
-        1.0 / (1.0 + ((self.even - score) / self.spread).exp())
-    }
 }
 
 /// An evaluator that the engine can create, perhaps from a user's network.

@@ -6,7 +6,8 @@ use nom::Parser;
 use nom::bytes::complete::take;
 use nom::number::complete::{le_f32, le_u32};
 
-use super::{Envelope, NetworkError, Odds, Shape};
+use super::{Envelope, NetworkError, Shape};
+use crate::model::Odds;
 
 pub const KNOTS: usize = 8;
 pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATPAT", version: 1, kind: "set of pattern tables" };

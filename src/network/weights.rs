@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::patterns::{self, PatternTables};
-use super::{BLOCK, Network, NetworkError, Odds, Shape, file};
+use super::{BLOCK, Network, NetworkError, Shape, file};
+use crate::model::Odds;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Weights {

@@ -5,9 +5,7 @@ use std::collections::VecDeque;
 use std::io::{BufRead, Read};
 use std::rc::Rc;
 
-use encoding_rs::Encoding;
-
-use crate::runtime::text::{DAMAGED, Line, Lines};
+use crate::runtime::text::{DAMAGED, Line, Lines, SectionStart};
 
 /// Lines that may stand above the one that shows the format, such as a title.
 const MOST_TITLES: usize = 5;
@@ -30,6 +28,8 @@ pub struct Input {
     pub gauge: Rc<Gauge>,
     /// A reader may wait past the end of a game, for the notes that follow it.
     pub wants_notes: bool,
+    /// The lines that stood above the first record.
+    pub titles: Vec<String>,
 }
 
 pub fn is_comment(line: &str) -> bool {
@@ -56,8 +56,8 @@ pub fn intact(line: &Line) -> Result<&str, String> {
 
 impl Input {
     pub fn new(source: impl Read + 'static) -> Self {
-        let (ahead, last, is_ended, gauge, wants_notes) = Default::default();
-        Self { lines: Lines::new(source), ahead, last, is_ended, gauge, wants_notes }
+        let (ahead, last, is_ended, gauge, wants_notes, titles) = Default::default();
+        Self { lines: Lines::new(source), ahead, last, is_ended, gauge, wants_notes, titles }
     }
 
     #[cfg(test)]
@@ -70,8 +70,9 @@ impl Input {
         self.lines.bytes.fill_buf().unwrap_or_default()
     }
 
-    pub fn declare(&mut self, encoding: Option<&'static Encoding>) {
-        self.lines.declared = encoding;
+    /// See [`Lines::sections`].
+    pub fn use_sections(&mut self, sections: SectionStart) {
+        self.lines.sections = Some(sections);
     }
 
     /// For a binary format.
@@ -126,9 +127,11 @@ impl Input {
         None
     }
 
-    /// Leaves out the titles above line `number`.
+    /// Moves the titles above line `number` to [`Input::titles`].
     pub fn from(mut self, number: usize) -> Self {
-        self.ahead.retain(|line| line.number >= number || !is_content(line.text.trim()));
+        let is_title = |line: &Line| line.number < number && is_content(line.text.trim());
+        self.titles.extend(self.ahead.iter().filter(|line| is_title(line)).map(|line| line.text.trim().to_owned()));
+        self.ahead.retain(|line| !is_title(line));
         self
     }
 

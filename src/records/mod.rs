@@ -4,6 +4,7 @@
 //! [`Recorded`], which syntax it uses and how that spells them. What a file holds beyond its main
 //! line is kept as it was written.
 
+pub mod append;
 pub mod input;
 mod lines;
 pub mod notes;
@@ -31,6 +32,8 @@ pub struct GameRecord {
     pub tags: Vec<Property>,
     /// The syntax that it was read in, and is written in. Its tags are then that file's whole header.
     pub read_as: Option<Syntax>,
+    /// It was read from a format that we do not write, and `read_as` names the one that it became.
+    pub is_converted: bool,
     /// None for the start position.
     pub start: Option<String>,
     pub style: Style,
@@ -41,6 +44,8 @@ pub struct GameRecord {
     pub result: Option<GameResult>,
     /// The word that ended the moves of a game in PGN or PDN.
     pub ending: Option<String>,
+    /// PGN's lines that begin with `%`, which hold other programs' own data.
+    pub escaped_lines: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,7 +69,7 @@ pub struct RecordedMove {
     /// A comment that stands before it.
     pub preface: Option<String>,
     pub comment: Option<String>,
-    /// Those of its node in SGF.
+    /// The other properties of its node in SGF, with their escapes.
     pub properties: Vec<Property>,
     /// Lines that could have been played instead.
     pub variations: Vec<Vec<RecordedMove>>,
@@ -101,6 +106,12 @@ pub enum Syntax {
     Lines,
 }
 
+impl Syntax {
+    pub fn name(self) -> &'static str {
+        ["PGN", "PDN", "SGF", "GGF", "lists of moves"][self as usize]
+    }
+}
+
 /// A tag's name, and its values. Only SGF has more than one.
 pub type Tag = (&'static str, Vec<String>);
 
@@ -108,7 +119,7 @@ pub fn tag(name: &'static str, value: impl ToString) -> Tag {
     (name, vec![value.to_string()])
 }
 
-fn flatten(tags: Vec<Tag>) -> impl Iterator<Item = Property> {
+pub fn flatten(tags: Vec<Tag>) -> impl Iterator<Item = Property> {
     tags.into_iter().flat_map(|(name, values)| values.into_iter().map(move |value| (name.into(), value)))
 }
 
@@ -150,6 +161,11 @@ impl GameRecord {
 
     pub fn tag(&self, wanted: &str) -> Option<&str> {
         find(&self.tags, wanted)
+    }
+
+    /// The `FEN` tag. Some programs write an empty one for the start position.
+    pub fn start_tag(&self) -> Option<&str> {
+        self.tag("FEN").filter(|fen| !fen.is_empty())
     }
 
     /// Such as `1-0`.

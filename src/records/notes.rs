@@ -1,15 +1,17 @@
 //! What `analyse` writes into a record, marked so that the next analysis can take it out again.
 
-use super::{GameRecord, RecordedMove, Syntax, append};
+use super::{GameRecord, RecordedMove, Syntax, append, find};
 use crate::model::{Player, Score};
 
 /// A note runs from here to the next `)`.
-const OPENING: &str = "(Secateur: ";
+const OPENING: &str = "(Secateur:";
 const BETTER_LINE: &str = "better line";
 /// Says that the move's mark is the user's, and not to be taken out.
 const MARK_KEPT: &str = "own mark kept";
 /// PGN's command for a score, which GUIs plot.
 const EVAL: &str = "[%eval ";
+/// A move has room for one score, so another program's moves to this command, which GUIs pass over.
+const EARLIER_EVAL: &str = "[%prev_eval ";
 /// Sabaki's property for Black's chances, which it plots.
 const WIN_RATE: &str = "SBKV";
 /// The plies of a better line that are written.
@@ -51,12 +53,14 @@ pub struct Judgement {
     pub chance: f32,
     /// How much more the best move would have given.
     pub loss: f32,
+    /// The moves to a mate that the best move forces, if the played one lets it go.
+    pub missed_mate: Option<u32>,
     pub best: Vec<String>,
 }
 
 impl Judgement {
     pub fn mark(&self) -> Option<Mark> {
-        Mark::of(self.loss)
+        Mark::of(self.loss).or(self.missed_mate.map(|_| Mark::Inaccuracy))
     }
 
     /// As `[%eval]` has it: for `side`, with a mate counted from the position after the move.
@@ -85,7 +89,9 @@ impl Judgement {
             Syntax::Lines => parts.push(self.score.to_string()),
         }
         if let Some(mark) = self.mark() {
-            parts.push(format!("{}, {:.0} % lost", mark.name(), 100.0 * self.loss));
+            parts.push(mark.name().into());
+            parts.extend(self.missed_mate.map(|moves| format!("missed mate in {moves}")));
+            parts.extend(Mark::of(self.loss).map(|_| format!("{:.0} % lost", 100.0 * self.loss)));
             let best = &self.best[..self.best.len().min(LONGEST_LINE)];
             if matches!(syntax, Syntax::Ggf | Syntax::Lines) {
                 parts.push(format!("better is {}", best.join(" ")));
@@ -108,7 +114,7 @@ impl Judgement {
 fn note(text: &str) -> String {
     let words: Vec<_> =
         text.split(|c: char| "()[]{}".contains(c) || c.is_whitespace()).filter(|word| !word.is_empty()).collect();
-    format!("{OPENING}{})", words.join(" "))
+    format!("{OPENING} {})", words.join(" "))
 }
 
 /// Cuts out of a comment each stretch from `opening` to `closing`, and gives what was between them.
@@ -119,11 +125,21 @@ fn cut(comment: &mut Option<String>, opening: &str, closing: char) -> Vec<String
         // An opening that was never closed is the user's own text.
         let ((before, inner), after) = (rest[..end].rsplit_once(opening).unwrap_or_default(), &rest[end + 1..]);
         append(comment, gap, before.strip_suffix([' ', '\n']).unwrap_or(before));
-        taken.push(inner.into());
+        taken.push(inner.split_whitespace().collect::<Vec<_>>().join(" "));
         (gap, rest) = after.split_at(usize::from(after.starts_with([' ', '\n'])));
     }
     append(comment, gap, rest);
     taken
+}
+
+/// Moves another program's score out of the place that ours takes.
+fn set_score_aside(mv: &mut RecordedMove, syntax: Syntax) {
+    let in_ggf = mv.score.filter(|_| syntax == Syntax::Ggf).map(|score| format!("{:.2}", f64::from(score.0) / 100.0));
+    let in_sgf = find(&mv.properties, WIN_RATE).map(|rate| format!("{rate} % for Black"));
+    if let Some(score) = in_ggf.or(in_sgf) {
+        append(&mut mv.comment, " ", &format!("Earlier score: {score}."));
+    }
+    mv.comment = mv.comment.take().map(|comment| comment.replace("[%eval\n", EVAL).replace(EVAL, EARLIER_EVAL));
 }
 
 /// Takes out an earlier analysis. A better line that the user has since added to stays.
@@ -173,8 +189,13 @@ pub fn summaries(record: &GameRecord, sides: [&str; 2], judgements: &[Judgement]
 pub fn annotate(record: &mut GameRecord, syntax: Syntax, sides: [&str; 2], judgements: &[Judgement]) {
     let syntax = record.read_as.unwrap_or(syntax);
     let white = if sides[1] == "White" { Player::Second } else { Player::First };
+    let is_ours = |comment: &Option<String>| comment.as_ref().is_some_and(|comment| comment.contains(OPENING));
+    let was_analysed = is_ours(&record.comment) || record.moves.iter().any(|mv| is_ours(&mv.comment));
     for judgement in judgements {
         let mv = &mut record.moves[judgement.index];
+        if !was_analysed {
+            set_score_aside(mv, syntax);
+        }
         strip(mv);
         judgement.note(mv, syntax, white);
     }

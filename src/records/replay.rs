@@ -27,6 +27,8 @@ pub struct Draft {
     pub record: GameRecord,
     /// Where each move of the main line stands.
     pub lines: Vec<usize>,
+    /// What the user should know of how it was read.
+    pub notes: Vec<String>,
 }
 
 pub struct Replay<G> {
@@ -51,9 +53,24 @@ impl<G: Notation> Replay<G> {
         Ok(Self::new(position.map_err(|error| error.to_string())?, Style::PLAIN, case))
     }
 
+    pub fn with_note(mut self, note: Option<String>) -> Self {
+        self.case.notes.extend(note);
+        self
+    }
+
+    /// Spells the record's moves in this style, which an engine need not know.
+    pub fn spelled_in(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
     /// The move that is being read.
     pub fn mv(&self) -> &RecordedMove {
         &self.moves[self.at]
+    }
+
+    /// The move after that one, as the file spells it.
+    pub fn next_text(&self) -> Option<&str> {
+        self.moves.get(self.at + 1).map(|mv| mv.text.as_str())
     }
 
     pub fn mv_mut(&mut self) -> &mut RecordedMove {
@@ -101,10 +118,11 @@ pub fn entry<G: Notation>(
     mut read: impl FnMut(&mut Replay<G>) -> Result<(), NotationError>,
 ) -> Entry {
     let replayed = || {
-        let Draft { line, mut record, lines } = draft?;
+        let Draft { line, mut record, lines, notes } = draft?;
         let mut replay = start(&record).map_err(|cause| (line, cause))?;
         (record.start, record.style) = (replay.case.start.clone(), replay.style);
         replay.case.moves.reserve(5 * lines.len());
+        replay.case.notes.extend(notes);
         replay.moves = record.moves;
         for line in lines {
             read(&mut replay).map_err(|error| (line, error.to_string()))?;

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 /// The name of a file that is still being written lies between these.
@@ -12,6 +13,18 @@ const DRAFT: [&str; 2] = [".secateur-", ".part"];
 /// A FIFO or a device: what is written goes to its reader, and it must not be replaced.
 pub fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// Whether what is written to `path` would mix with the standard output. `-` stands for that.
+pub fn is_stdout(path: &Path) -> bool {
+    // Opening a FIFO would wait for its writer, so only an ordinary file is compared.
+    let is_same_file = || path.is_file() && Handle::from_path(path).is_ok_and(|file| is_redirected_to(&file));
+    ["-", "/dev/stdout", "/dev/fd/1"].map(Path::new).contains(&path) || is_same_file()
+}
+
+/// Whether the standard output goes to this ordinary file.
+pub fn is_redirected_to(file: &Handle) -> bool {
+    file.as_file().metadata().is_ok_and(|about| about.is_file()) && Handle::stdout().is_ok_and(|stdout| stdout == *file)
 }
 
 /// Where symbolic links lead, even if nothing is there yet.

@@ -24,13 +24,21 @@ pub struct Line {
     pub is_damaged: bool,
 }
 
+/// Looks at a line from one of its `(` on, and at the bytes after that line. If a section begins there,
+/// it gives the encoding that the section declares, if any.
+pub type SectionStart = fn(&[u8], &[u8]) -> Option<Option<&'static Encoding>>;
+
 /// Gives each line as soon as it has arrived. An error is the end of it.
 pub struct Lines {
     /// A format may look at the first bytes, or take them all.
     pub bytes: BufReader<Box<dyn Read>>,
-    /// What the file says that it is in. It counts unless the file is UTF-8, as converters leave labels stale.
-    pub declared: Option<&'static Encoding>,
-    /// None while all has been ASCII.
+    /// For a format in which each part of a file may have an encoding of its own.
+    pub sections: Option<SectionStart>,
+    /// What the current section says that it is in. Text that is valid UTF-8 overrules it, as converters leave labels stale.
+    declared: Option<&'static Encoding>,
+    /// The encoding that was guessed for the sections that declare none.
+    guessed: Option<&'static Encoding>,
+    /// None while all of the section has been ASCII.
     decoder: Option<Decoder>,
     piece: Vec<u8>,
     decoded: String,
@@ -45,8 +53,22 @@ pub struct Lines {
 impl Lines {
     pub fn new(source: impl Read + 'static) -> Self {
         let bytes = BufReader::with_capacity(4 * PIECE_BYTES, Box::new(source) as Box<dyn Read>);
-        let (declared, decoder, piece, decoded, start, scanned, number, has_errors, is_ended) = Default::default();
-        Self { bytes, declared, decoder, piece, decoded, start, scanned, number, has_errors, is_ended }
+        let (sections, declared, guessed, decoder, piece, decoded, start, scanned, number, has_errors, is_ended) =
+            Default::default();
+        Self {
+            bytes,
+            sections,
+            declared,
+            guessed,
+            decoder,
+            piece,
+            decoded,
+            start,
+            scanned,
+            number,
+            has_errors,
+            is_ended,
+        }
     }
 
     /// Whether another line can be had without waiting for the source.
@@ -70,29 +92,62 @@ impl Lines {
         Ok(text)
     }
 
-    fn decode_piece(&mut self) -> io::Result<()> {
-        let piece = &mut self.piece;
-        piece.clear();
-        self.is_ended = self.bytes.by_ref().take(PIECE_BYTES as u64).read_until(b'\n', piece)? == 0;
-        self.decoded.drain(..self.start);
-        (self.start, self.scanned) = (0, self.scanned - self.start);
-        if self.decoder.is_none() && !piece.is_ascii() {
-            let (mut detector, ahead) = (EncodingDetector::new(), self.bytes.buffer());
-            // A line of UTF-8 speaks for itself, whatever was joined on after it.
-            let ahead = if str::from_utf8(piece).is_ok() { &[] } else { ahead };
-            detector.feed(&[piece, &ahead[..ahead.len().min(PIECE_BYTES)]].concat(), false);
-            // A western domain makes Latin-1 the guess where there are too few letters to tell.
-            let guess = detector.guess(Some(b"fr"), true);
-            self.decoder = Some(self.declared.filter(|_| guess != UTF_8).unwrap_or(guess).new_decoder());
+    /// The encoding that the text would be read in. ASCII counts as UTF-8.
+    pub fn encoding(mut self) -> io::Result<&'static Encoding> {
+        while self.read()?.is_some() && self.decoder.is_none() {}
+        Ok(self.decoder.map_or(UTF_8, |decoder| decoder.encoding()))
+    }
+
+    /// `rest` holds the section's first bytes that are not ASCII.
+    fn choose_encoding(&mut self, rest: &[u8]) -> &'static Encoding {
+        if str::from_utf8(rest).is_ok() {
+            return UTF_8;
+        }
+        let ahead = self.bytes.buffer();
+        self.declared.unwrap_or_else(|| {
+            self.guessed.get_or_insert_with(|| {
+                let mut detector = EncodingDetector::new();
+                detector.feed(&[rest, &ahead[..ahead.len().min(PIECE_BYTES)]].concat(), false);
+                // A western domain makes Latin-1 the guess where there are too few letters to tell.
+                detector.guess(Some(b"fr"), true)
+            })
+        })
+    }
+
+    fn decode_section(&mut self, bytes: &[u8]) {
+        if self.decoder.is_none() && !bytes.is_ascii() {
+            self.decoder = Some(self.choose_encoding(bytes).new_decoder());
         }
         match &mut self.decoder {
             Some(decoder) => {
-                self.decoded.reserve(decoder.max_utf8_buffer_length(piece.len()).unwrap_or(0));
-                self.has_errors |= decoder.decode_to_string(piece, &mut self.decoded, self.is_ended).2;
+                self.decoded.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+                self.has_errors |= decoder.decode_to_string(bytes, &mut self.decoded, self.is_ended).2;
             }
-            None => self.decoded += &String::from_utf8_lossy(piece),
+            None => self.decoded += &String::from_utf8_lossy(bytes),
         }
-        let is_all_nuls = !piece.is_empty() && self.number == 0 && self.decoded.bytes().all(|byte| byte == 0);
+    }
+
+    fn decode_piece(&mut self) -> io::Result<()> {
+        let mut piece = std::mem::take(&mut self.piece);
+        piece.clear();
+        self.is_ended = self.bytes.by_ref().take(PIECE_BYTES as u64).read_until(b'\n', &mut piece)? == 0;
+        self.decoded.drain(..self.start);
+        (self.start, self.scanned) = (0, self.scanned - self.start);
+        let mut done = 0;
+        // A byte-order mark of UTF-16 speaks for the whole file.
+        let is_wide = |decoder: &Decoder| !decoder.encoding().is_ascii_compatible();
+        let has_wide_mark = Encoding::for_bom(&piece).is_some_and(|(encoding, _)| encoding != UTF_8);
+        if let Some(section) = self.sections.filter(|_| !has_wide_mark && !self.decoder.as_ref().is_some_and(is_wide)) {
+            for at in (0..piece.len()).filter(|&at| piece[at] == b'(') {
+                if let Some(declared) = section(&piece[at..], self.bytes.buffer()) {
+                    self.decode_section(&piece[done..at]);
+                    (self.decoder, self.declared, done) = (None, declared, at);
+                }
+            }
+        }
+        self.decode_section(&piece[done..]);
+        self.piece = piece;
+        let is_all_nuls = !self.piece.is_empty() && self.number == 0 && self.decoded.bytes().all(|byte| byte == 0);
         if is_all_nuls { Err(io::Error::other(NOT_TEXT)) } else { Ok(()) }
     }
 
@@ -128,7 +183,7 @@ impl Lines {
             return Ok(None);
         }
         // Files that were joined have byte-order marks in the middle.
-        let text = if self.decoder.is_some() { text.replace('\u{feff}', "") } else { text.into() };
+        let text = if text.is_ascii() { text.into() } else { text.replace('\u{feff}', "") };
         (self.start, self.scanned, self.number) = (next, next, self.number + 1);
         let is_damaged = self.has_errors && text.contains(char::REPLACEMENT_CHARACTER);
         Ok(Some(Line { number: self.number, text, is_damaged }))

@@ -17,4 +17,4 @@ mod task;
 pub mod tournament;
 
 pub use algorithm::Algorithm;
-pub use task::{Ban, Goal, Line, Progress, Task, Verdict};
+pub use task::{Ban, Goal, Line, Progress, SolverUse, Task, Verdict};

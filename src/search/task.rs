@@ -5,6 +5,17 @@ use std::time::Duration;
 use crate::model::{Bound, Depth, Evaluator, Game, Outcome, Path, Player, Score, Tablebase, best_first};
 use crate::runtime::{Control, ThreadPool};
 
+/// When a search that is not asked for a proof turns to the game's own solver.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SolverUse {
+    /// When the limits give the solver a good chance to finish.
+    #[default]
+    IfAffordable,
+    Never,
+    /// At once, with the book's help, to learn who wins but not how soon (a weak solution).
+    ForResult,
+}
+
 /// When a search may end of its own accord. Its hard limits are in [`Control`].
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
@@ -19,6 +30,7 @@ pub struct Goal {
     pub lines: usize,
     /// Go on until the position's true value is proven.
     pub solve: bool,
+    pub solver: SolverUse,
     /// Of two root moves that both draw, the one that the task lists first is the better.
     pub ranks_draws: bool,
     /// The game's opening book may be used, if time is the only limit.
@@ -34,6 +46,7 @@ impl Default for Goal {
             nodes: None,
             lines: 1,
             solve: false,
+            solver: SolverUse::IfAffordable,
             ranks_draws: false,
             uses_book: false,
         }

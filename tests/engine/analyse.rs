@@ -34,7 +34,7 @@ fn rows(flags: &str, input: &str) -> Vec<Value> {
 
 #[test]
 fn a_blunder_gets_its_mark_and_the_better_line_and_the_users_notes_stay() {
-    let text = analyse("--depth 5", SCHOLARS_MATE).replace('\n', " ");
+    let text = analyse("--depth 5", SCHOLARS_MATE).split_whitespace().collect::<Vec<_>>().join(" ");
     for part in [
         "[Mine \"a \\\"b\\\"\"]",
         "{Before (Secateur: White, Ann A %eval 9 : ",
@@ -118,7 +118,7 @@ fn a_new_analysis_takes_out_the_marks_of_the_old_but_not_the_users() {
 fn a_bad_game_is_named_and_the_rest_go_on() {
     let (status, output, errors) =
         run("analyze - --depth 2 --hash 1", "[Round \"1\"]\n1. e5 *\n\n[Round \"2\"]\n1. d4 *");
-    assert!(status == 1 && output.starts_with("[Round \"2\"]"), "{output}");
+    assert!(status == 1 && output.matches("[Round ").count() == 1 && output.contains("[Round \"2\"]"), "{output}");
     assert!(
         errors.starts_with("error: stdin, line 2: illegal move 'e5'; game 1 is left out\ngame 2: White: "),
         "{errors}"

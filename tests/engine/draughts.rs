@@ -67,6 +67,7 @@ fn a_refused_position_names_its_fault_and_leaves_none() {
         ("W:W37:B1,23,32 moves 37x19x23", "illegal move '37x19x23'"),
         ("W:WK46:B8,11,12,41 moves 46x16", "ambiguous"),
         ("W:WK2,K5,K15,K46-49:B8,9,18,19,22,24,27,30,31,40-44", "captures to choose from"),
+        ("B:WK2,K5,K15,K46-49:B8,9,18,19,22,24,27,30,31,39-43 moves 39-44", "captures to choose from"),
     ] {
         let seen = draughts(&format!("position fen {text}\ngo depth 1"));
         assert!(seen.errors().first().is_some_and(|error| error.contains(cause)), "{text}: {seen:?}");
@@ -130,4 +131,11 @@ fn the_endgame_tables_call_a_draw_a_draw_and_convert_a_win() {
         ply % 2 == 1 && score == "mate 0"
     });
     assert!(has_won, "{game}");
+}
+
+#[test]
+fn a_count_that_meets_too_many_captures_fails_instead_of_being_wrong() {
+    let seen = draughts("position fen B:WK2,K5,K15,K46-49:B8,9,18,19,22,24,27,30,31,39-43\ngo perft 2\ngo depth 3");
+    assert!(seen.errors()[0].contains("captures to choose from"), "{seen:?}");
+    assert!(!format!("{seen:?}").contains("Nodes searched") && seen.best_moves().len() == 1, "{seen:?}");
 }

@@ -1,10 +1,15 @@
 //! The engine as a client sees it: a process on pipes.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Output, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
 
 /// Only a hang takes this long, however busy the machine.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -18,6 +23,56 @@ pub fn command(arguments: &[&str]) -> Command {
 /// Runs a command-line tool to its end.
 pub fn tool(arguments: &[&str]) -> Output {
     command(arguments).stdin(Stdio::null()).output().unwrap()
+}
+
+/// A scratch folder in which tools run.
+pub struct Folder(TempDir);
+
+/// What a tool has left behind.
+#[derive(Debug)]
+pub struct Exit {
+    pub status: i32,
+    pub output: String,
+    pub errors: String,
+}
+
+impl Exit {
+    /// The JSON rows, without a last one of totals.
+    pub fn rows(&self) -> Vec<Value> {
+        let rows = self.output.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        rows.filter(|row| row.get("total").is_none()).collect()
+    }
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The arguments are split as a shell would split them.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = command(&[]);
+        command.args(shell_words::split(arguments).unwrap()).current_dir(&self.0).stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Exit {
+        let (output, text) = (self.command(arguments).output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
+        Exit { status: output.status.code().unwrap(), output: text(output.stdout), errors: text(output.stderr) }
+    }
 }
 
 /// Pipes `script` in, and returns all that comes out.

@@ -27,7 +27,7 @@ fn japanese_rules_count_prisoners_and_territory() {
     assert_eq!(answers(&script("chinese")), ["= B+6.5"]);
     let taken = format!("{}\nplay b a4\nplay b a6\nplay b b5\nfinal_score", script("Japanese"));
     assert_eq!(answers(&taken), ["= B+0.5", "= W+2.5"]);
-    assert!(answers("kgs-rules ing")[0].contains("chinese, japanese"));
+    assert!(answers("kgs-rules none")[0].contains("chinese, japanese"));
 }
 
 #[test]
@@ -67,8 +67,12 @@ fn a_game_is_saved_and_loaded_with_its_rules_and_every_move() {
     fs::write(&notes, "precious").unwrap();
     let game = "kgs-rules japanese\nboardsize 7\nkomi 0.5\nfixed_handicap 2\nplay w d4\nplay w pass\nplay b a7";
     let saved = answers(&format!("{game}\nprintsgf\nshowboard\nprintsgf {file}\nprintsgf {file}\nprintsgf {notes}"));
-    assert_eq!(saved[1], "= (;FF[4]GM[1]SZ[7]KM[0.5]AB[ce][ec]PL[W]RU[Japanese]HA[2]\n;W[dd];W[];B[aa])");
-    assert_eq!(saved[3..], ["? cannot save file: it holds something other than SGF"]);
+    let rest = "GM[1]SZ[7]KM[0.5]AB[ce][ec]PL[W]RU[Japanese]HA[2]\n;W[dd];W[];B[aa])";
+    assert_eq!(saved[1], format!("= (;FF[4]AP[Secateur:{}]{rest}", env!("CARGO_PKG_VERSION")));
+    assert_eq!(
+        saved[3..],
+        ["? cannot save file: it holds something other than SGF, which would be lost; choose another name"]
+    );
     assert_eq!(fs::read_to_string(&notes).unwrap(), "precious");
 
     assert_eq!(answers(&format!("loadsgf {file}\nprintsgf\nshowboard")), saved[1..3]);

@@ -8,7 +8,7 @@ const LAYERS: [&[&str]; 9] = [
     &["lib", "main", "build", "fuzz", "library"],
     &["built_in"],
     &["cli"],
-    &["learn", "protocol"],
+    &["learn", "protocol", "review"],
     &["arena"],
     &["engine"],
     &["games", "search"],

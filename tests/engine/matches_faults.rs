@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Output, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::driver::command;
@@ -26,6 +26,7 @@ done
 /// An engine for Go that always passes. Its arguments are its commands, its dead stones, and a move to clean up with.
 const GTP: &str = r#"
 while read -r word rest; do
+  echo "$word $rest" >> sent
   case $word in
     list_commands) text=$1 ;;
     genmove) text=pass ;;
@@ -90,7 +91,7 @@ fn a_crash_loses() {
 #[test]
 fn a_hang_loses_under_any_limit() {
     assert_loses_each_game(":", "nodes=5 timeout=0.2", "hang");
-    assert_loses_each_game("sleep 600", "tc=0.01", "hang");
+    assert_loses_each_game("sleep 600", "tc=600 timeout=0.2", "hang");
     assert_loses_each_game("while :; do echo info depth 1; sleep 0.05; done", "timeout=0.2", "hang");
 }
 
@@ -107,11 +108,47 @@ fn an_illegal_move_loses() {
 }
 
 #[test]
-fn a_late_move_loses() {
-    let output = Folder::new().against("sleep 0.2; echo bestmove 1", "tc=0.01 --games 1").output().unwrap();
-    // On a stalled machine the move may be so late that it counts as a hang.
-    let (games, totals) = rows(&output);
-    assert!(["loss on time", "hang"].map(Value::from).contains(&games[0]["fault"]["kind"]) && totals["wins"] == 1);
+fn running_out_of_time_loses_on_time() {
+    assert_loses_each_game("sleep 600", "tc=0.01", "loss on time");
+}
+
+#[test]
+fn a_flag_fall_is_a_draw_if_the_opponent_cannot_mate() {
+    for (pieces, result) in
+        [("4k3/8/8/8/4P3/4K2R w", "1/2-1/2"), ("4k3/8/8/8/4P3/4K2R b", "1-0"), ("4kn2/8/8/8/4P3/4K3 w", "0-1")]
+    {
+        let (fen, silent) = (format!("8/8/{pieces}"), "cmd=sh uci.sh :");
+        let folder = Folder::new();
+        let output = folder
+            .command("--games 1 --tc 0.01 --fen", &[&fen, "--engine", silent, "--engine", silent])
+            .output()
+            .unwrap();
+        assert_eq!(rows(&output).0[0]["result"], result, "{fen}");
+    }
+}
+
+#[test]
+fn a_bound_is_not_recorded_as_the_score() {
+    let folder = Folder::new();
+    let engine =
+        "cmd=sh uci.sh 'echo info depth 5 score cp 30; echo info depth 6 score mate 9 lowerbound; echo bestmove a1a8'";
+    let words = ["6k1/5ppp/8/8/8/8/8/R3K3 w", "--engine", engine, "--engine"];
+    assert!(folder.command("--games 1 --tc 600 --fen", &words).output().unwrap().status.success());
+    assert!(folder.read("games").contains("Ra8# {+0.30/5 "), "{}", folder.read("games"));
+}
+
+#[test]
+fn a_gtp_engine_is_told_the_rules_and_never_a_time_of_zero() {
+    for (option, rules) in [("", "chinese"), ("--option Rules=japanese", "japanese")] {
+        let (folder, engine) = (Folder::new(), "cmd=sh gtp.sh 'kgs-rules time_left'");
+        let flags = format!("--game go --games 1 --tc 0.9 {option} --engine protocol=gtp");
+        folder.command(&flags, &[engine, "--engine", "protocol=gtp", engine]).output().unwrap();
+        let sent = folder.read("sent");
+        assert!(
+            sent.contains(&format!("kgs-rules {rules}\n")) && sent.contains(" 1 0\n") && !sent.contains(" 0 0\n"),
+            "{sent}"
+        );
+    }
 }
 
 #[test]

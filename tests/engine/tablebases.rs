@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::driver::{Transcript, run};
+use crate::driver::{Folder, Transcript, run};
 
 /// Each is a mark, flags, the pieces, and parts with a single value: a queen always wins.
 const RESULTS: &[u8] = b"\x71\xe8\x23\x5d\x31\x00\x66\x55\xee\x00\x80\x04\x80\x00";
@@ -62,4 +62,16 @@ fn results_alone_keep_the_root_to_the_moves_that_hold() {
     assert_eq!(answer("8/8/8/4k3/8/8/8/KQ6 w", "searchmoves b1e4 b1h1").best_moves(), ["b1h1"]);
     assert_eq!(answer("8/8/8/4k3/8/8/8/KQ6 w - - 98 90", "").last_info().score(), "cp 0");
     assert_eq!(answer("7k/8/6K1/8/8/8/8/1Q6 w", "").last_info().score(), "mate 1");
+}
+
+#[test]
+fn the_searches_of_a_review_share_the_tables() {
+    let game = "[FEN \"8/8/8/4k3/8/8/8/KQ6 w\"] 1. Qb4 Kd5 2. Kb2 Ke5 3. Kc3 Kd5 *";
+    let folder =
+        Folder::new().with("KQvK.rtbw", padded(RESULTS)).with("KQvK.rtbz", padded(DISTANCES)).with("game", game);
+    let exit = folder.run("analyse --concurrency 3 --depth 3 --json --option SyzygyPath=. game");
+    assert!(
+        exit.status == 0 && exit.rows().iter().all(|row| row["cp"].as_i64().is_none_or(|cp| cp.abs() > 19_000)),
+        "{exit:?}"
+    );
 }

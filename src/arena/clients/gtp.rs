@@ -13,6 +13,7 @@ use crate::model::notation::quote;
 
 const COLOURS: [&str; 2] = ["black", "white"];
 const CLEAN_UP: &str = "kgs-genmove_cleanup";
+const RULES: &str = "kgs-rules";
 const OUR_OPTIONS: &str = "secateur-setoption";
 const OUR_NODES: &str = "secateur-nodes";
 
@@ -70,8 +71,9 @@ impl<'a> Gtp<'a> {
     }
 
     /// GTP counts whole seconds, but our own engine reads fractions too.
+    /// The time is never given as 0, which would mean overtime or no limit.
     fn seconds(&self, time: Duration, round: fn(f64) -> f64) -> f64 {
-        if self.knows(OUR_NODES) { time.as_millis() as f64 / 1000.0 } else { round(time.as_secs_f64()) }
+        if self.knows(OUR_NODES) { time.as_millis().max(1) as f64 / 1000.0 } else { round(time.as_secs_f64()).max(1.0) }
     }
 }
 
@@ -92,6 +94,8 @@ impl Client for Gtp<'_> {
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
         let command = match name {
             _ if self.knows(name) => format!("{name} {value}"),
+            // Each game begins by naming its rules.
+            _ if name.eq_ignore_ascii_case("Rules") && self.knows(RULES) => return Ok(()),
             _ if self.knows(OUR_OPTIONS) => format!("{OUR_OPTIONS} name {name} value {value}"),
             _ => return Err(undeclared(name)),
         };
@@ -108,6 +112,9 @@ impl Client for Gtp<'_> {
         (self.known_plies, self.is_cleaning_up) = (0, false);
         self.demand(&format!("boardsize {}", setup.size))?;
         self.demand("clear_board")?;
+        if let Some(rules) = setup.rules.filter(|_| self.knows(RULES)) {
+            self.demand(&format!("{RULES} {rules}"))?;
+        }
         if let Some(komi) = setup.komi {
             self.demand(&format!("komi {komi}"))?;
         }

@@ -7,7 +7,8 @@ use super::{Client, Reply};
 use crate::arena::fault::Trouble;
 use crate::arena::spec::MoveLimits;
 use crate::engine::board::Board;
-use crate::engine::{Blocking, EngineError, GameId, Limits};
+use crate::engine::{Blocking, EngineError, Event, GameId, Info, Limits};
+use crate::model::Bound;
 
 pub struct InProcess(Blocking);
 
@@ -40,8 +41,16 @@ impl Client for InProcess {
 
     fn think(&mut self, board: &dyn Board, limits: &Limits) -> Result<Reply, Trouble> {
         self.0.set_position(board.start(), &board.move_list()).map_err(refusal)?;
-        let answer = self.0.search(limits.clone(), |_| ());
-        let (score, depth) = answer.info.variations.first().map(|line| (line.score, line.depth)).unzip();
+        let exact = |info: &Info| {
+            info.variations.first().filter(|line| line.bound == Bound::Exact).map(|line| (line.score, line.depth))
+        };
+        let mut earlier = None;
+        let answer = self.0.search(limits.clone(), |event| {
+            if let Event::Info(info) = event {
+                earlier = exact(&info).or(earlier);
+            }
+        });
+        let (score, depth) = exact(&answer.info).or(earlier).unzip();
         Ok(Reply { mv: Some(answer.best_move().unwrap_or_default().into()), score, depth })
     }
 }

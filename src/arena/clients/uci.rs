@@ -111,7 +111,7 @@ impl Client for Uci<'_> {
     fn new_game(&mut self, board: &dyn Board, _: &MoveLimits) -> Result<(), Trouble> {
         match (std::mem::replace(&mut self.style, board.style()), board.style()) {
             (old, new) if old == new => {}
-            (old, Style::PLAIN) => self.set_option(old.option, "false")?,
+            (old, Style::PLAIN) => self.set_option(old.option, old.default)?,
             (_, new) => self.set_option(new.option, new.value)?,
         }
         self.process.send(format!("{}newgame\nisready", self.dialect.name()));
@@ -125,7 +125,12 @@ impl Client for Uci<'_> {
         let mut info = String::new();
         let answer = self.process.until("bestmove", |line| {
             let is_search = line.starts_with("info") && !line.starts_with("info string");
-            if is_search && line.contains(" score ") && after(&line, "multipv").is_none_or(|rank| rank == "1") {
+            let is_bound = line.contains(" lowerbound") || line.contains(" upperbound");
+            if is_search
+                && !is_bound
+                && line.contains(" score ")
+                && after(&line, "multipv").is_none_or(|rank| rank == "1")
+            {
                 info = line;
             }
         })?;

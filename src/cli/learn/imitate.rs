@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{Args, value_parser};
 
 use super::train::fraction;
-use super::{Effort, pool};
+use super::{Effort, has_contents, output_path, pool};
 use crate::cli::file_report::FileReport;
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
 use crate::engine::GameId;
@@ -28,7 +28,7 @@ pub struct ImitateArgs {
     /// Records of games; - is stdin
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// Policy file to write, again and again as the run goes on [default: GAME.policy]
+    /// Policy file to write [default: GAME.policy, unless that exists]
     #[arg(long, short)]
     output: Option<PathBuf>,
     /// Policy to start from, instead of random weights
@@ -54,6 +54,17 @@ fn describe(losses: Losses) -> String {
         0 => "none".into(),
         _ => format!("{hits:.1} % of {examples} moves, losses {moves:.3} {replies:.3} {owners:.4}"),
     }
+}
+
+/// Where a run keeps its unfinished policy. That must not replace a finished one, or that of an earlier interrupted run.
+fn interim_path(path: &Path) -> Option<PathBuf> {
+    let numbered = |number| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(format!(".unfinished-{number}"));
+        PathBuf::from(name)
+    };
+    let mut candidates = std::iter::once(path.into()).chain((1_u32..).map(numbered));
+    candidates.find(|candidate: &PathBuf| !has_contents(candidate)).filter(|_| !output::is_stream(path))
 }
 
 impl ImitateArgs {
@@ -93,6 +104,14 @@ impl ImitateArgs {
         let mut imitator = Imitator::new::<G>(lesson, start.as_ref().map(|start| &start.weights));
         let patterns = patterns::fit(&games, start.as_ref().map(|start| &start.patterns[..]));
         let (bar, stages) = (progress_bar(lesson.steps * BATCH, "positions"), STAGES.min(lesson.steps));
+        let interim = interim_path(path);
+        if let Some(interim) = interim.as_ref().filter(|interim| *interim != path) {
+            console::say(format!(
+                "{} stays as it is until the end; progress goes to {}",
+                path.display(),
+                interim.display()
+            ));
+        }
         for stage in 1..=stages {
             let mut losses = Losses::default();
             while imitator.steps < lesson.steps * stage / stages {
@@ -102,21 +121,24 @@ impl ImitateArgs {
             let bytes =
                 Policy { game: G::NAME, weights: imitator.weights.clone(), patterns: patterns.clone() }.to_bytes();
             Policy::from_bytes::<G>(&bytes).map_err(|_| "the weights have run away: try a lower --rate")?;
-            if stage == stages || !output::is_stream(path) {
+            if let Some(path) = if stage == stages { Some(path) } else { interim.as_deref() } {
                 output::write(path, &bytes).map_err(about_file(path))?;
             }
             let held_out = describe(imitator.examine(&games, if stage == stages { EXAMINATION } else { GLANCE }));
             bar.suspend(|| console::say(format!("{}; held out: {held_out}", describe(losses))));
         }
         bar.finish_and_clear();
+        if let Some(interim) = interim.filter(|interim| interim != path && interim.exists()) {
+            std::fs::remove_file(&interim).map_err(about_file(&interim))?;
+        }
         console::say(format!("wrote {}", path.display()));
         Ok(is_whole)
     }
 
     pub fn run<G: Planar + Notation>(self, game: GameId) -> Result<ExitCode, Failure> {
-        let path = self.output.clone().unwrap_or_else(|| format!("{}.policy", G::NAME).into());
+        let path = output_path(self.output.as_deref(), format!("{}.policy", G::NAME))?;
         console::make_way_for(&path);
-        if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        if has_contents(&path) {
             Policy::load::<G>(&path)
                 .map_err(|cause| about_file(&path)(format!("will not overwrite this file: {cause}")))?;
         }

@@ -7,7 +7,7 @@ mod repertoire;
 mod selfplay;
 mod train;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, value_parser};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -65,6 +65,21 @@ struct Effort {
 /// Threads that last for a whole training run.
 pub fn pool(threads: usize) -> Result<ThreadPool, Failure> {
     Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
+}
+
+/// The file that a run is to write. Unless `-o` has named it, it must not replace anything.
+fn output_path(named: Option<&Path>, default: String) -> Result<PathBuf, Failure> {
+    match named {
+        Some(path) => Ok(path.into()),
+        None if has_contents(Path::new(&default)) => {
+            Err(format!("{default} already exists; name another file with -o, or replace it with -o {default}").into())
+        }
+        None => Ok(default.into()),
+    }
+}
+
+fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
 }
 
 fn neurons(text: &str) -> Result<usize, String> {

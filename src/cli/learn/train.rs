@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 
-use super::{Effort, load_weights, neurons, pool, share};
+use super::{Effort, has_contents, load_weights, neurons, output_path, pool, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
 use crate::engine::Learnable;
 use crate::learn::data::{self, Census, Dataset, Labelling};
@@ -38,7 +38,7 @@ pub struct TrainArgs {
     /// Self-play files or pipes; - is stdin
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// Network file to write [default: GAME.net]
+    /// Network file to write [default: GAME.net, unless that exists]
     #[arg(long, short)]
     output: Option<PathBuf>,
     /// Network or pattern tables to start from, instead of random weights
@@ -87,7 +87,7 @@ pub struct TrainArgs {
 /// Checks, before hours of training, that the result has somewhere to go and replaces nothing but
 /// a network.
 fn check_output<G: Learnable>(path: &Path) -> Result<(), Failure> {
-    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+    if has_contents(path) {
         let refuse = |cause| about_file(path)(format!("will not overwrite this file: {cause}"));
         Weights::load(path, Shape::of::<G>()).map_err(refuse)?;
     }
@@ -138,7 +138,7 @@ impl TrainArgs {
     }
 
     fn train<G: Learnable>(&self) -> Result<(), Failure> {
-        let path = self.output.clone().unwrap_or_else(|| format!("{}.net", G::NAME).into());
+        let path = output_path(self.output.as_deref(), format!("{}.net", G::NAME))?;
         console::make_way_for(&path);
         check_output::<G>(&path)?;
         if self

@@ -4,8 +4,7 @@ mod engines;
 mod openings;
 mod report;
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -16,7 +15,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::engine_flags::EngineFlags;
 use super::game_flags::GameFlags;
-use super::{Failure, about_file, threads};
+use super::{Failure, about_file, console, threads};
 use crate::arena::{Match, Sprt, Totals};
 use crate::engine::GameId;
 use engines::Engines;
@@ -78,11 +77,14 @@ impl MatchArgs {
             earlier: Totals::default(),
         };
         let path = self.output.as_deref().unwrap_or(Path::new(""));
-        let mut file = self.output.as_deref().map(append_to).transpose().map_err(about_file(path))?;
+        let names = contest.engines.each_ref().map(|engine| engine.name.as_str());
+        let mut file =
+            self.output.as_ref().map(|_| game.record_file(path, &names)).transpose().map_err(about_file(path))?;
+        console::make_way_for(path);
 
         let (stop, mut report, mut written) = (stop_on_signal()?, Report::new(&contest, self.json), Ok(()));
         let played = contest.play(&stop, |game, totals| {
-            if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(game.text.as_bytes())) {
+            if let Some(Err(error)) = file.as_mut().map(|file| file.add(&game.text)) {
                 (file, written) = (None, Err(error));
                 stop.store(true, Relaxed);
             }
@@ -93,23 +95,6 @@ impl MatchArgs {
         written.map_err(about_file(path))?;
         Ok(status)
     }
-}
-
-/// Earlier games stay, and a link or a FIFO is written through.
-pub fn append_to(path: &Path) -> io::Result<Box<dyn Write + Send>> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdout()));
-    }
-    let mut start = Vec::new();
-    if path.is_file() && File::open(path)?.take(4096).read_to_end(&mut start)? > 0 && start.contains(&0) {
-        return Err(io::Error::other("will not add games to this file: it is not plain text"));
-    }
-    let mut file = File::options().append(true).create(true).open(path)?;
-    // What is there may lack its last line break.
-    if file.metadata().is_ok_and(|about| about.is_file() && about.len() > 0) {
-        file.write_all(b"\n")?;
-    }
-    Ok(Box::new(file))
 }
 
 /// A flag that Ctrl-C or SIGTERM raises. A second signal does no more, since `timeout` sends two at once.

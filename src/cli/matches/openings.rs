@@ -48,7 +48,8 @@ impl OpeningFlags {
         let style = game.style_of(options).unwrap_or(Style::PLAIN);
         let source = |path| game.source(path, style, &[]);
         let opening = |case: Case| {
-            let style = case.style.unwrap_or(style);
+            // An opening may need its own notation, but the rules of a match come from its options alone.
+            let style = case.style.filter(|own| own.is_switch()).unwrap_or(style);
             let opening = Opening { start: case.start, moves: case.moves, style };
             opening.check(game).map(|()| opening).map_err(|error| error.to_string())
         };

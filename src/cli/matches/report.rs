@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::arena::{Finished, Match, Openings, Sprt, Totals};
+use crate::arena::{Finished, Match, Sprt, Totals};
 use crate::cli::console::{remark, say};
 
 pub struct Report<'a> {
@@ -15,6 +15,8 @@ pub struct Report<'a> {
     totals: Totals,
     /// Those already given.
     warnings: HashSet<String>,
+    /// The keys of the openings that have been played.
+    openings: HashSet<u64>,
 }
 
 impl<'a> Report<'a> {
@@ -24,14 +26,13 @@ impl<'a> Report<'a> {
         let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_spinner());
         let live = ProgressBar::new(contest.games.unwrap_or(u64::MAX)).with_style(style);
         live.set_message("playing the first");
-        Self { contest, is_json, live, totals: Totals::default(), warnings: HashSet::new() }
+        Self { contest, is_json, live, totals: Totals::default(), warnings: HashSet::new(), openings: HashSet::new() }
     }
 
     pub fn game(&mut self, game: &Finished, totals: &Totals) {
         self.totals = totals.clone();
-        let is_repeat = matches!(&self.contest.openings, Openings::Book(book) if game.number / 2 >= book.len() as u64);
-        let repeat =
-            is_repeat.then(|| "the openings are used again, so games may repeat and the error be too small".into());
+        let is_repeat = game.number.is_multiple_of(2) && !self.openings.insert(game.opening_key);
+        let repeat = is_repeat.then(|| "some openings are used again".into());
         for warning in game.warnings.iter().cloned().chain(repeat) {
             if self.warnings.insert(warning.clone()) {
                 self.live.suspend(|| remark(format_args!("warning: {warning}")));
@@ -82,6 +83,12 @@ impl<'a> Report<'a> {
         }
         let verdict = sprt.and_then(|sprt| sprt.verdict(totals)).map(|verdict| format!("{verdict:?}"));
         let ([first, second], faults) = (self.contest.engines.each_ref().map(|spec| &spec.name), totals.faults);
+        if totals.repeats > 0 {
+            let (repeats, pairs) = (totals.repeats, totals.pairs());
+            remark(format_args!(
+                "{repeats} of {pairs} pairs repeated an earlier one move for move, and do not narrow the error"
+            ));
+        }
         if self.is_json {
             return say(json!({
                 "games": totals.games(),

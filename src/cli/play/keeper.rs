@@ -1,6 +1,6 @@
 //! Keeps the record of the game, and writes it however the program comes to end.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -9,7 +9,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::cli::{console, matches};
+use crate::cli::console;
+use crate::records::append::RecordFile;
 
 const SIGNALS: &[i32] = &[
     SIGINT,
@@ -22,7 +23,7 @@ const POLL: Duration = Duration::from_millis(50);
 
 struct Unwritten {
     /// None once it has been written to.
-    file: Option<Box<dyn Write + Send>>,
+    file: Option<RecordFile>,
     record: String,
 }
 
@@ -30,7 +31,7 @@ impl Unwritten {
     /// If the file refuses the record, it goes to stderr.
     fn write(&mut self) -> io::Result<()> {
         let Some(mut file) = self.file.take() else { return Ok(()) };
-        let written = file.write_all(self.record.as_bytes()).and_then(|()| file.flush());
+        let written = file.add(&self.record);
         written.inspect_err(|_| console::remark(&self.record))
     }
 }
@@ -38,9 +39,9 @@ impl Unwritten {
 pub struct Keeper(Arc<Mutex<Unwritten>>);
 
 impl Keeper {
-    /// The game will be added to those in the file.
-    pub fn open(path: &Path) -> io::Result<Self> {
-        let unwritten = Unwritten { file: Some(matches::append_to(path)?), record: String::new() };
+    /// The game will be added to `file`, which is at `path`.
+    pub fn new(file: RecordFile, path: &Path) -> io::Result<Self> {
+        let unwritten = Unwritten { file: Some(file), record: String::new() };
         let (unwritten, caught) = (Arc::new(Mutex::new(unwritten)), Arc::new(AtomicUsize::new(0)));
         for &signal in SIGNALS {
             signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize)?;

@@ -5,7 +5,7 @@ mod screen;
 mod sitting;
 mod terminal;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
@@ -16,6 +16,7 @@ use super::{Failure, about_file};
 use crate::engine::board::Opening;
 use crate::engine::{Blocking, GameId, Limits};
 use crate::model::Random;
+use crate::runtime::output;
 use crate::search::handicap::{self, Handicap};
 use keeper::Keeper;
 use sitting::Sitting;
@@ -80,8 +81,12 @@ impl PlayArgs {
         engine.use_style(board.style());
 
         let path = self.output.as_deref();
-        let keeper = path.map(|path| Keeper::open(path).map_err(about_file(path))).transpose()?;
-        let is_stdout_taken = path.is_some_and(|path| ["-", "/dev/stdout", "/dev/fd/1"].map(Path::new).contains(&path));
+        let open = |path| {
+            let file = game.record_file(path, &[]).map_err(about_file(path))?;
+            Keeper::new(file, path).map_err(about_file(path))
+        };
+        let keeper = path.map(open).transpose()?;
+        let is_stdout_taken = path.is_some_and(output::is_stdout);
         let mut terminal = Terminal::open(is_stdout_taken)?;
         let person = if self.second { !board.mover() } else { board.mover() };
         let limits = self.limits();

@@ -8,10 +8,10 @@ use super::keeper::Keeper;
 use super::screen;
 use super::terminal::Terminal;
 use crate::cli::Failure;
-use crate::engine::board::{Board, for_player};
+use crate::engine::board::Board;
 use crate::engine::{Blocking, Event, Limits};
 use crate::model::notation::quote;
-use crate::model::{Outcome, Player};
+use crate::model::{DeadStones, Outcome, Player, for_player};
 use crate::records::{GameRecord, GameResult, RecordedMove, Termination};
 
 const COMMANDS: &str = "  moves    list the legal moves
@@ -44,9 +44,9 @@ impl Sitting<'_> {
         self.greet();
         let result = loop {
             self.keep(None)?;
-            if let Some(outcome) = self.board.outcome() {
+            if self.board.outcome().is_some() {
                 self.show_board();
-                break self.count(outcome);
+                break self.count();
             }
             if self.board.mover() != self.person {
                 self.engines_turn()?;
@@ -192,22 +192,10 @@ impl Sitting<'_> {
     }
 
     /// The result of a game that the rules have ended. People leave dead stones on the board.
-    fn count(&self, outcome: Outcome) -> GameResult {
-        let dead = self.board.dead_stones().unwrap_or_default();
-        let (lead, ending) = (self.board.lead(&dead), self.board.scene(self.person).ending);
-        let outcome = match lead {
-            Some(lead) if lead > 0.0 => Outcome::Win,
-            Some(lead) if lead < 0.0 => Outcome::Loss,
-            Some(_) => Outcome::Draw,
-            None => outcome,
-        };
-        let margin = lead.or(if let Outcome::Margin(lead) = outcome { Some(lead as f32) } else { None });
-        let margin = margin.filter(|&lead| lead != 0.0).map(|lead| lead.abs().to_string());
-        let mut how = margin.or(ending.map(String::from)).map_or(String::new(), |how| format!(" by {how}"));
-        if !dead.is_empty() {
-            how += &format!(", with dead stones at {}", dead.join(" "));
-        }
-        self.result(outcome, lead, Termination::Normal, &how)
+    fn count(&self) -> GameResult {
+        let score = self.board.final_score(DeadStones::Judged);
+        let ending = self.board.scene(self.person).ending.map_or(String::new(), |rule| format!(" by {rule}"));
+        self.result(score.outcome, score.lead, Termination::Normal, &(ending + &score.details()))
     }
 
     fn result(&self, outcome: Outcome, lead: Option<f32>, termination: Termination, how: &str) -> GameResult {

@@ -22,6 +22,7 @@ use report::{Finding, Mark, Report, Row};
 pub fn run(game: GameId, flags: &SolveArgs, of_games: &GameFlags) -> Result<ExitCode, Failure> {
     let engine = flags.search.engine(game, of_games)?;
     let source = game.source(&flags.file, engine.style(), &of_games.for_reader);
+    source.refuse_stdout()?;
     let mut entries = source.entries()?;
     let mut report = Report::new(FileReport::new(source.name(), entries.size), flags.json);
     let mut solver = Solver { engine, flags, style: source.style };

@@ -1,5 +1,6 @@
 //! The rows and the total, as text or as JSON lines.
 
+use crate::model::notation::printable;
 use std::io;
 use std::time::{Duration, Instant};
 
@@ -85,7 +86,7 @@ impl Row {
         let expected = self.expected.iter().filter(|_| self.mark == Mark::Wrong).map(|text| format!("expected {text}"));
         let remarks: Vec<_> = self.id.iter().cloned().chain(expected).chain(self.notes.iter().cloned()).collect();
         let remarks = if remarks.is_empty() { String::new() } else { format!("({})", remarks.join("; ")) };
-        let tail = format!("{moves}  {remarks}");
+        let tail = format!("{moves}  {}", printable(&remarks));
         let millis = milliseconds(self.time);
         let row = format!("{line:6}  {mark:6}  {score:11}  {proof:6}  {nodes:11}  {millis:9.2}  {}", tail.trim());
         let others = self.finding.lines().iter().skip(1);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::picture::{Legend, Look, Node, Picture};
 use super::position::{Budget, Position, score_text, value_text};
 use crate::cli::Failure;
-use crate::engine::board::for_player;
+use crate::model::for_player;
 use crate::model::{Player, Score, Window};
 use crate::search::classic::{Aids, Classic, Event, Trace};
 

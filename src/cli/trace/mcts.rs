@@ -3,7 +3,7 @@
 use super::picture::{Legend, Look, Node, Picture};
 use super::position::{Budget, Position, value_text};
 use crate::cli::Failure;
-use crate::engine::board::for_player;
+use crate::model::for_player;
 use crate::model::{Player, Window};
 use crate::search::mcts::Snapshot;
 

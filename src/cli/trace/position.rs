@@ -3,7 +3,7 @@
 use super::picture::{Art, Look, Node, Picture};
 use crate::cli::Failure;
 use crate::engine::Playable;
-use crate::engine::board::for_player;
+use crate::model::for_player;
 use crate::model::{Depth, Move, NotationError, Outcome, Path, Player, Repetition, Score, Style, Window};
 use crate::network::Source;
 use crate::runtime::{Control, ThreadPool};

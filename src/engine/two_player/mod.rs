@@ -11,7 +11,10 @@ use super::job::{self, Job};
 use super::limits::Limits;
 use super::options::Options;
 use super::playable::Playable;
-use crate::model::{Depth, Evaluator, NotationError, Outcome, Path, Player, Repetition, Score, Style};
+use crate::model::{
+    DeadStones, Depth, Evaluator, FinalScore, NotationError, Outcome, Path, Player, Repetition, Score, Style,
+    for_player,
+};
 use crate::network::{Shape, Source};
 use crate::runtime::Stopped;
 use crate::search::perft::perft;
@@ -38,10 +41,15 @@ fn evaluator<G: Playable>(options: &Options) -> G::Evaluator {
     G::Evaluator::create(options.weights.clone().filter(|weights| Some(weights.shape()) == G::Evaluator::SHAPE))
 }
 
+fn equip<G: Playable>(position: &mut G, options: &Options) {
+    position.equip(&options.equipment);
+    position.adopt_rules(options.style);
+}
+
 impl<G: Playable> TwoPlayer<G> {
     pub fn new(options: &Options) -> Self {
         let mut position = G::styled_start(options.seed, options.style);
-        position.equip(&options.equipment);
+        equip(&mut position, options);
         Self {
             position,
             path: Path::default(),
@@ -88,7 +96,7 @@ impl<G: Playable> TwoPlayer<G> {
         if moves.iter().any(is_wanted) {
             moves.retain(is_wanted);
         }
-        let Limits { depth, mate, solve, .. } = *limits;
+        let Limits { depth, mate, solve, solver, removes_dead, .. } = *limits;
         let uses_book = options.uses_book && limits.moves.is_empty();
         Request {
             root: self.position.clone(),
@@ -96,8 +104,9 @@ impl<G: Playable> TwoPlayer<G> {
             moves,
             bans,
             evaluator: self.evaluator.clone(),
-            goal: Goal { depth, mate, solve, time: target, lines: options.lines, uses_book, ..Goal::default() },
+            goal: Goal { depth, mate, solve, solver, time: target, lines: options.lines, uses_book, ..Goal::default() },
             options: options.clone(),
+            removes_dead,
             fault: named.into_iter().find_map(Result::err).map(|error| format!("searchmoves: {error}")),
         }
     }
@@ -120,7 +129,7 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
     fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError> {
         self.position = text
             .map_or_else(|| Ok(G::styled_start(options.seed, options.style)), |text| G::parse(text, options.style))?;
-        self.position.equip(&options.equipment);
+        equip(&mut self.position, options);
         self.path = Path::default();
         self.earlier.clear();
         self.before_turn = None;
@@ -174,7 +183,23 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
     }
 
     fn result(&self) -> Option<Outcome> {
-        self.path.outcome(&self.position).map(|outcome| if self.mover() == Player::First { outcome } else { -outcome })
+        self.path.outcome(&self.position).map(|outcome| for_player(self.mover(), outcome))
+    }
+
+    fn final_score(&self) -> Option<FinalScore> {
+        self.position.final_score(DeadStones::Judged)
+    }
+
+    fn estimated_result(&self) -> Option<f32> {
+        self.position.estimated_result()
+    }
+
+    fn has_solver(&self) -> bool {
+        self.position.endgame().is_some()
+    }
+
+    fn has_book(&self) -> bool {
+        self.position.has_book()
     }
 
     fn legal_moves(&self, style: Style) -> Vec<String> {
@@ -200,10 +225,7 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
     fn reload(&mut self, options: &Options) {
         self.evaluator = evaluator::<G>(options);
         let earlier = self.earlier.iter_mut().map(|(position, _)| position);
-        earlier
-            .chain(&mut self.before_turn)
-            .chain([&mut self.position])
-            .for_each(|position| position.equip(&options.equipment));
+        earlier.chain(&mut self.before_turn).chain([&mut self.position]).for_each(|position| equip(position, options));
     }
 
     fn expected_moves(&self) -> u32 {

@@ -4,7 +4,7 @@ use crate::engine::event::{Answer, Event, Info, Variation};
 use crate::engine::job::{self, Emit, Resources};
 use crate::engine::options::Options;
 use crate::engine::playable::Playable;
-use crate::model::{Evaluator, Outcome, Path, Score, Tablebase};
+use crate::model::{DeadStones, Evaluator, Outcome, Path, Score, Tablebase, for_player};
 use crate::network::Source;
 use crate::runtime::Control;
 use crate::search::handicap::Handicap;
@@ -19,19 +19,24 @@ pub struct Request<G: Playable> {
     pub evaluator: G::Evaluator,
     pub goal: Goal,
     pub options: Options,
+    /// See [`crate::engine::Limits::removes_dead`].
+    pub removes_dead: bool,
     /// The first word of `searchmoves` that names no legal move.
     pub fault: Option<String>,
 }
 
 impl<G: Playable> Request<G> {
-    pub fn answer(&self, resources: &mut Resources, control: &Control, emit: Emit) -> Answer {
+    pub fn answer(mut self, resources: &mut Resources, control: &Control, emit: Emit) -> Answer {
         if let Some(fault) = &self.fault {
             emit(Event::Error(fault.clone()));
         }
         if self.options.algorithm.is_for_puzzles() {
             emit(Event::Error(format!("dfs and bfs are for puzzles, so {} is searched with auto", G::NAME)));
         }
-        let verdict = match self.root.outcome() {
+        if self.removes_dead {
+            self.leave_out_misjudged_moves();
+        }
+        let verdict = match self.outcome(&self.root) {
             Some(outcome) => self.finished(outcome),
             None => self.search(resources, control, emit),
         };
@@ -43,6 +48,26 @@ impl<G: Playable> Request<G> {
             proof,
             leaves: verdict.leaves,
             notes: verdict.notes,
+        }
+    }
+
+    /// How the game has ended for the mover of `position`, by the count that was asked for.
+    fn outcome(&self, position: &G) -> Option<Outcome> {
+        let outcome = position.outcome()?;
+        let count = self.removes_dead.then(|| position.final_score(DeadStones::Judged)).flatten();
+        let counted = count.map(|count| for_player(position.mover(), count.outcome));
+        counted.filter(|counted| counted.sign() != outcome.sign()).or(Some(outcome))
+    }
+
+    /// A search counts every stone as alive, so it must not try a pass that the real count gives to the other side.
+    fn leave_out_misjudged_moves(&mut self) {
+        let is_sound = |&mv: &G::Move| {
+            let child = self.root.after(mv);
+            self.outcome(&child) == child.outcome()
+        };
+        let sound: Vec<_> = self.moves.iter().copied().filter(is_sound).collect();
+        if !sound.is_empty() {
+            self.moves = sound;
         }
     }
 
@@ -117,8 +142,11 @@ impl<G: Playable> Request<G> {
             let outcome = if score.is_estimate() && !G::ENDS_IN_MARGIN { Outcome::Draw } else { score.outcome::<G>() };
             return Some(outcome.choose([[0, 0, 1000], [0, 1000, 0], [1000, 0, 0]]));
         }
-        let odds = self.evaluator.weights()?.odds(self.evaluator.bucket(&self.root));
-        let [win, loss] = [score, -score].map(|score| (1000.0 * odds.of_winning(score.0 as f32)) as u32);
+        let of_network = || Some(self.evaluator.weights()?.odds(self.evaluator.bucket(&self.root)));
+        let (odds, mover) = (self.root.odds().or_else(of_network)?, self.root.mover());
+        let [win, loss] = [(mover, score), (!mover, -score)].map(|(player, score)| {
+            if self.root.can_win(player) { (1000.0 * odds.of_winning(score.0 as f32)) as u32 } else { 0 }
+        });
         Some([win, 1000u32.saturating_sub(win + loss), loss])
     }
 }

@@ -1,13 +1,12 @@
 //! What the textbooks know of endings, and quick self-play cannot teach: a mate that is too long to
 //! find, and leads that no play turns into a win.
 
-use super::Chess;
 use super::piece::{Role, relative};
+use super::{Chess, DARK_SQUARES};
 use crate::model::{Player, Score};
 
 const FILE_A: u64 = 0x0101_0101_0101_0101;
 const FILE_H: u64 = FILE_A << 7;
-const DARK_SQUARES: u64 = 0xAA55_AA55_AA55_AA55;
 /// The share of a lead that counts when nothing is known against it.
 const WHOLE: i32 = 16;
 /// In the units of [`Chess::force`].

@@ -111,7 +111,7 @@ pub fn set_up(case: &mut Case, style: Style) -> Result<(Chess, Style), String> {
     Ok((position, style))
 }
 
-/// Operations that say nothing about the answer are passed over.
+/// Takes what an operation says about the answer, and keeps its words for a review to write back.
 fn operate(operation: &str, position: &Chess, style: Style, case: &mut Case) -> Result<(), String> {
     let (opcode, operands) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
     let (opcode, operands) = (opcode.to_ascii_lowercase(), operands.trim());
@@ -132,6 +132,10 @@ fn operate(operation: &str, position: &Chess, style: Style, case: &mut Case) -> 
         "dm" => case.claims.push(mate(operands)?),
         "id" => case.id = Some(operands.trim_matches('"').replace(char::is_control, " ")),
         _ => case.perft.extend(lines::perft(operation)?),
+    }
+    // The name and the counters have places of their own in a record.
+    if !["", "id", "hmvc", "fmvn"].contains(&opcode.as_str()) {
+        case.remarks.push(format!("{operation};"));
     }
     Ok(())
 }

@@ -30,16 +30,32 @@ use movegen::Count;
 use piece::{ChessMove, Role};
 
 const FIFTY_MOVES: u16 = 100;
+const DARK_SQUARES: u64 = 0xaa55_aa55_aa55_aa55;
 
 impl Chess {
     /// Beside the kings stands one knight at most, or only bishops of one square colour.
     #[inline(always)]
     fn lacks_mating_material(&self) -> bool {
-        const DARK_SQUARES: u64 = 0xaa55_aa55_aa55_aa55;
         let (knights, bishops) = (self.all(Role::Knight), self.all(Role::Bishop));
         self.all(Role::Pawn) | self.straight_sliders() == 0
             && (!has_several(knights | bishops)
                 || knights == 0 && (bishops & DARK_SQUARES == 0 || bishops & !DARK_SQUARES == 0))
+    }
+
+    /// Whether `side` could give mate if the opponent helped, which decides a flag fall (FIDE 6.9).
+    fn has_mating_material(&self, side: Player) -> bool {
+        let [own, other] = [side, !side].map(|side| self.side(side) & !self.all(Role::King));
+        let (knights, bishops) = (self.all(Role::Knight), self.all(Role::Bishop));
+        if own & !bishops == 0 {
+            // Bishops of one colour need something on the other colour that hems the king in and cannot parry.
+            let has_both_colours = bishops & DARK_SQUARES != 0 && bishops & !DARK_SQUARES != 0;
+            own != 0 && (has_both_colours || knights | self.all(Role::Pawn) != 0)
+        } else if own & !knights == 0 && !has_several(own) {
+            // A lone knight needs a piece that hems the king in. A queen would take the knight.
+            other & !self.all(Role::Queen) != 0
+        } else {
+            true
+        }
     }
 }
 

@@ -10,7 +10,25 @@ use crate::records::replay::{self, Replay};
 use crate::records::suite::{Case, Entry};
 use crate::records::{GameRecord, Syntax};
 
-const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "1/2", "*"];
+/// Each with the word that PGN allows for it. An arbiter may give less than a whole point, for which PGN has none.
+const RESULTS: [(&str, &str); 10] = [
+    ("1-0", "1-0"),
+    ("0-1", "0-1"),
+    ("1/2-1/2", "1/2-1/2"),
+    ("*", "*"),
+    ("1/2", "1/2-1/2"),
+    ("1:0", "1-0"),
+    ("0:1", "0-1"),
+    ("1/2:1/2", "1/2-1/2"),
+    ("1/2-0", "*"),
+    ("0-1/2", "*"),
+];
+const DIALECT: Dialect = Dialect {
+    syntax: Syntax::Pgn,
+    sides: Chess::SIDES,
+    is_result: |word| RESULTS.iter().any(|&(result, _)| result == word),
+    terminator: |word| RESULTS.iter().find(|&&(result, _)| result == word).map_or("*", |&(_, terminator)| terminator),
+};
 /// In lower case, with letters and digits only.
 const STANDARD: [&str; 6] = ["", "standard", "chess", "normal", "classical", "fromposition"];
 const SHUFFLED: [&str; 12] = [
@@ -35,7 +53,7 @@ fn start(game: &GameRecord, style: Style) -> Result<Replay<Chess>, String> {
     if shown.is_none() && !STANDARD.contains(&name.as_str()) {
         return Err(format!("the variant {} is not played here", quote(variant)));
     }
-    let mut case = Case { start: game.tag("FEN").map(Into::into), style: shown, ..Case::default() };
+    let mut case = Case { start: game.start_tag().map(Into::into), style: shown, ..Case::default() };
     let (position, style) = epd::set_up(&mut case, shown.unwrap_or(style))?;
     Ok(Replay::new(position, style, case))
 }
@@ -54,6 +72,5 @@ fn read_move(replay: &mut Replay<Chess>) -> Result<(), NotationError> {
 }
 
 pub fn read(input: Input, style: Style) -> impl Iterator<Item = Entry> {
-    let dialect = Dialect { syntax: Syntax::Pgn, sides: Chess::SIDES, is_result: |word| RESULTS.contains(&word) };
-    Games::new(input, dialect).map(move |draft| replay::entry(draft, |record| start(record, style), read_move))
+    Games::new(input, DIALECT).map(move |draft| replay::entry(draft, |record| start(record, style), read_move))
 }

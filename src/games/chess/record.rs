@@ -1,13 +1,17 @@
 //! Chess in files, and in a match.
 
 use super::notation::CHESS960;
+use super::piece::Role;
 use super::{Chess, epd, pgn, puzzles};
 use crate::games::bits::Bits;
-use crate::model::{Notation, Player, Refereed, Style};
+use crate::model::{Notation, Odds, Player, Refereed, Style};
 use crate::records::input::Input;
 use crate::records::suite::lines::is_start;
 use crate::records::suite::{Entries, Source, Suite, each_line, streamed};
 use crate::records::{Recorded, Syntax, Tag, tag};
+
+/// By both sides' material in pawns. `tests/peers/odds.py` fits this table and the review's scale.
+const ODDS: [(u32, f32, f32); 4] = [(6, 212.0, 44.0), (20, 151.0, 34.0), (45, 109.0, 48.0), (78, 70.0, 51.0)];
 
 impl Recorded for Chess {
     const SYNTAX: Syntax = Syntax::Pgn;
@@ -54,6 +58,17 @@ impl Refereed for Chess {
     const OPENING_PLIES: usize = 8;
     const DECISIVE_SCORE: Option<i32> = Some(800);
     const DRAWN_SCORE: Option<i32> = Some(10);
+    const REVIEW_SCALE: f32 = 180.0;
+    const MARKS_MISSED_MATES: bool = true;
+
+    fn can_win(&self, player: Player) -> bool {
+        self.has_mating_material(player)
+    }
+
+    fn odds(&self) -> Option<Odds> {
+        let values = [(Role::Pawn, 1), (Role::Knight, 3), (Role::Bishop, 3), (Role::Rook, 5), (Role::Queen, 9)];
+        Some(Odds::by_material(&ODDS, values.iter().map(|&(role, value)| value * self.all(role).count_ones()).sum()))
+    }
 
     fn needed_style(&self, style: Style) -> Style {
         let is_orthodox =

@@ -46,7 +46,8 @@ impl Chess {
             return Ok(mv);
         }
         let lower = word.to_ascii_lowercase();
-        let bare = lower.trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.");
+        let bare = lower.trim_end_matches(['+', '#', '!', '?']).trim_end_matches('.');
+        let bare = ["e.p", "ep"].iter().find_map(|mark| bare.strip_suffix(mark)).unwrap_or(bare).trim_end_matches('+');
         let bare: String = bare.chars().filter(|mark| !"x:-=()".contains(*mark)).collect();
         // A file in capitals, as in `BXC3` or `B2B4`, shows only by the rest of the word.
         let is_bishop = word.starts_with('B') && word.contains(|letter| ('a'..='h').contains(&letter));

@@ -138,3 +138,21 @@ fn an_upcoming_repetition_is_seen_exactly_when_some_move_repeats() {
     }
     assert!(repetitions > 200, "{repetitions}");
 }
+
+#[test]
+fn a_side_can_win_only_if_some_helpmate_exists() {
+    // The answers are python-chess's `has_insufficient_material`, for White.
+    for (pieces, can_win) in [
+        ("4k2q/8/8/8/8/8/8/4K3", false),
+        ("4k3/8/8/8/8/8/P7/4K3", true),
+        ("4k3/8/8/8/8/8/8/1N2K1N1", true),
+        ("3qk3/8/8/8/8/8/8/1N2K3", false),
+        ("r3k3/8/8/8/8/8/8/1N2K3", true),
+        ("r3k3/8/8/8/8/8/8/2B1K3", false),
+        ("4kb2/8/8/8/8/8/8/2B1K3", false),
+        ("2b1k3/8/8/8/8/8/8/2B1K3", true),
+        ("4k3/p7/8/8/8/8/8/2B1K3", true),
+    ] {
+        assert_eq!(position(&format!("{pieces} w")).has_mating_material(Player::First), can_win, "{pieces}");
+    }
+}

@@ -1,5 +1,7 @@
 //! Files of Connect Four positions.
 
+use std::fs::File;
+
 use super::ConnectFour;
 use crate::model::notation::quote;
 use crate::records::input::Input;
@@ -12,10 +14,15 @@ const FROM_ZERO: &str = "the file counts its columns from 0, and they must be co
 const BEST_SCORE: i8 = 18;
 
 impl Suite for ConnectFour {
-    fn read(mut input: Input, _: &Source) -> Result<Entries, String> {
+    fn read(mut input: Input, source: &Source) -> Result<Entries, String> {
         // Lines that happen to lack a 0 would otherwise be read a column to the left.
         let has_zero = |line: &str| row(line).first().is_some_and(|moves| is_columns(moves) && moves.contains('0'));
-        let mut is_from_zero = input.arrived().any(has_zero);
+        // A file is looked through to its end, and a pipe as far as it has arrived.
+        let file = Some(source.path).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
+        let mut is_from_zero = match file {
+            Some(file) => Input::new(file).any(|line| line.text.contains('0') && has_zero(&line.text)),
+            None => input.arrived().any(has_zero),
+        };
         each_row(input, move |line| {
             if !is_from_zero && has_zero(line) {
                 is_from_zero = true;
@@ -63,7 +70,12 @@ fn pons(line: &str) -> Result<Case, String> {
     };
     let claims =
         claims.ok_or_else(|| format!("expected a score that these moves allow, found {}", quote(&rest.join(" "))))?;
-    Ok(Case { moves: moves.clone(), claims, ..Case::default() })
+    Ok(Case {
+        moves: moves.clone(),
+        claims,
+        remarks: Vec::from_iter(rest.iter().map(|score| format!("score {score}"))),
+        ..Case::default()
+    })
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 use super::Draughts;
 use super::board::{FAR_ROWS, SQUARES, cell, square};
 use crate::games::bits::{Bits, bit};
-use crate::model::{Game, MAX_MOVES, NotationError, Player};
+use crate::model::{NotationError, Player};
 
 const SIDE_NAMES: [&str; 2] = ["White", "Black"];
 const SIDE_LETTERS: [char; 2] = ['W', 'B'];
@@ -67,10 +67,7 @@ impl Setup {
             }
         }
         let position = Draughts::new(self.sides, self.kings, mover);
-        if position.count_moves() >= MAX_MOVES {
-            return Err(NotationError::impossible(format!("there are {MAX_MOVES} or more captures to choose from")));
-        }
-        Ok(position)
+        position.check_captures().map(|()| position)
     }
 }
 

@@ -4,7 +4,9 @@ use super::Draughts;
 use super::board::Direction;
 use super::moves::DraughtsMove;
 use crate::games::bits::{Bits, bit};
-use crate::model::MoveList;
+use crate::model::{MoveList, NotationError};
+
+const TOO_MANY_CAPTURES: &str = "there are 384 or more captures to choose from";
 
 /// A depth-first search for the longest captures.
 struct Hunt<'a> {
@@ -57,7 +59,7 @@ impl Hunt<'_> {
             self.longest.clear();
         }
         let mv = DraughtsMove::capture(self.from, to, taken);
-        // Only composed positions fill the list. The parser refuses them, but moves can lead to one.
+        // A full list is noticed by the caller.
         if !self.longest.contains(&mv) && !self.longest.is_full() {
             self.longest.push(mv);
         }
@@ -122,10 +124,26 @@ impl Draughts {
         }
     }
 
+    /// Only a composed position, with many kings among scattered opponents, has more captures than a list holds.
+    pub(super) fn check_captures(&self) -> Result<(), NotationError> {
+        let mut captures = MoveList::<Self>::new();
+        if self.must_capture {
+            self.find_captures(&mut captures);
+        }
+        if captures.is_full() { Err(NotationError::impossible(TOO_MANY_CAPTURES)) } else { Ok(()) }
+    }
+
+    /// A search that meets too many captures fails with an error, since leaving some out could make it wrong.
+    #[inline(always)]
+    fn find_all_captures(&self, captures: &mut MoveList<Self>) {
+        self.find_captures(captures);
+        assert!(!captures.is_full(), "{TOO_MANY_CAPTURES}");
+    }
+
     #[inline(always)]
     pub(super) fn each_capture(&self, mut visit: impl FnMut(DraughtsMove)) {
         let mut captures = MoveList::<Self>::new();
-        self.find_captures(&mut captures);
+        self.find_all_captures(&mut captures);
         // Stored games hold the ranks, which therefore must not depend on the order of the hunt.
         captures.sort_unstable();
         captures.iter().enumerate().for_each(|(rank, mv)| visit(mv.ranked(rank)));
@@ -134,7 +152,7 @@ impl Draughts {
     #[inline(always)]
     pub(super) fn count_captures(&self) -> usize {
         let mut captures = MoveList::<Self>::new();
-        self.find_captures(&mut captures);
+        self.find_all_captures(&mut captures);
         captures.len()
     }
 

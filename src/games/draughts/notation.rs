@@ -92,7 +92,7 @@ impl Notation for Draughts {
         named.retain(|&mut mv| (mv.is_capture() || !claims_capture) && self.is_named_by(mv, &cells));
         match named[..] {
             [] => Err(illegal()),
-            [mv] => Ok(mv),
+            [mv] => self.after(mv).check_captures().map(|()| mv),
             _ => Err(NotationError::unexpected("the taken squares too, as the capture is ambiguous", word)),
         }
     }

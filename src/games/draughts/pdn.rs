@@ -1,9 +1,10 @@
 //! What PDN's games mean in international draughts.
 
 use super::Draughts;
+use super::moves::DraughtsMove;
 use crate::model::notation::quote;
 use crate::model::{Notation, NotationError, Presented, Style};
-use crate::records::pgn::Dialect;
+use crate::records::pgn::{Dialect, SETUP_COMMAND};
 use crate::records::replay::{self, Draft, Fault, Replay};
 use crate::records::suite::Entry;
 use crate::records::{GameRecord, Syntax};
@@ -12,7 +13,9 @@ pub const DIALECT: Dialect = Dialect {
     syntax: Syntax::Pdn,
     sides: Draughts::SIDES,
     is_result: |word| ["*", "2-0", "0-2", "1-1", "0-0", "1-0", "0-1", "1/2-1/2"].contains(&word),
+    terminator: |result| result,
 };
+const UNKNOWN_MOVER: &str = "the side to move is not given, and White is assumed";
 /// The squares of an 8×8 board.
 const SMALL_BOARD: u32 = 32;
 /// So many moves are not legal on both boards by chance.
@@ -35,6 +38,36 @@ const VARIANTS: [(&str, &str); 13] = [
     ("41", "Spantsiretti"),
 ];
 
+fn parse_move(position: &Draughts, word: &str) -> Result<DraughtsMove, NotationError> {
+    position.parse_move(&word.replace(':', "x"), Style::PLAIN)
+}
+
+/// PDN allows `?` for the side to move. It is then the side that can make the `next` move, or else
+/// White is assumed, which the second value tells.
+fn with_known_mover(fen: &str, next: Option<&str>) -> (String, bool) {
+    let Some(pieces) = fen.strip_prefix('?') else { return (fen.into(), false) };
+    let [white, black] = ["W", "B"].map(|side| format!("{side}{pieces}"));
+    let allows_next = |fen: &str| {
+        Draughts::parse(fen, Style::PLAIN)
+            .ok()
+            .zip(next)
+            .is_some_and(|(position, word)| parse_move(&position, word).is_ok())
+    };
+    if allows_next(&black) { (black, false) } else { (white, next.is_none()) }
+}
+
+/// The position that the command `/FEN "..."/` sets up. With no pieces, as in `B::`, it only gives the turn.
+fn set_up(replay: &Replay<Draughts>, command: &str) -> Result<Draughts, NotationError> {
+    let fen = command.split('"').nth(1).ok_or_else(|| NotationError::unexpected("/FEN \"POSITION\"/", command))?;
+    let now = replay.position.fen();
+    let fen = fen
+        .trim()
+        .strip_suffix("::")
+        .filter(|turn| turn.len() == 1)
+        .map_or(fen.into(), |turn| format!("{turn}{}", &now[1..]));
+    Draughts::parse(&with_known_mover(fen.trim(), replay.next_text()).0, Style::PLAIN)
+}
+
 fn start(record: &GameRecord) -> Result<Replay<Draughts>, String> {
     let variant =
         record.tag("Variant").filter(|name| !["standard", "from position"].contains(&&*name.to_ascii_lowercase()));
@@ -42,7 +75,10 @@ fn start(record: &GameRecord) -> Result<Replay<Draughts>, String> {
         record.tag("GameType").filter(|kind| !kind.is_empty()).unwrap_or("20").split(',').map(str::trim).collect();
     let name = match (&kind[..], variant) {
         (["20"] | ["20", _] | ["20", _, "10", "10", ..], None) => {
-            return Replay::at(record.tag("FEN").map(|fen| fen.trim_end_matches('.')));
+            let Some(fen) = record.start_tag() else { return Replay::at(None) };
+            let next = record.moves.first().map(|mv| mv.text.as_str());
+            let (fen, is_assumed) = with_known_mover(fen.trim_end_matches('.'), next);
+            return Ok(Replay::at(Some(&fen))?.with_note(is_assumed.then(|| UNKNOWN_MOVER.into())));
         }
         (_, Some(name)) => format!("the variant {}", quote(name)),
         (_, None) => match VARIANTS.iter().find(|(known, _)| *known == kind[0]) {
@@ -68,7 +104,12 @@ fn resemblance(record: &GameRecord) -> Option<&'static str> {
 }
 
 fn read_move(replay: &mut Replay<Draughts>) -> Result<(), NotationError> {
-    replay.position.parse_move(&replay.mv().text.replace(':', "x"), Style::PLAIN).map(|mv| replay.play(mv))
+    let text = &replay.mv().text;
+    if text.starts_with(SETUP_COMMAND) {
+        set_up(replay, text).map(|position| replay.jump_to(position))
+    } else {
+        parse_move(&replay.position, text).map(|mv| replay.play(mv))
+    }
 }
 
 pub fn entry(draft: Result<Draft, Fault>) -> Entry {

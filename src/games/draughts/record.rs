@@ -4,11 +4,13 @@ use super::Draughts;
 use super::board::{BOARD, square};
 use super::moves::DraughtsMove;
 use crate::games::bits::Bits;
-use crate::model::{Game, Notation, Refereed, Style};
+use crate::model::{Game, Notation, Odds, Refereed, Style};
 use crate::records::{Recorded, Syntax, Tag, tag};
 
 /// PDN's number for the international rules.
 const GAME_TYPE: u8 = 20;
+/// By the pieces on the board. `tests/peers/odds.py` fits this table.
+const ODDS: [(u32, f32, f32); 3] = [(8, 90.0, 15.0), (20, 47.0, 11.0), (36, 34.0, 11.0)];
 
 impl Draughts {
     /// Continues `route` to the end of a capture. Nearer landings are tried first, because where the
@@ -47,6 +49,11 @@ impl Refereed for Draughts {
     const LEVEL_SCORE: i32 = 60;
     const DECISIVE_SCORE: Option<i32> = Some(600);
     const DRAWN_SCORE: Option<i32> = Some(5);
+    const REVIEW_SCALE: f32 = 60.0;
+
+    fn odds(&self) -> Option<Odds> {
+        Some(Odds::by_material(&ODDS, (self.sides[0] | self.sides[1]).count_ones()))
+    }
 
     fn hub_position(&self) -> Option<String> {
         let squares = Bits(BOARD).map(|cell| self.letter(cell)).map(|letter| if letter == '.' { 'e' } else { letter });

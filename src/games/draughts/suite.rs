@@ -15,7 +15,9 @@ impl Suite for Draughts {
             |line: &str| is_start(line) || line.contains(":B") || line.split_whitespace().any(|word| word.len() == 51);
         let is_move = |word: &str| word.split(['-', 'x']).map(|square| square.parse::<u8>().is_ok()).eq([true, true]);
         let is_pdn = |line: &str, titles| {
-            pgn::opens(line, titles) || titles == 0 && line.split(' ').take(2).filter(|word| is_move(word)).count() == 2
+            pgn::opens(line, titles)
+                || line.starts_with(pgn::SETUP_COMMAND)
+                || titles == 0 && line.split(' ').take(2).filter(|word| is_move(word)).count() == 2
         };
         match input.sniff(|line, titles| is_pdn(line, titles).then_some(true).or(is_position(line).then_some(false))) {
             Some((first, true)) => streamed(Games::new(input.from(first), pdn::DIALECT).map(pdn::entry)),

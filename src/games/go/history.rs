@@ -13,14 +13,28 @@ pub enum Compensation {
     AllButOne,
 }
 
+impl Compensation {
+    pub(super) fn points(self, rules: Rules, handicap: usize) -> f32 {
+        match (rules, self) {
+            (Rules::Japanese, _) | (_, Self::None) => 0.0,
+            (_, Self::EachStone) => handicap as f32,
+            (_, Self::AllButOne) => handicap.saturating_sub(1) as f32,
+        }
+    }
+}
+
 /// By their names on KGS and then in SGF.
-pub const RULE_SETS: [(&str, (Rules, Compensation)); 6] = [
+pub const RULE_SETS: [(&str, (Rules, Compensation)); 10] = [
     ("chinese", (Rules::Chinese, Compensation::EachStone)),
     ("japanese", (Rules::Japanese, Compensation::None)),
     ("aga", (Rules::Chinese, Compensation::AllButOne)),
     ("new_zealand", (Rules::Chinese, Compensation::None)),
     ("nz", (Rules::Chinese, Compensation::None)),
     ("korean", (Rules::Japanese, Compensation::None)),
+    ("jp", (Rules::Japanese, Compensation::None)),
+    ("jpn", (Rules::Japanese, Compensation::None)),
+    ("ing", (Rules::Chinese, Compensation::EachStone)),
+    ("goe", (Rules::Chinese, Compensation::EachStone)),
 ];
 
 #[derive(Clone, Debug)]
@@ -62,12 +76,7 @@ impl History {
 
     /// The position before the first move.
     pub fn start(&self, rules: Rules) -> Go {
-        let compensation = match (rules, self.compensation) {
-            (Rules::Japanese, _) | (_, Compensation::None) => 0,
-            (_, Compensation::EachStone) => self.handicap,
-            (_, Compensation::AllButOne) => self.handicap.saturating_sub(1),
-        };
-        Go { komi: self.komi + compensation as f32, rules, ..self.setup.clone() }
+        Go { komi: self.komi + self.compensation.points(rules, self.handicap), rules, ..self.setup.clone() }
     }
 
     pub fn ends_in_pass_by(&self, player: Player) -> bool {

@@ -1,29 +1,27 @@
 //! A controller's game as SGF, both ways. Every move stays a move, so that `undo` can retrace it.
 
-use super::history::{Compensation, History, RULE_SETS};
-use super::sgf::{find_move, start};
+use super::history::{Compensation, History};
+use super::record::drafts;
+use super::sgf::{find_move, handicap, rule_set, setup};
 use super::{Go, Rules};
-use crate::model::notation::choose;
 use crate::model::{Notation, NotationError, Style};
 use crate::records::input::Input;
 use crate::records::replay::{Draft, Fault};
-use crate::records::sgf::{self, COLOURS};
+use crate::records::sgf::{APPLICATION, COLOURS};
 use crate::records::{Property, Recorded, tag};
 
 impl History {
     /// The main line of the first game, up to `most` moves, and its rules if it names any that are known.
-    pub fn load(&self, mut input: Input, most: usize) -> Result<(Self, Option<Rules>), Fault> {
-        let declared = sgf::declared_encoding(input.head());
-        input.declare(declared);
-        let Draft { line, record, lines } =
-            sgf::Games::new(input).next().ok_or((1, "there is no game in SGF".into()))??;
-        let mut position = start(&record).map_err(|cause| (line, cause))?.position;
-        let named = record.tag("RU").and_then(|name| choose("rules", name, RULE_SETS).ok());
-        let handicap = record.tag("HA").and_then(|count| count.parse().ok());
+    pub fn load(&self, input: Input, most: usize) -> Result<(Self, Option<Rules>), Fault> {
+        let first = drafts(input).ok().and_then(|mut drafts| drafts.next());
+        let Draft { line, record, lines, notes } = first.ok_or((1, "there is no game in SGF".into()))??;
+        let (mut position, note) = setup(&record).map_err(|cause| (line, cause))?;
+        notes.iter().chain(&note).for_each(|note| log::warn!("{note}"));
+        let named = rule_set(&record);
         let mut history = Self {
             komi: position.komi,
             compensation: named.map_or(self.compensation, |(_, compensation)| compensation),
-            handicap: handicap.filter(|count| (2..position.board.size().pow(2)).contains(count)).unwrap_or(0),
+            handicap: handicap(&record),
             setup: position.clone(),
             moves: Vec::new(),
         };
@@ -50,6 +48,28 @@ impl History {
         Ok(true)
     }
 
+    /// What a file holds beyond what [`History::sgf`] writes, so that saving over it would lose that.
+    pub fn would_lose(input: Input) -> Option<&'static str> {
+        const WRITTEN: [&str; 13] = ["FF", "CA", "AP", "GM", "SZ", "KM", "RU", "HA", "AB", "AW", "PL", "B", "W"];
+        let Ok(mut drafts) = drafts(input) else { return Some("something other than SGF") };
+        let Some(Ok(Draft { record, .. })) = drafts.next() else { return Some("a game that cannot be read") };
+        let mut properties = record.tags.iter().chain(record.moves.iter().flat_map(|mv| &mv.properties));
+        match () {
+            () if record.is_converted => Some("something other than SGF"),
+            () if drafts.next().is_some() => Some("other games"),
+            () if record.moves.iter().any(|mv| !mv.variations.is_empty()) => Some("variations"),
+            () if record.comment.is_some()
+                || record.moves.iter().any(|mv| mv.comment.is_some() || !mv.marks.is_empty()) =>
+            {
+                Some("comments")
+            }
+            () if properties.any(|(name, value)| !value.is_empty() && !WRITTEN.contains(&name.as_str())) => {
+                Some("names or other details")
+            }
+            () => None,
+        }
+    }
+
     pub fn sgf(&self, rules: Rules) -> String {
         let name = match (rules, self.compensation) {
             (Rules::Japanese, _) => "Japanese",
@@ -67,6 +87,6 @@ impl History {
             format!(";{}[{point}]", COLOURS[mover.index()])
         };
         let rows = self.moves.chunks(12).map(|row| format!("\n{}", row.iter().map(node).collect::<String>()));
-        format!("(;FF[4]{header}{})", rows.collect::<String>())
+        format!("(;FF[4]AP[{APPLICATION}]{header}{})", rows.collect::<String>())
     }
 }

@@ -4,6 +4,7 @@ mod appraisal;
 mod board;
 mod evaluation;
 mod geometry;
+mod gib;
 pub mod handicap;
 mod history;
 mod history_sgf;

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::geometry::{LARGEST_SIZE, Point, column_and_row, point_at};
-use super::{Cell, Go, Vertex};
+use super::{Cell, Go, Rules, Vertex};
 use crate::games::grid::{self, Grid};
 use crate::model::{Game, Move, Notation, NotationError, Player, Style};
 
@@ -53,12 +53,17 @@ impl Go {
 
 impl Notation for Go {
     const NAME: &'static str = "go";
+    const STYLES: &'static [Style] = &[Rules::JAPANESE];
 
     fn start(_: u64) -> Self {
         Self::new(Board::new(Self::USUAL_SIZE), Player::First, Self::USUAL_KOMI)
     }
 
-    fn parse(text: &str, _: Style) -> Result<Self, NotationError> {
+    fn adopt_rules(&mut self, style: Style) {
+        self.rules = Rules::of(style);
+    }
+
+    fn parse(text: &str, style: Style) -> Result<Self, NotationError> {
         let mut words = text.split_whitespace().peekable();
         let rows = words.next().ok_or(NotationError::Missing("a board"))?;
         let grid = Grid::parse_stones(rows, LARGEST_SIZE)?;
@@ -71,7 +76,7 @@ impl Notation for Go {
 
         let mut board = Board::new(grid.width);
         grid.pieces().for_each(|(cell, owner)| board.put(point_at(cell % grid.width, cell / grid.width), owner));
-        Self::set_up(board, mover, komi)
+        Ok(Self { rules: Rules::of(style), ..Self::set_up(board, mover, komi)? })
     }
 
     fn text(&self, _: Style) -> String {

@@ -2,9 +2,10 @@
 
 use super::geometry::{Cell, Point};
 use super::notation::point_name;
-use super::{Go, Status, Survey, Vertex, handicap};
-use crate::model::{GtpSetup, Notation, NotationError, Player, Refereed, Style};
+use super::{Go, Rules, Survey, Vertex, gib, handicap};
+use crate::model::{DeadStones, FinalScore, GtpSetup, Notation, NotationError, Player, Refereed, Style};
 use crate::records::input::Input;
+use crate::records::replay::{Draft, Fault};
 use crate::records::suite::{Entries, Source, Suite, each_line, lines, streamed};
 use crate::records::{Recorded, Syntax, Tag, sgf, tag};
 
@@ -14,15 +15,34 @@ impl Go {
     }
 }
 
+/// The games of a file in SGF or GIB. Any other file is given back.
+pub(super) fn drafts(mut input: Input) -> Result<Box<dyn Iterator<Item = Result<Draft, Fault>>>, Box<Input>> {
+    enum Format {
+        Sgf,
+        Gib,
+        Positions,
+    }
+    input.use_sections(sgf::game_start);
+    let format = |line: &str, _| match line {
+        _ if gib::opens(line) => Some(Format::Gib),
+        _ if sgf::opens(line) => Some(Format::Sgf),
+        _ => lines::position(line)
+            .start
+            .is_none_or(|text| Go::parse(&text, Style::PLAIN).is_ok())
+            .then_some(Format::Positions),
+    };
+    match input.sniff(format) {
+        Some((first, Format::Sgf)) => Ok(Box::new(sgf::Games::new(input.from(first)))),
+        Some((_, Format::Gib)) => Ok(Box::new(gib::games(input))),
+        _ => Err(Box::new(input)),
+    }
+}
+
 impl Suite for Go {
-    fn read(mut input: Input, _: &Source) -> Result<Entries, String> {
-        let declared = sgf::declared_encoding(input.head());
-        input.declare(declared);
-        let is_position =
-            |line: &str| lines::position(line).start.is_none_or(|text| Self::parse(&text, Style::PLAIN).is_ok());
-        match input.sniff(|line, _| sgf::opens(line).then_some(true).or(is_position(line).then_some(false))) {
-            Some((first, true)) => streamed(sgf::Games::new(input.from(first)).map(super::sgf::entry)),
-            _ => each_line(input, lines::plain),
+    fn read(input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
+        match drafts(input) {
+            Ok(drafts) => streamed(drafts.map(move |draft| super::sgf::entry(draft, style))),
+            Err(input) => each_line(*input, lines::plain),
         }
     }
 }
@@ -32,8 +52,8 @@ impl Recorded for Go {
 
     fn setup_tags(&self, _: Style) -> Vec<Tag> {
         let stones = |owner| self.stones_of(owner).map(|point| self.sgf_point(point)).collect();
-        let mut tags =
-            vec![tag("GM", 1), tag("SZ", self.board.size()), tag("KM", self.net_komi()), tag("RU", "Chinese")];
+        let rules = if self.rules == Rules::Japanese { "Japanese" } else { "Chinese" };
+        let mut tags = vec![tag("GM", 1), tag("SZ", self.board.size()), tag("KM", self.net_komi()), tag("RU", rules)];
         tags.extend([("AB", stones(Player::First)), ("AW", stones(Player::Second))]);
         tags.extend((self.mover == Player::Second).then(|| tag("PL", "W")));
         tags
@@ -56,19 +76,24 @@ impl Refereed for Go {
         handicap::start(size, Self::USUAL_KOMI, &[])
     }
 
-    fn dead_stones(&self) -> Option<Vec<String>> {
-        Some(Survey::of(self).chains(Status::Dead).concat())
+    fn final_score(&self, dead: DeadStones) -> Option<FinalScore> {
+        Some(self.score_without(dead))
     }
 
-    fn lead(&self, dead: &[String]) -> Option<f32> {
-        let dead: Vec<_> = self.board.points().filter(|&point| dead.contains(&point_name(point))).collect();
-        Some(self.count(&dead, &[]))
+    fn estimated_result(&self) -> Option<f32> {
+        Survey::of(self).estimated_result()
     }
 
     /// Every chain has a liberty, so the stones can be played in any order and capture nothing.
     fn gtp_setup(&self) -> Option<GtpSetup> {
         let named = |owner| self.stones_of(owner).map(move |point| (owner, point_name(point)));
         let stones = Player::BOTH.into_iter().flat_map(named).collect();
-        Some(GtpSetup { game: "Go", size: self.board.size(), komi: Some(self.komi), stones })
+        Some(GtpSetup {
+            game: "Go",
+            size: self.board.size(),
+            komi: Some(self.komi),
+            rules: Some(self.rules.name()),
+            stones,
+        })
     }
 }

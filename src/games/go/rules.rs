@@ -7,8 +7,7 @@ use super::Go;
 use super::board::Board;
 use super::geometry::{Cell, Point};
 use crate::model::equipment::{GameOption, Loaded};
-use crate::model::notation::choose;
-use crate::model::{Equipment, Equipped, Player};
+use crate::model::{Equipment, Equipped, Player, Style};
 use crate::network::planar::Policy;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,20 +21,18 @@ pub enum Rules {
 
 impl Rules {
     pub const OPTION: &str = "Rules";
-    const NAMES: [&str; 2] = ["chinese", "japanese"];
+    pub const JAPANESE: Style = Style { option: Self::OPTION, value: "japanese", default: "chinese" };
 
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
+        if self == Self::Japanese { Self::JAPANESE.value } else { Self::JAPANESE.default }
     }
 
-    pub fn of(equipment: &Equipment) -> Self {
-        equipment.get().as_deref().copied().unwrap_or_default()
+    pub fn of(style: Style) -> Self {
+        if style == Self::JAPANESE { Self::Japanese } else { Self::Chinese }
     }
 
-    fn load(name: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
-        let rules = choose("rules", name, [Self::Chinese, Self::Japanese].map(|rules| (rules.name(), rules)))?;
-        *loaded = Some(Arc::new(rules));
-        Ok(())
+    pub fn style(self) -> Style {
+        if self == Self::Japanese { Self::JAPANESE } else { Style::PLAIN }
     }
 }
 
@@ -45,13 +42,10 @@ fn load_policy(path: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
 }
 
 impl Equipped for Go {
-    const OPTIONS: &'static [GameOption] = &[
-        GameOption { name: Rules::OPTION, choices: &Rules::NAMES, load: Rules::load },
-        GameOption { name: "PolicyFile", choices: &[], load: load_policy },
-    ];
+    const OPTIONS: &'static [GameOption] = &[GameOption { name: "PolicyFile", choices: &[], load: load_policy }];
 
     fn equip(&mut self, equipment: &Equipment) {
-        (self.rules, self.policy) = (Rules::of(equipment), equipment.get());
+        self.policy = equipment.get();
     }
 }
 
@@ -70,17 +64,20 @@ impl Go {
 
     /// The komi at which counting by area, after playing on, gives the result by these rules.
     ///
-    /// A count by area exceeds one by territory by a point for each stone played. From here on the
-    /// players take turns, so the mover plays as many more or one extra.
+    /// A count by area exceeds one by territory by a point for each stone played.
     pub(super) fn area_komi(&self) -> f32 {
-        let extra = match self.mover {
+        match self.rules {
+            Rules::Chinese => self.komi,
+            Rules::Japanese => self.net_komi() + self.board.stone_lead() as f32 + self.extra_stones(),
+        }
+    }
+
+    /// How many more stones Black can expect to play than White. The mover plays as many or one more.
+    pub(super) fn extra_stones(&self) -> f32 {
+        match self.mover {
             _ if self.is_over() => 0.0,
             Player::First => 0.5,
             Player::Second => -0.5,
-        };
-        match self.rules {
-            Rules::Chinese => self.komi,
-            Rules::Japanese => self.net_komi() + self.board.stone_lead() as f32 + extra,
         }
     }
 

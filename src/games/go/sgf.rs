@@ -2,17 +2,19 @@
 
 use super::board::Board;
 use super::geometry::{Cell, Point, column_and_row, point_at};
-use super::{Go, Vertex, handicap};
+use super::{Compensation, Go, RULE_SETS, Rules, Vertex, handicap};
 use crate::model::notation::quote;
 use crate::model::{Game, Move, Notation, NotationError, Path, Player, Style};
 use crate::records::replay::{self, Draft, Fault, Replay};
 use crate::records::sgf::COLOURS;
-use crate::records::suite::Entry;
+use crate::records::suite::{Case, Entry};
 use crate::records::{GameRecord, Property, find};
 
 /// Before version 4 this point, which is off the board, stood for a pass.
 const OLD_PASS: &str = "tt";
 const DEFAULT_SIZE: usize = 19;
+/// Chinese tournaments have given these komis. They are counted in stones, which are worth two points each.
+const KOMIS_IN_STONES: [f32; 3] = [2.75, 3.25, 3.75];
 /// The properties that change points, and what they put there.
 const SETUP: [(&str, Option<Player>); 3] = [("AE", None), ("AB", Some(Player::First)), ("AW", Some(Player::Second))];
 
@@ -29,15 +31,45 @@ fn size(record: &GameRecord) -> Result<usize, String> {
     })
 }
 
-fn komi(record: &GameRecord) -> Result<f32, NotationError> {
-    let komi = record
-        .tag("KM")
-        .filter(|text| !text.is_empty())
-        .map_or(Ok(0.0), |text| Go::parse_komi(&text.replace(',', ".")))?;
-    // Fox writes hundredths, and under Chinese rules counts in stones, which are worth two points each.
-    let is_fox = record.tags.iter().any(|(name, value)| name == "AP" && value.contains("fox"));
-    let komi = if is_fox && komi.abs() >= 25.0 { komi / 100.0 } else { komi };
-    Ok(if komi.fract().abs() == 0.75 || komi.fract().abs() == 0.25 { 2.0 * komi } else { komi })
+/// The komi in the words of the Nihon Ki-in's `KO`: "Black gives six and a half points" is `黒6目半`.
+fn komi_in_words(text: &str) -> Option<f32> {
+    let (points, half) = text.strip_prefix('黒').unwrap_or(text).split_once('目')?;
+    Some(f32::from(points.parse::<u8>().ok()?) + [("", 0.0), ("半", 0.5)].iter().find(|(word, _)| *word == half)?.1)
+}
+
+/// Also gives a note, if the record names a komi that is not understood.
+fn komi(record: &GameRecord) -> Result<(f32, Option<String>), NotationError> {
+    let given = |name| record.tag(name).filter(|text| !text.is_empty());
+    let number = |text: &str| Go::parse_komi(&text.replace(',', "."));
+    let komi = match (given("KM"), given("KO")) {
+        (Some(text), _) => number(text)?,
+        // Sina and the Nihon Ki-in write the komi in `KO`, which in SGF proper has no value.
+        (None, Some(text)) => match number(text).ok().or_else(|| komi_in_words(text)) {
+            Some(komi) => komi,
+            None => return Ok((0.0, Some(format!("the komi {} is not understood, so it is taken as 0", quote(text))))),
+        },
+        (None, None) => 0.0,
+    };
+    let is_from = |program| record.tags.iter().any(|(name, value)| name == "AP" && value.contains(program));
+    // Fox writes hundredths.
+    let komi = if is_from("fox") && komi.abs() >= 25.0 { komi / 100.0 } else { komi };
+    let is_in_stones = KOMIS_IN_STONES.contains(&komi) && !is_from("Secateur");
+    Ok((if is_in_stones { 2.0 * komi } else { komi }, None))
+}
+
+/// The rules that the record names, if they are known ones.
+pub(super) fn rule_set(record: &GameRecord) -> Option<(Rules, Compensation)> {
+    let name = record.tag("RU")?.to_ascii_lowercase().replace(' ', "_");
+    // A name may go on, as in `Japanese rules` or `Ing Goe`.
+    let is_named = |known: &str| name.strip_prefix(known).is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
+    RULE_SETS.into_iter().find(|(known, _)| is_named(known)).map(|(_, rules)| rules)
+}
+
+/// The number of handicap stones, which decides White's compensation.
+pub(super) fn handicap(record: &GameRecord) -> usize {
+    // Cyberoro and Sina call it `HD`.
+    let count = record.tag("HA").or(record.tag("HD")).and_then(|count| count.parse().ok());
+    count.filter(|count| (2..size(record).unwrap_or(0).pow(2)).contains(count)).unwrap_or(0)
 }
 
 impl Go {
@@ -106,7 +138,8 @@ pub(super) fn find_move(properties: &[Property]) -> Result<Option<(usize, Player
     }
 }
 
-pub(super) fn start(record: &GameRecord) -> Result<Replay<Go>, String> {
+/// The position before the first move, with the komi as the record gives it, and any note on that komi.
+pub(super) fn setup(record: &GameRecord) -> Result<(Go, Option<String>), String> {
     if let Some(game) = record.tag("GM").filter(|game| !["", "1"].contains(game)) {
         return Err(format!("the game is GM {}, and Go is GM 1", quote(game)));
     }
@@ -114,15 +147,27 @@ pub(super) fn start(record: &GameRecord) -> Result<Replay<Go>, String> {
     let properties = record.tags.iter().chain(record.moves.iter().flat_map(|mv| &mv.properties));
     let first = properties.clone().find_map(|(name, _)| player(name));
     let has_stones = properties.take_while(|(name, _)| player(name).is_none()).any(|(name, _)| name == "AB");
-    let count = record.tag("HA").and_then(|count| count.parse().ok()).unwrap_or(0);
+    let count = handicap(record);
     // Some servers give only the number of handicap stones.
     let stones = handicap::fixed(size, count).filter(|_| !has_stones && first != Some(Player::First));
     let set_up = || {
-        let mut position = handicap::start(size, komi(record)?, &stones.unwrap_or_default())?;
+        let (komi, note) = komi(record)?;
+        let mut position = handicap::start(size, komi, &stones.unwrap_or_default())?;
         position.mover = first.unwrap_or(if count >= 2 { Player::Second } else { Player::First });
-        Ok(position.rearranged(&record.tags)?.unwrap_or(position))
+        Ok((position.rearranged(&record.tags)?.unwrap_or(position), note))
     };
-    Replay::at(Some(&set_up().map_err(|error: NotationError| error.to_string())?.text(Style::PLAIN)))
+    set_up().map_err(|error: NotationError| error.to_string())
+}
+
+/// The record's own rules hold, or else those of `style`. Any compensation for a handicap becomes part of the komi.
+fn start(record: &GameRecord, style: Style) -> Result<Replay<Go>, String> {
+    let ((position, note), named) = (setup(record)?, rule_set(record));
+    let (rules, compensation) = named.unwrap_or((Rules::of(style), Compensation::None));
+    let position = Go { komi: position.komi + compensation.points(rules, handicap(record)), rules, ..position };
+    let start = position.text(rules.style());
+    let position = Go::parse(&start, rules.style()).map_err(|error| error.to_string())?;
+    let case = Case { style: named.map(|_| rules.style()), ..Case::at(start) };
+    Ok(Replay::new(position, rules.style(), case).with_note(note))
 }
 
 /// A record is its own referee: either colour may move, play may go on after passes, and a position may come back.
@@ -152,7 +197,7 @@ fn read_node(replay: &mut Replay<Go>, path: &mut Path) -> Result<(), NotationErr
     Ok(())
 }
 
-pub fn entry(draft: Result<Draft, Fault>) -> Entry {
+pub fn entry(draft: Result<Draft, Fault>, style: Style) -> Entry {
     let mut path = Path::default();
-    replay::entry(draft, start, |replay| read_node(replay, &mut path))
+    replay::entry(draft, |record| start(record, style), |replay| read_node(replay, &mut path))
 }

@@ -1,9 +1,10 @@
 //! Judging a position that players would not play out: dead stones, the score, and when to pass.
 
-use super::Go;
 use super::geometry::{Cell, POINTS, Point, neighbours};
 use super::notation::point_name;
-use crate::model::{Planes, Player, Random};
+use super::{Go, Rules};
+use crate::model::maths::logistic;
+use crate::model::{DeadStones, FinalScore, Planes, Player, Random};
 
 const PLAYOUTS: u32 = 400;
 /// Enough playouts to see that most positions are not settled, each with the agreement that they must show.
@@ -12,6 +13,10 @@ const GLANCES: [(u32, f32); 2] = [(8, 0.5), (40, 0.75)];
 const SKETCH: u32 = 64;
 /// The share of playouts that must agree on every point before a pass: the first, or an answer to one.
 const AGREEMENT: [f32; 2] = [0.96, 0.85];
+/// With more than this share of the points still open, a search foresees the result better than a count.
+const MOST_OPEN_SHARE: f32 = 0.085;
+/// The lead that is worth a logit: so many points, and so many more for the square root of the open points.
+const ESTIMATE_SPREAD: (f32, f32) = (0.1, 0.4);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -121,9 +126,35 @@ impl<'a> Survey<'a> {
     pub fn lead(&self) -> f32 {
         self.position.count(&self.with_status(Status::Dead), &self.with_status(Status::Seki))
     }
+
+    /// Black's expected result. Records often stop before the neutral points are filled and the last gaps
+    /// closed, so each point that the count gives to nobody is shared out as the playouts share it.
+    pub fn estimated_result(&self) -> Option<f32> {
+        let Go { board, rules, .. } = self.position;
+        let owners = board.without(&self.with_status(Status::Dead)).owners();
+        let open: Vec<_> = board.points().filter(|&point| owners[point] == Cell::Empty).collect();
+        let shared: f32 =
+            open.iter().map(|&point| self.share(point, Cell::Black) - self.share(point, Cell::White)).sum();
+        // The stones that fill the open points are no territory.
+        let filling = if *rules == Rules::Japanese && !open.is_empty() { self.position.extra_stones() } else { 0.0 };
+        let spread = ESTIMATE_SPREAD.0 + ESTIMATE_SPREAD.1 * (open.len() as f32).sqrt();
+        let is_near_end = open.len() as f32 <= MOST_OPEN_SHARE * board.size().pow(2) as f32;
+        is_near_end.then(|| logistic((self.lead() + shared - filling) / spread))
+    }
 }
 
 impl Go {
+    pub(super) fn score_without(&self, dead: DeadStones) -> FinalScore {
+        let DeadStones::Agreed(names) = dead else {
+            let survey = Survey::of(self);
+            return FinalScore::counted(survey.lead(), survey.chains(Status::Dead).concat());
+        };
+        let dead: Vec<_> = self.board.points().filter(|&point| names.contains(&point_name(point))).collect();
+        // Only a count by territory asks which stones are in seki.
+        let seki = if self.rules == Rules::Japanese { Survey::of(self).with_status(Status::Seki) } else { Vec::new() };
+        FinalScore::counted(self.count(&dead, &seki), names.into())
+    }
+
     /// Who is likely to own each point, from 1 for the mover to -1, along the rows from the top left.
     /// The network knows better at first, and playouts at the end.
     pub fn ownership(&self) -> Vec<f32> {

@@ -16,6 +16,7 @@ pub const PGN: Dialect = Dialect {
     is_result: |word| {
         ["*", "1/2-1/2"].contains(&word) || word.split('-').map(|discs| discs.parse::<u8>().is_ok()).eq([true, true])
     },
+    terminator: |result| result,
 };
 
 /// GGF's type of game is the board's size, with a letter for each change to the rules.
@@ -34,7 +35,7 @@ fn ggf_start(record: &GameRecord) -> Result<Option<&str>, String> {
 }
 
 fn start(record: &GameRecord) -> Result<Replay<Othello>, String> {
-    Replay::at(if record.read_as == Some(Syntax::Ggf) { ggf_start(record)? } else { record.tag("FEN") })
+    Replay::at(if record.read_as == Some(Syntax::Ggf) { ggf_start(record)? } else { record.start_tag() })
 }
 
 fn read_move(replay: &mut Replay<Othello>) -> Result<(), NotationError> {

@@ -8,6 +8,7 @@ mod notation;
 mod patterns;
 mod presentation;
 mod record;
+mod sgf;
 mod solver;
 mod spread;
 mod suite;

@@ -19,7 +19,12 @@ impl Suite for Othello {
             _ if sgf::opens(line) => Some(Syntax::Ggf),
             _ => (is_start(line) || transcript(line).is_some() || is_board(line)).then_some(Syntax::Lines),
         };
+        let is_sgf = super::sgf::is_sgf(&String::from_utf8_lossy(input.head()).replace('\0', ""));
+        if is_sgf {
+            input.use_sections(sgf::game_start);
+        }
         match input.sniff(syntax) {
+            Some((first, Syntax::Ggf)) if is_sgf => streamed(sgf::Games::new(input.from(first)).map(super::sgf::entry)),
             Some((first, Syntax::Pgn)) => streamed(pgn::Games::new(input.from(first), games::PGN).map(games::entry)),
             Some((_, Syntax::Ggf)) => streamed(sgf::ggf_games(input).map(games::entry)),
             _ => each_line(input, |line| transcript(line).map_or_else(|| obf(line), Ok)),
@@ -38,6 +43,7 @@ fn transcript(line: &str) -> Option<Case> {
 fn obf(line: &str) -> Result<Case, String> {
     let (text, rest) = line.split_once(';').unwrap_or((line, ""));
     let (mut case, mut scored) = (position(text), Vec::new());
+    case.remarks.extend(Some(rest.trim().to_owned()).filter(|rest| !rest.is_empty()));
     let parts = rest.split('%').next().unwrap_or(rest).split(';');
     for part in parts.map(str::trim).filter(|part| !part.is_empty()) {
         let Some((mv, discs)) = part.split_once(':') else {

@@ -128,7 +128,7 @@ pub fn games(input: Input, path: &Path) -> Result<impl Iterator<Item = Result<Dr
         is_ended = record.is_err();
         Some(
             record
-                .map(|record| Draft { line, lines: vec![line; record.moves.len()], record })
+                .map(|record| Draft { line, lines: vec![line; record.moves.len()], record, notes: Vec::new() })
                 .map_err(|cause| (line, cause)),
         )
     }))

@@ -2,7 +2,7 @@
 
 use crate::learn::data::labelling::logistic;
 use crate::learn::data::tape::Label;
-use crate::network::Odds;
+use crate::model::Odds;
 
 /// A bucket with fewer positions than this takes the odds of all the buckets together.
 const FEWEST_POSITIONS: usize = 2000;

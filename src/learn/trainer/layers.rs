@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::model::Odds;
 use crate::model::Random;
-use crate::network::{BLOCK, Block, HIDDEN_ONE, Network, OUTPUT_LIMIT, OUTPUT_ONE, Odds, Shape};
+use crate::network::{BLOCK, Block, HIDDEN_ONE, Network, OUTPUT_LIMIT, OUTPUT_ONE, Shape};
 
 /// No weight may leave this range, or it could not be quantised.
 pub const WEIGHT_LIMIT: f32 = OUTPUT_LIMIT as f32 / OUTPUT_ONE as f32;

@@ -17,8 +17,9 @@ use rayon::prelude::*;
 
 use super::data::Dataset;
 use super::data::tape::{Label, Run};
+use crate::model::Odds;
 use crate::model::{Features, Notation, Random, mix};
-use crate::network::{BLOCK, Network, Odds, Shape};
+use crate::network::{BLOCK, Network, Shape};
 use crate::runtime::cpu;
 use backprop::{Backprop, GROUP};
 use layers::{Floats, Layers};

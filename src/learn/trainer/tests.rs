@@ -7,8 +7,9 @@ use crate::games::othello::Othello;
 use crate::learn::data::Labelling;
 use crate::learn::data::labelling::logistic;
 use crate::learn::data::tape::{Recorder, Tape};
+use crate::model::Odds;
 use crate::model::{Evaluator, Game, Player};
-use crate::network::{Accumulators, Odds};
+use crate::network::Accumulators;
 use checkpoint::CheckpointError;
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/");

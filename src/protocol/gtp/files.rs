@@ -5,7 +5,6 @@ use std::path::Path;
 
 use crate::games::go::{History, Rules};
 use crate::records::input::Input;
-use crate::records::sgf;
 use crate::runtime::output;
 
 /// The engine would answer nothing while it waited for a pipe or a terminal.
@@ -28,12 +27,16 @@ pub fn load(path: &Path, most: usize, history: &History) -> Result<(History, Opt
     open(path).and_then(read).map_err(|cause| format!("cannot load file: {cause}"))
 }
 
-/// It replaces only an earlier record, so that a slip in the name loses nothing else.
+/// It replaces only a bare game such as it writes itself, so that nobody's names, notes or other games are lost.
 pub fn save(path: &Path, record: &str) -> Result<(), String> {
     let write = || {
         refuse_stream(path)?;
         if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
-            open(path)?.sniff(|line, _| sgf::opens(line).then_some(())).ok_or("it holds something other than SGF")?;
+            let mut input = open(path)?;
+            input.wants_notes = true;
+            if let Some(loss) = History::would_lose(input) {
+                return Err(format!("it holds {loss}, which would be lost; choose another name"));
+            }
         }
         output::write(path, format!("{record}\n").as_bytes()).map_err(|error| error.to_string())
     };

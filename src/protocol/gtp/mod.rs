@@ -18,8 +18,8 @@ use super::reader::Line;
 use super::session::{Command, Dialect, Output};
 use crate::engine::{Answer, Engine, Event, Limits};
 use crate::games::go::{Go, History, Rules, Survey, handicap};
+use crate::model::Player;
 use crate::model::notation::choose;
-use crate::model::{Outcome, Player};
 use analysis::{Analysis, Reporter};
 use clock::{Clock, TimeControl};
 use etiquette::Choice;
@@ -30,7 +30,6 @@ use write::{result, vertices};
 /// For a move with neither a clock nor a number of nodes.
 const UNTIMED_MOVE: Duration = Duration::from_secs(2);
 const OTHELLO_SIZE: usize = 8;
-const OTHELLO_DISC: f32 = 100.0;
 
 type Failure = Box<dyn Error>;
 /// The text of a reply; none if a search gives it.
@@ -120,7 +119,9 @@ impl Gtp {
             BoardAction::FixedHandicap(count) => text = self.give_handicap(handicap::fixed(size, count), engine)?,
             BoardAction::FreeHandicap(count) => text = self.give_handicap(handicap::free(size, count), engine)?,
             BoardAction::SetHandicap(stones) => drop(self.give_handicap(Some(stones), engine)?),
-            BoardAction::Score => text = score(game, engine)?,
+            BoardAction::Score => {
+                text = result(engine.game()?.final_score().and_then(|score| score.lead).ok_or("cannot score")?);
+            }
             BoardAction::List(status) => {
                 let chains = Survey::of(go_position(engine)?).chains(status);
                 text = chains.iter().map(|stones| vertices(stones)).collect::<Vec<_>>().join("\n");
@@ -202,7 +203,8 @@ impl Gtp {
         if reporter.is_some() {
             output.line(format!("={}", self.id));
         }
-        let limits = self.limits(player, manner, asked, engine)?;
+        // After a clean-up, every stone that is left counts as alive.
+        let limits = Limits { removes_dead: manner != Manner::CleanUp, ..self.limits(player, manner, asked, engine)? };
         self.purpose = Some(Purpose { player, manner, asked, reporter });
         match choice {
             Choice::Pass if !bans.iter().any(|ban| ban.covers(0, player, PASS.into())) => {
@@ -302,14 +304,4 @@ impl Dialect for Gtp {
 
 fn go_position(engine: &Engine) -> Result<&Go, Failure> {
     Ok(engine.game()?.position().and_then(|position| position.downcast_ref()).ok_or("this command is only for Go")?)
-}
-
-fn score(game: Hosted, engine: &Engine) -> Result<String, Failure> {
-    let lead = match (game, engine.game()?.result()) {
-        (Hosted::Go, _) => Survey::of(go_position(engine)?).lead(),
-        (Hosted::Othello, Some(Outcome::Margin(lead))) => lead as f32 / OTHELLO_DISC,
-        (Hosted::Othello, Some(Outcome::Draw)) => 0.0,
-        (Hosted::Othello, _) => return Err("cannot score".into()),
-    };
-    Ok(result(lead))
 }

@@ -31,7 +31,7 @@ pub fn hosts(game: &str) -> bool {
 }
 
 pub fn rules(engine: &Engine) -> Rules {
-    Rules::of(&engine.options().equipment)
+    Rules::of(engine.style())
 }
 
 /// Brings the engine to the end of `history`.

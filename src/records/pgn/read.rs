@@ -1,14 +1,14 @@
 //! From tokens to games, still in the file's spelling.
 
-use std::iter::Peekable;
-
 use super::marks;
-use super::tokens::{self, Token, Tokens};
+use super::tokens::{self, MoveNumber, Token, Tokens};
 use crate::records::input::Input;
 use crate::records::replay::{self, Draft, Fault};
 use crate::records::{GameRecord, RecordedMove, Syntax, append, one_line};
 
 const MOST_TAGS: usize = 1000;
+/// In chess this is the result of a double forfeit, and also a way to write castling.
+const BOTH_LOST: &str = "0-0";
 /// Room for most games at once, as a list of moves is slow to move.
 const USUAL_PLIES: usize = 200;
 
@@ -20,6 +20,8 @@ pub struct Dialect {
     pub sides: [&'static str; 2],
     /// Whether a word ends a game.
     pub is_result: fn(&str) -> bool,
+    /// The word that strict readers expect for such a result.
+    pub terminator: fn(&str) -> &str,
 }
 
 /// Whether a file's games begin at this line, which has some `titles` above it.
@@ -28,9 +30,10 @@ pub fn opens(line: &str, titles: usize) -> bool {
         || tokens::tag(line).is_ok()
 }
 
-/// A line break in a comment is only layout, and a brace could not be written back.
+/// A comment keeps its words and its line breaks. A closing brace could not be written back.
 fn tidy(comment: &str) -> String {
-    one_line(comment).replace('{', "(").replace('}', ")").split_whitespace().collect::<Vec<_>>().join(" ")
+    let line = |line| one_line(line).replace('}', ")").split_whitespace().collect::<Vec<_>>().join(" ");
+    comment.lines().map(line).collect::<Vec<_>>().join("\n").trim().into()
 }
 
 /// The main line or a variation, while it is read.
@@ -39,6 +42,10 @@ struct Branch {
     moves: Vec<RecordedMove>,
     /// What has been read for the next move: a comment, marks or variations.
     next: RecordedMove,
+    /// That of the next move, by the numbers so far. See [`MoveNumber::ply`].
+    ply: Option<usize>,
+    /// The line of a comment that seems to have swallowed some moves. The next number will tell.
+    suspect_comment: Option<usize>,
 }
 
 impl Branch {
@@ -72,6 +79,8 @@ struct Game {
     opened: usize,
     has_movetext: bool,
     follows_number: bool,
+    /// A number stood just before the last word.
+    is_word_numbered: bool,
     moves: usize,
     bytes: usize,
 }
@@ -81,8 +90,9 @@ impl Game {
         let branch = Branch {
             next: RecordedMove { preface: comment, ..RecordedMove::default() },
             moves: Vec::with_capacity(USUAL_PLIES),
+            ..Branch::default()
         };
-        let (outer, opened, has_movetext, follows_number, moves, bytes) = Default::default();
+        let (outer, opened, has_movetext, follows_number, is_word_numbered, moves, bytes) = Default::default();
         Self {
             dialect,
             draft: Draft { line, lines: Vec::with_capacity(USUAL_PLIES), ..Draft::default() },
@@ -91,6 +101,7 @@ impl Game {
             opened,
             has_movetext,
             follows_number,
+            is_word_numbered,
             moves,
             bytes,
         }
@@ -104,17 +115,20 @@ impl Game {
             Token::Tag(..) | Token::BadTag if self.has_movetext => true,
             Token::Tag(name, _) if name.eq_ignore_ascii_case("FEN") => record.tag(name).is_some(),
             Token::Tag(name, _) => record.tags.first().is_some_and(|(first, _)| first.eq_ignore_ascii_case(name)),
-            Token::Number(true) => self.outer.is_empty() && matches!(lines[..], [_, .., last] if last < line),
+            Token::Number(MoveNumber { value: 1, dots: 1 }) => {
+                self.outer.is_empty() && matches!(lines[..], [_, .., last] if last < line)
+            }
             _ => false,
         }
     }
 
     fn take(&mut self, line: usize, token: Token) -> Result<(), &'static str> {
-        self.has_movetext |= matches!(token, Token::Number(_) | Token::Word(_) | Token::Open | Token::Close);
+        self.has_movetext |=
+            matches!(token, Token::Number(_) | Token::Word(_) | Token::Setup(_) | Token::Open | Token::Close);
         let follows_number = std::mem::replace(&mut self.follows_number, matches!(token, Token::Number(_)));
         self.bytes += match &token {
             Token::Tag(name, value) => name.len() + value.len(),
-            Token::Word(text) | Token::Comment(text) | Token::Bracketed(text) => text.len() + 1,
+            Token::Word(text) | Token::Setup(text) | Token::Comment(text) | Token::Bracketed(text) => text.len() + 1,
             _ => 1,
         };
         match token {
@@ -131,7 +145,17 @@ impl Game {
             Token::Number(_) if follows_number && self.outer.is_empty() => {
                 return Err("a number stands where a move should");
             }
-            Token::Number(_) => {}
+            Token::Number(number) => {
+                let is_in_step = self.branch.ply.is_none_or(|ply| ply / 2 == number.value);
+                if self.branch.suspect_comment.take().is_some() && !is_in_step {
+                    return Err(tokens::RUNS_ON);
+                }
+                self.branch.ply = Some(number.ply());
+            }
+            Token::Setup(command) => {
+                self.branch.ply = None;
+                self.add_move(line, command)?;
+            }
             Token::Bracketed(text) => match text.split_once(' ').and_then(|(name, value)| {
                 tokens::tag(&format!("[{name} \"{} \"]", value.trim())).ok().map(|(_, tag)| tag)
             }) {
@@ -140,7 +164,10 @@ impl Game {
                 }
                 _ => self.branch.comment(&tidy(&format!("[{text}]"))),
             },
-            Token::Word(word) => self.word(line, word)?,
+            Token::Word(word) => {
+                self.is_word_numbered = follows_number;
+                self.word(line, word)?;
+            }
             Token::Nag(number) => self.branch.last().marks.push(number),
             Token::Comment(text) | Token::Unclosed(text) => self.branch.comment(&tidy(&text)),
             Token::Open => {
@@ -153,6 +180,7 @@ impl Game {
                     return Err(replay::TOO_DEEP);
                 }
             }
+            Token::Close if self.branch.suspect_comment.is_some() => return Err(tokens::RUNS_ON),
             Token::Close => {
                 let outer = self.outer.pop().ok_or("a variation is closed that was never opened")?;
                 match std::mem::replace(&mut self.branch, outer).close() {
@@ -171,12 +199,18 @@ impl Game {
         let remark = mv.filter(is_prose).or(remark).map(tidy);
         if let Some(text) = mv.filter(|mv| !is_prose(mv)) {
             let text = if text == word { word } else { text.into() };
-            self.branch.moves.push(RecordedMove { text, is_verbatim: true, ..std::mem::take(&mut self.branch.next) });
-            self.draft.lines.extend(self.outer.is_empty().then_some(line));
-            self.moves += 1;
+            self.add_move(line, text)?;
         }
         self.branch.last().marks.extend(marks.into_iter().flatten());
         remark.inspect(|remark| self.branch.comment(remark));
+        Ok(())
+    }
+
+    fn add_move(&mut self, line: usize, text: String) -> Result<(), &'static str> {
+        self.branch.moves.push(RecordedMove { text, is_verbatim: true, ..std::mem::take(&mut self.branch.next) });
+        self.branch.ply = self.branch.ply.map(|ply| ply + 1);
+        self.draft.lines.extend(self.outer.is_empty().then_some(line));
+        self.moves += 1;
         match (self.branch.moves.len(), self.moves) {
             (length, _) if length > replay::LONGEST_LINE => Err(replay::TOO_LONG),
             (_, moves) if moves > replay::MOST_MOVES => Err(replay::TOO_MANY),
@@ -184,21 +218,59 @@ impl Game {
         }
     }
 
-    fn finish(self) -> Result<Draft, Fault> {
+    /// A `{` within a comment is legal, so the comment is suspect only if its moves go on from those of the game.
+    fn check_comment(&mut self, line: usize, comment: &str) {
+        if tokens::runs_on(comment).zip(self.branch.ply).is_some_and(|(number, ply)| number.ply() >= ply) {
+            self.branch.suspect_comment.get_or_insert(line);
+        }
+    }
+
+    /// A game's last word `0-0` is its result if the `Result` tag says so, or if White's castling would have had a number.
+    fn take_back_double_forfeit(&mut self) {
+        let record = &mut self.draft.record;
+        let is_result = match record.tag("Result") {
+            Some(result) => result == BOTH_LOST,
+            None => self.branch.ply.is_some_and(|next| next % 2 == 1),
+        };
+        if is_result
+            && record.ending.is_none()
+            && !self.is_word_numbered
+            && let Some(last) = self.branch.moves.pop_if(|last| last.text == BOTH_LOST)
+        {
+            record.ending = Some(last.text);
+            self.draft.lines.pop();
+            last.preface.iter().chain(&last.comment).for_each(|text| self.branch.comment(text));
+        }
+    }
+
+    /// Gives the word that is to end the moves. A result that this word cannot express stays in the tag, or in a comment.
+    fn settle_result(&mut self) -> String {
+        let (record, dialect) = (&mut self.draft.record, self.dialect);
+        let tag = record.tag("Result").map(String::from);
+        let result =
+            record.ending.take().or(tag.clone().filter(|word| (dialect.is_result)(word))).unwrap_or("*".into());
+        let terminator = (dialect.terminator)(&result).to_owned();
+        let written = if terminator == "*" { &result } else { &terminator };
+        match record.tags.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case("Result")) {
+            None => record.tags.push(("Result".into(), written.clone())),
+            Some((_, value)) if value.trim() == result => value.clone_from(written),
+            Some(_) if *written != terminator => self.branch.comment(written),
+            Some(_) => {}
+        }
+        terminator
+    }
+
+    fn finish(mut self) -> Result<Draft, Fault> {
         let dialect = self.dialect;
         if !self.outer.is_empty() {
             return Err((self.opened, "a variation is never closed".into()));
         }
-        let (mut record, (mut moves, comment)) = (self.draft.record, self.branch.close());
-        let ending =
-            record.ending.take().or(record.tag("Result").filter(|word| (dialect.is_result)(word)).map(Into::into));
-        let ending = ending.unwrap_or("*".into());
-        if record.tags.is_empty() {
-            // Strict programs need PGN's seven tags.
-            let roster = ["Event", "Site", "Date", "Round", "White", "Black"];
-            let unknown = |name: &str| (name.into(), if name == "Date" { "????.??.??" } else { "?" }.into());
-            record.tags = roster.into_iter().map(unknown).chain([("Result".into(), ending.clone())]).collect();
+        if let Some(line) = self.branch.suspect_comment {
+            return Err((line, tokens::RUNS_ON.into()));
         }
+        self.take_back_double_forfeit();
+        let ending = self.settle_result();
+        let (record, (mut moves, comment)) = (self.draft.record, self.branch.close());
         let record = GameRecord {
             players: dialect.sides.map(|colour| record.tag(colour).unwrap_or_default().into()),
             read_as: Some(dialect.syntax),
@@ -213,7 +285,7 @@ impl Game {
 
 /// The games of a file. Each is given at its result, and a fault as soon as it is met.
 pub struct Games {
-    tokens: Peekable<Tokens>,
+    tokens: Tokens,
     dialect: Dialect,
     wants_notes: bool,
     /// Comments that stand before the next game.
@@ -224,13 +296,8 @@ pub struct Games {
 
 impl Games {
     pub fn new(input: Input, dialect: Dialect) -> Self {
-        Self {
-            wants_notes: input.wants_notes,
-            tokens: Tokens::new(input).peekable(),
-            dialect,
-            comment: None,
-            spoiled: None,
-        }
+        let comment = Some(tidy(&input.titles.join("\n"))).filter(|titles| !titles.is_empty());
+        Self { wants_notes: input.wants_notes, tokens: Tokens::new(input), dialect, comment, spoiled: None }
     }
 
     fn skip_spoiled(&mut self, mut has_movetext: bool, mut depth: usize) {
@@ -249,19 +316,27 @@ impl Games {
         }
     }
 
-    /// Reads the comments between two games. Those up to line `last` go to `game`, which has ended.
+    /// Reads the text between two games as comments. What follows the end of `game`, on the given line,
+    /// with no blank line between, belongs to that game, and so does what no other game follows.
     fn read_between(&mut self, mut game: Option<(&mut Game, usize)>) {
-        while let Some((line, Token::Comment(text))) =
-            self.tokens.next_if(|(_, token)| matches!(token, Token::Comment(_)))
-        {
-            match &mut game {
-                Some((game, last)) if line <= *last => game.branch.comment(&tidy(&text)),
-                _ if self.comment.as_ref().is_some_and(|comment| comment.len() > replay::MOST_BYTES) => {}
-                _ => append(&mut self.comment, " ", &tidy(&text)),
+        let (mut depth, mut after) = (0, None);
+        while let Some((line, text)) = self.tokens.next_remark(self.dialect.is_result, &mut depth) {
+            let owner = match &mut game {
+                Some((_, last)) if line <= *last + 1 => {
+                    *last = line;
+                    &mut after
+                }
+                _ => &mut self.comment,
+            };
+            if self.wants_notes && owner.as_ref().is_none_or(|comment| comment.len() < replay::MOST_BYTES) {
+                append(owner, "\n", &tidy(&text));
             }
         }
-        if let Some((game, _)) = game.filter(|_| self.tokens.peek().is_none()) {
+        let Some((game, _)) = game else { return };
+        after.inspect(|text| game.branch.comment(text));
+        if self.tokens.peek().is_none() {
             self.comment.take().inspect(|text| game.branch.comment(text));
+            game.draft.record.escaped_lines.extend(self.tokens.take_escaped_lines());
         }
     }
 
@@ -269,11 +344,15 @@ impl Games {
     fn read(&mut self, first: usize) -> Result<Option<Draft>, Fault> {
         let mut game = Game::new(self.dialect, first, self.comment.take());
         while let Some((line, token)) = self.tokens.next_if(|(line, token)| !game.is_followed_by(*line, token)) {
+            if let Token::Comment(text) = &token {
+                game.check_comment(line, text);
+            }
             match token {
                 Token::Word(word) if (self.dialect.is_result)(&word) && game.outer.is_empty() => {
                     game.draft.record.ending = Some(word);
+                    game.draft.record.escaped_lines = self.tokens.take_escaped_lines();
                     if self.wants_notes {
-                        self.read_between(Some((&mut game, line + 1)));
+                        self.read_between(Some((&mut game, line)));
                     }
                     break;
                 }
@@ -285,6 +364,9 @@ impl Games {
                     (line, cause.to_owned())
                 })?,
             }
+        }
+        if game.draft.record.ending.is_none() {
+            game.draft.record.escaped_lines = self.tokens.take_escaped_lines();
         }
         if game.draft.record.tags.is_empty() && game.draft.lines.is_empty() && game.outer.is_empty() {
             return Ok(None);
@@ -316,7 +398,10 @@ mod tests {
 
     fn games(text: &str) -> Games {
         let is_result = |word: &str| ["*", "1-0"].contains(&word);
-        Games::new(Input::of(text), Dialect { syntax: Syntax::Pgn, sides: ["White", "Black"], is_result })
+        Games::new(
+            Input::of(text),
+            Dialect { syntax: Syntax::Pgn, sides: ["White", "Black"], is_result, terminator: |word| word },
+        )
     }
 
     fn describe(moves: &[RecordedMove]) -> String {
@@ -341,7 +426,7 @@ mod tests {
     fn comments_marks_and_variations_stay_with_their_moves() {
         let text = "\n[A \"x\"] [B \"y\"] 1.e4$1 {a (\n[b] } 1. ... e5!? ({or} 1... c5 (1... e6) 2. Nf3) {so} 2 Nf3+!± +- ; c }\n\
                     %x\n-- (?) ⊕\n3. e8(Q)+ 1-0 {end}";
-        let moves = "2: e4$1{a ( [b]} e5$5({or}c5(e6) Nf3) {so}Nf3$1$16$18{c )} --$2{⊕} e8(Q){end}";
+        let moves = "2: e4$1{a (\n[b]} e5$5({or}c5(e6) Nf3) {so}Nf3$1$16$18{c )} --$2{⊕} e8(Q){end}";
         assert_eq!(read(text), [moves]);
     }
 
@@ -374,7 +459,7 @@ mod tests {
         for (text, expected) in [
             (
                 "[A 1]\n[B-c \"2\"]\n1 e4 [%clk 0:01] e5 1 - 0 1-0\n-----\n[A \"2\"] 1. d4 * (time)",
-                &["1: e4{[%clk 0:01]} e5", "5: d4"][..],
+                &["1: e4{[%clk 0:01]} e5{1-0\n-----}", "5: d4{(time)}"][..],
             ),
             ("01. 32 - 28 19 x 10 x 1 2. 5254", &["1: 32-28 19x10x1 5254"]),
             ("1. 32 28 *", &["1: a number stands where a move should"]),
@@ -382,6 +467,13 @@ mod tests {
             ("[A \"1\"] 1. e4 {x 2. d4 *\n[A \"2\"] 1. c4 {y} *", &["1: a comment is never closed", "2: c4{y}"]),
             ("1. e4 {x *\n\n1. c4 {y} *", &["1: a comment is never closed", "3: c4{y}"]),
             ("1. e4 {x e5 2. d4 {y} d5 *", &["1: a comment is never closed: it runs on into the next one"]),
+            ("1. e4 {x e5 2. d4 {y} d5\n3. c4 *", &["2: a comment is never closed: it runs on into the next one"]),
+            ("1. e4 {best is 1. d4 :-{ } *", &["1: e4{best is 1. d4 :-{}"]),
+            ("1. e4 {then 2. d4 {sic} e5 2. c4 *", &["1: e4{then 2. d4 {sic} e5 c4"]),
+            (
+                "1. e4 1-0 (2. d4\n3. c4) White won\n\n2nd round\n1. d4 * so 1. c4",
+                &["1: e4{(2. d4\n3. c4) White won}", "5: d4{so}", "5: c4"],
+            ),
         ] {
             assert_eq!(read(text), expected, "{text}");
         }

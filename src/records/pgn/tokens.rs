@@ -1,20 +1,39 @@
 //! The tokens of PGN and PDN, as programs and people really write them.
 
 use nom::branch::alt;
-use nom::bytes::complete::{is_a, is_not, take_till, take_till1, take_while_m_n, take_while1};
+use nom::bytes::complete::{self, is_a, is_not, take_till, take_till1, take_while_m_n, take_while1};
 use nom::character::complete::{anychar, char, digit0, digit1, one_of, space0, space1};
 use nom::combinator::{eof, not, opt, peek, recognize, rest};
 use nom::multi::many1_count;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
+use super::marks;
 use crate::records::input::{Input, is_comment};
+use crate::records::one_line;
 use crate::records::replay::{MOST_BYTES, TOO_LARGE};
 use crate::runtime::text::{DAMAGED, Line};
 
 pub const UNCLOSED: &str = "a comment is never closed";
 pub const BAD_TAG: &str = "a tag is not of the form [Name \"value\"]";
-const RUNS_ON: &str = "a comment is never closed: it runs on into the next one";
+pub const RUNS_ON: &str = "a comment is never closed: it runs on into the next one";
+
+/// PDN's command that sets up a position between two moves.
+pub const SETUP_COMMAND: &str = "/FEN";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveNumber {
+    pub value: usize,
+    /// Three dots announce the second player's move. An ellipsis counts as three.
+    pub dots: usize,
+}
+
+impl MoveNumber {
+    /// Twice the number, and one more for the second player's move.
+    pub fn ply(self) -> usize {
+        2 * self.value + usize::from(self.dots > 1)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -22,8 +41,9 @@ pub enum Token {
     BadTag,
     /// Text in square brackets with no quotes: a tag that lacks them, or a remark.
     Bracketed(String),
-    /// A move's number, and whether it is the `1.` that opens a game.
-    Number(bool),
+    Number(MoveNumber),
+    /// The whole of a [`SETUP_COMMAND`].
+    Setup(String),
     /// A move, a mark or a result.
     Word(String),
     Nag(u8),
@@ -72,17 +92,41 @@ fn number(input: &str) -> Parsed<'_> {
         take_while_m_n(1, 3, |c: char| c.is_ascii_digit()),
         (peek(alt((space1, eof))), not((space0, one_of("-x"), space0, digit1))),
     );
-    alt((recognize((digit1, dots)), dotless))
-        .map(|text: &str| Token::Number(text.trim_start_matches('0') == "1."))
-        .parse(input)
+    let read = |text: &str| {
+        let value = text.split(['.', '…']).next().and_then(|digits| digits.parse::<u16>().ok()).unwrap_or(u16::MAX);
+        let dots = text.matches('.').count() + 3 * text.matches('…').count();
+        Token::Number(MoveNumber { value: value.into(), dots })
+    };
+    alt((recognize((digit1, dots)), dotless)).map(read).parse(input)
+}
+
+/// Typeset movetext has dashes, fractions and figurines.
+fn in_ascii(word: &str) -> String {
+    const FIGURINES: [([char; 2], &str); 6] = [
+        (['♔', '♚'], "K"),
+        (['♕', '♛'], "Q"),
+        (['♖', '♜'], "R"),
+        (['♗', '♝'], "B"),
+        (['♘', '♞'], "N"),
+        (['♙', '♟'], ""),
+    ];
+    // A variation selector may follow a figurine.
+    let word =
+        word.replace(['–', '—'], "-").replace('½', "1/2").replace('×', "x").replace(['\u{fe0e}', '\u{fe0f}'], "");
+    FIGURINES.iter().fold(word, |word, (figurines, letter)| word.replace(figurines, letter))
+}
+
+fn setup(input: &str) -> Parsed<'_> {
+    let command = recognize((complete::tag(SETUP_COMMAND), is_not("/"), char('/')));
+    command.map(|text: &str| Token::Setup(one_line(text))).parse(input)
 }
 
 fn word(input: &str) -> Parsed<'_> {
     // Old PDN pads its squares to line them up, as in `1- 7`, and people write `32 - 28`.
-    let padded = recognize((digit1, many1_count((space0, one_of("-x"), space0, digit1))))
+    let operand = || (digit1, opt((char('/'), char('2'))));
+    let padded = recognize((operand(), many1_count((space0, one_of("-x"), space0, operand()))))
         .map(|text: &str| text.replace([' ', '\t'], ""));
-    let plain =
-        |text: &str| if text.is_ascii() { text.into() } else { text.replace(['–', '—'], "-").replace('½', "1/2") };
+    let plain = |text: &str| if text.is_ascii() { text.into() } else { in_ascii(text) };
     let promotion = (char('('), one_of("QRBNqrbn"), char(')'));
     let ends = |letter: char| letter.is_whitespace() || matches!(letter, '{' | '}' | '(' | ')' | '[' | ';' | '$');
     alt((padded, recognize((take_till1(ends), opt(promotion))).map(plain))).map(Token::Word).parse(input)
@@ -95,6 +139,7 @@ pub fn token(input: &str) -> Parsed<'_> {
     let bracketed = delimited(char('('), is_a("!?"), char(')')).map(|mark: &str| Token::Word(mark.into()));
     alt((
         number,
+        setup,
         word,
         tag,
         delimited(char('['), is_not("\"]"), char(']')).map(|text: &str| Token::Bracketed(text.into())),
@@ -110,16 +155,36 @@ pub fn token(input: &str) -> Parsed<'_> {
     .parse(input)
 }
 
-fn ends_in_result(text: &str) -> bool {
+pub fn ends_in_result(text: &str) -> bool {
     text.split_whitespace()
         .next_back()
         .is_some_and(|word| ["*", "1-0", "0-1", "1/2-1/2", "2-0", "0-2", "1-1"].contains(&word))
 }
 
-/// Whether a comment holds moves and then a `{`, as one does whose own `}` is missing.
-fn runs_on(comment: &str) -> bool {
-    let is_numbered = |word: &str| number(word).is_ok() && word.contains('.');
-    comment.rsplit_once('{').is_some_and(|(before, _)| before.split_whitespace().any(is_numbered))
+fn is_move(word: &str) -> bool {
+    let is_prose = |mv: &str| mv.bytes().all(|byte| byte.is_ascii_digit()) || mv.contains(|c| ('i'..='w').contains(&c));
+    marks::split(word).mv.is_some_and(|mv| marks::is_safe(mv) && !is_prose(mv))
+}
+
+/// If a comment holds numbered moves and then a `{`, as one does whose own `}` is missing: the last number.
+pub fn runs_on(comment: &str) -> Option<MoveNumber> {
+    let (before, _) = comment.rsplit_once('{')?;
+    let numbered = |word| match number(word) {
+        Ok((_, Token::Number(number))) if number.dots > 0 => Some(number),
+        _ => None,
+    };
+    let last = before.split_whitespace().next_back()?.rsplit('.').next()?;
+    before.split_whitespace().rev().find_map(numbered).filter(|_| is_move(last))
+}
+
+/// Whether some text between two games is the start of movetext, with no tags before it.
+fn opens_movetext(text: &str, is_result: fn(&str) -> bool) -> bool {
+    let is_first_move = |text| matches!(token(text), Ok((_, Token::Word(word))) if is_move(&word) && !is_result(&word));
+    match token(text) {
+        Ok((rest, Token::Number(number))) => number.dots > 0 || is_first_move(rest.trim_start()),
+        Ok((_, Token::Setup(_))) => true,
+        _ => is_first_move(text),
+    }
 }
 
 /// Each token with its line.
@@ -127,11 +192,67 @@ pub struct Tokens {
     input: Input,
     line: Line,
     at: usize,
+    peeked: Option<(usize, Token)>,
+    /// The lines that begin with `%`, since they were last taken, and their size.
+    escaped_lines: (Vec<String>, usize),
 }
 
 impl Tokens {
     pub fn new(input: Input) -> Self {
-        Self { input, line: Line::default(), at: 0 }
+        Self { input, line: Line::default(), at: 0, peeked: None, escaped_lines: Default::default() }
+    }
+
+    pub fn peek(&mut self) -> Option<&(usize, Token)> {
+        if self.peeked.is_none() {
+            self.peeked = self.read();
+        }
+        self.peeked.as_ref()
+    }
+
+    pub fn next_if(&mut self, wanted: impl FnOnce(&(usize, Token)) -> bool) -> Option<(usize, Token)> {
+        if self.peek().is_some_and(wanted) { self.peeked.take() } else { None }
+    }
+
+    pub fn take_escaped_lines(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.escaped_lines).0
+    }
+
+    /// Between two games: the next comment, or the next stretch of a line that begins no game.
+    /// `depth` counts the brackets that such text has left open, within which moves begin none.
+    pub fn next_remark(&mut self, is_result: fn(&str) -> bool, depth: &mut usize) -> Option<(usize, String)> {
+        if self.peeked.is_some() || self.line.is_damaged {
+            return None;
+        }
+        self.skip_space()?;
+        let rest = &self.line.text[self.at..];
+        if *depth == 0 && (rest.starts_with('{') || is_comment(rest)) {
+            let (line, token) = self.next_if(|(_, token)| matches!(token, Token::Comment(_)))?;
+            return if let Token::Comment(text) = token { Some((line, text)) } else { None };
+        }
+        if tag(rest).is_ok() || *depth == 0 && (rest.starts_with('[') || opens_movetext(rest, is_result)) {
+            return None;
+        }
+        let next_tag = rest.find('[').filter(|&at| tag(&rest[at..]).is_ok());
+        let next_moves = rest.find(" 1.").filter(|&at| *depth == 0 && !rest[..at].contains(['(', '{']));
+        let next_moves = next_moves.filter(|at| rest[at + 3..].split_whitespace().next().is_some_and(is_move));
+        let text = &rest[..next_tag.into_iter().chain(next_moves).min().unwrap_or(rest.len())];
+        *depth = (*depth + text.matches(['(', '{']).count()).saturating_sub(text.matches([')', '}']).count());
+        self.at += text.len();
+        Some((self.line.number, text.into()))
+    }
+
+    /// Moves on to the start of the next token, if there is one.
+    fn skip_space(&mut self) -> Option<()> {
+        while self.line.text[self.at..].trim_start().is_empty() {
+            (self.line, self.at) = (self.input.next()?, 0);
+            if self.line.text.trim_start().starts_with('%') {
+                let (line, (lines, bytes)) = (std::mem::take(&mut self.line), &mut self.escaped_lines);
+                *bytes += line.text.len();
+                lines.extend((self.input.wants_notes && *bytes <= MOST_BYTES).then(|| one_line(line.text.trim())));
+            }
+        }
+        self.at = self.line.text.len() - self.line.text[self.at..].trim_start().len();
+        Some(())
     }
 
     /// One that is never closed ends before the next game's tags, so that it spoils one game only.
@@ -143,7 +264,7 @@ impl Tokens {
         };
         while let Some(line) = self.input.next_if(|line| !opens_game(line, follows_gap, follows_result)) {
             let end = line.text.find('}');
-            comment.extend([" ", &line.text[..end.unwrap_or(line.text.len())]]);
+            comment.extend(["\n", &line.text[..end.unwrap_or(line.text.len())]]);
             follows_gap = line.text.trim().is_empty();
             follows_result = follows_gap && follows_result || ends_in_result(&line.text);
             if let Some(end) = end {
@@ -157,25 +278,22 @@ impl Tokens {
         }
         Token::Fault(UNCLOSED)
     }
-}
 
-impl Iterator for Tokens {
-    type Item = (usize, Token);
-
-    fn next(&mut self) -> Option<Self::Item> {
+    fn read(&mut self) -> Option<(usize, Token)> {
         // The fault follows its line's first token, which may be the one that opens a new game.
         if std::mem::take(&mut self.line.is_damaged) {
             return Some((self.line.number, Token::Fault(DAMAGED)));
         }
-        while self.line.text[self.at..].trim_start().is_empty() {
-            let is_escaped = |line: &str| is_comment(line) && !line.starts_with(';');
-            (self.line, self.at) = (self.input.find(|line| !is_escaped(line.text.trim_start()))?, 0);
-        }
-        let (number, (after, token)) = (self.line.number, token(self.line.text[self.at..].trim_start()).ok()?);
-        let opens_line = std::mem::replace(&mut self.at, self.line.text.len() - after.len()) == 0;
+        self.skip_space()?;
+        let (number, rest) = (self.line.number, &self.line.text[self.at..]);
+        let opens_line = self.line.text[..self.at].trim_end().is_empty();
+        let (after, token) = match rest.strip_prefix('#').or(rest.strip_prefix("//")).filter(|_| opens_line) {
+            Some(remark) => ("", Token::Comment(remark.into())),
+            None => token(rest).ok()?,
+        };
+        self.at = self.line.text.len() - after.len();
         let token = if let Token::Unclosed(comment) = token { self.close(comment) } else { token };
         Some(match token {
-            Token::Comment(comment) if runs_on(&comment) => (number, Token::Fault(RUNS_ON)),
             // Within a line it cannot be the start of the next game.
             Token::BadTag if !opens_line => (number, Token::Fault(BAD_TAG)),
             token => (number, token),

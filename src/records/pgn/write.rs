@@ -1,12 +1,22 @@
 //! PGN's export format, and PDN 3.0, which differs from it only in how a game ends.
 
-use super::marks;
+use super::{marks, tokens};
 use crate::model::{NotationError, Style};
 use crate::records::{GameRecord, Property, Recorded, RecordedMove, Syntax, Termination, flatten, one_line};
 
 const LINE_WIDTH: usize = 79;
-/// The tags that PGN requires first, and that a record has no field for.
-const ROSTER: [&str; 3] = ["Event", "Site", "Round"];
+/// The seven tags that PGN requires first, with their values when unknown.
+const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+/// Stands among the words of a comment for one of its own line breaks.
+const LINE_BREAK: &str = "\n";
 
 pub fn write<G: Recorded>(record: &GameRecord, start: &G, syntax: Syntax) -> Result<String, NotationError> {
     let (result, terminator) = match (syntax, &record.result) {
@@ -15,29 +25,51 @@ pub fn write<G: Recorded>(record: &GameRecord, start: &G, syntax: Syntax) -> Res
         _ => (record.result_text(), record.result_text()),
     };
     let tags = if record.read_as.is_some() { record.tags.clone() } else { tags(record, start, result) };
-    let quoted = |value| one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
-    let header: Vec<_> = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]", quoted(value))).collect();
+    let quoted = |value: &str| one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
+    let tags = in_export_order(tags, syntax);
+    let tags = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]", quoted(value)));
+    let header: Vec<_> = record.escaped_lines.iter().cloned().chain(tags).collect();
 
-    let mut movetext = Movetext { syntax, style: record.style, tokens: record.comment.iter().map(comment).collect() };
+    let mut movetext = Movetext { syntax, style: record.style, was_read: record.read_as.is_some(), tokens: Vec::new() };
+    movetext.comment(record.comment.as_deref());
     movetext.line(&record.moves, start.clone(), 2 * start.move_number() + start.mover().index())?;
+    movetext.comment(record.result.as_ref().map(|result| result.reason.as_str()));
     let mut tokens = movetext.tokens;
-    tokens.extend(record.result.iter().map(|result| comment(&result.reason)));
     tokens.push(record.ending.as_deref().unwrap_or(terminator).into());
     Ok(format!("{}\n\n{}\n\n", header.join("\n"), wrap(&tokens)))
 }
 
 fn tags<G: Recorded>(record: &GameRecord, start: &G, result: &str) -> Vec<Property> {
-    let [event, site, round] = ROSTER.map(|name| (name, record.tag(name).unwrap_or("?")));
-    let date = record.date.map_or("????.??.??".into(), |date| date.strftime("%Y.%m.%d").to_string());
-    let [white, black] = record.players.each_ref().map(|name| if name.is_empty() { "?" } else { name });
     let owned = |(name, value): (&str, &str)| (name.into(), value.into());
-
-    let roster = [event, site, ("Date", &date), round, ("White", white), ("Black", black), ("Result", result)];
-    let mut tags = Vec::from(roster.map(owned));
+    let date = record.date.map(|date| date.strftime("%Y.%m.%d").to_string()).unwrap_or_default();
+    let known = [("Date", &*date), ("White", &record.players[0]), ("Black", &record.players[1]), ("Result", result)];
+    let mut tags = Vec::from(known.map(owned));
     tags.extend(flatten(start.setup_tags(record.style)));
-    tags.extend(record.tags.iter().filter(|(name, _)| !ROSTER.contains(&name.as_str())).cloned());
+    tags.extend(record.tags.iter().cloned());
     tags.extend(record.result.iter().map(|result| owned(("Termination", termination(result.termination)))));
     tags
+}
+
+/// Puts the seven required tags first, and `SetUp` beside a `FEN`.
+fn in_export_order(mut tags: Vec<Property>, syntax: Syntax) -> Vec<Property> {
+    let mut take = |wanted: &str| -> Vec<_> {
+        let values = tags.extract_if(.., |(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value);
+        values.filter(|value| !value.trim().is_empty()).collect()
+    };
+    // A repeated tag of these would be taken for the start of another game.
+    let required = |(name, unknown): (&str, &str)| {
+        (name.into(), Some(take(name).join(", ")).filter(|value| !value.is_empty()).unwrap_or(unknown.into()))
+    };
+    let mut ordered = Vec::from(ROSTER.map(required));
+    tags.retain(|(name, value)| name != "FEN" || !value.trim().is_empty());
+    if syntax == Syntax::Pgn {
+        tags.retain(|(name, _)| !name.eq_ignore_ascii_case("SetUp"));
+        if let Some(fen) = tags.iter().position(|(name, _)| name == "FEN") {
+            tags.insert(fen, ("SetUp".into(), "1".into()));
+        }
+    }
+    ordered.extend(tags);
+    ordered
 }
 
 fn termination(termination: Termination) -> &'static str {
@@ -50,18 +82,37 @@ fn termination(termination: Termination) -> &'static str {
     }
 }
 
-/// A comment has no way to escape a brace.
-fn comment(text: impl AsRef<str>) -> String {
-    format!("{{{}}}", one_line(text.as_ref()).replace('{', "(").replace('}', ")"))
+/// The words of a line. A command such as `[%clk 0:01:00]` counts as one, since its readers expect it whole.
+fn words(line: &str) -> Vec<String> {
+    let (mut words, mut is_in_command) = (Vec::<String>::new(), false);
+    for word in one_line(line).split_whitespace() {
+        match words.last_mut().filter(|last| is_in_command && last.len() < LINE_WIDTH) {
+            Some(last) => last.extend([" ", word]),
+            None => words.push(word.into()),
+        }
+        is_in_command = (is_in_command || word.contains("[%")) && !word.ends_with(']');
+    }
+    words
 }
 
 struct Movetext {
     syntax: Syntax,
     style: Style,
+    /// The comments come from a file, and not from an engine.
+    was_read: bool,
     tokens: Vec<String>,
 }
 
 impl Movetext {
+    /// A comment has no way to escape a `}`. A `{` stays where a reader could not take it for the start of another.
+    fn comment(&mut self, text: Option<&str>) {
+        let Some(text) = text.map(str::trim) else { return };
+        let keeps_braces = self.was_read && tokens::runs_on(text).is_none();
+        let text = text.replace('}', ")").replace('{', if keeps_braces { "{" } else { "(" });
+        let mut words = format!("{{{text}}}").lines().map(words).collect::<Vec<_>>().join(&LINE_BREAK.to_owned());
+        self.tokens.append(&mut words);
+    }
+
     /// `ply` is twice the number of the line's first move, and one more if it is the second of its pair.
     fn line<G: Recorded>(
         &mut self,
@@ -77,38 +128,62 @@ impl Movetext {
             if mv.is_implied {
                 continue;
             }
+            if word.starts_with(tokens::SETUP_COMMAND) {
+                self.comment(mv.preface.as_deref());
+                self.tokens.push(word);
+                // The command is no move, but it may give the turn to the other player.
+                ply += usize::from(mv.position.is_some() && ply % 2 != position.mover().index());
+                is_interrupted = true;
+                self.notes(mv, &before, ply, 0)?;
+                continue;
+            }
             // Few readers of PDN know marks by their numbers.
             let suffix = mv.marks.first().and_then(|&mark| marks::suffix(mark)).filter(|_| self.syntax == Syntax::Pdn);
             word.extend(suffix);
-            self.tokens.extend(mv.preface.iter().map(comment));
+            self.comment(mv.preface.as_deref());
             self.tokens.push(match (ply / 2, ply % 2) {
                 (number, 0) => format!("{number}. {word}"),
                 (number, _) if is_interrupted || mv.preface.is_some() => format!("{number}... {word}"),
                 _ => word,
             });
-            self.tokens.extend(mv.marks.iter().skip(suffix.iter().len()).map(|mark| format!("${mark}")));
-            let remarks = mv.remarks();
             // PDN lets the number be left out after a comment, and some of its readers stumble over it.
-            is_interrupted = !mv.variations.is_empty() || remarks.is_some() && self.syntax == Syntax::Pgn;
-            self.tokens.extend(remarks.map(comment));
-            for line in &mv.variations {
-                self.tokens.push("(".into());
-                self.line(line, before.clone(), ply)?;
-                self.tokens.push(")".into());
-            }
+            is_interrupted = !mv.variations.is_empty() || mv.remarks().is_some() && self.syntax == Syntax::Pgn;
+            self.notes(mv, &before, ply, suffix.iter().len())?;
             ply += 1;
+        }
+        Ok(())
+    }
+
+    /// Writes what follows a move: its marks but for the first `written`, its comment and its variations.
+    fn notes<G: Recorded>(
+        &mut self,
+        mv: &RecordedMove,
+        before: &G,
+        ply: usize,
+        written: usize,
+    ) -> Result<(), NotationError> {
+        self.tokens.extend(mv.marks.iter().skip(written).map(|mark| format!("${mark}")));
+        self.comment(mv.remarks().as_deref());
+        for line in &mv.variations {
+            self.tokens.push("(".into());
+            self.line(line, before.clone(), ply)?;
+            self.tokens.push(")".into());
         }
         Ok(())
     }
 }
 
-/// A comment is never broken, since its next line could begin with `%` or `[` and be misread.
 fn wrap(tokens: &[String]) -> String {
-    let mut lines: Vec<String> = Vec::new();
+    let mut lines = vec![String::new()];
     for token in tokens {
+        let follows_gap = matches!(&lines[..], [.., gap, _] if gap.is_empty());
+        // At the start of a line, these words of a comment could be taken for an escape, a tag or another game.
+        let indent = |follows_gap| if follows_gap || token.starts_with(['%', '[']) { " " } else { "" };
         match lines.last_mut() {
+            _ if token == LINE_BREAK => lines.push(String::new()),
+            Some(line) if line.is_empty() => line.extend([indent(follows_gap), token]),
             Some(line) if line.len() + token.len() < LINE_WIDTH => line.extend([" ", token]),
-            _ => lines.push(token.clone()),
+            _ => lines.push(format!("{}{token}", indent(false))),
         }
     }
     lines.join("\n")

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::tokens::{Token, Tokens};
+use super::tokens::{DAMAGED, Token, Tokens};
 use super::{COLOURS, header, property};
 use crate::model::{NotationError, Score};
 use crate::records::input::Input;
@@ -52,22 +52,31 @@ fn draft(line: usize, properties: Vec<Property>) -> Result<Draft, Fault> {
         return Err((line, replay::TOO_LONG.into()));
     }
     record.players = ["PB", "PW"].map(|name| find(&record.tags, name).unwrap_or_default().into());
-    Ok(Draft { line, lines: vec![line; record.moves.len()], record })
+    Ok(Draft { line, lines: vec![line; record.moves.len()], record, notes: Vec::new() })
 }
 
 pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, Fault>> {
-    let (mut tokens, mut begun) = (Tokens::new(input, Syntax::Ggf), None);
+    let (mut tokens, mut begun, mut follows_fault) = (Tokens::new(input, Syntax::Ggf), None, false);
     std::iter::from_fn(move || {
         let first = begun.take().or_else(|| {
             tokens.seek_game();
             Some(tokens.next()?.0)
         })?;
+        // What is left of a spoiled game is no comment on the next.
+        let preface = Some(tokens.take_text_between()).filter(|_| !std::mem::take(&mut follows_fault));
         let mut properties = Vec::new();
         let fault = loop {
             match tokens.next() {
                 Some((_, Token::Node(node))) if properties.len() <= replay::MOST_MOVES => properties.extend(node),
                 Some((line, Token::Node(_))) => break (line, replay::TOO_MANY),
-                Some((_, Token::Close)) => return Some(draft(first, properties)),
+                Some((_, Token::Close)) => {
+                    let is_damaged = std::mem::take(&mut tokens.has_damage);
+                    let texts = [preface.unwrap_or_default(), tokens.trailing_text().0];
+                    return Some(draft(first, properties).map(|mut draft| {
+                        texts.iter().for_each(|words| append(&mut draft.record.comment, " ", &text(words)));
+                        Draft { notes: Vec::from_iter(is_damaged.then(|| DAMAGED.into())), ..draft }
+                    }));
+                }
                 Some((line, Token::Fault(cause))) => break (line, cause),
                 Some((line, Token::Stray)) => break (line, "text stands outside any property"),
                 next @ (Some((_, Token::Open)) | None) => {
@@ -76,6 +85,7 @@ pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, Fault>> {
                 }
             }
         };
+        (follows_fault, tokens.has_damage) = (true, false);
         Some(Err((fault.0, fault.1.into())))
     })
 }

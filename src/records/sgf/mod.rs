@@ -1,14 +1,18 @@
 //! SGF (FF[4]) and GGF: records made of `NAME[value]` properties.
 
+mod charset;
 mod ggf;
 mod read;
 mod tokens;
 mod write;
 
+pub use charset::game_start;
 pub use ggf::ggf_games;
 pub(super) use ggf::write_ggf;
-pub use read::{Games, declared_encoding};
+pub use read::Games;
+pub use tokens::DAMAGED;
 pub(super) use write::write_sgf;
+pub use write::{APPLICATION, escape};
 
 use super::{GameRecord, Property};
 
@@ -19,7 +23,14 @@ const MARKS: [(&str, &str); 6] = [("TE", "1"), ("BM", "1"), ("TE", "2"), ("BM", 
 
 /// Whether a file's games begin at this line.
 pub fn opens(line: &str) -> bool {
-    line.split('(').skip(1).any(|after| after.trim_start().starts_with(';')) || line == "("
+    line.split('(').skip(1).any(tokens::opens_node) || line == "("
+}
+
+/// The text that a value stands for.
+pub fn unescape(value: &str) -> String {
+    let mut letters = value.chars();
+    std::iter::from_fn(|| letters.next().and_then(|letter| if letter == '\\' { letters.next() } else { Some(letter) }))
+        .collect()
 }
 
 fn property(name: &str, value: impl ToString) -> Property {

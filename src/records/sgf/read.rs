@@ -1,9 +1,7 @@
 //! From SGF's trees to games. A fork's first branch goes on with the line, and the others are variations.
 
-use encoding_rs::Encoding;
-
-use super::tokens::{Token, Tokens};
-use super::{COLOURS, MARKS, property};
+use super::tokens::{DAMAGED, Token, Tokens};
+use super::{COLOURS, MARKS, property, unescape};
 use crate::records::input::Input;
 use crate::records::replay::{self, Draft, Fault};
 use crate::records::{GameRecord, Property, RecordedMove, Syntax, append, find};
@@ -13,15 +11,6 @@ const UNCLOSED: &str = "the game is never closed: a ) is missing";
 const ROOT: [&str; 4] = ["FF", "GM", "SZ", "CA"];
 /// These bear on the start position.
 const RULES: [&str; 4] = ["GM", "SZ", "KM", "HA"];
-/// Far more than the properties that stand before `CA`.
-const HEADER_BYTES: usize = 1 << 12;
-
-/// The encoding that a file's first bytes name.
-pub fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
-    let start = head.windows(3).take(HEADER_BYTES).position(|window| window == b"CA[")? + 3;
-    Encoding::for_label(head[start..].split(|&byte| byte == b']').next()?)
-        .filter(|encoding| encoding.is_ascii_compatible())
-}
 
 fn has_move(node: &[Property]) -> bool {
     node.iter().any(|(name, _)| COLOURS.contains(&name.as_str()))
@@ -33,7 +22,7 @@ fn recorded(properties: Vec<Property>) -> RecordedMove {
     for (name, value) in properties {
         match MARKS.iter().position(|&mark| mark == (&name, &value)) {
             Some(index) => mv.marks.push(index as u8 + 1),
-            None if name == "C" => append(&mut mv.comment, "\n", &value),
+            None if name == "C" => append(&mut mv.comment, "\n", &unescape(&value)),
             None => mv.properties.push((name, value)),
         }
     }
@@ -64,14 +53,14 @@ impl Game {
     fn new(line: usize, root: Vec<Property>) -> Self {
         let (mv, tags): (Vec<_>, _) = root.into_iter().partition(|(name, _)| COLOURS.contains(&name.as_str()));
         let (mut tags, mut comment): (Vec<Property>, _) = (tags, None);
-        tags.extract_if(.., |(name, _)| name == "C").for_each(|(_, text)| append(&mut comment, "\n", &text));
+        tags.extract_if(.., |(name, _)| name == "C").for_each(|(_, text)| append(&mut comment, "\n", &unescape(&text)));
         // It will be written as version 4, in UTF-8.
         tags.retain(|(name, _)| name != "FF" && name != "CA");
         tags.splice(..0, [property("FF", 4), property("CA", "UTF-8")]);
-        let players = ["PB", "PW"].map(|name| find(&tags, name).unwrap_or_default().into());
+        let players = ["PB", "PW"].map(|name| unescape(find(&tags, name).unwrap_or_default()));
         let record = GameRecord { players, tags, comment, read_as: Some(Syntax::Sgf), ..GameRecord::default() };
         let moves = Vec::from_iter((!mv.is_empty()).then(|| recorded(mv)));
-        let draft = Draft { line, record, lines: vec![line; moves.len()] };
+        let draft = Draft { line, record, lines: vec![line; moves.len()], notes: Vec::new() };
         Self { draft, moves, trees: vec![Tree::default()], ..Self::default() }
     }
 
@@ -135,11 +124,13 @@ pub struct Games {
     begun: Option<Game>,
     /// A game that has had its fault, and how many of its brackets are still open.
     spoiled: Option<(Game, usize)>,
+    /// The line of a move that was found after the last game, and is still to be reported.
+    stray: Option<usize>,
 }
 
 impl Games {
     pub fn new(input: Input) -> Self {
-        Self { tokens: Tokens::new(input, Syntax::Sgf), begun: None, spoiled: None }
+        Self { tokens: Tokens::new(input, Syntax::Sgf), begun: None, spoiled: None, stray: None }
     }
 
     fn skip_spoiled(&mut self, game: &Game, mut depth: usize) {
@@ -190,6 +181,10 @@ impl Games {
             opened = is_open.then_some(line);
         }
         game.draft.record.moves = game.moves;
+        game.draft.notes.extend(std::mem::take(&mut self.tokens.has_damage).then(|| DAMAGED.into()));
+        let (text, stray) = self.tokens.trailing_text();
+        append(&mut game.draft.record.comment, "\n", &text);
+        self.stray = stray;
         Ok(game.draft)
     }
 }
@@ -202,12 +197,25 @@ impl Iterator for Games {
         if let Some(game) = self.begun.take() {
             return Some(self.read(game));
         }
-        if let Some(line) = self.tokens.seek_game().filter(|_| !was_spoiled) {
+        let stray = self.stray.take().or_else(|| self.tokens.seek_game());
+        // What is left of a spoiled game is no comment on the next.
+        let preface = Some(self.tokens.take_text_between()).filter(|_| !was_spoiled).unwrap_or_default();
+        self.tokens.has_damage = false;
+        if let Some(line) = stray.filter(|_| !was_spoiled) {
             return Some(Err((line, "a move stands outside any game: a ( is missing, or a ) is too many".into())));
         }
-        let (first, _) = self.tokens.next()?;
-        Some(match self.tokens.next() {
-            Some((_, Token::Node(root))) => self.read(Game::new(first, root)),
+        let (mut first, _) = self.tokens.next()?;
+        let mut second = self.tokens.next();
+        // A record may be torn just after its first bracket.
+        while let Some((line, Token::Open)) = second {
+            (first, second) = (line, self.tokens.next());
+        }
+        Some(match second {
+            Some((_, Token::Node(root))) => {
+                let mut game = Game::new(first, root);
+                append(&mut game.draft.record.comment, "\n", &preface);
+                self.read(game)
+            }
             Some((line, Token::Fault(cause))) => Err(self.spoil(Game::new(first, Vec::new()), line, cause)),
             _ => Err(self.spoil(Game::new(first, Vec::new()), first, "a game does not begin with (;")),
         })

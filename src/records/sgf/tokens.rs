@@ -10,8 +10,9 @@ use nom::{IResult, Parser};
 use crate::records::input::Input;
 use crate::records::replay::{MOST_BYTES, TOO_LARGE};
 use crate::records::{Property, Syntax};
-use crate::runtime::text::{DAMAGED, Line};
+use crate::runtime::text::Line;
 
+pub const DAMAGED: &str = "some names or comments are damaged: their bytes do not fit the record's encoding";
 const UNCLOSED: &str = "a property's value is never closed";
 
 #[derive(Debug, PartialEq, Eq)]
@@ -69,11 +70,26 @@ fn may_follow_value(rest: &str) -> bool {
     rest.is_empty() || rest.starts_with([';', '(', ')', '[']) || name(rest).is_ok_and(is_name)
 }
 
-/// Whether a value has run on into a move, or into the next game.
-fn has_swallowed(value: &str) -> bool {
-    let Some((before, last)) = value.rsplit_once('[').filter(|(_, last)| !last.contains(']')) else { return false };
-    let is_move = last.len() <= 2 && [";B", ";W"].iter().any(|node| before.ends_with(node));
-    is_move || before.rsplit_once("(;").is_some_and(|(_, name)| ["GM", "FF"].contains(&name.trim()))
+/// Whether the text after a `(` begins a node. Some servers leave out the `;` of a game's first node.
+pub fn opens_node(rest: &str) -> bool {
+    matches!(rest.trim_start().as_bytes(), [b';', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..])
+}
+
+/// What a value has run on into, for want of its `]`.
+enum Swallowed {
+    Move,
+    /// The next game, which began so many bytes before the end of the value.
+    Game(usize),
+}
+
+/// `last` is the value's text since its last `]`.
+fn swallowed(last: &str) -> Option<Swallowed> {
+    let (before, inner) = last.rsplit_once('[')?;
+    if inner.len() <= 2 && [";B", ";W"].iter().any(|node| before.ends_with(node)) {
+        return Some(Swallowed::Move);
+    }
+    let node = ["GM", "FF", "CA"].iter().find_map(|name| before.trim_end().strip_suffix(name))?;
+    Some(Swallowed::Game(last.len() - node.trim_end().strip_suffix("(;")?.len()))
 }
 
 /// Each token with its line.
@@ -82,11 +98,18 @@ pub struct Tokens {
     syntax: Syntax,
     line: Line,
     at: usize,
+    /// The last token was a `(`.
+    follows_open: bool,
+    /// Whether a value since this was last cleared held bytes that do not fit the encoding.
+    pub has_damage: bool,
+    /// The text that has been passed over between games, if notes are wanted.
+    between: Option<String>,
 }
 
 impl Tokens {
     pub fn new(input: Input, syntax: Syntax) -> Self {
-        Self { input, syntax, line: Line::default(), at: 0 }
+        let between = input.wants_notes.then(|| input.titles.iter().map(|title| format!("{title}\n")).collect());
+        Self { input, syntax, line: Line::default(), at: 0, follows_open: false, has_damage: false, between }
     }
 
     fn rest(&self) -> &str {
@@ -109,9 +132,11 @@ impl Tokens {
         }
     }
 
-    /// Reads on from a `[`.
+    /// Reads on from a `[`. A value of SGF keeps its escapes, since `\:` and `:` differ in some properties.
     fn value(&mut self, room: usize) -> Result<String, &'static str> {
         let (mut value, mut open_brackets, mut is_damaged) = (String::new(), false, self.line.is_damaged);
+        // Only the text since the last `]` is examined at each `]`, which keeps the work linear.
+        let mut examined = 0;
         self.at += 1;
         while value.len() <= room {
             let parse = if self.syntax == Syntax::Sgf { piece } else { plain_piece };
@@ -122,11 +147,27 @@ impl Tokens {
                     open_brackets |= text.contains('[');
                     value += text;
                 }
-                Piece::Escaped(letter) => value.push(letter),
-                Piece::End if open_brackets && has_swallowed(&value) => return Err(UNCLOSED),
-                Piece::End if open_brackets && !may_follow_value(after) => value.push(']'),
-                Piece::End if is_damaged && value.contains(char::REPLACEMENT_CHARACTER) => return Err(DAMAGED),
-                Piece::End => return Ok(value),
+                Piece::Escaped(letter) => {
+                    value.extend(['\\', letter]);
+                    examined = if letter == ']' { value.len() } else { examined };
+                }
+                Piece::End => match swallowed(&value[examined..]) {
+                    Some(Swallowed::Game(length)) => {
+                        // The reader goes back to that game's `(`, so that a torn record costs no other.
+                        let start = self.at.checked_sub(length + 1);
+                        self.at = start.filter(|&start| self.line.text.as_bytes()[start] == b'(').unwrap_or(self.at);
+                        return Err(UNCLOSED);
+                    }
+                    Some(Swallowed::Move) => return Err(UNCLOSED),
+                    None if open_brackets && !may_follow_value(after) => {
+                        value += if self.syntax == Syntax::Sgf { "\\]" } else { "]" };
+                        examined = value.len();
+                    }
+                    None => {
+                        self.has_damage |= is_damaged && value.contains(char::REPLACEMENT_CHARACTER);
+                        return Ok(value);
+                    }
+                },
                 Piece::Joint | Piece::Break => {
                     value.extend(matches!(piece, Piece::Break).then_some('\n'));
                     self.next_line().ok_or(UNCLOSED)?;
@@ -158,16 +199,36 @@ impl Tokens {
     /// Moves on to the `(` that opens a game. Gives the line of any move on the way, which is in no game.
     pub fn seek_game(&mut self) -> Option<usize> {
         let mut stray = None;
-        while let Some(letter) = self.peek() {
-            let rest = &self.rest()[letter.len_utf8()..];
-            if letter == '(' && rest.trim_start().chars().next().is_none_or(|next| next == ';') {
-                break;
+        loop {
+            let mut letters = self.line.text[self.at..].chars();
+            let (letter, rest) = (letters.next(), letters.as_str());
+            if letter == Some('(') && (opens_node(rest) || rest.trim_start().is_empty()) {
+                return stray;
             }
-            let is_move = letter == ';' && ["B[", "W["].iter().any(|node| rest.trim_start().starts_with(node));
+            let is_move = letter == Some(';') && ["B[", "W["].iter().any(|node| rest.trim_start().starts_with(node));
             stray = stray.or(is_move.then_some(self.line.number));
-            self.at += letter.len_utf8();
+            if let Some(text) = self.between.as_mut().filter(|text| text.len() < MOST_BYTES / 2) {
+                text.push(letter.unwrap_or('\n'));
+            }
+            match letter {
+                Some(letter) => self.at += letter.len_utf8(),
+                None if self.next_line().is_none() => return stray,
+                None => {}
+            }
         }
-        stray
+    }
+
+    /// The words that [`Tokens::seek_game`] has passed over. A server's counts and stray brackets are not words.
+    pub fn take_text_between(&mut self) -> String {
+        let text = self.between.as_mut().map(std::mem::take).unwrap_or_default();
+        if text.contains(char::is_alphabetic) { text.trim().into() } else { String::new() }
+    }
+
+    /// After a game, if notes are wanted: the words that follow it, if no other game does, and any stray move.
+    pub fn trailing_text(&mut self) -> (String, Option<usize>) {
+        let stray = self.between.is_some().then(|| self.seek_game()).flatten();
+        let is_last = self.between.is_some() && stray.is_none() && self.rest().is_empty();
+        (if is_last { self.take_text_between() } else { String::new() }, stray)
     }
 }
 
@@ -177,7 +238,13 @@ impl Iterator for Tokens {
     fn next(&mut self) -> Option<Self::Item> {
         let letter = self.peek()?;
         let line = self.line.number;
-        self.at += letter.len_utf8();
+        let lacks_semicolon = std::mem::replace(&mut self.follows_open, letter == '(') && opens_node(self.rest());
+        let letter = if lacks_semicolon && letter != ';' {
+            ';'
+        } else {
+            self.at += letter.len_utf8();
+            letter
+        };
         Some(match letter {
             '(' => (line, Token::Open),
             ')' => (line, Token::Close),

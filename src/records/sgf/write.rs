@@ -6,27 +6,34 @@ use crate::records::{
     GameRecord, GameResult, Property, Recorded, RecordedMove, Syntax, Termination, flatten, one_line,
 };
 
-/// The values of one name follow it together.
+/// The `AP` of the records that we write. It tells a reader that their komi is in points.
+pub const APPLICATION: &str = concat!("Secateur:", env!("CARGO_PKG_VERSION"));
+
+pub fn escape(text: &str) -> String {
+    text.replace('\\', "\\\\").replace(']', "\\]")
+}
+
+/// The values are already escaped. Those of one name follow it together.
 fn properties(all: &[Property]) -> String {
-    let value = |(_, value): &Property| format!("[{}]", value.replace('\\', "\\\\").replace(']', "\\]"));
+    let value = |(_, value): &Property| format!("[{value}]");
     let same_name = |same: &[Property]| same[0].0.clone() + &same.iter().map(value).collect::<String>();
     all.chunk_by(|one, other| one.0 == other.0).map(same_name).collect()
 }
 
 pub fn write_sgf<G: Recorded>(record: &GameRecord, start: &G) -> Result<String, NotationError> {
     let mut tags = if record.read_as == Some(Syntax::Sgf) { record.tags.clone() } else { root(record, start) };
-    tags.extend(record.comment.iter().map(|comment| property("C", comment)));
+    tags.extend(record.comment.iter().map(|comment| property("C", escape(comment))));
     let mut text = format!("(;{}", properties(&tags));
     nodes(&record.moves, &mut start.clone(), record.style, &mut text)?;
     Ok(text + ")\n")
 }
 
 fn root<G: Recorded>(record: &GameRecord, start: &G) -> Vec<Property> {
-    let mut tags = vec![property("FF", 4), property("CA", "UTF-8")];
+    let mut tags = vec![property("FF", 4), property("CA", "UTF-8"), property("AP", APPLICATION)];
     tags.extend(flatten(start.setup_tags(record.style)));
     tags.extend(header(record, &[("Event", "EV"), ("Site", "PC"), ("Round", "RO")]));
     tags.extend(record.result.iter().flat_map(|end| [property("RE", result(end)), property("GC", &end.reason)]));
-    tags.into_iter().map(|(name, value)| (name, one_line(&value))).collect()
+    tags.into_iter().map(|(name, value)| (name, escape(&one_line(&value)))).collect()
 }
 
 fn result(result: &GameResult) -> String {
@@ -50,6 +57,10 @@ fn nodes<G: Recorded>(
     let mut forks = Vec::new();
     for mv in moves {
         mv.set_up(position, style)?;
+        if mv.is_implied {
+            mv.play(position, style)?;
+            continue;
+        }
         let mut branches = String::new();
         for line in mv.variations.iter().filter(|line| !line.is_empty()) {
             branches.push('(');
@@ -65,7 +76,7 @@ fn nodes<G: Recorded>(
         all.extend(mv.properties.iter().cloned());
         let marks = mv.marks.iter().filter_map(|&mark| MARKS.get(usize::from(mark).checked_sub(1)?));
         all.extend(marks.map(|(name, value)| property(name, value)));
-        all.extend(mv.remarks().map(|remarks| property("C", remarks)));
+        all.extend(mv.remarks().map(|remarks| property("C", escape(&remarks))));
         text.extend(["\n;", &properties(&all)]);
     }
     text.extend(forks.iter().rev().flat_map(|branches| [")", branches]));

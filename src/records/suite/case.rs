@@ -19,7 +19,7 @@ pub struct Case {
     pub notes: Vec<String>,
     /// The game that it is the end of, in a format that has records.
     pub record: Option<Box<GameRecord>>,
-    /// In a format that has none, the comment lines below it.
+    /// In a format that has none, what else its line says, and the comment lines that go with it.
     pub remarks: Vec<String>,
 }
 

@@ -18,6 +18,7 @@ pub use super::input::is_comment;
 use super::input::{Gauge, Input, intact, is_content};
 use super::table::fields;
 use crate::model::Style;
+use crate::runtime::output;
 
 const LARGEST_BOOK: usize = 20_000_000;
 
@@ -46,6 +47,19 @@ impl Source<'_> {
 
     pub fn name(&self) -> String {
         if self.is_stdin() { "stdin".into() } else { self.path.display().to_string() }
+    }
+
+    /// A command that prints as it reads would never reach the end of a file that it also writes to.
+    pub fn refuse_stdout(&self) -> Result<(), String> {
+        let is_same = match self.is_stdin() {
+            true => same_file::Handle::stdin().is_ok_and(|stdin| output::is_redirected_to(&stdin)),
+            false => output::is_stdout(self.path),
+        };
+        if is_same {
+            Err(format!("{}: the input is also the output; write to another file", self.name()))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn flag(&self, wanted: &str) -> Option<&str> {
@@ -172,7 +186,8 @@ pub fn each_row(
         let own = if own < below.len() && input.peek().is_none() { below.len() } else { own };
         let above = std::mem::replace(&mut remarks, below.split_off(own));
         let remarks = above.into_iter().chain(below).filter(|remark| !remark.is_empty()).collect();
-        Some((line.number, intact(&line).and_then(&mut read).map(|case| Case { remarks, ..case })))
+        let with_remarks = |case: Case| Case { remarks: [case.remarks, remarks].concat(), ..case };
+        Some((line.number, intact(&line).and_then(&mut read).map(with_remarks)))
     }))
 }
 

@@ -4,15 +4,23 @@
 use super::prover::Prover;
 use super::{Memory, scout};
 use crate::model::{Bound, Evaluator, Outcome, Score, Selectivity};
-use crate::search::{Goal, Line, Task, Verdict};
+use crate::search::{Goal, Line, SolverUse, Task, Verdict};
 use crate::solver::{Solver, Unproven};
 use crate::table::{OutOfMemory, Store};
 
+/// The work that [`SolverUse::ForResult`] spends on the distance, once it has the result.
+const DISTANCE_NODES: u64 = 500_000;
+
 pub fn is_for_book<G: Solver, E>(task: &Task<G, E>) -> bool {
-    let Goal { depth, mate, solve, lines, uses_book, .. } = task.goal;
+    let Goal { depth, mate, solve, solver, lines, uses_book, .. } = task.goal;
     let is_timed = task.control.time_limit().is_some() && task.control.node_limit().is_none();
     let wants_a_move = depth.is_none() && mate.is_none() && !solve && lines == 1;
-    uses_book && is_timed && wants_a_move && task.root.has_book() && task.moves.len() == task.root.count_moves()
+    let is_wanted = match solver {
+        SolverUse::IfAffordable => uses_book && is_timed && wants_a_move,
+        SolverUse::Never => false,
+        SolverUse::ForResult => true,
+    };
+    is_wanted && task.root.has_book() && task.moves.len() == task.root.count_moves()
 }
 
 pub fn with_book<G: Selectivity + Solver, E: Evaluator<G>>(
@@ -21,10 +29,11 @@ pub fn with_book<G: Selectivity + Solver, E: Evaluator<G>>(
 ) -> Result<Verdict<G::Move>, OutOfMemory> {
     let (memory, entry) = (store.get_or_build(Memory::within)?, task.root.look_up());
     let prover = Prover::new(task, &memory.exact);
+    let wants_result = task.goal.solver == SolverUse::ForResult;
     let known =
         |(outcome, mv): (Outcome, G::Move)| Line::proven(prover.depth(1), Score::of_table(outcome.sign(), 0), vec![mv]);
     if let Some(entry) = entry.filter(|&(outcome, _)| outcome != Outcome::Loss) {
-        return Ok(Verdict::new(vec![known(entry)], 0));
+        return Ok(Verdict { proof: wants_result.then_some(entry.0), ..Verdict::new(vec![known(entry)], 0) });
     }
     let mut verdict = scout(task, &mut memory.heuristic)?;
     let (guess, fallback) =
@@ -49,7 +58,7 @@ pub fn with_book<G: Selectivity + Solver, E: Evaluator<G>>(
         }
     };
     let time = task.goal.time.into_iter().chain(task.control.time_left()).min();
-    task.control.within(u64::MAX, time, |control| {
+    task.control.within(if wants_result { DISTANCE_NODES } else { u64::MAX }, time, |control| {
         let task = Task { control, report: &|_| (), ..*task };
         let prover = Prover::new(&task, &memory.exact);
         match outcome {
@@ -58,7 +67,7 @@ pub fn with_book<G: Selectivity + Solver, E: Evaluator<G>>(
             _ => {}
         }
     });
-    Ok(Verdict { proof: None, ..verdict })
+    Ok(Verdict { proof: wants_result.then_some(outcome), ..verdict })
 }
 
 /// Finds ever longer defences, so that the last is the best that there was time for.

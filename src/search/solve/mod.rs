@@ -9,7 +9,7 @@ mod prover;
 
 use std::time::Duration;
 
-use super::{Goal, Task, Verdict, tournament};
+use super::{Goal, SolverUse, Task, Verdict, tournament};
 use crate::model::{Evaluator, Score, Selectivity};
 use crate::solver::Solver;
 use crate::table::{OutOfMemory, ProofMemory, Retained, Store};
@@ -62,7 +62,8 @@ pub fn is_worthwhile<G: Solver, E>(task: &Task<G, E>) -> bool {
     let (goal, Some(endgame)) = (task.goal, task.root.endgame()) else { return task.goal.solve };
     let is_in_range = goal.depth.is_none_or(|depth| depth as usize >= endgame.plies);
     let is_affordable = affordable_nodes(task).map_or(endgame.nodes <= PATIENCE, |nodes| endgame.first_nodes <= nodes);
-    is_in_range && (goal.solve || goal.nodes.is_none() && goal.mate.is_none() && is_affordable)
+    let is_allowed = goal.solver != SolverUse::Never && goal.nodes.is_none() && goal.mate.is_none();
+    is_in_range && (goal.solve || is_allowed && is_affordable)
 }
 
 /// A short tournament search, and then the solver.

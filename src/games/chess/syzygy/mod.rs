@@ -36,6 +36,7 @@ fn about(path: &Path) -> impl Fn(io::Error) -> SyzygyError {
 }
 
 /// Folders whose tables are safe to read.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Folders {
     /// Joined by colons.
     list: String,

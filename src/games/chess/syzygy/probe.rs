@@ -1,5 +1,6 @@
 //! Our positions in the reader's terms, and its answers in ours.
 
+use parking_lot::RwLock;
 use pyrrhic_rs::{Color, DtzProbeValue, DtzResult, EngineAdapter, Piece, TableBases, WdlProbeResult};
 
 use super::{Folders, SyzygyError};
@@ -38,14 +39,15 @@ impl EngineAdapter for Attacks {
 }
 
 pub struct Syzygy {
-    tables: TableBases<Attacks>,
+    /// A probe for distances is not thread-safe, so it takes the lock for writing.
+    tables: RwLock<TableBases<Attacks>>,
     folders: Folders,
 }
 
 impl Syzygy {
     pub fn open(folders: Folders) -> Result<Self, SyzygyError> {
-        let in_use = |_| SyzygyError::Unavailable("another engine in this process is using tablebases");
-        Ok(Self { tables: TableBases::new(&folders.list).map_err(in_use)?, folders })
+        let in_use = |_| SyzygyError::Unavailable("another engine in this process is using other tablebases");
+        Ok(Self { tables: RwLock::new(TableBases::new(&folders.list).map_err(in_use)?), folders })
     }
 
     fn has_distances(&self, position: &Chess) -> bool {
@@ -99,7 +101,7 @@ impl Tablebase<Chess> for Syzygy {
             return None;
         }
         let ([white, black], [k, q, r, b, n, p], en_passant, is_white) = self.describe(position)?;
-        self.tables.probe_wdl(white, black, k, q, r, b, n, p, en_passant, is_white).ok().map(result_of)
+        self.tables.read().probe_wdl(white, black, k, q, r, b, n, p, en_passant, is_white).ok().map(result_of)
     }
 
     /// By the plies to the next capture or pawn move (DTZ).
@@ -111,7 +113,8 @@ impl Tablebase<Chess> for Syzygy {
         }
         // Past fifty moves nobody has claimed the draw, so play goes on as if there were no rule.
         let clock = if position.plies_to_draw() == 0 { 0 } else { position.halfmove_clock.into() };
-        let probed = self.tables.probe_root(white, black, k, q, r, b, n, p, clock, en_passant, is_white).ok()?;
+        let probed =
+            self.tables.write().probe_root(white, black, k, q, r, b, n, p, clock, en_passant, is_white).ok()?;
         let rank = |mv| {
             probed.moves.iter().find_map(|value| match value {
                 DtzProbeValue::DtzResult(found) if is_about(found, mv) => Some((mv, score_of(*found))),

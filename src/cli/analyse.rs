@@ -1,11 +1,8 @@
 //! `secateur analyse`: games again, with each move scored and the mistakes marked.
 
-mod judge;
-
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
 
 use clap::{Args, value_parser};
 use parking_lot::Mutex;
@@ -15,20 +12,17 @@ use super::file_report::FileReport;
 use super::game_flags::GameFlags;
 use super::search_flags::SearchFlags;
 use super::{Failure, threads};
+use crate::engine::GameId;
 use crate::engine::board::{Board, Opening, Traits};
-use crate::engine::{GameId, Limits};
 use crate::model::{NotationError, Style};
 use crate::records::notes::{self, Mark};
 use crate::records::suite::{Case, Reading};
 use crate::records::{GameRecord, RecordedMove, Syntax};
-use judge::{Judge, Judged};
-
-const DEFAULT_TIME: Duration = Duration::from_millis(250);
-/// Playouts settle more slowly than a search does.
-const DEFAULT_PLAYOUT_TIME: Duration = Duration::from_secs(1);
+use crate::review::{ReviewedMove, Reviewer};
 
 #[derive(Args)]
 #[command(after_help = "With no limit, each search takes 250 ms, or a second in a game that is searched by playouts.
+Standard Connect Four is solved exactly. A move that seems to be a mistake is searched again, four times as long.
 
 Examples:
   secateur analyse games.pgn > annotated.pgn
@@ -48,7 +42,7 @@ pub struct AnalyseArgs {
 
 /// A game, and the place of one of its moves.
 type Job = (Arc<GameRecord>, usize);
-type Outcome = Result<Judged, String>;
+type Outcome = Result<ReviewedMove, String>;
 
 impl AnalyseArgs {
     /// Exits with 1 if a game is bad.
@@ -57,6 +51,7 @@ impl AnalyseArgs {
         let engine = self.search.engine(game, of_games)?;
         let (style, seed) = (engine.style(), engine.options().seed);
         let source = game.source(&self.file, style, &[]);
+        source.refuse_stdout()?;
         let games = source.games()?;
         let judges =
             self.concurrency.map_or_else(|| (threads(None) / self.search.threads(of_games)).max(1), usize::from);
@@ -75,15 +70,6 @@ impl AnalyseArgs {
         })
     }
 
-    fn limits(&self, traits: &Traits) -> Limits {
-        let mut limits = self.search.limits();
-        // A mate that is not there would be sought for ever.
-        if (Limits { mate: None, ..limits.clone() }).is_infinite() {
-            limits.move_time = Some(if traits.uses_playouts { DEFAULT_PLAYOUT_TIME } else { DEFAULT_TIME });
-        }
-        limits
-    }
-
     fn work(
         &self,
         game: GameId,
@@ -92,14 +78,10 @@ impl AnalyseArgs {
         queue: &Mutex<mpsc::Receiver<Job>>,
         outcomes: &mpsc::Sender<Outcome>,
     ) {
-        let judge = || -> Result<Judge, Failure> {
-            let mut engine = self.search.engine(game, of_games)?;
-            engine.set_option("UCI_ShowWDL", "true")?;
-            Ok(Judge { engine, limits: self.limits(&traits), traits })
-        };
-        let mut judge = judge().map_err(|cause| cause.to_string());
+        let reviewer = |engine| Reviewer::new(engine, self.search.limits(), traits);
+        let mut reviewer = self.search.engine(game, of_games).map(reviewer).map_err(|cause| cause.to_string());
         for (record, index) in std::iter::from_fn(|| queue.lock().recv().ok()) {
-            let outcome = judge.as_mut().map_err(|cause| cause.clone()).and_then(|judge| judge.judge(&record, index));
+            let outcome = reviewer.as_mut().map_err(|cause| cause.clone()).and_then(|it| it.review(&record, index));
             if outcomes.send(outcome).is_err() {
                 return;
             }
@@ -125,6 +107,9 @@ impl Analyst {
         while let Some((line, case)) = games.next() {
             number += 1;
             let span = std::mem::replace(&mut bytes, games.bytes())..bytes;
+            for note in case.iter().flat_map(|case| &case.notes) {
+                self.report.warn(line, note);
+            }
             let record = case.and_then(|case| self.record(case).map_err(|error| error.to_string()));
             match record.and_then(|record| self.analyse(record, number, line, span)) {
                 Ok(text) => self.report.print(&text)?,
@@ -194,7 +179,7 @@ impl Analyst {
     }
 }
 
-fn row(record: &GameRecord, number: usize, ply: usize, Judged { judgement, fen, .. }: &Judged) -> Value {
+fn row(record: &GameRecord, number: usize, ply: usize, ReviewedMove { judgement, fen, .. }: &ReviewedMove) -> Value {
     let mut row = json!({
         "game": number,
         "ply": ply,

@@ -1,0 +1,138 @@
+//! The best move and the played one, scored by the same method so that the scores can be compared.
+
+use crate::engine::board::Traits;
+use crate::engine::{Blocking, Event, Limits, Variation};
+use crate::model::maths::logistic;
+use crate::model::{Depth, Player, Score};
+use crate::search::{Algorithm, SolverUse};
+
+pub const PASS: &str = "pass";
+
+/// A line of play, valued for the player whose move is under review.
+#[derive(Clone)]
+pub struct Value {
+    pub score: Score,
+    /// The expected result, from 0 for a loss to 1 for a win.
+    pub expected: f32,
+    pub moves: Vec<String>,
+    depth: Depth,
+    /// The result is known, from a solver, a tablebase or the end of the game.
+    is_proven: bool,
+}
+
+pub struct Comparison {
+    pub best: Value,
+    pub played: Value,
+}
+
+impl Comparison {
+    pub fn loss(&self) -> f32 {
+        (self.best.expected - self.played.expected).max(0.0)
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.best.is_proven && self.played.is_proven
+    }
+
+    /// The length in moves of a mate in one that was put off, or of a longer mate that was let go.
+    pub fn missed_mate(&self) -> Option<u32> {
+        let moves = u32::try_from(self.best.score.moves_to_end()?).ok()?;
+        let is_kept =
+            if moves == 1 { self.played.score == self.best.score } else { self.played.score.is_reported_win() };
+        (!is_kept).then_some(moves)
+    }
+}
+
+/// One move to be judged. The engine stands at the position before it.
+pub struct Question<'a> {
+    pub engine: &'a mut Blocking,
+    pub traits: &'a Traits,
+    pub played: &'a str,
+    /// An opening book lets the solver find the result of any position.
+    pub has_book: bool,
+    pub errors: &'a mut Vec<String>,
+}
+
+impl Question<'_> {
+    pub fn compare(&mut self, limits: &Limits) -> Result<Comparison, String> {
+        let tries_book = self.has_book && !limits.solve && limits.depth.is_none() && limits.mate.is_none();
+        let solver = if tries_book { SolverUse::ForResult } else { SolverUse::IfAffordable };
+        let mut found = self.compare_by(&Limits { solver, ..limits.clone() })?;
+        if found.is_exact() {
+            return Ok(found);
+        }
+        if self.traits.ends_in_margin {
+            // An exact margin and an estimated one are in the same unit, so one curve serves for both.
+            for value in [&mut found.best, &mut found.played].into_iter().filter(|value| value.is_proven) {
+                value.expected = self.on_curve(value.score);
+            }
+        } else if self.has_solver() && !limits.solve {
+            // The solver may have finished for one of the two moves only.
+            found = self.compare_by(&Limits { solver: SolverUse::Never, ..limits.clone() })?;
+        }
+        Ok(found)
+    }
+
+    /// The mover's expected result by a count of the board after the move, if the game goes on but is all but over.
+    pub fn count_afterwards(&mut self) -> Result<Option<f32>, String> {
+        let mover = self.engine.game().map_err(|error| error.to_string())?.mover();
+        self.engine.play(self.played).map_err(|error| error.to_string())?;
+        let unfinished = self.engine.game().ok().filter(|game| game.result().is_none());
+        let expected = unfinished.and_then(|game| game.estimated_result());
+        self.engine.undo();
+        Ok(expected.map(|first| if mover == Player::First { first } else { 1.0 - first }))
+    }
+
+    fn has_solver(&self) -> bool {
+        self.engine.game().is_ok_and(|game| game.has_solver())
+    }
+
+    fn compare_by(&mut self, limits: &Limits) -> Result<Comparison, String> {
+        let best = self.search(limits.clone())?;
+        let Some(first) = best.moves.first() else {
+            return Err(format!("move {} comes after the end of the game", self.played));
+        };
+        // The book knows positions and not moves. After a pass, the opponent may end the game and have it counted.
+        let is_valued_afterwards =
+            limits.solver == SolverUse::ForResult || self.played == PASS && self.traits.uses_playouts;
+        let played = if first == self.played && self.played != PASS {
+            best.clone()
+        } else if is_valued_afterwards {
+            self.search_reply(limits)?
+        } else {
+            // Searched alone, the move would get deeper than the best one did, and meet trouble that both share.
+            let is_by_depth = !self.traits.uses_playouts && best.score.is_estimate() && !best.is_proven;
+            let is_plain = self.engine.options().algorithm == Algorithm::Auto && !self.has_solver();
+            let depth = if is_by_depth && is_plain && !limits.solve { Some(best.depth) } else { limits.depth };
+            self.search(Limits { moves: vec![self.played.into()], depth, ..limits.clone() })?
+        };
+        Ok(Comparison { best, played })
+    }
+
+    /// Values the played move by the position that it leads to.
+    fn search_reply(&mut self, limits: &Limits) -> Result<Value, String> {
+        self.engine.play(self.played).map_err(|error| error.to_string())?;
+        let reply = self.search(limits.clone());
+        self.engine.undo();
+        reply.map(|reply| Value { score: (-reply.score).seen_from_root(1), expected: 1.0 - reply.expected, ..reply })
+    }
+
+    fn search(&mut self, limits: Limits) -> Result<Value, String> {
+        let watch = |event| self.errors.extend(if let Event::Error(cause) = event { Some(cause) } else { None });
+        let answer = self.engine.search(limits, watch);
+        let line = answer.info.variations.into_iter().next().ok_or("the search found no move")?;
+        let Variation { score, depth, playouts, is_proven, moves, .. } = line;
+        let expected = match () {
+            // A tablebase scores a win that comes too late for the move counter just above a draw.
+            () if is_proven && !self.traits.ends_in_margin && score.0.abs() <= 1 => 0.5,
+            () if is_proven || score.is_decisive() => (score.0.signum() + 1) as f32 / 2.0,
+            () if playouts > 0 => score.share(),
+            () => self.on_curve(score),
+        };
+        Ok(Value { score, expected, moves, depth, is_proven })
+    }
+
+    fn on_curve(&self, score: Score) -> f32 {
+        logistic(score.0 as f32 / self.traits.review_scale)
+    }
+}

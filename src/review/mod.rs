@@ -1,0 +1,112 @@
+//! Reviewing a game: how much each move lost against the best one.
+
+mod comparison;
+
+use std::time::Duration;
+
+use crate::engine::board::Traits;
+use crate::engine::{Blocking, EngineError, Limits};
+use crate::model::Score;
+use crate::records::GameRecord;
+use crate::records::notes::Judgement;
+use crate::search::Algorithm;
+use comparison::{Comparison, Question};
+
+const DEFAULT_TIME: Duration = Duration::from_millis(250);
+/// Playouts settle more slowly than an alpha-beta search does.
+const DEFAULT_PLAYOUT_TIME: Duration = Duration::from_secs(1);
+/// A move that seems to lose this much is searched again. It lies a little below the loss of an inaccuracy.
+const SUSPICIOUS_LOSS: f32 = 0.04;
+/// The second look takes this many times the time and the nodes, or this many more plies.
+const DEEPER: (u32, i32) = (4, 2);
+
+pub struct ReviewedMove {
+    pub judgement: Judgement,
+    /// The position before the move.
+    pub fen: String,
+    /// What went wrong in the searches without stopping them.
+    pub errors: Vec<String>,
+}
+
+pub struct Reviewer {
+    engine: Blocking,
+    /// The limits that the user gave, which may be none.
+    limits: Limits,
+    traits: Traits,
+}
+
+impl Reviewer {
+    pub fn new(engine: Blocking, limits: Limits, traits: Traits) -> Self {
+        Self { engine, limits, traits }
+    }
+
+    /// Judges the move at `index` of the record's main line.
+    pub fn review(&mut self, record: &GameRecord, index: usize) -> Result<ReviewedMove, String> {
+        self.set_up(record, index).map_err(|error| error.to_string())?;
+        let game = self.engine.game().map_err(|error| error.to_string())?;
+        let (player, fen, options) = (game.mover(), game.text(record.style), self.engine.options());
+        let has_book = game.has_book() && options.algorithm == Algorithm::Auto && !options.limits_strength;
+        let (played, limits) = (&record.moves[index].text, self.limits(has_book));
+        // A judgement should not depend on which moves this engine happened to get before.
+        self.engine.forget();
+
+        let mut errors = Vec::new();
+        let mut question =
+            Question { engine: &mut self.engine, traits: &self.traits, played, has_book, errors: &mut errors };
+        let mut found = question.compare(&limits)?;
+        let missed_mate = |found: &Comparison| found.missed_mate().filter(|_| self.traits.marks_missed_mates);
+        if !found.is_exact() && (found.loss() >= SUSPICIOUS_LOSS || missed_mate(&found).is_some()) {
+            found = question.compare(&deeper(&limits))?;
+        }
+        let mut loss = found.loss();
+        if self.traits.uses_playouts && is_last_before_passes(record, index) && !found.is_exact() {
+            let counted = question.count_afterwards()?;
+            if let Some(expected) = counted {
+                (found.played.expected, found.played.score) = (expected, Score::of_share(expected));
+            }
+            // Playouts wander in a finished position, so here only a change of the winner is telling.
+            let changes_winner = found.best.expected > 0.5 && found.played.expected < 0.5;
+            loss = if changes_winner || counted.is_none() && played != comparison::PASS { loss } else { 0.0 };
+        }
+        let missed_mate = missed_mate(&found);
+        let (score, chance, best) = (found.played.score, found.played.expected, found.best.moves);
+        Ok(ReviewedMove { judgement: Judgement { index, player, score, chance, loss, missed_mate, best }, fen, errors })
+    }
+
+    /// With no limit given, a position that the book covers is solved, and any other gets a default time.
+    fn limits(&self, has_book: bool) -> Limits {
+        // A mate that is not there would be sought for ever, so `mate` alone is no limit.
+        let unbounded = Limits { mate: None, ..self.limits.clone() };
+        match unbounded.is_infinite() {
+            false => self.limits.clone(),
+            true if has_book => unbounded,
+            true => {
+                let time = if self.traits.uses_playouts { DEFAULT_PLAYOUT_TIME } else { DEFAULT_TIME };
+                Limits { move_time: Some(time), ..self.limits.clone() }
+            }
+        }
+    }
+
+    fn set_up(&mut self, record: &GameRecord, index: usize) -> Result<(), EngineError> {
+        let first = record.moves[..=index].iter().rposition(|mv| mv.position.is_some());
+        let start = first.map_or(&record.start, |first| &record.moves[first].position);
+        let played = record.moves[first.unwrap_or(0)..index].iter().filter(|mv| !mv.is_verbatim);
+        self.engine.use_style(record.style);
+        self.engine.set_position(start.as_deref(), &played.map(|mv| mv.text.as_str()).collect::<Vec<_>>().join(" "))
+    }
+}
+
+fn deeper(limits: &Limits) -> Limits {
+    let (factor, plies) = DEEPER;
+    Limits {
+        move_time: limits.move_time.map(|time| time * factor),
+        nodes: limits.nodes.map(|nodes| nodes.saturating_mul(factor.into())),
+        depth: limits.depth.map(|depth| depth.saturating_add(plies)),
+        ..limits.clone()
+    }
+}
+
+/// Whether nothing but passes follows the move.
+fn is_last_before_passes(record: &GameRecord, index: usize) -> bool {
+    record.moves[index + 1..].iter().all(|mv| mv.is_verbatim || mv.text == comparison::PASS)
+}
