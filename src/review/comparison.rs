@@ -20,6 +20,12 @@ pub struct Value {
     is_proven: bool,
 }
 
+impl Value {
+    fn is_estimate(&self) -> bool {
+        self.score.is_estimate() && !self.is_proven
+    }
+}
+
 pub struct Comparison {
     pub best: Value,
     pub played: Value,
@@ -73,6 +79,25 @@ impl Question<'_> {
         Ok(found)
     }
 
+    /// Plays the best line on for some plies, with a search for each, and lowers its value to what it keeps.
+    /// A search often overrates a move whose drawback lies just past its horizon.
+    pub fn verify(&mut self, best: &mut Value, limits: &Limits, plies: usize) -> Result<(), String> {
+        let (mut line, mut last) = (Vec::new(), best.clone());
+        let mut outcome = Ok(());
+        while let (Ok(()), true, Some(next)) = (&outcome, line.len() < plies && last.is_estimate(), last.moves.first())
+        {
+            self.engine.play(next).map_err(|error| error.to_string())?;
+            line.push(next.clone());
+            outcome = self.search(Limits { solver: SolverUse::Never, ..limits.clone() }).map(|value| last = value);
+        }
+        line.iter().for_each(|_| drop(self.engine.undo()));
+        let expected = if self.traits.ends_in_margin { self.on_curve(last.score) } else { last.expected };
+        let kept = if line.len().is_multiple_of(2) { expected } else { 1.0 - expected };
+        best.expected = best.expected.min(kept);
+        best.moves = [line, last.moves].concat();
+        outcome
+    }
+
     /// The mover's expected result by a count of the board after the move, if the game goes on but is all but over.
     pub fn count_afterwards(&mut self) -> Result<Option<f32>, String> {
         let mover = self.engine.game().map_err(|error| error.to_string())?.mover();
@@ -101,7 +126,7 @@ impl Question<'_> {
             self.search_reply(limits)?
         } else {
             // Searched alone, the move would get deeper than the best one did, and meet trouble that both share.
-            let is_by_depth = !self.traits.uses_playouts && best.score.is_estimate() && !best.is_proven;
+            let is_by_depth = !self.traits.uses_playouts && best.is_estimate();
             let is_plain = self.engine.options().algorithm == Algorithm::Auto && !self.has_solver();
             let depth = if is_by_depth && is_plain && !limits.solve { Some(best.depth) } else { limits.depth };
             self.search(Limits { moves: vec![self.played.into()], depth, ..limits.clone() })?

@@ -2,6 +2,7 @@
 
 mod comparison;
 
+use std::ops::Range;
 use std::time::Duration;
 
 use crate::engine::board::Traits;
@@ -19,6 +20,11 @@ const DEFAULT_PLAYOUT_TIME: Duration = Duration::from_secs(1);
 const SUSPICIOUS_LOSS: f32 = 0.04;
 /// The second look takes this many times the time and the nodes, or this many more plies.
 const DEEPER: (u32, i32) = (4, 2);
+/// A mistake within this range of losses may owe its mark to an overrated best move, so that move is verified.
+const DOUBTFUL_LOSSES: Range<f32> = 0.10..0.25;
+const VERIFIED_PLIES: usize = 8;
+/// The expected result above which playouts have found a win, and not just failed to agree.
+const CLEAR_WIN: f32 = 0.75;
 
 pub struct ReviewedMove {
     pub judgement: Judgement,
@@ -58,14 +64,17 @@ impl Reviewer {
         if !found.is_exact() && (found.loss() >= SUSPICIOUS_LOSS || missed_mate(&found).is_some()) {
             found = question.compare(&deeper(&limits))?;
         }
+        if DOUBTFUL_LOSSES.contains(&found.loss()) && !self.traits.uses_playouts {
+            question.verify(&mut found.best, &limits, VERIFIED_PLIES)?;
+        }
         let mut loss = found.loss();
         if self.traits.uses_playouts && is_last_before_passes(record, index) && !found.is_exact() {
             let counted = question.count_afterwards()?;
             if let Some(expected) = counted {
                 (found.played.expected, found.played.score) = (expected, Score::of_share(expected));
             }
-            // Playouts wander in a finished position, so here only a change of the winner is telling.
-            let changes_winner = found.best.expected > 0.5 && found.played.expected < 0.5;
+            // Playouts wander in a finished position, so here only a clear win that is thrown away is telling.
+            let changes_winner = found.best.expected > CLEAR_WIN && found.played.expected < 0.5;
             loss = if changes_winner || counted.is_none() && played != comparison::PASS { loss } else { 0.0 };
         }
         let missed_mate = missed_mate(&found);

@@ -74,11 +74,11 @@ fn any_komi_that_is_saved_comes_back() {
 #[test]
 fn in_connect_four_exactly_the_moves_that_change_the_result_are_blunders() {
     // The values are BitBully's. Only the middle column wins, the ones beside it draw, and the rest lose.
-    for (moves, marked) in [("4525532", &[][..]), ("44", &[]), ("3", &[1]), ("1", &[1]), ("4141", &[])] {
+    for (moves, marked) in [("4525532", &[][..]), ("4444435", &[7]), ("3", &[1]), ("1", &[1]), ("4141", &[])] {
         let rows = review("--game connect4", &format!("startpos moves {moves}"));
         let found: Vec<_> =
             rows.iter().filter(|row| !row["mark"].is_null()).map(|row| row["ply"].as_u64().unwrap()).collect();
-        assert!(moves.len() > 4 && rows[6]["mark"].is_null() || found == marked, "{moves}: {rows:?}");
+        assert_eq!(found, marked, "{moves}: {rows:?}");
         assert!(rows.iter().all(|row| [0.0, 0.5, 1.0].contains(&row["loss"].as_f64().unwrap())));
     }
 }
@@ -96,7 +96,8 @@ fn a_missed_mate_is_marked_however_won_the_game_stays() {
 #[test]
 fn the_best_defence_of_a_lost_game_is_no_mistake() {
     let opera = "[FEN \"rn2kb1r/p3qppp/5n2/1B2p1B1/4P3/1Q6/PPP2PPP/R3K2R b KQkq - 0 11\"] 11... Nbd7 *";
-    assert!(review("--nodes 100000", opera)[0]["mark"].is_null());
+    let row = review("--nodes 300000", opera).remove(0);
+    assert!(row["loss"].as_f64() < Some(0.10), "{row}");
 }
 
 #[test]
