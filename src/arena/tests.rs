@@ -89,11 +89,11 @@ fn pgn_and_pdn_number_their_moves_and_keep_outside_text_as_text() {
     let fen = "r3k3/8/8/8/8/8/8/4K2R b Kq - 0 7";
     let pgn = written(built_in::game("chess"), Some(fen), ["e8c8", "e1g1", "h1h8", "d8f8"]);
     let tags = format!("[Black \"\\\"B\\\\];) \"]\n[Result \"1-0\"]\n[SetUp \"1\"]\n[FEN \"{fen}\"]\n");
-    let moves = "\n\n7... O-O-O 8. O-O {a) ]b} ( 8. Rh8 ) 8... Rf8 {late} 1-0\n\n";
+    let moves = "\n\n7... O-O-O 8. O-O {a)\n]b} ( 8. Rh8 ) 8... Rf8 {late} 1-0\n\n";
     assert!(pgn.contains(&tags) && pgn.ends_with(moves), "{pgn}");
 
     let pdn = written(built_in::game("draughts"), None, ["32-28", "19-23", "18-23", "28x19x23"]);
-    let moves = "\n\n1. 32-28 19-23 {a) ]b} ( 1... 18-23 ) 2. 28x19 {late} *\n\n";
+    let moves = "\n\n1. 32-28 19-23 {a)\n]b} ( 1... 18-23 ) 2. 28x19 {late} *\n\n";
     assert!(pdn.contains("[Result \"2-0\"]\n[GameType \"20\"]\n[Term") && pdn.ends_with(moves), "{pdn}");
 }
 
@@ -101,7 +101,7 @@ fn pgn_and_pdn_number_their_moves_and_keep_outside_text_as_text() {
 fn sgf_ggf_and_plain_lines_keep_outside_text_as_text() {
     assert_eq!(
         written(built_in::game("go"), Some("x4/5/5/5/4x o 0.5"), ["b1", "c3", "d3", "pass"]),
-        "(;FF[4]CA[UTF-8]GM[1]SZ[5]KM[0.5]RU[Chinese]AB[ee][aa]PL[W]PB[A]PW[\"B\\\\\\];) ]RE[B+T]GC[late]\n\
+        "(;FF[4]CA[UTF-8]AP[Secateur:0.1.0]GM[1]SZ[5]KM[0.5]RU[Chinese]AB[ee][aa]PL[W]PB[A]PW[\"B\\\\\\];) ]RE[B+T]GC[late]\n\
          ;W[be](\n;B[cc]C[a}\n\\]b]\n;W[])(\n;B[dc]))\n"
     );
     assert_eq!(

@@ -90,7 +90,7 @@ impl Question<'_> {
             line.push(next.clone());
             outcome = self.search(Limits { solver: SolverUse::Never, ..limits.clone() }).map(|value| last = value);
         }
-        line.iter().for_each(|_| drop(self.engine.undo()));
+        line.iter().for_each(|_| _ = self.engine.undo());
         let expected = if self.traits.ends_in_margin { self.on_curve(last.score) } else { last.expected };
         let kept = if line.len().is_multiple_of(2) { expected } else { 1.0 - expected };
         best.expected = best.expected.min(kept);
