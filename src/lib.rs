@@ -1,15 +1,20 @@
 //! Secateur: a game-tree search engine.
 //!
-//! Write a game's [`Rules`], and it has every algorithm from minimax to proof numbers and MCTS, an
-//! exact solver, the UCI and UGI protocols with a clock, and the tools of the command line.
+//! It plays chess, Othello, Connect Four, draughts, Go and the textbook games. A game of your own needs only its
+//! [`Rules`]. It then has every algorithm from minimax to proof numbers and MCTS, an exact solver, the UCI and UGI
+//! protocols with a clock, and the tools of the command line.
 //!
 //! | To | Use |
 //! |---|---|
-//! | describe a game | [`Rules`], and later [`Features`] for a learned evaluation |
+//! | search a built-in game | [`Position`] and [`Engine`] |
+//! | describe a game of your own | [`Rules`], and later [`Features`] for a learned evaluation |
 //! | test that description | [`check`] |
-//! | search from Rust | [`Searcher`] |
+//! | search that game | [`Searcher`] |
 //! | make an engine that a GUI can load | [`main`], or a [`Registry`] for several games |
-//! | drive the built-in games in your own process | [`run`] |
+//! | speak the protocols inside your own process | [`run`] |
+//!
+//! The Cargo features `chess`, `othello`, `draughts`, `connect4` and `go` are on by default. Leave out the games that
+//! you do not need, and the build is quicker and smaller.
 //!
 //! ```
 //! use secateur::{Limit, Outcome, Player, Rules, Score, Searcher};
@@ -60,6 +65,10 @@
 //! `examples/domineering.rs` is a game on a board, and `protocol.md` lists the commands and options.
 
 #![warn(missing_docs)]
+#![cfg_attr(
+    not(all(feature = "chess", feature = "othello", feature = "draughts", feature = "connect4", feature = "go")),
+    allow(dead_code, unused_imports, reason = "some shared code serves only the games that this build leaves out")
+)]
 
 // Each group imports only from those below it. `docs/architecture.md` is the map.
 #[cfg(any(test, fuzzing))]
@@ -74,6 +83,7 @@ mod cli;
 mod learn;
 mod protocol;
 mod review;
+mod trace;
 
 mod arena;
 
@@ -93,8 +103,8 @@ mod runtime;
 use std::io::{self, Read, Write};
 
 pub use library::{
-    Breach, Error, Features, Found, Limit, Outcome, Player, Registry, Rules, Score, Searcher, check, check_features,
-    main,
+    Breach, Engine, Error, Features, Found, Limit, Outcome, Player, Position, Registry, Rules, Score, Searcher,
+    StopHandle, check, check_features, main,
 };
 
 /// Runs the engine, with every built-in game, on the commands in `input`, until they end and every reply is in `output`.
@@ -113,10 +123,4 @@ pub use library::{
 pub fn run(input: impl Read + Send + 'static, mut output: impl Write) -> io::Result<()> {
     let program = &*built_in::PROGRAM;
     protocol::serve(input, &mut output, &program.protocols, program.default_game(), None)
-}
-
-/// The same as `Registry::built_in().main()`.
-#[doc(hidden)]
-pub fn command_line() -> std::process::ExitCode {
-    Registry::built_in().main()
 }

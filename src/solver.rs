@@ -2,11 +2,11 @@
 
 use std::sync::atomic::AtomicU64;
 
-use crate::model::{Evaluator, Game, Outcome, Score, Tablebase, Window};
+use crate::model::{Game, Outcome, Score, Tablebase, Tactics, Window};
 use crate::runtime::{Meter, Stopped};
 
 /// The defaults leave every proof to the generic solver.
-pub trait Solver: Game {
+pub trait Solver: Tactics {
     const TABLEBASE: Option<&'static dyn Tablebase<Self>> = None;
 
     /// Whether the game has a book for this board, which holds the positions that are slow to solve.
@@ -25,7 +25,7 @@ pub trait Solver: Game {
     }
 
     /// That solver: whether the value of this unfinished position reaches `beta`.
-    fn probe<E: Evaluator<Self>>(&self, _beta: Score, _tools: Tools<E>) -> Result<Probed<Self>, Unproven> {
+    fn probe(&self, _beta: Score, _tools: SolverContext<Self::Evaluator>) -> Result<Probed<Self>, Unproven> {
         Err(Unproven::NoSolver)
     }
 
@@ -59,7 +59,7 @@ pub struct Endgame {
     pub plies: usize,
     /// Roughly what solving it costs.
     pub nodes: f64,
-    /// The selective searches that lead up to the exact one. See [`Tools::rung`].
+    /// The selective searches that lead up to the exact one. See [`SolverContext::rung`].
     pub rungs: u8,
     /// Roughly what the first of them all costs.
     pub first_nodes: f64,
@@ -70,7 +70,7 @@ pub struct Endgame {
 pub type Probed<G> = (Score, Option<<G as Game>::Move>);
 
 /// What one thread of a specialised solver is lent.
-pub struct Tools<'a, E> {
+pub struct SolverContext<'a, E> {
     /// Shared by the threads and kept between probes. It starts as zeros, aligned to a page.
     pub memory: &'a [AtomicU64],
     /// Forgetting does not zero the memory. A solver stamps its entries with the epoch and ignores

@@ -1,6 +1,6 @@
 //! Ending a game whose result both engines have long agreed on.
 
-use crate::engine::board::Traits;
+use crate::engine::Conventions;
 use crate::model::{Outcome, Score};
 
 /// Scores in a row, from the two engines in turn, that must agree.
@@ -10,7 +10,7 @@ const DRAWN_PLIES: usize = 16;
 const EARLIEST_DRAW: usize = 80;
 
 /// The outcome for the first player, from that player's view of the `scores` of the moves so far.
-pub fn adjudicate(scores: &[Option<Score>], traits: &Traits) -> Option<Outcome> {
+pub fn adjudicate(scores: &[Option<Score>], traits: &Conventions) -> Option<Outcome> {
     let agree = |plies: usize, holds: &dyn Fn(i32) -> bool| {
         scores.len() >= plies && scores.iter().rev().take(plies).all(|score| score.is_some_and(|score| holds(score.0)))
     };
@@ -31,11 +31,9 @@ mod tests {
     use super::*;
     use crate::built_in;
     use crate::engine::GameId;
-    use crate::engine::board::Opening;
 
     fn ruling(game: GameId, moves: usize, scores: [Option<i32>; 2]) -> Option<Outcome> {
-        let traits = game.board(&Opening::default(), None, 0).unwrap().traits();
-        adjudicate(&scores.map(|score| score.map(Score)).repeat(moves), &traits)
+        adjudicate(&scores.map(|score| score.map(Score)).repeat(moves), game.conventions())
     }
 
     #[test]

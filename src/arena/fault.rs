@@ -61,14 +61,14 @@ pub struct Fault {
 
 /// Why an engine did not do as it was asked.
 #[derive(Debug)]
-pub enum Trouble {
+pub enum ClientError {
     Fault(FaultKind, String),
     /// It would be the same in every game.
     Refusal(String),
     Interrupted,
 }
 
-impl Trouble {
+impl ClientError {
     /// As the end of the match.
     pub fn into_error(self, name: &str) -> ArenaError {
         match self {

@@ -1,8 +1,7 @@
 //! Where the games start: a book, or random moves that leave the game near level.
 
 use super::ArenaError;
-use crate::engine::board::{Board, Opening};
-use crate::engine::{Blocking, GameId, Limits};
+use crate::engine::{Engine, GameId, Limits, Opening, Position};
 use crate::model::Random;
 
 /// The search that tells whether an opening is level. A playout costs as much as many nodes.
@@ -14,14 +13,10 @@ const MOST_TRIES: usize = 30;
 impl Opening {
     /// Fails unless a game can be played from here.
     pub fn check(&self, game: GameId) -> Result<(), ArenaError> {
-        match game.board(self, None, 0)?.outcome() {
+        match Position::after(game, self, None, 0)?.result() {
             Some(_) => Err(ArenaError::Setup("the game is already over".into())),
             None => Ok(()),
         }
-    }
-
-    fn of(board: &dyn Board) -> Self {
-        Self { start: board.start().map(Into::into), moves: board.move_list(), style: board.style() }
     }
 }
 
@@ -48,26 +43,27 @@ impl Openings {
 
 fn near_level(game: GameId, size: Option<usize>, random: &mut Random) -> Result<Opening, ArenaError> {
     let setup = |error: crate::engine::EngineError| ArenaError::Setup(error.to_string());
-    let mut judge = Blocking::new(game)?;
+    let mut judge = Engine::new(game);
     judge.set_option("Hash", "1").map_err(setup)?;
-    let mut best = (i32::MAX, Opening::of(&*game.board(&Opening::default(), size, 0)?));
+    let mut best = (i32::MAX, Position::after(game, &Opening::default(), size, 0)?.opening());
     for _ in 0..MOST_TRIES {
-        let mut board = game.board(&Opening::default(), size, random.word())?;
-        let traits = board.traits();
+        let mut board = Position::after(game, &Opening::default(), size, random.word())?;
+        let traits = board.game.conventions();
         for _ in 0..traits.opening_plies + random.below(2) {
             let mut moves = board.legal_moves();
             // A pass opens nothing, and would let the other side end the game.
             moves.retain(|mv| mv != "pass");
             let Some(mv) = moves.get(random.below(moves.len())) else { break };
             board.play(mv)?;
+            board.play_implied()?;
         }
-        if board.outcome().is_some() {
+        if board.result().is_some() {
             continue;
         }
-        let opening = Opening::of(&*board);
-        judge.set_position(opening.start.as_deref(), &opening.moves).map_err(setup)?;
+        let opening = board.opening();
+        judge.copy_position(&board);
         let nodes = Some(if traits.uses_playouts { SCREENING_PLAYOUTS } else { SCREENING_NODES });
-        let answer = judge.search(Limits { nodes, ..Limits::default() }, |_| ());
+        let answer = judge.search(&Limits { nodes, ..Limits::default() });
         let lead = answer.info.variations.first().map_or(i32::MAX, |line| line.score.0.abs());
         if lead <= traits.level_score {
             return Ok(opening);

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::fault::{FaultKind, Trouble};
+use super::fault::{ClientError, FaultKind};
 
 /// More than this in one line, or in answer to one request, is a flood.
 const LONGEST_LINE: usize = 1 << 20;
@@ -117,7 +117,7 @@ impl<'a> Process<'a> {
     }
 
     /// The next line, trimmed. It may be empty.
-    pub fn line(&mut self) -> Result<String, Trouble> {
+    pub fn line(&mut self) -> Result<String, ClientError> {
         let mut searched = self.taken;
         loop {
             if let Some(length) = self.buffer[searched..].iter().position(|&byte| byte == b'\n') {
@@ -134,7 +134,7 @@ impl<'a> Process<'a> {
 
     /// Reads up to the line whose first word is `last`, and returns the rest of that line. Those
     /// before it go to `each`.
-    pub fn until(&mut self, last: &str, mut each: impl FnMut(String)) -> Result<String, Trouble> {
+    pub fn until(&mut self, last: &str, mut each: impl FnMut(String)) -> Result<String, ClientError> {
         loop {
             let line = self.line()?;
             match line.strip_prefix(last).filter(|rest| rest.chars().next().is_none_or(char::is_whitespace)) {
@@ -144,16 +144,16 @@ impl<'a> Process<'a> {
         }
     }
 
-    fn receive(&mut self) -> Result<(), Trouble> {
+    fn receive(&mut self) -> Result<(), ClientError> {
         if self.buffer.len() > LONGEST_LINE || self.received > LONGEST_ANSWER {
-            return Err(Trouble::Fault(FaultKind::Flood, "it wrote without end instead of answering".into()));
+            return Err(ClientError::Fault(FaultKind::Flood, "it wrote without end instead of answering".into()));
         }
         // A child of the engine's may hold the pipe open after the engine has gone.
         let mut has_exited = false;
         while !self.stop.load(Relaxed) {
             let Some(left) = self.patience.checked_sub(self.asked.elapsed()) else {
                 let cause = format!("it did not answer within {:.1} s", self.patience.as_secs_f64());
-                return Err(Trouble::Fault(FaultKind::Hang, cause));
+                return Err(ClientError::Fault(FaultKind::Hang, cause));
             };
             match self.output.recv_timeout(left.min(TICK)) {
                 Ok(chunk) => {
@@ -167,14 +167,14 @@ impl<'a> Process<'a> {
                 Err(_) => return Err(self.crash()),
             }
         }
-        Err(Trouble::Interrupted)
+        Err(ClientError::Interrupted)
     }
 
-    fn crash(&mut self) -> Trouble {
+    fn crash(&mut self) -> ClientError {
         let cause = self.await_exit().map_or("it closed its output".into(), |status| format!("it ended with {status}"));
         // A scheduler signals every process of a job, and ours may be the last to hear.
         thread::sleep(TICK);
-        if self.stop.load(Relaxed) { Trouble::Interrupted } else { Trouble::Fault(FaultKind::Crash, cause) }
+        if self.stop.load(Relaxed) { ClientError::Interrupted } else { ClientError::Fault(FaultKind::Crash, cause) }
     }
 
     fn await_exit(&mut self) -> Option<std::process::ExitStatus> {

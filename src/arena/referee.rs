@@ -5,21 +5,22 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::adjudication::adjudicate;
 use super::clients::{Opinion, Reply};
-use super::fault::{FaultKind, Trouble};
+use super::fault::{ClientError, FaultKind};
 use super::seat::Seat;
-use crate::engine::board::Board;
+use crate::engine::Position;
 use crate::model::notation::quote;
-use crate::model::{DeadStones, FinalScore, Outcome, Player, Score, for_player};
+use crate::model::{Outcome, Player, Score, for_player};
+use crate::records::{DeadStones, FinalScore};
 use crate::records::{GameResult, RecordedMove, Termination};
 
 /// Some rules let two stubborn engines go on all but for ever.
 const LONGEST_GAME: usize = 3000;
 
 /// With the player whose trouble it is.
-type Ruling<T> = Result<T, (Player, Trouble)>;
+type Ruling<T> = Result<T, (Player, ClientError)>;
 
 pub struct Referee<'a, 'stop> {
-    board: &'a mut dyn Board,
+    board: &'a mut Position,
     /// By player.
     seats: [&'a mut Seat<'stop>; 2],
     pub moves: Vec<RecordedMove>,
@@ -32,7 +33,7 @@ pub struct Referee<'a, 'stop> {
 
 impl<'a, 'stop> Referee<'a, 'stop> {
     pub fn new(
-        board: &'a mut dyn Board,
+        board: &'a mut Position,
         seats: [&'a mut Seat<'stop>; 2],
         adjudicates: bool,
         stop: &'a AtomicBool,
@@ -48,10 +49,10 @@ impl<'a, 'stop> Referee<'a, 'stop> {
         }
         loop {
             let mover = self.board.mover();
-            let result = match self.board.outcome() {
+            let result = match self.board.result() {
                 Some(_) => self.conclude()?,
                 None if self.board.plies().len() >= LONGEST_GAME => Some(self.cut_short()),
-                None => match adjudicate(&self.scores, &self.board.traits()).filter(|_| self.adjudicates) {
+                None => match adjudicate(&self.scores, self.board.game.conventions()).filter(|_| self.adjudicates) {
                     Some(outcome) => Some(self.result(
                         &FinalScore::uncounted(outcome),
                         Termination::Adjudication,
@@ -67,9 +68,9 @@ impl<'a, 'stop> Referee<'a, 'stop> {
     }
 
     /// Gives a result if the mover resigns.
-    fn turn(&mut self, mover: Player) -> Result<Option<GameResult>, Trouble> {
+    fn turn(&mut self, mover: Player) -> Result<Option<GameResult>, ClientError> {
         if self.stop.load(Relaxed) {
-            return Err(Trouble::Interrupted);
+            return Err(ClientError::Interrupted);
         }
         let opponent = self.seats[(!mover).index()].clock();
         let (Reply { mv, score, depth }, time) = self.seats[mover.index()].think(self.board, opponent)?;
@@ -79,7 +80,8 @@ impl<'a, 'stop> Referee<'a, 'stop> {
         };
         self.board
             .play(&word)
-            .map_err(|_| Trouble::Fault(FaultKind::IllegalMove, format!("it played {}", quote(&word))))?;
+            .and_then(|()| self.board.play_implied())
+            .map_err(|_| ClientError::Fault(FaultKind::IllegalMove, format!("it played {}", quote(&word))))?;
         let mut made = self.board.plies()[self.moves.len()..].iter().map(|ply| RecordedMove::new(&ply.text));
         self.moves.extend(made.next().map(|mv| RecordedMove { score, depth, time: Some(time), ..mv }));
         self.moves.extend(made);
@@ -111,7 +113,7 @@ impl<'a, 'stop> Referee<'a, 'stop> {
         if lists.is_empty() {
             return Ok(Some(by_the_rules));
         }
-        let judged = self.board.final_score(DeadStones::Judged).dead;
+        let judged = self.board.count(DeadStones::Judged).dead;
         let [one, other] = [0, 1].map(|side| lists.get(side).and_then(Option::as_ref).unwrap_or(&judged));
         let is_agreed = BTreeSet::from_iter(one) == BTreeSet::from_iter(other);
         if !is_agreed && can_resume {
@@ -121,9 +123,10 @@ impl<'a, 'stop> Referee<'a, 'stop> {
         Ok(Some(self.count(DeadStones::Agreed(if is_agreed { one } else { &judged }), Termination::Normal)))
     }
 
+    /// Takes back the two passes that ended the game, so that the players can settle their dispute.
     fn resume(&mut self) {
         self.is_resumed = true;
-        self.board.resume();
+        self.board.undo(2);
         self.moves.truncate(self.board.plies().len());
         self.seats.iter_mut().for_each(|seat| seat.resume(self.board));
     }
@@ -134,7 +137,7 @@ impl<'a, 'stop> Referee<'a, 'stop> {
     }
 
     fn count(&self, dead: DeadStones, termination: Termination) -> GameResult {
-        self.result(&self.board.final_score(dead), termination, "")
+        self.result(&self.board.count(dead), termination, "")
     }
 
     fn result(&self, score: &FinalScore, termination: Termination, how: &str) -> GameResult {

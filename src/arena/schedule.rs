@@ -43,7 +43,8 @@ impl Match {
             let (report, reports) = mpsc::channel();
             let open_table = |table| {
                 let (report, (order, orders)) = (report.clone(), mpsc::channel());
-                thread::Builder::new().spawn_scoped(scope, move || self.host(table, &orders, &report, halt))?;
+                crate::runtime::search_thread()
+                    .spawn_scoped(scope, move || self.host(table, &orders, &report, halt))?;
                 Ok(order)
             };
             let tables = (0..self.concurrency.max(1)).take(left.try_into().unwrap_or(usize::MAX)).map(open_table);

@@ -4,10 +4,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::clients::{self, Client, Opinion, Reply};
-use super::fault::{FaultKind, Trouble};
+use super::fault::{ClientError, FaultKind};
 use super::spec::{EngineSpec, Launch, TimeControl};
-use crate::engine::board::Board;
-use crate::engine::{GameId, Limits};
+use crate::engine::{GameId, Limits, Position};
 use crate::model::notation::quote;
 
 /// For starting, and for any request but a move.
@@ -39,17 +38,17 @@ impl<'a> Seat<'a> {
     }
 
     /// Starts the engine, unless it is running. No game is at stake yet, so a failure is a refusal.
-    pub fn start(&mut self) -> Result<(), Trouble> {
+    pub fn start(&mut self) -> Result<(), ClientError> {
         if self.client.is_some() {
             return Ok(());
         } else if self.spec.limits.is_empty() {
-            return Err(Trouble::Refusal("it has neither a clock nor a limit".into()));
+            return Err(ClientError::Refusal("it has neither a clock nor a limit".into()));
         }
         self.client = Some(self.launch().map_err(|trouble| match (trouble, &self.spec.launch) {
-            (Trouble::Fault(kind, cause), Launch::Process { command, dialect, .. }) => {
+            (ClientError::Fault(kind, cause), Launch::Process { command, dialect, .. }) => {
                 let program = if command.is_empty() { "this program".into() } else { quote(&command.join(" ")) };
                 let hint = if kind == FaultKind::Hang { "; check its protocol, or raise its timeout" } else { "" };
-                Trouble::Refusal(format!("cannot start {program} as a {} engine: {cause}{hint}", dialect.name()))
+                ClientError::Refusal(format!("cannot start {program} as a {} engine: {cause}{hint}", dialect.name()))
             }
             (trouble, _) => trouble,
         })?);
@@ -71,9 +70,9 @@ impl<'a> Seat<'a> {
         Ok(())
     }
 
-    fn launch(&self) -> Result<Box<dyn Client + 'a>, Trouble> {
+    fn launch(&self) -> Result<Box<dyn Client + 'a>, ClientError> {
         let mut client = clients::launch(&self.spec.launch, self.game, self.stop)
-            .map_err(|error| Trouble::Fault(FaultKind::Crash, error.to_string()))?;
+            .map_err(|error| ClientError::Fault(FaultKind::Crash, error.to_string()))?;
         client.allow(self.setup_patience());
         client.greet(self.game)?;
         self.spec.options.iter().try_for_each(|(name, value)| client.set_option(name, value))?;
@@ -90,16 +89,16 @@ impl<'a> Seat<'a> {
     }
 
     /// The running engine, ready for a request that is not on the clock.
-    fn client(&mut self) -> Result<&mut (dyn Client + 'a), Trouble> {
+    fn client(&mut self) -> Result<&mut (dyn Client + 'a), ClientError> {
         let patience = self.setup_patience();
-        let client = self.client.as_deref_mut().ok_or(Trouble::Refusal("it is not running".into()))?;
+        let client = self.client.as_deref_mut().ok_or(ClientError::Refusal("it is not running".into()))?;
         client.allow(patience);
         Ok(client)
     }
 
     /// The value also holds after a restart.
     #[cfg(any(test, feature = "tune"))]
-    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         self.start()?;
         self.client()?.set_option(name, value)?;
         self.spec.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
@@ -107,7 +106,7 @@ impl<'a> Seat<'a> {
         Ok(())
     }
 
-    pub fn new_game(&mut self, board: &dyn Board) -> Result<(), Trouble> {
+    pub fn new_game(&mut self, board: &Position) -> Result<(), ClientError> {
         self.start()?;
         let limits = self.spec.limits.clone();
         self.clock = limits.clock.map(|clock| clock.base + OVERDRAFT);
@@ -140,9 +139,9 @@ impl<'a> Seat<'a> {
     /// Asks for a move, and charges its time. `opponent` is the other seat's [`Seat::clock`].
     pub fn think(
         &mut self,
-        board: &dyn Board,
+        board: &Position,
         opponent: Option<(Duration, Duration)>,
-    ) -> Result<(Reply, Duration), Trouble> {
+    ) -> Result<(Reply, Duration), ClientError> {
         let mut limits = self.spec.limits.fixed.clone();
         if let Some(own) = self.clock() {
             // Some engines need both clocks, even against an opponent that has none.
@@ -156,20 +155,23 @@ impl<'a> Seat<'a> {
         client.allow(patience);
         let asked = Instant::now();
         let reply = client.think(board, &limits).map_err(|trouble| match trouble {
-            Trouble::Fault(FaultKind::Hang, cause) if allowed == Some(patience) => {
-                Trouble::Fault(FaultKind::Time, cause)
+            ClientError::Fault(FaultKind::Hang, cause) if allowed == Some(patience) => {
+                ClientError::Fault(FaultKind::Time, cause)
             }
             trouble => trouble,
         })?;
         let time = asked.elapsed();
         if let Some(excess) = allowed.and_then(|allowed| time.checked_sub(allowed)) {
-            return Err(Trouble::Fault(FaultKind::Time, format!("its move came {} ms late", excess.as_millis() + 1)));
+            return Err(ClientError::Fault(
+                FaultKind::Time,
+                format!("its move came {} ms late", excess.as_millis() + 1),
+            ));
         }
         self.clock = self.clock.zip(self.spec.limits.clock).map(|(clock, control)| clock - time + control.increment);
         Ok((reply, time))
     }
 
-    pub fn opinion(&mut self, board: &dyn Board) -> Result<Opinion, Trouble> {
+    pub fn opinion(&mut self, board: &Position) -> Result<Opinion, ClientError> {
         let patience = self.spec.limits.timeout.unwrap_or(OWN_PACE).max(SETUP_PATIENCE);
         let client = self.client()?;
         // Judging a whole board can take an engine longer than any move.
@@ -177,7 +179,7 @@ impl<'a> Seat<'a> {
         client.opinion(board)
     }
 
-    pub fn resume(&mut self, board: &dyn Board) {
+    pub fn resume(&mut self, board: &Position) {
         self.client.iter_mut().for_each(|client| client.resume(board));
     }
 }

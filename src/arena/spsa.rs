@@ -141,7 +141,7 @@ impl Venue<'_> {
             outcome => outcome,
         };
         thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, play_or_halt);
+            let spawn = |_| crate::runtime::search_thread().spawn_scoped(scope, play_or_halt);
             let tables = (0..self.concurrency).map(spawn).collect::<Result<Vec<_>, _>>()?;
             tables
                 .into_iter()

@@ -4,12 +4,11 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::atomic::AtomicBool;
 
 use super::ArenaError;
-use super::fault::{Fault, FaultKind, Trouble};
+use super::fault::{ClientError, Fault, FaultKind};
 use super::referee::Referee;
 use super::seat::Seat;
 use super::spec::EngineSpec;
-use crate::engine::GameId;
-use crate::engine::board::Opening;
+use crate::engine::{GameId, Opening, Position};
 use crate::model::{Outcome, Player, for_player};
 use crate::records::{GameRecord, GameResult};
 
@@ -82,22 +81,22 @@ impl<'a> Table<'a> {
         // An engine that was told to use a style must be spoken to in it.
         let asked = self.seats.iter().find_map(|seat| self.game.style_of(&seat.spec.options));
         opening.style = asked.unwrap_or(opening.style);
-        let mut board = self.game.board(&opening, None, 0)?;
+        let mut board = Position::after(self.game, &opening, None, 0)?;
 
-        let opening_key = hash(board.scene(Player::First).text);
+        let opening_key = hash(board.text());
         let first_engine = Player::BOTH[(number % 2) as usize];
         let [one, other] = &mut self.seats;
         let seats = if first_engine == Player::First { [one, other] } else { [other, one] };
         let players = seats.each_ref().map(|seat| seat.spec.name.clone());
         let clocks = seats.each_ref().map(|seat| seat.spec.limits.clock);
-        let mut referee = Referee::new(&mut *board, seats, self.adjudicates, self.stop);
+        let mut referee = Referee::new(&mut board, seats, self.adjudicates, self.stop);
         let ending = referee.run();
         let moves = referee.moves;
         let game_key = hash((opening_key, Vec::from_iter(moves.iter().filter(|mv| !mv.is_book).map(|mv| &mv.text))));
 
         let (result, fault) = match ending {
             Ok(result) => (result, None),
-            Err((loser, Trouble::Fault(kind, cause))) => {
+            Err((loser, ClientError::Fault(kind, cause))) => {
                 let engine = usize::from(loser != first_engine);
                 self.seats[engine].dismiss();
                 let [name, opponent] = [loser, !loser].map(|player| &players[player.index()]);
@@ -119,7 +118,7 @@ impl<'a> Table<'a> {
         );
         let outcome = for_player(first_engine, result.outcome);
         let date = Some(jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date());
-        let (start, style) = (board.start().map(Into::into), board.style());
+        let (start, style) = (board.start(), board.style());
         let record =
             GameRecord { players, date, tags, start, style, moves, result: Some(result), ..GameRecord::default() };
         Ok(Finished {

@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::*;
 use crate::built_in;
-use crate::engine::board::Opening;
-use crate::engine::{GameId, Limits};
+use crate::engine::{GameId, Limits, Position};
 use crate::model::Outcome;
 use crate::records::{GameRecord, GameResult, RecordedMove, Termination};
 
@@ -81,7 +80,7 @@ fn written(game: GameId, start: Option<&str>, [first, second, instead, third]: [
         }),
         ..GameRecord::default()
     };
-    game.board(&Opening::default(), None, 0).unwrap().write(&record).unwrap()
+    Position::usual(game).unwrap().write(&record).unwrap()
 }
 
 #[test]

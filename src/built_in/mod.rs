@@ -13,22 +13,33 @@ use crate::cli::Program;
 use crate::{games, protocol};
 
 pub fn program() -> Program {
-    let mut program = Program::new();
-    program = program.learned_game::<games::chess::Chess>();
-    program = program.learned_game::<games::othello::Othello>().speaking(protocol::NBOARD);
-    program = program.learned_game::<games::draughts::Draughts>().speaking(protocol::HUB);
-    program = program.precomputing::<games::draughts::Draughts>();
-    program = program.game::<games::connect4::ConnectFour>();
-    program = program.precomputing::<games::connect4::ConnectFour>().shown_by("precompute");
-    program = program.game_with_policy::<games::go::Go>().speaking(protocol::GTP);
-    program = program.game::<games::tictactoe::TicTacToe>();
-    program = program.game::<games::nim::Nim>();
-    program = program.game::<games::cresus::Cresus>().shown_by("compare");
-    program = program.game::<games::tree::Tree>().shown_by("trace");
-    program = program.puzzle::<games::maze::Maze>();
-    program = program.puzzle::<games::lightup::LightUp>();
-    program = program.puzzle::<games::anagram::Anagram>();
+    let program = Program::new();
+    #[cfg(feature = "chess")]
+    let program = program.learned_game::<games::chess::Chess>();
+    #[cfg(feature = "othello")]
+    let program = program.learned_game::<games::othello::Othello>().speaking(protocol::NBOARD);
+    #[cfg(feature = "draughts")]
+    let program = program
+        .learned_game::<games::draughts::Draughts>()
+        .speaking(protocol::HUB)
+        .precomputing::<games::draughts::Draughts>();
+    #[cfg(feature = "connect4")]
+    let program = program
+        .game::<games::connect4::ConnectFour>()
+        .precomputing::<games::connect4::ConnectFour>()
+        .shown_by("precompute");
+    #[cfg(feature = "go")]
+    let program = program.game_with_policy::<games::go::Go>().speaking(protocol::GTP);
     program
+        .game::<games::tictactoe::TicTacToe>()
+        .game::<games::nim::Nim>()
+        .game::<games::cresus::Cresus>()
+        .shown_by("compare")
+        .game::<games::tree::Tree>()
+        .shown_by("trace")
+        .puzzle::<games::maze::Maze>(games::maze::suite::read_file)
+        .puzzle::<games::lightup::LightUp>(games::lightup::suite::read_file)
+        .puzzle::<games::anagram::Anagram>(games::anagram::suite::read_file)
 }
 
 pub static PROGRAM: LazyLock<Program> = LazyLock::new(program);

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use super::game;
-use crate::engine::GameId;
-use crate::engine::board::{Board, Opening};
+use crate::engine::{GameId, Opening, Position};
 use crate::model::{Random, Style};
 use crate::records::input::Input;
 use crate::records::{GameRecord, RecordedMove, Syntax};
@@ -16,8 +15,8 @@ fn prose(random: &mut Random) -> String {
     (0..random.below(5)).map(|_| AWKWARD[random.below(AWKWARD.len())]).chain(["z"]).collect()
 }
 
-fn board(game: GameId, moves: &[String]) -> Box<dyn Board> {
-    game.board(&Opening { moves: moves.join(" "), ..Opening::default() }, None, 0).unwrap()
+fn board(game: GameId, moves: &[String]) -> Position {
+    Position::after(game, &Opening { moves: moves.join(" "), ..Opening::default() }, None, 0).unwrap()
 }
 
 /// Random moves that follow `before`, with notes and variations.
@@ -25,8 +24,9 @@ fn line(game: GameId, before: &[String], length: usize, random: &mut Random) -> 
     let mut board = board(game, before);
     let first = board.plies().len();
     for _ in 0..length {
-        let moves = if board.outcome().is_none() { board.legal_moves() } else { break };
+        let moves = if board.result().is_none() { board.legal_moves() } else { break };
         board.play(&moves[random.below(moves.len())]).unwrap();
+        board.play_implied().unwrap();
     }
     let texts: Vec<_> = board.plies().iter().map(|ply| ply.text.clone()).collect();
     let annotated = |ply: usize| {

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use crate::engine::settings::Setting;
-use crate::engine::{Blocking, Event, Limits};
+use crate::engine::{Engine, Limits};
 use crate::games::chess::Chess;
-use crate::model::equipment::GameOption;
+use crate::model::resources::GameOption;
 use crate::model::{Game, Notation, Player, Score, Tablebase};
 
 /// A fault deep inside every worker's search.
@@ -20,7 +20,6 @@ impl Tablebase<Chess> for Faulty {
 }
 
 static PLANTED: GameOption = GameOption {
-    choices: &[],
     name: "Planted",
     load: |_, loaded| {
         *loaded = Some(Arc::new(Box::new(Faulty) as Box<dyn Tablebase<Chess>>));
@@ -30,17 +29,12 @@ static PLANTED: GameOption = GameOption {
 
 #[test]
 fn a_panic_in_a_worker_gives_an_error_and_a_legal_move() {
-    let mut engine = Blocking::new(super::game("chess")).unwrap();
+    let mut engine = Engine::new(super::game("chess"));
     engine.apply(Setting::OfGame(&PLANTED, String::new())).unwrap();
     for threads in ["1", "3"] {
         engine.set_option("Threads", threads).unwrap();
-        let mut errors = Vec::new();
-        let answer = engine.search(Limits { depth: Some(9), ..Limits::default() }, |event| {
-            if let Event::Error(cause) = event {
-                errors.push(cause);
-            }
-        });
-        assert_eq!(errors, ["the search failed: a planted fault"]);
+        let answer = engine.search(&Limits { depth: Some(9), ..Limits::default() });
+        assert_eq!(answer.errors, ["the search failed: a planted fault"]);
         engine.play(answer.best_move().unwrap()).unwrap();
     }
 }
@@ -61,7 +55,6 @@ impl Tablebase<Chess> for OneDefence {
 }
 
 static ONE_DEFENCE: GameOption = GameOption {
-    choices: &[],
     name: "OneDefence",
     load: |_, loaded| {
         *loaded = Some(Arc::new(Box::new(OneDefence) as Box<dyn Tablebase<Chess>>));
@@ -71,10 +64,10 @@ static ONE_DEFENCE: GameOption = GameOption {
 
 #[test]
 fn no_move_is_pruned_while_all_before_it_lose_by_the_tables() {
-    let mut engine = Blocking::new(super::game("chess")).unwrap();
+    let mut engine = Engine::new(super::game("chess"));
     engine.apply(Setting::OfGame(&ONE_DEFENCE, String::new())).unwrap();
     for depth in 4..8 {
-        let answer = engine.search(Limits { depth: Some(depth), ..Limits::default() }, |_| ());
+        let answer = engine.search(&Limits { depth: Some(depth), ..Limits::default() });
         assert_eq!((answer.info.variations[0].score, answer.expected_reply()), (Score::DRAW, Some("h7h6")));
     }
 }

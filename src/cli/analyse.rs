@@ -12,12 +12,11 @@ use super::file_report::FileReport;
 use super::game_flags::GameFlags;
 use super::search_flags::SearchFlags;
 use super::{Failure, threads};
-use crate::engine::GameId;
-use crate::engine::board::{Board, Opening, Traits};
+use crate::engine::{GameId, Opening, Position};
 use crate::model::{NotationError, Style};
 use crate::records::notes::{self, Mark};
 use crate::records::suite::{Case, Reading};
-use crate::records::{GameRecord, RecordedMove, Syntax};
+use crate::records::{GameRecord, Syntax};
 use crate::review::{ReviewedMove, Reviewer};
 
 #[derive(Args)]
@@ -47,7 +46,7 @@ type Outcome = Result<ReviewedMove, String>;
 impl AnalyseArgs {
     /// Exits with 1 if a game is bad.
     pub fn run(&self, game: GameId, of_games: &GameFlags) -> Result<ExitCode, Failure> {
-        let board = game.board(&Opening::default(), None, 0)?;
+        let board = Position::usual(game)?;
         let engine = self.search.engine(game, of_games)?;
         let (style, seed) = (engine.style(), engine.options().seed);
         let source = game.source(&self.file, style, &[]);
@@ -61,9 +60,9 @@ impl AnalyseArgs {
         let queue = Mutex::new(queue);
         std::thread::scope(|scope| {
             for sender in vec![sender; judges] {
-                let (queue, traits) = (&queue, board.traits());
-                std::thread::Builder::new()
-                    .spawn_scoped(scope, move || self.work(game, of_games, traits, queue, &sender))?;
+                let queue = &queue;
+                crate::runtime::search_thread()
+                    .spawn_scoped(scope, move || self.work(game, of_games, queue, &sender))?;
             }
             let report = FileReport::new(source.name(), games.size);
             Analyst { game, board, style, seed, is_json: self.json, jobs, outcomes, report }.work_through(games)
@@ -74,11 +73,10 @@ impl AnalyseArgs {
         &self,
         game: GameId,
         of_games: &GameFlags,
-        traits: Traits,
         queue: &Mutex<mpsc::Receiver<Job>>,
         outcomes: &mpsc::Sender<Outcome>,
     ) {
-        let reviewer = |engine| Reviewer::new(engine, self.search.limits(), traits);
+        let reviewer = |engine| Reviewer::new(engine, self.search.limits());
         let mut reviewer = self.search.engine(game, of_games).map(reviewer).map_err(|cause| cause.to_string());
         for (record, index) in std::iter::from_fn(|| queue.lock().recv().ok()) {
             let outcome = reviewer.as_mut().map_err(|cause| cause.clone()).and_then(|it| it.review(&record, index));
@@ -92,7 +90,7 @@ impl AnalyseArgs {
 /// Hands each game's moves to the judges, and prints what they find. Dropping it sends them home.
 struct Analyst {
     game: GameId,
-    board: Box<dyn Board>,
+    board: Position,
     style: Style,
     seed: u64,
     is_json: bool,
@@ -129,13 +127,10 @@ impl Analyst {
             return Ok(*record);
         }
         let opening = Opening { start: case.start, moves: case.moves, style: case.style.unwrap_or(self.style) };
-        let board = self.game.board(&opening, None, self.seed)?;
+        let board = Position::after(self.game, &opening, None, self.seed)?;
         let mut record = GameRecord {
-            start: board.start().map(Into::into),
-            style: board.style(),
-            moves: board.plies().iter().map(|ply| RecordedMove::new(&ply.text)).collect(),
-            read_as: Some(board.traits().syntax).filter(|&syntax| syntax == Syntax::Lines),
-            ..GameRecord::default()
+            read_as: Some(board.game.conventions().syntax).filter(|&syntax| syntax == Syntax::Lines),
+            ..board.record()
         };
         case.id.iter().chain(&case.remarks).for_each(|remark| record.add_remark(remark));
         Ok(record)
@@ -162,7 +157,7 @@ impl Analyst {
         judged.sort_by_key(|judged| judged.judgement.index);
         judged.iter().flat_map(|judged| &judged.errors).for_each(|cause| self.report.complain_once(line, cause));
 
-        let (mut record, traits) = (Arc::unwrap_or_clone(record), self.board.traits());
+        let (mut record, traits) = (Arc::unwrap_or_clone(record), self.board.game.conventions());
         let judgements: Vec<_> = judged.iter().map(|judged| judged.judgement.clone()).collect();
         for summary in notes::summaries(&record, traits.sides, &judgements) {
             self.report.remark(format_args!("game {number}: {summary}"));

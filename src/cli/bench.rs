@@ -6,30 +6,25 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::Failure;
-use crate::engine::{Blocking, Event, GameId, Limits};
+use crate::engine::{Engine, GameId, Limits};
 
 const PLIES: usize = 64;
 
 pub fn run(game: GameId) -> Result<(), Failure> {
-    let mut engine = Blocking::new(game)?;
+    let mut engine = Engine::new(game);
     engine.set_option("Hash", "16")?;
-    let limits = Limits { depth: Some(engine.game()?.bench_depth()), ..Limits::default() };
+    let limits = Limits { depth: Some(game.bench_depth), ..Limits::default() };
     let (mut nodes, mut time) = (0, Duration::ZERO);
     let mut output = io::stdout().lock();
     for ply in 1..=PLIES {
-        let mut fault = None;
-        let answer = engine.search(limits.clone(), |event| {
-            if let Event::Error(cause) = event {
-                fault = Some(cause);
-            }
-        });
-        fault.map_or(Ok(()), Err)?;
+        let mut answer = engine.search(&limits);
+        answer.errors.pop().map_or(Ok(()), Err)?;
         nodes += answer.info.nodes;
         time += answer.info.time;
         let Some(best) = answer.best_move() else { break };
         writeln!(output, "{ply:2} {best:8} {:9}", answer.info.nodes)?;
         engine.play(best)?;
-        if engine.game()?.result().is_some() {
+        if engine.position()?.result().is_some() {
             break;
         }
     }

@@ -7,8 +7,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::{Failure, game_reading, progress_bar};
-use crate::engine::board::Opening;
-use crate::engine::{Blocking, Event, GameId, Limits};
+use crate::engine::{Engine, GameId, Limits, Opening, Position};
 use crate::model::for_player;
 use crate::model::{Depth, MAX_PLY, Random, Score};
 use crate::search::Algorithm;
@@ -80,17 +79,17 @@ struct Measure {
     time: Duration,
 }
 
-fn set_up(engine: &mut Blocking, fen: Option<&str>, seed: u64, plies: u16) -> Result<(), Failure> {
+fn set_up(engine: &mut Engine, fen: Option<&str>, seed: u64, plies: u16) -> Result<(), Failure> {
     engine.set_option("Seed", &(seed % (1 << 31)).to_string())?;
     engine.set_position(fen, "")?;
     let mut random = Random::new(seed);
     for _ in 0..plies {
-        let moves = engine.game()?.legal_moves(engine.style());
+        let moves = engine.position()?.legal_moves();
         let Some(mv) = moves.get(random.below(moves.len())) else { break };
         engine.play(mv)?;
         // A finished game leaves nothing to compare.
-        if engine.game()?.result().is_some() {
-            engine.undo();
+        if engine.position()?.result().is_some() {
+            engine.position_mut()?.undo(1);
             break;
         }
     }
@@ -98,17 +97,14 @@ fn set_up(engine: &mut Blocking, fen: Option<&str>, seed: u64, plies: u16) -> Re
 }
 
 impl CompareArgs {
-    fn measure(&self, engine: &mut Blocking, contender: &Contender, depth: Depth) -> Result<Measure, Failure> {
+    fn measure(&self, engine: &mut Engine, contender: &Contender, depth: Depth) -> Result<Measure, Failure> {
         engine.set_option("Algorithm", &contender.algorithm)?;
         engine.set_option("Aids", &format!("{},{}", self.aids, contender.aids.join(",")))?;
         engine.forget();
-        let mut faults = Vec::new();
-        let answer = engine.search(Limits { depth: Some(depth), ..Limits::default() }, |event| {
-            faults.extend(if let Event::Error(cause) = event { Some(cause) } else { None });
-        });
-        match (faults.first().or(answer.notes.first()), answer.info.variations.first()) {
+        let answer = engine.search(&Limits { depth: Some(depth), ..Limits::default() });
+        match (answer.errors.first().or(answer.notes.first()), answer.info.variations.first()) {
             (None, Some(line)) => Ok(Measure {
-                score: if self.fen.is_some() { for_player(engine.game()?.mover(), line.score) } else { line.score },
+                score: if self.fen.is_some() { for_player(engine.position()?.mover(), line.score) } else { line.score },
                 leaves: answer.leaves.unwrap_or(answer.info.nodes),
                 time: answer.info.time,
             }),
@@ -121,7 +117,7 @@ impl CompareArgs {
         if self.fen.is_none() {
             return Ok(game.comparison);
         }
-        let board = game.board(&Opening { start: self.fen.clone(), ..Opening::default() }, None, 0)?;
+        let board = Position::after(game, &Opening { start: self.fen.clone(), ..Opening::default() }, None, 0)?;
         if board.legal_moves().is_empty() {
             return Err("the game is over, so there is nothing to compare".into());
         }
@@ -137,7 +133,7 @@ impl CompareArgs {
         let (depth, plies) = self.defaults(game)?;
         let (depth, plies) = (self.depth.unwrap_or(depth), self.plies.unwrap_or(plies));
         let positions = self.positions.unwrap_or(if self.fen.is_some() && plies == 0 { 1 } else { 10 });
-        let mut engine = Blocking::new(game)?;
+        let mut engine = Engine::new(game);
         engine.set_option("Hash", &self.hash.to_string())?;
 
         let baseline: Contender = "alphabeta".parse()?;

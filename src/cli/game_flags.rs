@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::engine::GameId;
-use crate::model::equipment::Flag;
+use crate::model::resources::Flag;
 
 /// Those that were given.
 #[derive(Default)]
@@ -18,8 +18,8 @@ pub struct GameFlags {
 fn flags_of(subcommand: &str, any: GameId) -> impl Iterator<Item = (GameId, &'static Flag)> {
     let applies = move |game: &GameId| match subcommand {
         "solve" => true,
-        "analyse" | "match" | "tune" | "play" => !game.is_puzzle(),
-        "trace" => game.is_puzzle(),
+        "analyse" | "match" | "tune" | "play" => !game.is_puzzle,
+        "trace" => game.is_puzzle,
         _ => false,
     };
     let reads_files = !matches!(subcommand, "play" | "trace");

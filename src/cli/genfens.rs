@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::Args;
 
 use super::{Failure, about_file, console};
-use crate::engine::{Blocking, GameId, Limits};
+use crate::engine::{Engine, GameId, Limits};
 use crate::model::{Random, Style};
 use crate::records::suite::Case;
 
@@ -56,17 +56,17 @@ fn read_book(game: GameId, path: &Path) -> Result<Vec<Case>, Failure> {
 }
 
 /// Plays random moves from `start`, and tells whether the game is still open.
-fn try_opening(engine: &mut Blocking, start: &Case, random: &mut Random) -> Result<bool, Failure> {
+fn try_opening(engine: &mut Engine, start: &Case, random: &mut Random) -> Result<bool, Failure> {
     engine.use_style(start.style.unwrap_or(Style::PLAIN));
     engine.set_position(start.start.as_deref(), &start.moves)?;
     for _ in 0..RANDOM_PLIES + random.below(2) {
-        let moves = engine.game()?.legal_moves(engine.style());
+        let moves = engine.position()?.legal_moves();
         let Some(mv) = moves.get(random.below(moves.len())) else { return Ok(false) };
         engine.play(mv)?;
     }
-    let answer = engine.search(Limits { nodes: Some(SEARCH_NODES), ..Limits::default() }, |_| ());
+    let answer = engine.search(&Limits { nodes: Some(SEARCH_NODES), ..Limits::default() });
     let is_level = answer.info.variations.first().is_some_and(|line| line.score.0.abs() <= MOST_LEAD);
-    Ok(is_level && engine.game()?.result().is_none())
+    Ok(is_level && engine.position()?.result().is_none())
 }
 
 pub fn run(game: GameId, request: &GenfensArgs) -> Result<(), Failure> {
@@ -78,7 +78,7 @@ pub fn run(game: GameId, request: &GenfensArgs) -> Result<(), Failure> {
         return Err("expected genfens COUNT seed NUMBER book None|FILE".into());
     };
     let book = after("book").filter(|&name| name != "None").map(|name| read_book(game, name.as_ref())).transpose()?;
-    let (mut engine, mut random) = (Blocking::new(game)?, Random::new(seed));
+    let (mut engine, mut random) = (Engine::new(game), Random::new(seed));
     engine.set_option("Hash", "1")?;
     for _ in 0..count {
         let attempt = |_| {
@@ -87,7 +87,7 @@ pub fn run(game: GameId, request: &GenfensArgs) -> Result<(), Failure> {
         };
         let found = (0..MOST_TRIES).map(attempt).find(|outcome| !matches!(outcome, Ok(false)));
         found.ok_or("random moves lead to no level position")??;
-        writeln!(io::stdout(), "info string genfens {}", engine.game()?.text(engine.style()))?;
+        writeln!(io::stdout(), "info string genfens {}", engine.position()?.text())?;
     }
     Ok(())
 }

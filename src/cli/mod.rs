@@ -29,7 +29,7 @@ use std::process::ExitCode;
 use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::{Blocking, GameId};
+use crate::engine::{Engine, GameId};
 use crate::model::notation::choose;
 use crate::protocol;
 use game_flags::GameFlags;
@@ -104,7 +104,7 @@ fn about_file<E: Display>(path: &Path) -> impl Fn(E) -> Failure {
 
 /// The game of a `--fen` that came without `--game`: the usual one, or else the only one that can read it.
 fn game_reading(fen: Option<&str>, usual: GameId) -> Result<GameId, Failure> {
-    let read = |game: GameId| -> Result<(), Failure> { Ok(Blocking::new(game)?.set_position(fen, "")?) };
+    let read = |game: GameId| -> Result<(), Failure> { Ok(Engine::new(game).set_position(fen, "")?) };
     let Err(cause) = read(usual) else { return Ok(usual) };
     match usual.all().filter(|&game| read(game).is_ok()).collect::<Vec<_>>()[..] {
         [game] => Ok(game),
@@ -198,7 +198,11 @@ pub fn main(program: &'static Program) -> ExitCode {
     let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
         .format_timestamp_millis()
         .try_init();
-    match execute(program) {
+    crate::runtime::on_search_thread(|| exit_code(execute(program)), || ()).unwrap_or_else(fail)
+}
+
+fn exit_code(result: Result<ExitCode, Failure>) -> ExitCode {
+    match result {
         Ok(status) => status,
         // Whoever read the output has seen enough.
         Err(error)

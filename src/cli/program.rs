@@ -5,17 +5,18 @@ use std::process::ExitCode;
 use super::Failure;
 use super::learn::{self, ImitateArgs};
 use super::precompute::PrecomputeArgs;
-use super::trace::Tracer;
-use crate::engine::{Entry, GameId, Learnable, Playable, Solvable};
-use crate::model::{Planar, Precomputed};
+use crate::engine::{Entry, GameId, Learnable, Playable};
+use crate::model::{Planar, Precomputed, Puzzle};
 use crate::protocol::{self, Protocol};
+use crate::records::suite::Reader;
+use crate::trace::{self, DrawPuzzle};
 
 type Imitate = fn(ImitateArgs, GameId) -> Result<ExitCode, Failure>;
 type Precompute = fn(PrecomputeArgs) -> Result<(), Failure>;
 
 /// The tools that are compiled anew for each game. The others go through the engine.
 pub struct Tools {
-    pub trace: Tracer,
+    pub trace_puzzle: Option<DrawPuzzle>,
     pub learn: Option<learn::Tools>,
     pub imitate: Option<Imitate>,
     pub precompute: Option<Precompute>,
@@ -36,14 +37,14 @@ impl Program {
     }
 
     /// The first game is the default one.
-    fn add(mut self, entry: Entry, trace: Tracer) -> Self {
+    fn add(mut self, entry: Entry, trace_puzzle: Option<DrawPuzzle>) -> Self {
         self.entries.push(entry);
-        self.tools.push(Tools { trace, learn: None, imitate: None, precompute: None, showcase: None });
+        self.tools.push(Tools { trace_puzzle, learn: None, imitate: None, precompute: None, showcase: None });
         self
     }
 
     pub fn game<G: Playable>(self) -> Self {
-        self.add(Entry::two_player::<G>(), Tracer::of_game::<G>())
+        self.add(Entry::two_player::<G>(), None)
     }
 
     pub fn learned_game<G: Learnable>(self) -> Self {
@@ -54,8 +55,8 @@ impl Program {
         self.game::<G>().amend(|tools| tools.imitate = Some(ImitateArgs::run::<G>)).shown_by("imitate")
     }
 
-    pub fn puzzle<B: Solvable>(self) -> Self {
-        self.add(Entry::puzzle::<B>(), Tracer::of_puzzle::<B>())
+    pub fn puzzle<B: Puzzle>(self, read: Reader) -> Self {
+        self.add(Entry::puzzle::<B>(read), Some(trace::puzzle::draw::<B>))
     }
 
     /// `G` is the last game.

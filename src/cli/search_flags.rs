@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 use super::Failure;
 use super::engine_flags::EngineFlags;
 use super::game_flags::GameFlags;
-use crate::engine::{Blocking, GameId, Limits};
+use crate::engine::{Engine, GameId, Limits};
 use crate::model::Depth;
 
 #[derive(Args)]
@@ -36,8 +36,8 @@ pub struct SearchFlags {
 }
 
 impl SearchFlags {
-    pub fn engine(&self, game: GameId, of_games: &GameFlags) -> Result<Blocking, Failure> {
-        let mut engine = Blocking::new(game)?;
+    pub fn engine(&self, game: GameId, of_games: &GameFlags) -> Result<Engine, Failure> {
+        let mut engine = Engine::new(game);
         // No GUI is waiting, so `--movetime` can be used in full.
         engine.set_option("Move Overhead", "0")?;
         self.seed.iter().try_for_each(|seed| engine.set_option("Seed", seed))?;
@@ -45,7 +45,7 @@ impl SearchFlags {
         if engine.game_id().index != game.index {
             return Err("name the game with --game, not with --option".into());
         }
-        engine.game()?.check_equipment()?;
+        engine.position()?.check_resources()?;
         Ok(engine)
     }
 

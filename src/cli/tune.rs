@@ -12,12 +12,11 @@ use super::engine_flags::EngineFlags;
 use super::game_flags::GameFlags;
 use super::matches::{LimitFlags, OpeningFlags, stop_on_signal};
 use super::{Failure, about_file, progress_bar, threads};
+use crate::arena::Finished;
 use crate::arena::spsa::{Knob, Spsa, Venue};
-use crate::arena::{EngineSpec, Finished, Launch, Table};
 use crate::engine::GameId;
 use crate::model::notation::choose;
 use crate::runtime::{output, text};
-use crate::search::parameters::{self, Parameter};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 const EXAMPLES: &str = "Examples:
@@ -58,18 +57,18 @@ pub struct TuneArgs {
 
 /// OpenBench advises a perturbation of a twentieth of the range, and a rate of 0.002 for runs
 /// that are ten times as long as one machine affords.
-fn knob(parameter: &Parameter) -> Knob {
-    let [value, min, max] = [parameter.default, parameter.min, parameter.max].map(f64::from);
-    Knob { name: parameter.name.into(), value, min, max, c_end: ((max - min) / 20.0).max(0.5), r_end: 0.01 }
+fn knob((name, range): (&str, [i32; 3])) -> Knob {
+    let [value, min, max] = range.map(f64::from);
+    Knob { name: name.into(), value, min, max, c_end: ((max - min) / 20.0).max(0.5), r_end: 0.01 }
 }
 
-fn read_knobs(path: &Path) -> Result<Vec<Knob>, Failure> {
+fn read_knobs(path: &Path, game: GameId) -> Result<Vec<Knob>, Failure> {
     let text = text::read_input(path).map_err(about_file(path))?;
     let read = |line: &str| {
         let knob: Knob = line.parse()?;
-        let known = choose("parameter", &knob.name, parameters::ALL.iter().map(|known| (known.name, known)))?;
-        let fits = knob.min >= known.min.into() && knob.max <= known.max.into();
-        if fits { Ok(knob) } else { Err(format!("{} must stay within {} and {}", known.name, known.min, known.max)) }
+        let [_, min, max] = choose("parameter", &knob.name, game.parameters.ranges())?;
+        let fits = knob.min >= min.into() && knob.max <= max.into();
+        if fits { Ok(knob) } else { Err(format!("{} must stay within {min} and {max}", knob.name)) }
     };
     let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(char::is_alphanumeric));
     lines.map(|(at, line)| read(line).map_err(|cause| format!("{}:{at}: {cause}", path.display()).into())).collect()
@@ -78,22 +77,22 @@ fn read_knobs(path: &Path) -> Result<Vec<Knob>, Failure> {
 impl TuneArgs {
     fn knobs(&self, venue: &Venue) -> Result<Vec<Knob>, Failure> {
         if let Some(path) = &self.from {
-            return read_knobs(path);
+            return read_knobs(path, venue.game);
         }
-        let is_named = |parameter: &Parameter, prefix: &String| parameter.name.starts_with(prefix.as_str());
-        if let Some(prefix) = self.only.iter().find(|prefix| !parameters::ALL.iter().any(|one| is_named(one, prefix))) {
+        let mut knobs: Vec<_> = venue.game.parameters.ranges().into_iter().map(knob).collect();
+        if let Some(prefix) = self.only.iter().find(|&prefix| !knobs.iter().any(|knob| knob.name.starts_with(prefix))) {
             return Err(format!("no parameter's name begins with {prefix}; --list shows them").into());
         }
-        if self.only.is_empty() && !self.list {
-            // One that the search never reads would only drift, so a game is played here to see which it does.
-            let engines = venue.engines.clone().map(|spec| EngineSpec { launch: Launch::InProcess, ..spec });
-            Table::new(venue.game, &engines, true, venue.stop)?.play(&venue.openings.get(venue.game, 0)?, 0)?;
-        }
-        let is_chosen = |one: &&Parameter| {
-            self.only.is_empty() && (self.list || one.was_read())
-                || self.only.iter().any(|prefix| is_named(one, prefix))
+        // A parameter that the search never reads would only drift.
+        let is_read = |name: &str| match name.starts_with("time_") {
+            true => venue.engines[0].limits.clock.is_some(),
+            false => name.starts_with("mcts_") == venue.game.conventions().uses_playouts,
         };
-        Ok(parameters::ALL.iter().filter(is_chosen).map(knob).collect())
+        knobs.retain(|Knob { name, .. }| match &self.only[..] {
+            [] => self.list || is_read(name),
+            prefixes => prefixes.iter().any(|prefix| name.starts_with(prefix)),
+        });
+        Ok(knobs)
     }
 
     fn save(&self, knobs: &[Knob]) -> Result<(), Failure> {
@@ -105,7 +104,8 @@ impl TuneArgs {
         let options = self.options.options(flags);
         if let Some(path) = &self.output {
             if path.is_file() {
-                read_knobs(path).map_err(|cause| format!("will not overwrite a file of another kind: {cause}"))?;
+                read_knobs(path, game)
+                    .map_err(|cause| format!("will not overwrite a file of another kind: {cause}"))?;
             }
             output::check(path).map_err(about_file(path))?;
         }

@@ -1,53 +1,121 @@
-//! A game in progress with its types erased, so that the rest of the engine deals only in text.
+//! The one place where a game's types are erased. Above it, positions and moves are text.
 
 use std::any::Any;
-use std::time::Duration;
 
-use super::job::Job;
+use super::event::{Answer, Emit};
 use super::limits::Limits;
 use super::options::Options;
-use crate::model::{Depth, FinalScore, NotationError, Outcome, Player, Score, Style};
-use crate::network::Shape;
-use crate::table::Store;
+use super::session::Session;
+use crate::model::presentation::Scene;
+use crate::model::{Depth, NotationError, Outcome, Player, Score, Style};
+use crate::records::{DeadStones, FinalScore, GameRecord, GtpSetup};
+use crate::runtime::{Control, Meter, Stopped};
+use crate::search::classic::{self, Aids};
+use crate::search::{Algorithm, mcts, proof_number};
+use crate::table::OutOfMemory;
 
-pub trait AnyGame: Any {
-    /// Starts again from `text`, or from the start position.
-    fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError>;
+/// What a picture of a search needs to know about one node. Moves go by their codes, as they do in a [`Trace`].
+#[derive(Default)]
+pub struct NodeFacts {
+    pub key: u64,
+    /// None where the `symmetry` aid does not apply.
+    pub symmetric_key: Option<u64>,
+    pub moves: Vec<u16>,
+    /// The moves that a quiescence search plays out.
+    pub noisy_moves: Vec<u16>,
+}
 
-    /// Plays the move, or the glued moves, in `word`. On an error nothing changes.
-    fn play(&mut self, word: &str, style: Style) -> Result<(), NotationError>;
+#[derive(Clone, Copy)]
+pub struct TraceLimits {
+    pub depth: Option<Depth>,
+    pub nodes: u64,
+    pub seed: u64,
+}
 
-    /// Plays a move that some rule set of the game allows, if there are several. Otherwise nothing changes.
-    fn impose(&mut self, _word: &str) -> bool {
-        false
+/// The tree that a search visited.
+pub enum Trace {
+    Classic(classic::Trace),
+    /// The tree, and the search's notes for the user.
+    Mcts(mcts::Snapshot, Vec<String>),
+    /// The tree, and whether some line was too long to follow.
+    ProofNumber(proof_number::Record, bool),
+}
+
+/// A game or a puzzle in progress. A puzzle keeps the defaults, since only tools for two players call those methods.
+pub trait AnyGame: Send + Sync {
+    fn duplicate(&self) -> Box<dyn AnyGame>;
+
+    /// Takes up the style of the options, and whatever they have loaded.
+    fn configure(&mut self, options: &Options);
+
+    /// Fails if the rules lack something that no position holds, such as a word list.
+    fn check_resources(&self) -> Result<(), String> {
+        Ok(())
     }
 
-    /// For a dialect that knows its game.
-    fn position(&self) -> Option<&dyn Any> {
+    /// The typed position, for a dialect that knows its game.
+    fn as_any(&self) -> &dyn Any;
+
+    // The rules.
+
+    fn mover(&self) -> Player {
+        Player::First
+    }
+
+    fn legal_moves(&self) -> Vec<String>;
+
+    /// Makes one move, and returns it in its standard spelling. An illegal move changes nothing.
+    fn make(&mut self, word: &str) -> Result<String, NotationError>;
+
+    /// Takes back the last `plies` moves.
+    fn unmake(&mut self, plies: usize);
+
+    /// A forced move that a list of moves may leave out, such as a pass in Othello.
+    fn implied_move(&self) -> Option<String> {
         None
     }
-
-    /// Takes back what the last `play` did, if there was one.
-    fn undo(&mut self) -> bool;
-
-    /// The next `play` counts this as part of its move.
-    fn give_turn(&mut self, _mover: Player) {}
-
-    /// Takes back any `give_turn` since the last move.
-    fn restore_turn(&mut self) {}
-
-    fn mover(&self) -> Player;
 
     /// How the game has ended for the first player, draws by repetition included.
     fn result(&self) -> Option<Outcome>;
 
-    /// The result if the game ends here, with any dead stones taken off.
-    fn final_score(&self) -> Option<FinalScore> {
-        None
+    /// Plays a move that some rule set of the game allows, and tells whether there is one. It cannot be taken back.
+    fn impose(&mut self, _word: &str) -> bool {
+        false
     }
 
-    /// See [`crate::model::Refereed::estimated_result`].
-    fn estimated_result(&self) -> Option<f32> {
+    /// Lets `mover` play next, out of turn if the game's dialects allow that.
+    fn give_turn(&mut self, _mover: Player) {}
+
+    /// Takes back any [`AnyGame::give_turn`] since the last move.
+    fn restore_turn(&mut self) {}
+
+    // Searching.
+
+    fn search(
+        &self,
+        session: &mut Session,
+        limits: &Limits,
+        options: &Options,
+        control: &Control,
+        emit: Emit,
+    ) -> Answer;
+
+    /// Counts the move sequences of `depth` plies.
+    fn perft(&mut self, depth: usize, meter: &mut Meter) -> Result<u64, Stopped>;
+
+    /// The static evaluation, for the mover.
+    fn evaluate(&self, session: &mut Session) -> Score;
+
+    /// Gets the memory ready, so that the first move of a game does not pay for that.
+    fn warm_up(&self, session: &mut Session, options: &Options);
+
+    /// See [`crate::model::Tactics::expected_moves`]. One search of a puzzle finds every move.
+    fn expected_moves(&self) -> u32 {
+        1
+    }
+
+    /// See [`crate::model::Tactics::height`].
+    fn height(&self) -> Option<Depth> {
         None
     }
 
@@ -56,40 +124,88 @@ pub trait AnyGame: Any {
         false
     }
 
-    /// Whether an opening book lets the solver find the result of any position in reasonable time.
+    /// See [`crate::solver::Solver::has_book`].
     fn has_book(&self) -> bool {
         false
     }
 
-    fn legal_moves(&self, style: Style) -> Vec<String>;
+    /// Runs a search that records its tree. None if a classic algorithm did not finish within the nodes.
+    fn trace(&self, _algorithm: Algorithm, _aids: Aids, _limits: TraceLimits) -> Result<Option<Trace>, OutOfMemory> {
+        Ok(None)
+    }
 
-    fn text(&self, style: Style) -> String;
+    fn node_facts(&self) -> NodeFacts {
+        NodeFacts::default()
+    }
+
+    /// The text of the legal move that has this code.
+    fn decode(&self, _code: u16) -> Option<String> {
+        None
+    }
+
+    // Text and pictures.
+
+    fn style(&self) -> Style {
+        Style::PLAIN
+    }
+
+    fn text(&self) -> String;
 
     fn diagram(&self) -> String;
 
-    /// The static score, for the mover.
-    fn evaluate(&self) -> Score;
-
-    /// What `EvalFile` must hold, if the game uses a network.
-    fn network_shape(&self) -> Option<Shape>;
-
-    /// Takes up a new network, or what an option of the game has loaded.
-    fn reload(&mut self, options: &Options);
-
-    /// Fails if the rules lack something that no position holds, such as a word list.
-    fn check_equipment(&self) -> Result<(), String> {
-        Ok(())
+    /// The board as `viewer` sees it, with the move that was made `plies_ago` marked.
+    fn scene(&self, _viewer: Player, _plies_ago: Option<usize>) -> Scene {
+        Scene { sketch: None, diagram: self.diagram(), earlier_diagram: None, caption: None, ending: None }
     }
 
-    fn expected_moves(&self) -> u32;
+    /// The legal move that a person means, in its standard spelling; or why there is none, if the game can say.
+    fn interpret(&self, _typed: &str) -> Result<String, Option<String>> {
+        Err(None)
+    }
 
-    fn bench_depth(&self) -> Depth;
+    /// A legal move as people write it.
+    fn familiar(&self, word: &str) -> Result<String, NotationError> {
+        Ok(word.into())
+    }
 
-    /// Gets the memory for a game ready, so that its first move does not pay for that.
-    fn warm_up(&self, store: &mut Store, options: &Options);
+    /// See [`crate::model::Presented::closing_move`].
+    fn closing_move(&self) -> Option<String> {
+        None
+    }
 
-    /// A search of the position as it stands. `target` is the time that the clock affords it.
-    fn search(&self, limits: &Limits, target: Option<Duration>, options: &Options) -> Job;
+    // Refereeing. [`crate::records::Refereed`] explains these methods.
 
-    fn perft(&self, depth: usize, style: Style) -> Job;
+    /// Changes to the style in which other programs must be told of this position.
+    fn use_needed_style(&mut self) {}
+
+    /// The position that play began from. None stands for the start position that every engine knows.
+    fn start(&self) -> Option<String> {
+        None
+    }
+
+    fn final_score(&self, _dead: DeadStones) -> Option<FinalScore> {
+        None
+    }
+
+    fn estimated_result(&self) -> Option<f32> {
+        None
+    }
+
+    fn can_win(&self, _player: Player) -> bool {
+        true
+    }
+
+    /// Describes the position that play began from.
+    fn gtp_setup(&self) -> Option<GtpSetup> {
+        None
+    }
+
+    /// Describes the position that play began from.
+    fn hub_position(&self) -> Option<String> {
+        None
+    }
+
+    fn write(&self, _record: &GameRecord) -> Result<String, NotationError> {
+        Ok(String::new())
+    }
 }

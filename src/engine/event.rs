@@ -45,13 +45,13 @@ pub struct Info {
     pub nodes: u64,
     pub tablebase_hits: u64,
     pub time: Duration,
-    pub permille_full: u32,
+    pub hashfull: u32,
 }
 
 impl Info {
-    pub fn of(variations: Vec<Variation>, permille_full: u32, control: &Control) -> Self {
+    pub fn of(variations: Vec<Variation>, hashfull: u32, control: &Control) -> Self {
         let (nodes, tablebase_hits, time) = (control.nodes(), control.tablebase_hits(), control.elapsed());
-        Self { variations, nodes, tablebase_hits, time, permille_full }
+        Self { variations, nodes, tablebase_hits, time, hashfull }
     }
 
     pub fn nodes_per_second(&self) -> u128 {
@@ -66,6 +66,8 @@ pub struct Answer {
     pub proof: Option<Outcome>,
     pub leaves: Option<u64>,
     pub notes: Vec<String>,
+    /// What went wrong on the way. A search in the background sends each of these as an event instead.
+    pub errors: Vec<String>,
 }
 
 impl Answer {
@@ -96,6 +98,9 @@ pub enum Event {
     /// None if the count was stopped.
     PerftTotal(Option<u64>),
 }
+
+/// Sends an event on its way while the search goes on.
+pub type Emit<'a> = &'a (dyn Fn(Event) + Sync);
 
 impl Event {
     /// Whether this ends its search.

@@ -10,6 +10,8 @@ use crate::search::{Ban, SolverUse};
 pub struct Limits {
     pub depth: Option<Depth>,
     pub nodes: Option<u64>,
+    /// No iteration starts after this many nodes.
+    pub soft_nodes: Option<u64>,
     /// A forced win within this many moves.
     pub mate: Option<u32>,
     pub move_time: Option<Duration>,

@@ -1,31 +1,41 @@
-//! The engine: a game in progress, its options, and the workers that search it.
+//! The engine: the registry of games, the search session, and the wrappers that the tools and dialects use.
+//!
+//! Start at `session.rs`. Every search of a two-player game is one call of [`Session::search`], with typed positions
+//! and moves. [`AnyGame`] erases those types, [`Engine`] adds the options, and [`BackgroundEngine`] adds a thread.
 //!
 //! Each module imports only from those listed after it.
 
-mod blocking;
+mod background;
 mod state;
 
 pub mod settings;
 
+mod position;
 mod registry;
 
-pub mod board;
 mod one_player;
 mod two_player;
 
 mod any_game;
+mod session;
+
+mod game_state;
 mod playable;
 
 mod clock;
-mod job;
 mod options;
 
 mod event;
 mod limits;
 
-pub use blocking::Blocking;
+pub use any_game::{NodeFacts, Trace, TraceLimits};
+pub use background::BackgroundEngine;
 pub use event::{Answer, Event, Info, Variation};
+pub use game_state::GameState;
 pub use limits::Limits;
-pub use playable::{Learnable, Playable, Solvable};
-pub use registry::{Entry, GameId};
+pub use options::Options;
+pub use playable::{Learnable, Playable};
+pub use position::{Opening, Position};
+pub use registry::{Conventions, Entry, GameId};
+pub use session::{MoveFilter, Session};
 pub use state::{Engine, EngineError};

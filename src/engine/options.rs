@@ -1,9 +1,8 @@
-//! The values of the options that a search reads. `Threads` and `Hash` live in what they size.
+//! The values of the options that a search reads. `Threads`, `Hash` and `EvalFile` change the session instead.
 
 use std::time::Duration;
 
-use crate::model::{Equipment, Style};
-use crate::network::Weights;
+use crate::model::{Parameters, Resources, Style};
 use crate::search::Algorithm;
 use crate::search::classic::Aids;
 
@@ -21,11 +20,17 @@ pub struct Options {
     pub style: Style,
     pub shows_chances: bool,
     pub uses_book: bool,
-    /// From `EvalFile`. It is used whenever its game is the one being played.
-    pub weights: Option<Weights>,
-    pub equipment: Equipment,
+    /// The current game's constants, once tuning has changed one of them.
+    pub tuned: Option<Parameters>,
+    pub resources: Resources,
     pub limits_strength: bool,
     pub elo: u64,
+}
+
+impl Options {
+    pub fn parameters<'a>(&'a self, of_game: &'a Parameters) -> &'a Parameters {
+        self.tuned.as_ref().unwrap_or(of_game)
+    }
 }
 
 impl Default for Options {
@@ -39,8 +44,8 @@ impl Default for Options {
             style: Style::default(),
             shows_chances: false,
             uses_book: true,
-            weights: None,
-            equipment: Equipment::default(),
+            tuned: None,
+            resources: Resources::default(),
             limits_strength: false,
             elo: DEFAULT_ELO,
         }

@@ -1,21 +1,16 @@
-//! All that a game must provide to have every algorithm, the protocol and the tools.
+//! Names for the sets of traits that a game implements.
 
-use crate::model::{Board, Equipped, Features, Presented, Refereed, Scale};
-use crate::network::Evaluated;
-use crate::records::{Recorded, Suite};
+use crate::model::{Features, Presented};
+use crate::network::FromWeights;
+use crate::records::Refereed;
 use crate::search::auto::Searchable;
 
-/// A game for two players.
-pub trait Playable: Searchable + Evaluated + Scale + Equipped + Recorded + Refereed + Presented + Suite {}
+/// A two-player game that has every algorithm, the protocols and the tools.
+pub trait Playable: Searchable<Evaluator: FromWeights> + Presented + Refereed {}
 
-impl<G: Searchable + Evaluated + Scale + Equipped + Recorded + Refereed + Presented + Suite> Playable for G {}
+impl<G: Searchable<Evaluator: FromWeights> + Presented + Refereed> Playable for G {}
 
-/// One that `selfplay`, `train` and `learn` also take.
+/// A game that `selfplay`, `train` and `learn` also take.
 pub trait Learnable: Playable + Features {}
 
 impl<G: Playable + Features> Learnable for G {}
-
-/// A puzzle for one player.
-pub trait Solvable: Board + Equipped + Suite {}
-
-impl<B: Board + Equipped + Suite> Solvable for B {}

@@ -1,69 +1,107 @@
-//! Games with their types erased, so that a program can list any that it likes.
+//! The registry: each game's constants and constructor, so that a program can list any games that it likes.
 
+use std::fmt;
 use std::ops::Deref;
 use std::path::Path;
-use std::{fmt, io};
 
 use super::any_game::AnyGame;
-use super::board::{self, Board, Opening};
-use super::one_player::OnePlayer;
 use super::options::Options;
-use super::playable::{Playable, Solvable};
-use super::two_player::TwoPlayer;
-use crate::model::equipment::{Flag, GameOption};
+use super::playable::Playable;
+use super::{one_player, two_player};
 use crate::model::notation::choose;
-use crate::model::{Depth, NotationError, Style};
-use crate::records::append::RecordFile;
-use crate::records::input::Input;
-use crate::records::suite::{Case, Entries, Source};
+use crate::model::resources::{Flag, GameOption};
+use crate::model::{Depth, NotationError, Parameters, Puzzle, Style};
+use crate::network::{FromWeights as _, Shape};
+use crate::records::Syntax;
+use crate::records::suite::{Reader, Source};
 
-type SetUp = fn(&Opening, Option<usize>, u64) -> Result<Box<dyn Board>, NotationError>;
+/// Takes the text of a position, or else the size of the board, or else neither for the usual start.
+type Create = fn(Option<&str>, Option<usize>, &Options) -> Result<Box<dyn AnyGame>, NotationError>;
 
-/// Making one is what compiles the searches for its game.
+/// Making an entry is what compiles the searches for its game.
 pub struct Entry {
     pub name: &'static str,
+    pub is_puzzle: bool,
     pub styles: &'static [Style],
     pub options: &'static [GameOption],
     pub flags: &'static [Flag],
+    pub parameters: &'static Parameters,
+    /// What `EvalFile` must hold, if the game uses a network.
+    pub network_shape: Option<Shape>,
     pub is_solvable: bool,
+    pub bench_depth: Depth,
     pub comparison: (Depth, u16),
-    /// The game at its start position.
-    pub create: fn(&Options) -> Box<dyn AnyGame>,
-    read: fn(Input, &Source) -> Result<Entries, String>,
-    set_up: Option<SetUp>,
+    conventions: Conventions,
+    pub(super) create: Create,
+    pub(super) split_moves: fn(&str) -> Vec<&str>,
+    read: Reader,
+}
+
+/// The constants that the tools for two players need. The traits that they come from explain them.
+#[derive(Default)]
+pub struct Conventions {
+    pub opening_plies: usize,
+    pub level_score: i32,
+    pub decisive_score: Option<i32>,
+    pub drawn_score: Option<i32>,
+    pub review_scale: f32,
+    pub marks_missed_mates: bool,
+    pub ends_in_margin: bool,
+    pub uses_playouts: bool,
+    pub syntax: Syntax,
+    pub sides: [&'static str; 2],
+    pub instructions: &'static str,
 }
 
 impl Entry {
     pub const fn two_player<G: Playable>() -> Self {
         Self {
             name: G::NAME,
+            is_puzzle: false,
             styles: G::STYLES,
             options: G::OPTIONS,
             flags: G::FLAGS,
+            parameters: const { &G::PARAMETERS },
+            network_shape: G::Evaluator::SHAPE,
             is_solvable: G::IS_SOLVABLE,
+            bench_depth: G::BENCH_DEPTH,
             comparison: G::COMPARISON,
-            create: |options| Box::new(TwoPlayer::<G>::new(options)),
-            read: G::read,
-            set_up: Some(board::set_up::<G>),
+            conventions: Conventions {
+                opening_plies: <G as crate::records::Refereed>::OPENING_PLIES,
+                level_score: G::LEVEL_SCORE,
+                decisive_score: G::DECISIVE_SCORE,
+                drawn_score: G::DRAWN_SCORE,
+                review_scale: G::REVIEW_SCALE,
+                marks_missed_mates: G::MARKS_MISSED_MATES,
+                ends_in_margin: G::ENDS_IN_MARGIN,
+                uses_playouts: G::IS_STRONGEST,
+                syntax: G::SYNTAX,
+                sides: G::SIDES,
+                instructions: G::INSTRUCTIONS,
+            },
+            create: two_player::create::<G>,
+            split_moves: G::split_moves,
+            read: G::READ,
         }
     }
 
-    pub const fn puzzle<B: Solvable>() -> Self {
+    pub fn puzzle<B: Puzzle>(read: Reader) -> Self {
         Self {
             name: B::NAME,
+            is_puzzle: true,
             styles: &[],
             options: B::OPTIONS,
             flags: B::FLAGS,
+            parameters: &Parameters::PLAIN,
+            network_shape: None,
             is_solvable: true,
+            bench_depth: Depth::MAX,
             comparison: (5, 4),
-            create: |options| Box::new(OnePlayer::<B>::new(options)),
-            read: B::read,
-            set_up: None,
+            conventions: Conventions::default(),
+            create: one_player::create::<B>,
+            split_moves: |word| vec![word],
+            read,
         }
-    }
-
-    pub fn is_puzzle(&self) -> bool {
-        self.set_up.is_none()
     }
 
     /// Why a tool for two players refuses a puzzle.
@@ -71,27 +109,9 @@ impl Entry {
         format!("{} is a puzzle, and this needs a game of two players", self.name)
     }
 
-    /// A referee's board after `opening`. Where that gives no position, `size` and `seed` choose the start.
-    pub fn board(&self, opening: &Opening, size: Option<usize>, seed: u64) -> Result<Box<dyn Board>, NotationError> {
-        self.set_up.ok_or_else(|| NotationError::Unequipped(self.needs_two_players()))?(opening, size, seed)
-    }
-
     /// A file of this game's positions.
     pub fn source<'a>(&self, path: &'a Path, style: Style, flags: &'a [(&'static str, String)]) -> Source<'a> {
         Source { path, style, flags, read: self.read }
-    }
-
-    /// Opens a file for adding this game's records, whose players will have these `names`.
-    pub fn record_file(&self, path: &Path, names: &[&str]) -> io::Result<RecordFile> {
-        let syntax = self.board(&Opening::default(), None, 0).map_err(io::Error::other)?.traits().syntax;
-        let is_playable = |case: Case| {
-            let opening = Opening { start: case.start, moves: case.moves, style: case.style.unwrap_or(Style::PLAIN) };
-            let styles = self.styles.iter().copied().chain([opening.style]);
-            styles
-                .map(|style| Opening { style, ..opening.clone() })
-                .any(|opening| self.board(&opening, None, 0).is_ok())
-        };
-        RecordFile::open(&self.source(path, Style::PLAIN, &[]), syntax, names, &is_playable)
     }
 
     /// The style that these options select, the last of them counting.
@@ -121,6 +141,10 @@ impl GameId {
         (0..self.games.len()).map(move |index| Self { index, ..self })
     }
 
+    pub fn conventions(self) -> &'static Conventions {
+        &self.games[self.index].conventions
+    }
+
     pub fn default_game(self) -> Self {
         Self::first_of(self.games)
     }
@@ -128,6 +152,12 @@ impl GameId {
     /// Any game of the same program.
     pub fn find(self, name: &str) -> Result<Self, String> {
         choose("game", name, self.all().map(|game| (game.name, game)))
+    }
+}
+
+impl PartialEq for GameId {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
     }
 }
 

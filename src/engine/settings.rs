@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::options::{DEFAULT_ELO, DEFAULT_HASH, DEFAULT_OVERHEAD, Options};
 use super::registry::GameId;
 use crate::model::Style;
-use crate::model::equipment::GameOption;
 use crate::model::notation::{choose, quote};
+use crate::model::resources::GameOption;
 use crate::search::Algorithm;
 use crate::search::handicap::Handicap;
 
@@ -92,11 +92,13 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
     ];
     options.extend(of_games(game));
     #[cfg(feature = "tune")]
-    options.extend(crate::search::parameters::ALL.iter().map(|parameter| {
-        let [default, min, max] = [parameter.default, parameter.min, parameter.max].map(|value| value as u64);
-        let set = Box::new(move |value| plain(move |_| parameter.set(value as i32)));
-        (parameter.name, Kind::Spin { default, min, max, set })
-    }));
+    for (index, (name, range)) in game.parameters.ranges().into_iter().enumerate() {
+        let [default, min, max] = range.map(|value| value as u64);
+        let set = move |value| {
+            plain(move |options| *options.tuned.get_or_insert(*game.parameters).named()[index].1 = value as i32)
+        };
+        options.push((name, Kind::Spin { default, min, max, set: Box::new(set) }));
+    }
     options
 }
 
@@ -106,11 +108,7 @@ fn of_games(current: GameId) -> Vec<(&'static str, Kind)> {
     let mut variants = vec![(default, None)];
     for game in current.all() {
         for option in game.options {
-            let read: Reader = Box::new(move |value| Ok(Setting::OfGame(option, value.into())));
-            options.push(match option.choices {
-                [] => (option.name, Kind::Text(read)),
-                choices => (option.name, Kind::Combo { default: choices[0], choices: choices.into(), read }),
-            });
+            options.push((option.name, Kind::Text(Box::new(move |value| Ok(Setting::OfGame(option, value.into()))))));
         }
         for &style in game.styles {
             if style.is_switch() {

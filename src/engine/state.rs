@@ -1,27 +1,22 @@
-//! The engine's state: the game, the options, and at most one search.
-//!
-//! Its owner is the engine thread, which never searches and so can always answer. The workers send
-//! it [`Event`]s, which it passes through [`Engine::receive`].
+//! The engine: a session, with the options and the current position that its user has set.
 
-use std::io;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use thiserror::Error;
 
-use super::any_game::AnyGame;
 use super::clock;
-use super::event::{Answer, Event};
-use super::job::{self, Job, Resources};
+use super::event::{Answer, Event, Info};
 use super::limits::Limits;
 use super::options::{self, Options};
+use super::position::Position;
 use super::registry::GameId;
+use super::session::Session;
 use super::settings::{self, Setting};
 use crate::model::notation::quote;
-use crate::model::{NotationError, Player, Style};
+use crate::model::{NotationError, Score, Style};
 use crate::network::Weights;
-use crate::runtime::{Control, ThreadPool, Worker};
-use crate::table::Store;
+use crate::runtime::Control;
 
 #[derive(Debug, Error)]
 pub enum EngineError {
@@ -33,62 +28,36 @@ pub enum EngineError {
     Option(String),
 }
 
-/// Carries an event from a worker to the engine thread.
-pub type Notify = Arc<dyn Fn(Event) + Send + Sync>;
-
-/// A search from its `go` to its answer.
-struct Search {
-    control: Arc<Control>,
-    /// Only `stop` releases the answer.
-    is_infinite: bool,
-    is_stopped: bool,
-    /// The last event, if it came before it may be given.
-    held: Option<Event>,
-}
-
-impl Search {
-    fn is_holding(&self) -> bool {
-        !self.is_stopped && (self.is_infinite || self.control.is_pondering())
-    }
-}
-
+/// Its searches run on the caller's thread, which needs the stack of [`crate::runtime::search_thread`].
 pub struct Engine {
     id: GameId,
     options: Options,
     /// The styles whose options are on, in any game.
     switches: Vec<Style>,
     variant: Option<Style>,
-    game: Box<dyn AnyGame>,
-    /// False after a refused position: an answer about the one before would be a silent misread.
-    has_position: bool,
+    /// None after a refused position, since an answer about the one before would be a silent misreading.
+    position: Option<Position>,
     /// No position was given since the game was chosen, so a new `Seed` deals again.
     is_at_start: bool,
-    resources: Arc<Mutex<Resources>>,
+    /// It is shared so that a search in the background can borrow it.
+    pub session: Arc<Mutex<Session>>,
     /// The memory has changed, a game is about to begin, or a puzzle may have files to read.
     is_warm_up_due: bool,
-    lead: Worker,
-    notify: Notify,
-    search: Option<Search>,
 }
 
 impl Engine {
-    pub fn new(game: GameId, notify: Notify) -> io::Result<Self> {
+    pub fn new(game: GameId) -> Self {
         let options = Options::default();
-        let resources = Resources { store: Store::new(options::DEFAULT_HASH), pool: ThreadPool::default() };
-        Ok(Self {
+        Self {
             id: game,
-            game: (game.create)(&options),
+            position: Position::new(game, None, &options).ok(),
+            options,
             switches: Vec::new(),
             variant: None,
-            options,
-            has_position: true,
             is_at_start: true,
-            resources: Arc::new(Mutex::new(resources)),
-            is_warm_up_due: game.is_puzzle(),
-            lead: Worker::spawn()?,
-            notify,
-            search: None,
-        })
+            session: Arc::new(Mutex::new(Session::new(options::DEFAULT_HASH))),
+            is_warm_up_due: game.is_puzzle,
+        }
     }
 
     pub fn game_id(&self) -> GameId {
@@ -106,13 +75,19 @@ impl Engine {
     /// For a tool whose positions each come with a style. It lasts until an option selects another.
     pub fn use_style(&mut self, style: Style) {
         self.options.style = style;
+        self.position.iter_mut().for_each(|position| position.configure(&self.options));
     }
 
-    pub fn game(&self) -> Result<&dyn AnyGame, EngineError> {
-        self.has_position.then_some(&*self.game).ok_or(EngineError::NoPosition)
+    pub fn position(&self) -> Result<&Position, EngineError> {
+        self.position.as_ref().ok_or(EngineError::NoPosition)
     }
 
-    /// A refused option keeps its old value. Like all that changes state, it is for an idle engine.
+    pub fn position_mut(&mut self) -> Result<&mut Position, EngineError> {
+        self.is_at_start = false;
+        self.position.as_mut().ok_or(EngineError::NoPosition)
+    }
+
+    /// A refused option keeps its old value.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
         let (name, setting) = settings::parse(self.id, name, value).map_err(EngineError::Option)?;
         self.apply(setting).map_err(|cause| EngineError::Option(format!("{name} cannot be {}: {cause}", quote(value))))
@@ -129,7 +104,6 @@ impl Engine {
                 self.switches.retain(|&other| other != style);
                 self.switches.extend(is_on.then_some(style));
                 self.select_style();
-                self.game.reload(&self.options);
                 self.forget();
             }
             Setting::Seed(seed) => {
@@ -140,17 +114,17 @@ impl Engine {
             }
             Setting::EvalFile(None) => self.use_weights(None),
             Setting::EvalFile(Some(path)) => {
-                let shape = self.game.network_shape().ok_or(format!("{} uses no network", self.id))?;
+                let shape = self.id.network_shape.ok_or(format!("{} uses no network", self.id))?;
                 self.use_weights(Some(Weights::load(&path, shape)?));
             }
             Setting::OfGame(option, value) => {
-                self.options.equipment.load(option, &value)?;
-                self.game.reload(&self.options);
+                self.options.resources.load(option, &value)?;
+                self.use_style(self.style());
                 self.forget();
             }
-            Setting::Threads(threads) => self.resources.lock().pool.resize(threads)?,
+            Setting::Threads(threads) => self.session.lock().pool.resize(threads)?,
             Setting::Hash(mebibytes) => {
-                self.resources.lock().store.resize(mebibytes)?;
+                self.session.lock().store.resize(mebibytes)?;
                 self.is_warm_up_due = true;
             }
             Setting::ClearHash => self.forget(),
@@ -166,7 +140,8 @@ impl Engine {
     fn switch_to(&mut self, game: GameId, variant: Option<Style>) {
         // Each game's solver lays the memory out in its own way.
         if game.name != self.id.name {
-            self.resources.lock().store.release();
+            self.session.lock().store.release();
+            self.options.tuned = None;
         }
         (self.id, self.variant) = (game, variant);
         self.select_style();
@@ -175,32 +150,30 @@ impl Engine {
 
     fn select_style(&mut self) {
         let switched_on = self.id.styles.iter().copied().find(|style| self.switches.contains(style));
-        self.options.style = self.variant.or(switched_on).unwrap_or(Style::PLAIN);
+        self.use_style(self.variant.or(switched_on).unwrap_or(Style::PLAIN));
     }
 
     fn restart(&mut self) {
-        self.game = (self.id.create)(&self.options);
-        (self.has_position, self.is_at_start) = (true, true);
+        (self.position, self.is_at_start) = (Position::new(self.id, None, &self.options).ok(), true);
         self.forget();
     }
 
     fn use_weights(&mut self, weights: Option<Weights>) {
-        self.options.weights = weights;
-        self.game.reload(&self.options);
+        self.session.lock().use_weights(weights);
         // The table holds the old network's scores.
         self.forget();
     }
 
     /// Drops all that earlier searches have learned.
     pub fn forget(&mut self) {
-        self.resources.lock().store.clear();
+        self.session.lock().store.clear();
         self.is_warm_up_due = true;
     }
 
-    /// Gets the memory ready, while the client waits and no clock runs. During a search it does nothing.
+    /// Gets the memory ready, while the client waits and no clock runs.
     pub fn warm_up(&mut self) {
-        if self.is_idle() && std::mem::take(&mut self.is_warm_up_due) {
-            self.game.warm_up(&mut self.resources.lock().store, &self.options);
+        if let Some(position) = self.position.as_ref().filter(|_| std::mem::take(&mut self.is_warm_up_due)) {
+            position.warm_up(&mut self.session.lock(), &self.options);
         }
     }
 
@@ -210,120 +183,63 @@ impl Engine {
         self.warm_up();
     }
 
-    /// Sets up `start`, or the start position, and plays `moves`. After an error there is none.
+    /// Sets up `start`, or the start position, and plays `moves`. After an error there is no position.
     pub fn set_position(&mut self, start: Option<&str>, moves: &str) -> Result<(), EngineError> {
         self.refuse_position();
-        self.game.set_position(start, &self.options)?;
-        moves.split_whitespace().try_for_each(|word| self.game.play(word, self.options.style))?;
-        self.has_position = true;
+        let mut position = Position::new(self.id, start, &self.options)?;
+        position.play_list(moves)?;
+        self.position = Some(position);
         Ok(())
+    }
+
+    /// Takes up a copy of a position of the current game, and its style.
+    pub fn copy_position(&mut self, position: &Position) {
+        (self.position, self.is_at_start) = (Some(position.clone()), false);
+        self.use_style(position.style());
     }
 
     pub fn refuse_position(&mut self) {
-        (self.has_position, self.is_at_start) = (false, false);
+        (self.position, self.is_at_start) = (None, false);
     }
 
-    /// Plays one move. An illegal one changes nothing.
-    pub fn play(&mut self, word: &str) -> Result<(), EngineError> {
-        self.game()?;
-        self.is_at_start = false;
-        Ok(self.game.play(word, self.options.style)?)
+    /// Plays a move, or a list of them. An illegal one changes nothing.
+    pub fn play(&mut self, moves: &str) -> Result<(), EngineError> {
+        Ok(self.position_mut()?.play_list(moves)?)
     }
 
-    /// See [`AnyGame::impose`].
-    pub fn impose(&mut self, word: &str) -> bool {
-        self.is_at_start = false;
-        self.has_position && self.game.impose(word)
+    /// The static evaluation, for the mover.
+    pub fn evaluate(&self) -> Result<Score, EngineError> {
+        Ok(self.position()?.evaluate(&mut self.session.lock()))
     }
 
-    /// Takes back the last move, if there is one.
-    pub fn undo(&mut self) -> bool {
-        self.has_position && self.game.undo()
-    }
-
-    /// Lets `mover` play next, out of turn if the game's dialects allow that.
-    pub fn give_turn(&mut self, mover: Player) {
-        self.game.give_turn(mover);
-    }
-
-    /// Takes back any [`Engine::give_turn`] since the last move.
-    pub fn restore_turn(&mut self) {
-        self.game.restore_turn();
-    }
-
-    /// Starts a search, which ends in exactly one [`Event::Answer`], whatever goes wrong.
-    pub fn go(&mut self, limits: Limits) {
-        let (job, budget) = match self.game() {
-            Ok(game) => {
-                let budget = clock::budget(&limits, game.mover(), game.expected_moves(), self.options.move_overhead);
-                (game.search(&limits, budget.target, &self.options), budget)
-            }
-            Err(error) => (job::refusal(error.to_string(), Event::Answer(Answer::default())), clock::Budget::default()),
-        };
-        let control = Control::pondering(limits.nodes, budget.most);
+    /// The stop token for a search within `limits`. Its clock is running, unless the search is to ponder.
+    pub fn control(&self, limits: &Limits) -> Control {
+        let (overhead, time) = (self.options.move_overhead, self.options.parameters(self.id.parameters).time);
+        let budget =
+            |position: &Position| clock::budget(limits, position.mover(), position.expected_moves(), overhead, time);
+        let control =
+            Control::pondering(limits.nodes, self.position.as_ref().and_then(|position| budget(position).hard));
         if !limits.ponder {
             control.start_clock();
         }
-        self.start(job, control, limits.is_infinite());
+        control
     }
 
-    /// Starts counting, which ends in an [`Event::PerftTotal`].
-    pub fn perft(&mut self, depth: usize) -> Result<(), EngineError> {
-        let job = self.game()?.perft(depth, self.options.style);
-        self.start(job, Control::new(None, None), false);
-        Ok(())
+    pub fn search(&mut self, limits: &Limits) -> Answer {
+        self.search_with(limits, &self.control(limits), &|_| ())
     }
 
-    fn start(&mut self, job: Job, control: Control, is_infinite: bool) {
-        let control = Arc::new(control);
-        self.search = Some(Search { control: Arc::clone(&control), is_infinite, is_stopped: false, held: None });
-        let (resources, notify) = (Arc::clone(&self.resources), Arc::clone(&self.notify));
-        self.lead.start(Box::new(move || {
-            let last = job(&mut resources.lock(), &control, &*notify);
-            notify(last);
-        }));
-    }
-
-    pub fn is_idle(&self) -> bool {
-        self.search.is_none()
-    }
-
-    /// Whether the search would never answer without a `stop` or a `ponderhit`.
-    pub fn is_waiting_for_input(&self) -> bool {
-        self.search.as_ref().is_some_and(Search::is_holding)
-    }
-
-    /// Takes an event from a worker, and gives it back unless it must be held.
-    pub fn receive(&mut self, event: Event) -> Option<Event> {
-        if !event.is_last() {
-            return Some(event);
-        }
-        self.search.as_mut()?.held = Some(event);
-        self.release()
-    }
-
-    /// Ends the search. Its answer is returned if it was being held, and otherwise follows soon.
-    pub fn stop(&mut self) -> Option<Event> {
-        let search = self.search.as_mut()?;
-        search.is_stopped = true;
-        search.control.stop();
-        self.release()
-    }
-
-    /// The opponent has played the expected move: from now on the limits apply.
-    pub fn ponder_hit(&mut self) -> Option<Event> {
-        self.search.as_ref()?.control.start_clock();
-        self.release()
-    }
-
-    fn release(&mut self) -> Option<Event> {
-        self.search.take_if(|search| search.held.is_some() && !search.is_holding())?.held
-    }
-}
-
-impl Drop for Engine {
-    /// The workers are joined next, and must not be in an endless search.
-    fn drop(&mut self) {
-        self.stop();
+    /// Searches under a stop token from [`Engine::control`], and shows `progress` the lines of each iteration.
+    pub fn search_with(&mut self, limits: &Limits, control: &Control, progress: &(dyn Fn(Info) + Sync)) -> Answer {
+        let errors = Mutex::new(Vec::new());
+        let emit = |event| match event {
+            Event::Info(info) => progress(info),
+            Event::Error(cause) => errors.lock().push(cause),
+            _ => {}
+        };
+        let search =
+            |position: &Position| position.search(&mut self.session.lock(), limits, &self.options, control, &emit);
+        let answer = self.position().map(search).map_err(|error| emit(Event::Error(error.to_string())));
+        Answer { errors: errors.into_inner(), ..answer.unwrap_or_default() }
     }
 }

@@ -11,8 +11,7 @@ use std::path::{Path, PathBuf};
 
 use crate::built_in::{self, PROGRAM};
 use crate::cli;
-use crate::engine::board::Opening;
-use crate::engine::{Blocking, Event, GameId, Limits};
+use crate::engine::{Engine, GameId, Limits, Position};
 use crate::learn::data::Labelling;
 use crate::model::{Player, Score, Style};
 use crate::records::notes::{self, Judgement};
@@ -64,11 +63,11 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
 }
 
 /// Starting an engine costs more than most inputs do.
-fn with_engine(game: &str, work: impl FnOnce(&mut Blocking)) {
-    thread_local!(static ENGINE: RefCell<Option<Blocking>> = const { RefCell::new(None) });
+fn with_engine(game: &str, work: impl FnOnce(&mut Engine)) {
+    thread_local!(static ENGINE: RefCell<Option<Engine>> = const { RefCell::new(None) });
     let game = built_in::game(game);
     let mut engine = ENGINE.take().filter(|engine| engine.game_id().index == game.index).unwrap_or_else(|| {
-        let mut engine = Blocking::new(game).expect("a thread");
+        let mut engine = Engine::new(game);
         engine.set_option("Hash", "1").expect("a mebibyte");
         engine
     });
@@ -87,24 +86,23 @@ fn styles(game: &str) -> &'static [[&'static str; 2]] {
 }
 
 /// Whatever is accepted must also be shown, written so that it reads back, and searched.
-fn notation(engine: &mut Blocking, text: &str) {
+fn notation(engine: &mut Engine, text: &str) {
     let (start, moves) = text.split_once(" moves ").unwrap_or((text, ""));
     if engine.set_position(Some(start), moves).is_err() {
         return;
     }
-    let written = |engine: &Blocking| engine.game().expect("a position").text(engine.style());
-    let (game, before) = (engine.game().expect("a position"), written(engine));
-    std::hint::black_box((game.diagram(), game.evaluate(), game.result(), game.legal_moves(engine.style())));
-    engine.search(Limits { nodes: Some(3), depth: Some(1), ..Limits::default() }, |event| {
-        assert!(!matches!(event, Event::Error(cause) if cause.contains("failed")));
-    });
+    let written = |engine: &Engine| engine.position().expect("a position").text();
+    let (game, before) = (engine.position().expect("a position"), written(engine));
+    std::hint::black_box((game.diagram(), engine.evaluate().ok(), game.result(), game.legal_moves()));
+    let answer = engine.search(&Limits { nodes: Some(3), depth: Some(1), ..Limits::default() });
+    assert!(!answer.errors.iter().any(|cause| cause.contains("failed")));
     engine.set_position(Some(&before), "").unwrap_or_else(|error| panic!("{before}: {error}"));
     assert_eq!(written(engine), before);
 }
 
 /// Whatever record is accepted must be written so that it reads back the same, and with notes in it still reads.
 fn round_trip(game: GameId, path: &Path, save: &dyn Fn(&str) -> PathBuf) {
-    let Ok(board) = game.board(&Opening::default(), None, 0) else { return };
+    let Ok(board) = Position::usual(game) else { return };
     let games = |path: &Path| game.source(path, Style::PLAIN, &[]).games().into_iter().flatten();
     for mut record in games(path).filter_map(|(_, case)| case.ok()?.record) {
         let text = board.write(&record).expect("a record that was read");
@@ -130,7 +128,7 @@ fn round_trip(game: GameId, path: &Path, save: &dyn Fn(&str) -> PathBuf) {
             })
         };
         let (judgements, traits): (Vec<_>, _) =
-            (record.moves.iter().enumerate().filter_map(judge).collect(), board.traits());
+            (record.moves.iter().enumerate().filter_map(judge).collect(), board.game.conventions());
         notes::annotate(&mut record, traits.syntax, traits.sides, &judgements);
         let text = board.write(&record).expect("a record with notes");
         assert!(matches!(games(&save(&text)).collect::<Vec<_>>()[..], [(_, Ok(_))]), "{text}");
@@ -141,7 +139,7 @@ fn round_trip(game: GameId, path: &Path, save: &dyn Fn(&str) -> PathBuf) {
 fn load(game: &str, option: &str, path: &Path) {
     with_engine(game, |engine| {
         if engine.set_option(option, &path.to_string_lossy()).is_ok() && engine.set_position(None, "").is_ok() {
-            std::hint::black_box(engine.game().expect("a position").evaluate());
+            std::hint::black_box(engine.evaluate().expect("a position"));
             if option == "PolicyFile" {
                 notation(engine, "3/3/3");
             }

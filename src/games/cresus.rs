@@ -4,13 +4,11 @@
 //! The game's own rules are lost; these are a reconstruction after Maxit.
 
 use super::grid::{self, LETTERS};
-use crate::model::presentation::{Palette, Sketch, Square};
+use crate::model::presentation::{Palette, Sketch, Tile};
 use crate::model::{
-    Appraised, Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Presented,
-    Quiescence, Random, Refereed, Scale, Selectivity, Stateless, Style, mix, use_defaults,
+    Game, Mcts, Move, Notation, NotationError, Outcome, Player, Presented, Random, Stateless, Style, Tactics, mix,
 };
-use crate::network::Evaluated;
-use crate::records::{Recorded, Suite};
+use crate::records::Refereed;
 use crate::solver::Solver;
 
 const LONGEST_SIDE: usize = 9;
@@ -132,30 +130,24 @@ impl Game for Cresus {
     }
 }
 
-impl Heuristic for Cresus {
+impl Tactics for Cresus {
+    type Evaluator = Stateless;
+    const BENCH_DEPTH: i32 = 13;
+    /// As in the experiment. Each deal is a position of its own.
+    const COMPARISON: (i32, u16) = (14, 0);
+
     fn heuristic(&self) -> i32 {
         self.purses[self.mover.index()] - self.purses[(!self.mover).index()]
     }
-}
 
-impl Evaluated for Cresus {
-    type Evaluator = Stateless;
-}
-
-impl MoveOrder for Cresus {
     /// Deliberately crude, as in the experiment that `compare` repeats: the larger half first.
     fn move_score(&self, Cell(cell): Cell) -> i32 {
         4096 * i32::from(self.piles[usize::from(cell)] > LARGEST_PILE.div_ceil(2))
     }
 }
 
-impl Scale for Cresus {
-    const BENCH_DEPTH: i32 = 13;
-    /// As in the experiment. Each deal is a position of its own.
-    const COMPARISON: (i32, u16) = (14, 0);
-}
-
-use_defaults!(Cresus: Quiescence, Selectivity, Solver, Appraised, Recorded, Equipped, Suite);
+impl Solver for Cresus {}
+impl Mcts for Cresus {}
 
 impl Notation for Cresus {
     const NAME: &'static str = "cresus";
@@ -218,8 +210,8 @@ impl Presented for Cresus {
         Some(Sketch::new((self.width, self.height), LETTERS, Palette::PAPER, &|column, row| {
             let cell = row * LONGEST_SIDE + column;
             let owner = self.reachable().any(|pile| pile == cell).then_some(self.mover);
-            let square = Square::new(self.cell_text(cell), self.cell_text(cell), owner);
-            Square { is_dark: owner.is_some(), is_marked: last == Some(Cell(cell as u8)), ..square }
+            let square = Tile::new(self.cell_text(cell), self.cell_text(cell), owner);
+            Tile { is_dark: owner.is_some(), is_marked: last == Some(Cell(cell as u8)), ..square }
         }))
     }
 

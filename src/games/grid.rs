@@ -1,6 +1,6 @@
 //! Rectangular boards as text: rows from the top joined by `/`, with numbers for empty runs.
 
-use crate::model::presentation::Square;
+use crate::model::presentation::Tile;
 use crate::model::{NotationError, Player};
 
 pub const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
@@ -24,8 +24,8 @@ pub fn find_cell(word: &str, columns: &str, (width, height): (usize, usize)) -> 
 }
 
 /// A round piece, or an empty place for one.
-pub fn stone(owner: Option<Player>) -> Square {
-    Square::new(owner.map_or('.', letter_of), owner.map_or('·', |_| '●'), owner)
+pub fn stone(owner: Option<Player>) -> Tile {
+    Tile::new(owner.map_or('.', letter_of), owner.map_or('·', |_| '●'), owner)
 }
 
 /// The player that `x` or `o` stands for.

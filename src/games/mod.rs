@@ -2,15 +2,20 @@
 
 pub mod anagram;
 mod bits;
+#[cfg(feature = "chess")]
 pub mod chess;
+#[cfg(feature = "connect4")]
 pub mod connect4;
 pub mod cresus;
+#[cfg(feature = "draughts")]
 pub mod draughts;
+#[cfg(feature = "go")]
 pub mod go;
 mod grid;
 pub mod lightup;
 pub mod maze;
 pub mod nim;
+#[cfg(feature = "othello")]
 pub mod othello;
 mod pockets;
 pub mod tictactoe;

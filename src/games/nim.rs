@@ -1,13 +1,11 @@
 //! Nim with one heap: take one to three matches, and whoever takes the last one loses.
 
 use super::grid;
-use crate::model::presentation::{Palette, Sketch, Square};
+use crate::model::presentation::{Palette, Sketch, Tile};
 use crate::model::{
-    Appraised, Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Presented,
-    Quiescence, Refereed, Scale, Selectivity, Stateless, Style, mix, use_defaults,
+    Game, Mcts, Move, Notation, NotationError, Outcome, Player, Presented, Stateless, Style, Tactics, mix,
 };
-use crate::network::Evaluated;
-use crate::records::{Recorded, Suite};
+use crate::records::Refereed;
 use crate::solver::Solver;
 
 const MOST_MATCHES: u8 = 200;
@@ -53,18 +51,17 @@ impl Game for Nim {
     }
 }
 
-/// The game is there to be searched, so the well-known formula is left out on purpose.
-impl Heuristic for Nim {
+impl Tactics for Nim {
+    type Evaluator = Stateless;
+
+    /// The game is there to be searched, so the well-known formula is left out on purpose.
     fn heuristic(&self) -> i32 {
         0
     }
 }
 
-impl Evaluated for Nim {
-    type Evaluator = Stateless;
-}
-
-use_defaults!(Nim: Quiescence, MoveOrder, Selectivity, Solver, Scale, Appraised, Recorded, Equipped, Suite);
+impl Solver for Nim {}
+impl Mcts for Nim {}
 
 impl Notation for Nim {
     const NAME: &'static str = "nim";
@@ -112,8 +109,8 @@ impl Presented for Nim {
         let height = shown.div_ceil(ROW);
         let sketch = Sketch::new((shown.min(ROW), height), "", Palette::PAPER, &|column, row| {
             let index = (height - 1 - row) * ROW + column;
-            let square = if index < left { Square::new('|', '¡', None) } else { Square::new(' ', ' ', None) };
-            Square { is_marked: last.is_some() && (left..shown).contains(&index), ..square }
+            let square = if index < left { Tile::new('|', '¡', None) } else { Tile::new(' ', ' ', None) };
+            Tile { is_marked: last.is_some() && (left..shown).contains(&index), ..square }
         });
         Some(Sketch { row_labels: Vec::new(), ..sketch })
     }

@@ -9,11 +9,9 @@ use nom::sequence::preceded;
 
 use super::grid;
 use crate::model::{
-    Appraised, Depth, Equipped, Game, Heuristic, Move, MoveOrder, Notation, NotationError, Outcome, Player, Presented,
-    Quiescence, Refereed, Scale, Selectivity, Stateless, Style, mix, use_defaults,
+    Depth, Game, Mcts, Move, Notation, NotationError, Outcome, Player, Presented, Stateless, Style, Tactics, mix,
 };
-use crate::network::Evaluated;
-use crate::records::{Recorded, Suite};
+use crate::records::Refereed;
 use crate::solver::Solver;
 
 const START: &str = "[[5,-3,2],[0,-1,1,1],[-6,2]] x";
@@ -135,23 +133,20 @@ impl Game for Tree {
     }
 }
 
-impl Heuristic for Tree {
+impl Tactics for Tree {
+    type Evaluator = Stateless;
+
     fn heuristic(&self) -> i32 {
         if let Some(Outcome::Margin(value)) = self.outcome() { value } else { 0 }
     }
-}
 
-impl Evaluated for Tree {
-    type Evaluator = Stateless;
-}
-
-impl Scale for Tree {
     fn height(&self) -> Option<Depth> {
         Some(self.height_at(self.at))
     }
 }
 
-use_defaults!(Tree: Quiescence, MoveOrder, Selectivity, Solver, Appraised, Recorded, Equipped, Suite);
+impl Solver for Tree {}
+impl Mcts for Tree {}
 
 impl Notation for Tree {
     const NAME: &'static str = "tree";

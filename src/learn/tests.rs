@@ -9,7 +9,7 @@ use crate::games::chess::Chess;
 use crate::games::draughts::Draughts;
 use crate::games::othello::Othello;
 use crate::model::{Evaluator, Game, Notation, Outcome, Random, Score};
-use crate::network::{Accumulators, BLOCK, Block, Network, Shape, Source};
+use crate::network::{Accumulators, BLOCK, Block, Network, Shape};
 
 /// Files as release 0.1.0 wrote them. They are never regenerated.
 const GAMES_VERSION_1: &[u8] = include_bytes!("../../tests/data/version-1.games");
@@ -109,8 +109,8 @@ fn damage_anywhere_in_a_long_file_costs_one_game_at_most() {
 const LABELLING: Labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
 
 fn play_draughts(path: &std::path::Path, games: u64, max_lead: Option<i32>) -> Output {
-    let (evaluator, repertoire) = (Accumulators::create(None), &Repertoire::default());
-    let selfplay = SelfPlay { evaluator, repertoire, seed: 1, nodes: 1, max_lead, plies: None, hash: 1, threads: 2 };
+    let (weights, repertoire) = (None, &Repertoire::default());
+    let selfplay = SelfPlay { weights, repertoire, seed: 1, nodes: 1, max_lead, plies: None, hash: 1, threads: 2 };
     let mut output = Output::open::<Draughts>(path).unwrap();
     selfplay.run::<Draughts>(&mut output, games, |_| ControlFlow::Continue(())).unwrap();
     output
@@ -152,9 +152,9 @@ fn lopsided_openings_are_not_played_or_not_learned_from() {
 fn a_short_game_ends_in_its_last_score_and_gives_the_odds_no_result() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games");
-    let (evaluator, repertoire) = (Accumulators::create(None), &Repertoire::default());
+    let (weights, repertoire) = (None, &Repertoire::default());
     let selfplay =
-        SelfPlay { evaluator, repertoire, seed: 1, nodes: 1, max_lead: None, plies: Some(5), hash: 1, threads: 1 };
+        SelfPlay { weights, repertoire, seed: 1, nodes: 1, max_lead: None, plies: Some(5), hash: 1, threads: 1 };
     selfplay.run::<Chess>(&mut Output::open::<Chess>(&path).unwrap(), 200, |_| ControlFlow::Continue(())).unwrap();
     let bytes = std::fs::read(&path).unwrap();
     let (short, finished): (Vec<_>, Vec<_>) =

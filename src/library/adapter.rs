@@ -5,23 +5,39 @@ use std::hash::Hasher;
 use std::marker::PhantomData;
 
 use super::rules::{self, Rules};
+use crate::model::parameters::Lmr;
 use crate::model::{
-    Appraised, Depth, Equipped, Evaluator, Game, Heuristic, MAX_MOVES, Move, MoveOrder, Notation, NotationError,
-    Outcome, Player, Presented, Quiescence, Refereed, Repetition, Scale, Score, Selectivity, Stateless, Style, Tuning,
-    mix,
+    Depth, Evaluator, Game, MAX_MOVES, Mcts, Move, Notation, NotationError, Outcome, Parameters, Player, Presented,
+    Repetition, Score, Style, Tactics, mix,
 };
-use crate::network::{Evaluated, Source};
-use crate::records::{Recorded, Suite};
+use crate::network::{FromWeights, Weights};
+use crate::records::Refereed;
 use crate::solver::Solver;
 
 /// A position of an outside game, which the evaluator `E` judges.
-pub struct Outside<G, E = Stateless> {
+pub struct Outside<G, E = ByRules> {
     pub position: G,
     key: u64,
     evaluator: PhantomData<fn() -> E>,
 }
 
-pub struct OutsideMove<G: Rules>(G::Move);
+/// Evaluates by [`Rules::evaluate`].
+#[derive(Clone)]
+pub struct ByRules;
+
+impl<G: Rules, E: 'static> Evaluator<Outside<G, E>> for ByRules {
+    fn evaluate(&mut self, outside: &Outside<G, E>) -> Score {
+        Score::estimate(outside.position.evaluate())
+    }
+}
+
+impl FromWeights for ByRules {
+    fn create(_: Option<Weights>) -> Self {
+        Self
+    }
+}
+
+pub struct OutsideMove<G: Rules>(pub G::Move);
 
 /// The standard hasher is slower, and may change between Rust's releases.
 struct Mixer(u64);
@@ -47,7 +63,7 @@ pub fn key<G: Rules>(position: &G) -> u64 {
 }
 
 impl<G: Rules, E> Outside<G, E> {
-    fn new(position: G) -> Self {
+    pub fn new(position: G) -> Self {
         Self { key: key(&position), position, evaluator: PhantomData }
     }
 }
@@ -156,17 +172,13 @@ impl<G: Rules, E: 'static> Notation for Outside<G, E> {
     }
 }
 
-impl<G: Rules, E: 'static> Heuristic for Outside<G, E> {
-    fn heuristic(&self) -> i32 {
-        self.position.evaluate()
-    }
-}
-
-impl<G: Rules, E: Evaluator<Self> + Source> Evaluated for Outside<G, E> {
+impl<G: Rules, E: Evaluator<Self>> Tactics for Outside<G, E> {
     type Evaluator = E;
-}
+    const PARAMETERS: Parameters =
+        Parameters { lmr: if G::REDUCES_LATE_MOVES { Some(Lmr::PLAIN) } else { None }, ..Parameters::PLAIN };
+    /// Nothing tells how wide the game is, so the depths are modest.
+    const BENCH_DEPTH: Depth = 6;
 
-impl<G: Rules, E: 'static> Quiescence for Outside<G, E> {
     fn is_noisy(&self, mv: Self::Move) -> bool {
         self.position.is_noisy(mv.0)
     }
@@ -182,30 +194,15 @@ impl<G: Rules, E: 'static> Quiescence for Outside<G, E> {
             }
         });
     }
-}
 
-impl<G: Rules, E: 'static> MoveOrder for Outside<G, E> {
     fn move_score(&self, mv: Self::Move) -> i32 {
         self.position.move_score(mv.0).into()
     }
 }
 
-impl<G: Rules, E: 'static> Selectivity for Outside<G, E> {
-    const TUNING: Tuning = Tuning { reductions: G::REDUCES_LATE_MOVES, ..Tuning::SOUND };
-}
-
-/// Nothing tells how wide the game is, so the depths are modest.
-impl<G: Rules, E: 'static> Scale for Outside<G, E> {
-    const BENCH_DEPTH: Depth = 6;
-}
-
-impl<G: Rules, E: 'static> Solver for Outside<G, E> {}
-impl<G: Rules, E: 'static> Appraised for Outside<G, E> {}
-impl<G: Rules, E: 'static> Recorded for Outside<G, E> {}
+impl<G: Rules, E: Evaluator<Self>> Solver for Outside<G, E> {}
+impl<G: Rules, E: Evaluator<Self>> Mcts for Outside<G, E> {}
 impl<G: Rules, E: 'static> Refereed for Outside<G, E> {}
 impl<G: Rules, E: 'static> Presented for Outside<G, E> {
     const SIDES: [&'static str; 2] = ["Player 1", "Player 2"];
 }
-
-impl<G, E> Equipped for Outside<G, E> {}
-impl<G, E> Suite for Outside<G, E> {}

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::adapter::Outside;
+use super::adapter::{ByRules, Outside};
 use super::rules::{self, Features};
-use crate::model::{self, Changes, Evaluator, Player, Score, Stateless};
-use crate::network::{Accumulators, Network, Shape, Source, Weights};
+use crate::model::{self, Changes, Evaluator, Player, Score};
+use crate::network::{Accumulators, FromWeights, Network, Shape, Weights};
 
 pub const MOST_INPUTS: usize = 8192;
 
@@ -39,7 +39,7 @@ impl<G: Features> model::Features for Learned<G> {
 /// Every position is summed afresh, so the steps between them need not be followed.
 impl<G: Features> Evaluator<Learned<G>> for NetworkIfAny<G> {
     fn evaluate(&mut self, position: &Learned<G>) -> Score {
-        let Some(network) = &mut self.0 else { return Stateless.evaluate(position) };
+        let Some(network) = &mut self.0 else { return ByRules.evaluate(position) };
         network.reset();
         network.evaluate(position)
     }
@@ -51,7 +51,7 @@ pub fn embedded<G: Features>() -> Option<Result<Network, String>> {
     G::NETWORK.map(|bytes| read(bytes).map_err(|cause| format!("Features::NETWORK of {}: {cause}", G::NAME)))
 }
 
-impl<G: Features> Source for NetworkIfAny<G> {
+impl<G: Features> FromWeights for NetworkIfAny<G> {
     const SHAPE: Option<Shape> = Some(Shape::of::<Learned<G>>());
 
     fn create(custom: Option<Weights>) -> Self {

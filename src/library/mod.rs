@@ -3,12 +3,18 @@
 
 mod adapter;
 mod check;
+mod engine;
+mod found;
 mod learned;
+mod position;
 mod registry;
 mod rules;
 mod searcher;
 
 pub use check::{Breach, check, check_features};
+pub use engine::{Engine, StopHandle};
+pub use found::{Error, Found, Limit, Score};
+pub use position::Position;
 pub use registry::{Registry, main};
 pub use rules::{Features, Outcome, Player, Rules};
-pub use searcher::{Error, Found, Limit, Score, Searcher};
+pub use searcher::Searcher;

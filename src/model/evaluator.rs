@@ -1,6 +1,6 @@
 //! Static scores.
 
-use super::{Game, Score};
+use super::{Game, Score, Tactics};
 
 /// One thread's judge of positions. It is told of every step, so that it can work incrementally.
 pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
@@ -22,16 +22,11 @@ pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
     }
 }
 
-/// A game with a formula for its static score.
-pub trait Heuristic: Game {
-    fn heuristic(&self) -> i32;
-}
-
-/// Evaluates by the game's [`Heuristic`].
+/// Evaluates by the game's [`Tactics::heuristic`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stateless;
 
-impl<G: Heuristic> Evaluator<G> for Stateless {
+impl<G: Tactics> Evaluator<G> for Stateless {
     #[inline]
     fn evaluate(&mut self, position: &G) -> Score {
         Score::estimate(position.heuristic())

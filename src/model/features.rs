@@ -15,16 +15,18 @@ pub struct Changes {
 /// A game whose evaluation can be learned. Each player has a view of the position: a sparse set
 /// of inputs. Stored networks rely on their numbering, so it must not change between releases.
 pub trait Features: Game {
+    /// The network file that the game ships with, if it has one.
+    const NETWORK: &'static [u8] = &[];
     const INPUTS: usize;
     /// The inputs are this many copies of one set, and a view uses one copy: in chess, by where its
     /// king stands. A network that has the set only once uses it for every zone.
-    const ZONES: usize = 1;
+    const KING_BUCKETS: usize = 1;
     /// Stages of the game, each with output weights of its own.
     const BUCKETS: usize;
     /// The score at which the odds of winning are e to 1.
     const SCALE: i32;
     /// Images of a position that have its value but other inputs, the position itself included.
-    const IMAGES: usize = 1;
+    const SYMMETRIES: usize = 1;
     /// Random plies that open a self-play game.
     const OPENING_PLIES: usize;
     /// Self-play games in a hundred that open with a run of random captures. Level games rarely

@@ -1,13 +1,12 @@
-//! What a game is, and what it may tell the searches. Each trait has one job, and defaults.
+//! What a game is, and what it may tell the searches. Nothing here knows any one game or dialect.
 
-mod appraisal;
-pub mod equipment;
 mod evaluator;
 mod features;
 mod game;
 pub mod maths;
-mod move_order;
+mod mcts;
 pub mod notation;
+pub mod parameters;
 mod path;
 pub mod patterns;
 mod planar;
@@ -15,43 +14,30 @@ mod playout;
 pub mod precomputed;
 pub mod presentation;
 pub mod puzzle;
-mod quiescence;
 mod random;
 mod ranking;
-mod refereed;
-mod scale;
+pub mod resources;
 mod score;
-mod scoring;
-mod selectivity;
 mod tablebase;
+mod tactics;
+mod wdl;
 
-pub use appraisal::{Appraised, Guidance, Inquiry, Sampling, Value};
-pub use equipment::{Equipment, Equipped};
-pub use evaluator::{Evaluator, Heuristic, Stateless};
+pub use evaluator::{Evaluator, Stateless};
 pub use features::{Changes, Features};
 pub use game::{Game, MAX_MOVES, Move, MoveList, Outcome, Player, Repetition, for_player};
-pub use move_order::{EXPOSURES, MoveOrder, SLOTS, Threats, VICTIMS};
+pub use mcts::{AMAF_CODES, LeafQuery, Mcts, Value};
 pub use notation::{Notation, NotationError, Style};
+pub use parameters::Parameters;
 pub use path::Path;
 pub use planar::{Planar, Planes};
-pub use playout::play_out;
+pub use playout::playout;
 pub use precomputed::Precomputed;
 pub use presentation::Presented;
-pub use puzzle::{Board, Full, Prospect, Puzzle};
-pub use quiescence::Quiescence;
+pub use puzzle::{Full, Prospect, Puzzle, PuzzleState};
 pub use random::{Random, mix};
 pub use ranking::best_first;
-pub use refereed::{GtpSetup, Refereed};
-pub use scale::{Level, Scale};
+pub use resources::Resources;
 pub use score::{Bound, Depth, MAX_PLY, Score, Window};
-pub use scoring::{DeadStones, FinalScore, Odds};
-pub use selectivity::{Selectivity, Tuning};
 pub use tablebase::Tablebase;
-
-/// Takes the defaults of the traits in which a game has nothing to say.
-macro_rules! use_defaults {
-    ($game:ty: $($trait:path),+) => {
-        $(impl $trait for $game {})+
-    };
-}
-pub(crate) use use_defaults;
+pub use tactics::{CAPTURED_KINDS, HISTORY_INDICES, Level, THREAT_INDICES, Tactics, Threats};
+pub use wdl::WdlModel;

@@ -2,6 +2,7 @@
 
 use thiserror::Error;
 
+use super::resources::{Flag, GameOption, Resources};
 use super::{Game, Player};
 
 /// A variation on a game's notation or rules, known by the option that selects it.
@@ -25,6 +26,11 @@ impl Style {
     /// A style that a check option of its own turns on.
     pub const fn switch(option: &'static str) -> Self {
         Self { option, value: "true", default: "false" }
+    }
+
+    /// Whether the style changes the rules, and not the notation.
+    pub fn is_rule_set(self) -> bool {
+        self != Self::PLAIN && !self.is_switch() && self.option != Self::VARIANT_OPTION
     }
 
     pub fn is_switch(self) -> bool {
@@ -79,7 +85,7 @@ pub enum NotationError {
     Refused(String),
     /// The rules lack something that no position holds, such as a word list.
     #[error("{0}")]
-    Unequipped(String),
+    MissingResource(String),
 }
 
 impl NotationError {
@@ -103,6 +109,9 @@ pub trait Notation: Game {
 
     /// Those besides the plain one.
     const STYLES: &'static [Style] = &[];
+    /// The game's own engine options, and its own flags for the command line.
+    const OPTIONS: &'static [GameOption] = &[];
+    const FLAGS: &'static [Flag] = &[];
 
     /// The start position. Only a game that deals at random uses `seed`.
     fn start(seed: u64) -> Self;
@@ -112,8 +121,8 @@ pub trait Notation: Game {
         Self::start(seed)
     }
 
-    /// Takes up the rules that `style` stands for, in a game that has several rule sets.
-    fn adopt_rules(&mut self, _style: Style) {}
+    /// Takes up the rules that `style` stands for, and whatever the game's options have loaded.
+    fn configure(&mut self, _style: Style, _equipment: &Resources) {}
 
     fn parse(text: &str, style: Style) -> Result<Self, NotationError>;
 

@@ -8,7 +8,7 @@ const LONGEST: usize = 400;
 /// `choose` gives a legal move, or `None` exactly when the game is over. Repetition is ignored: a
 /// playout proves nothing.
 #[inline]
-pub fn play_out<G: Game>(
+pub fn playout<G: Game>(
     mut position: G,
     random: &mut Random,
     choose: impl Fn(&G, &mut Random) -> Option<G::Move>,

@@ -43,14 +43,14 @@ impl Palette {
         Self { grounds: [Colour::WHITE, Colour(1, 1, 1)], pieces: [Colour::BLACK, Colour::WHITE], ..Self::PAPER };
 
     /// A square's ink, and its ground.
-    pub fn colours(&self, square: &Square) -> (Colour, Colour) {
+    pub fn colours(&self, square: &Tile) -> (Colour, Colour) {
         let ground = if square.is_marked { self.marked } else { self.grounds[usize::from(square.is_dark)] };
         (square.owner.map_or(self.neutral, |owner| self.pieces[owner.index()]), ground)
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Square {
+pub struct Tile {
     /// In ASCII, which must tell the players apart by itself.
     pub plain: String,
     /// Where there is colour for that.
@@ -62,7 +62,7 @@ pub struct Square {
     pub number: Option<usize>,
 }
 
-impl Square {
+impl Tile {
     pub fn new(plain: impl ToString, glyph: impl ToString, owner: Option<Player>) -> Self {
         Self { plain: plain.to_string(), glyph: glyph.to_string(), owner, ..Self::default() }
     }
@@ -81,7 +81,7 @@ impl Square {
 #[derive(Clone, Debug)]
 pub struct Sketch {
     /// From the top.
-    pub rows: Vec<Vec<Square>>,
+    pub rows: Vec<Vec<Tile>>,
     /// Either may be empty.
     pub row_labels: Vec<String>,
     pub column_labels: Vec<String>,
@@ -95,7 +95,7 @@ impl Sketch {
         (width, height): (usize, usize),
         columns: &str,
         palette: Palette,
-        square: &dyn Fn(usize, usize) -> Square,
+        square: &dyn Fn(usize, usize) -> Tile,
     ) -> Self {
         Self {
             rows: (0..height).rev().map(|row| (0..width).map(|column| square(column, row)).collect()).collect(),
@@ -157,4 +157,15 @@ pub trait Presented: Notation {
     fn closing_move(&self) -> Option<Self::Move> {
         None
     }
+}
+
+/// A position, for a person to look at.
+pub struct Scene {
+    pub sketch: Option<Sketch>,
+    /// A game that has no sketch is shown by its diagram, beside which the one before the last move tells what changed.
+    pub diagram: String,
+    pub earlier_diagram: Option<String>,
+    pub caption: Option<String>,
+    /// The rule that has ended the game, if it has a name.
+    pub ending: Option<&'static str>,
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use super::NotationError;
 use super::presentation::Sketch;
+use super::resources::{Flag, GameOption, Resources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prospect {
@@ -21,7 +22,7 @@ pub struct Full;
 ///
 /// A step is not always a move: it may fill any slot, or rule a cell out, and it takes with it all
 /// that it forces. Unless the states are numbered, no two sequences of steps may lead to the same one.
-pub trait Puzzle {
+pub trait PuzzleState {
     type Step: Copy + Eq + Send + 'static;
     type Move;
 
@@ -42,7 +43,7 @@ pub trait Puzzle {
     /// The moves of the solution that `steps` have just reached.
     fn solution(&self, steps: &[Self::Step]) -> Vec<Self::Move>;
 
-    /// For a picture of the search: a step that [`Puzzle::expand`] has just offered.
+    /// For a picture of the search: a step that [`PuzzleState::expand`] has just offered.
     fn step_text(&self, step: Self::Step) -> String;
 
     /// For the same: the state, with all that the steps have forced.
@@ -69,7 +70,7 @@ pub trait Puzzle {
 }
 
 /// A puzzle's rules and notation, and the moves made so far.
-pub trait Board: Clone + Send + 'static {
+pub trait Puzzle: Clone + Send + Sync + 'static {
     /// The value of the `Game` option.
     const NAME: &'static str;
     /// The text of `startpos`.
@@ -78,13 +79,16 @@ pub trait Board: Clone + Send + 'static {
     const MOVES_COMMUTE: bool = false;
     /// Whether the shortest solution is wanted, so that `auto` searches breadth first.
     const WANTS_SHORTEST: bool = false;
+    /// The game's own engine options, and its own flags for the command line.
+    const OPTIONS: &'static [GameOption] = &[];
+    const FLAGS: &'static [Flag] = &[];
 
     type Move: Clone + Ord + Display + Send;
-    type Puzzle: Puzzle<Move = Self::Move>;
+    type State: PuzzleState<Move = Self::Move>;
 
     fn parse(text: &str) -> Result<Self, NotationError>;
 
-    /// What [`Board::parse`] reads back.
+    /// What [`Puzzle::parse`] reads back.
     fn text(&self) -> String;
 
     /// The board for a person to look at.
@@ -103,18 +107,21 @@ pub trait Board: Clone + Send + 'static {
     /// Takes back the last move, if there is one.
     fn undo(&mut self) -> bool;
 
+    /// Takes up whatever the puzzle's options have loaded.
+    fn use_resources(&mut self, _equipment: &Resources) {}
+
     /// Fails if the rules lack something that the text does not hold, such as a word list.
-    fn check_equipment(&self) -> Result<(), String> {
+    fn check_resources(&self) -> Result<(), String> {
         Ok(())
     }
 
     /// Names that equipment, for a user who is told that there is no solution.
-    fn equipment_note(&self) -> Option<String> {
+    fn resource_note(&self) -> Option<String> {
         None
     }
 
     /// The board as it stands, for a search that has `bytes` of memory.
-    fn puzzle(&self, bytes: usize) -> Result<Self::Puzzle, Full>;
+    fn puzzle(&self, bytes: usize) -> Result<Self::State, Full>;
 }
 
 /// Reads a cell written as `x,y`.

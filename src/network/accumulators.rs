@@ -6,14 +6,9 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::{Block, HIDDEN_ONE, Network, OUTPUT_ONE, Shape, Source, Weights, kernels};
+use super::{Block, FromWeights, HIDDEN_ONE, Network, OUTPUT_ONE, Shape, Weights, kernels};
 use crate::model::{Changes, Evaluator, Features, Notation, Player, Score};
 use crate::runtime::cpu;
-
-/// A game that ships with a network.
-pub trait Embedded: Features + Notation {
-    const NETWORK: &'static [u8];
-}
 
 /// How a ply differs from the one before, in each view.
 #[derive(Clone, Default)]
@@ -131,7 +126,7 @@ impl<G: Features> Evaluator<G> for Accumulators<G> {
     }
 }
 
-impl<G: Embedded> Source for Accumulators<G> {
+impl<G: Features + Notation> FromWeights for Accumulators<G> {
     const SHAPE: Option<Shape> = Some(Shape::of::<G>());
 
     fn create(custom: Option<Weights>) -> Self {

@@ -11,7 +11,7 @@ use nom::number::complete::{le_f32, le_i32, le_u32};
 use thiserror::Error;
 
 use super::{BLOCK, Block, Network, Shape};
-use crate::model::Odds;
+use crate::model::WdlModel;
 use crate::model::notation::quote;
 
 pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATNET", version: 2, kind: "network" };
@@ -120,7 +120,7 @@ impl Network {
             return Err(NetworkError::Shape);
         }
         let rows = |rows: usize| take(2 * rows * neurons).map(blocks_from);
-        let pair = (le_f32, le_f32).map(|(even, spread)| Odds { even, spread });
+        let pair = (le_f32, le_f32).map(|(even, spread)| WdlModel { even, spread });
         let (rest, odds) = count(pair, if version == 1 { 1 } else { shape.buckets }).parse(rest)?;
         let (rest, (weights, biases, output, output_biases)) =
             (rows(inputs), rows(1), rows(2 * shape.buckets), count(le_i32, shape.buckets)).parse(rest)?;

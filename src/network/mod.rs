@@ -10,12 +10,12 @@ pub mod patterns;
 pub mod planar;
 mod weights;
 
-pub use accumulators::{Accumulators, Embedded};
+pub use accumulators::Accumulators;
 pub use file::{Envelope, NetworkError};
 pub use kernels::{BLOCK, Block};
 pub use weights::Weights;
 
-use crate::model::{Evaluator, Features, Game, Notation, Odds, Stateless};
+use crate::model::{Features, Notation, Stateless, WdlModel};
 
 /// A hidden weight of 1.0, and the level at which a neuron clips.
 pub const HIDDEN_ONE: i32 = 255;
@@ -38,7 +38,7 @@ pub struct Shape {
 impl Shape {
     pub const fn of<G: Features + Notation>() -> Self {
         let pattern_weights = if let Some(patterns) = &G::PATTERNS { Some(patterns.weights) } else { None };
-        Self { game: G::NAME, inputs: G::INPUTS, zones: G::ZONES, buckets: G::BUCKETS, pattern_weights }
+        Self { game: G::NAME, inputs: G::INPUTS, zones: G::KING_BUCKETS, buckets: G::BUCKETS, pattern_weights }
     }
 }
 
@@ -50,7 +50,7 @@ pub struct Network {
     /// The score that an output of 1.0 stands for.
     pub scale: i32,
     /// How scores turned into results in the training games, for each bucket: the same lead wins more often with some material than with other.
-    pub odds: Vec<Odds>,
+    pub odds: Vec<WdlModel>,
     /// A row for each input, then the biases.
     pub hidden: Vec<Block>,
     /// For each bucket, a row for the mover and a row for the opponent.
@@ -60,11 +60,11 @@ pub struct Network {
 }
 
 /// An evaluator that the engine can create, perhaps from a user's network.
-pub trait Source: Sized {
+pub trait FromWeights: Sized {
     /// The networks that it takes, if any.
     const SHAPE: Option<Shape> = None;
 
-    /// `custom` has [`Source::SHAPE`].
+    /// `custom` has [`FromWeights::SHAPE`].
     fn create(custom: Option<Weights>) -> Self;
 
     fn weights(&self) -> Option<Weights> {
@@ -72,13 +72,8 @@ pub trait Source: Sized {
     }
 }
 
-impl Source for Stateless {
+impl FromWeights for Stateless {
     fn create(_: Option<Weights>) -> Self {
         Self
     }
-}
-
-/// A game's choice of evaluator: [`Stateless`] for a formula, [`Accumulators`] for a network.
-pub trait Evaluated: Game {
-    type Evaluator: Evaluator<Self> + Source;
 }

@@ -7,7 +7,7 @@ use nom::bytes::complete::take;
 use nom::number::complete::{le_f32, le_u32};
 
 use super::{Envelope, NetworkError, Shape};
-use crate::model::Odds;
+use crate::model::WdlModel;
 
 pub const KNOTS: usize = 8;
 pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATPAT", version: 1, kind: "set of pattern tables" };
@@ -15,7 +15,7 @@ pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATPAT", version: 1,
 #[derive(Clone, Debug, PartialEq)]
 pub struct PatternTables {
     pub shape: Shape,
-    pub odds: Odds,
+    pub odds: WdlModel,
     /// For each weight, its score at each knot.
     pub knots: Vec<[i16; KNOTS]>,
 }
@@ -46,7 +46,7 @@ impl PatternTables {
         for (weight, row) in (0..weights).filter(is_present).zip(rows.as_chunks().0.as_chunks::<KNOTS>().0) {
             knots[weight] = row.map(i16::from_le_bytes);
         }
-        Ok(Self { shape, odds: Odds { even, spread }, knots })
+        Ok(Self { shape, odds: WdlModel { even, spread }, knots })
     }
 
     /// Many patterns never come up, and their weights of zero are left out.

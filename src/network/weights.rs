@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::patterns::{self, PatternTables};
 use super::{BLOCK, Network, NetworkError, Shape, file};
-use crate::model::Odds;
+use crate::model::WdlModel;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Weights {
@@ -52,7 +52,7 @@ impl Weights {
         }
     }
 
-    pub fn odds(&self, bucket: usize) -> Odds {
+    pub fn wdl_model(&self, bucket: usize) -> WdlModel {
         match self {
             Self::Network(network) => network.odds[bucket],
             Self::Patterns(tables) => tables.odds,

@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 
 use super::reader;
 use super::session::{Command, Dialect, Output};
-use crate::engine::{Engine, Event, GameId};
+use crate::engine::{BackgroundEngine, Event, GameId};
 
 /// Options and commands that take as much of the machine as they are told to, or open any file on it.
 const ONLY_PARSED: [&str; 8] = ["hash", "threads", "evalfile", "eval-file", "wordlist", "syzygy", "policyfile", "sgf"];
@@ -26,7 +26,7 @@ pub fn run<D: Dialect>(mut dialect: D, game: GameId, bytes: &[u8], see: impl Fn(
         return;
     }
     let (sender, events) = mpsc::channel();
-    let mut engine = Engine::new(game, Arc::new(move |event| drop(sender.send(event)))).expect("a thread");
+    let mut engine = BackgroundEngine::new(game, Arc::new(move |event| drop(sender.send(event)))).expect("a thread");
     engine.set_option("Hash", "1").expect("a mebibyte");
     let mut output = Output::default();
     for command in commands {

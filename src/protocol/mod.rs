@@ -2,6 +2,7 @@
 
 #[cfg(any(test, fuzzing))]
 mod dry_run;
+#[cfg(feature = "go")]
 mod gtp;
 mod hub;
 mod nboard;
@@ -15,7 +16,6 @@ use std::io::{self, Read, Write};
 use nom::Parser;
 
 use crate::engine::GameId;
-use gtp::Gtp;
 use hub::Hub;
 use nboard::NBoard;
 use session::Inbox;
@@ -53,7 +53,8 @@ macro_rules! protocol {
 
 pub const FOR_ANY_GAME: [Protocol; 2] =
     [protocol!("uci", Uci::new(false), |_| false), protocol!("ugi", Uci::new(true), |_| false)];
-pub const GTP: Protocol = Protocol { also_hosts: gtp::hosts, ..protocol!("gtp", Gtp::default(), gtp::recognises) };
+#[cfg(feature = "go")]
+pub const GTP: Protocol = Protocol { also_hosts: gtp::hosts, ..protocol!("gtp", gtp::Gtp::default(), gtp::recognises) };
 pub const NBOARD: Protocol = protocol!("nboard", NBoard::new(), |line| words::keyword("nboard").parse(line).is_ok());
 pub const HUB: Protocol = protocol!("hub", Hub::default(), hub::recognises);
 

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
 use super::reader::{self, Line};
-use crate::engine::{Engine, Event, GameId};
+use crate::engine::{BackgroundEngine, Event, GameId};
 
 /// A parsed line, by when it takes effect. `R` is the dialect's own request.
 #[derive(Debug, PartialEq, Eq)]
@@ -34,10 +34,10 @@ pub trait Dialect {
 
     fn parse(line: &Line) -> Vec<Command<Self::Request>>;
 
-    fn perform(&mut self, request: Self::Request, engine: &mut Engine, output: &mut Output);
+    fn perform(&mut self, request: Self::Request, engine: &mut BackgroundEngine, output: &mut Output);
 
     /// Reports an event of the search. After its last one the engine is idle again.
-    fn announce(&mut self, event: Event, engine: &mut Engine, output: &mut Output);
+    fn announce(&mut self, event: Event, engine: &mut BackgroundEngine, output: &mut Output);
 }
 
 /// Replies waiting to be written.
@@ -98,7 +98,7 @@ struct Session<D: Dialect> {
     /// Dropped before the engine, so that no worker stays blocked on a full inbox.
     inbox: Inbox,
     dialect: D,
-    engine: Engine,
+    engine: BackgroundEngine,
     output: Output,
     queue: VecDeque<D::Request>,
     /// How many requests at the front of the queue came before the last `stop`, and `ponderhit`.
@@ -111,7 +111,7 @@ pub fn run<D: Dialect>(dialect: D, game: GameId, inbox: Inbox, writer: &mut dyn 
     let sender = inbox.sender.clone();
     // Sending fails only when the session is over.
     let notify = Arc::new(move |event| drop(sender.send(Message::Event(event))));
-    let engine = Engine::new(game, notify)?;
+    let engine = BackgroundEngine::new(game, notify)?;
     let (output, queue) = Default::default();
     let mut session = Session { inbox, dialect, engine, output, queue, stopped: 0, hit: 0, is_closing: false };
     while !(session.is_closing && session.engine.is_idle()) {
@@ -141,11 +141,11 @@ impl<D: Dialect> Session<D> {
         match command {
             Command::Stop => {
                 self.stopped = self.queue.len();
-                self.relay(Engine::stop);
+                self.relay(BackgroundEngine::stop);
             }
             Command::PonderHit => {
                 self.hit = self.queue.len();
-                self.relay(Engine::ponder_hit);
+                self.relay(BackgroundEngine::ponder_hit);
             }
             Command::Quit => {
                 self.is_closing = true;
@@ -162,7 +162,7 @@ impl<D: Dialect> Session<D> {
         loop {
             let is_interrupted = D::REQUESTS_END_ANALYSIS && !self.queue.is_empty();
             if (self.is_closing || is_interrupted) && self.engine.is_waiting_for_input() {
-                self.relay(Engine::stop);
+                self.relay(BackgroundEngine::stop);
             }
             if !self.engine.is_idle() {
                 return;
@@ -171,16 +171,16 @@ impl<D: Dialect> Session<D> {
             self.dialect.perform(request, &mut self.engine, &mut self.output);
             if self.hit > 0 {
                 self.hit -= 1;
-                self.relay(Engine::ponder_hit);
+                self.relay(BackgroundEngine::ponder_hit);
             }
             if self.stopped > 0 {
                 self.stopped -= 1;
-                self.relay(Engine::stop);
+                self.relay(BackgroundEngine::stop);
             }
         }
     }
 
-    fn relay(&mut self, action: impl FnOnce(&mut Engine) -> Option<Event>) {
+    fn relay(&mut self, action: impl FnOnce(&mut BackgroundEngine) -> Option<Event>) {
         if let Some(event) = action(&mut self.engine) {
             self.dialect.announce(event, &mut self.engine, &mut self.output);
         }

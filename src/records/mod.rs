@@ -1,14 +1,16 @@
 //! Game records: one type for every game, and the syntaxes that it is written in.
 //!
 //! A record holds moves and positions in the engine's own notation. Each game says, through
-//! [`Recorded`], which syntax it uses and how that spells them. What a file holds beyond its main
+//! [`Refereed`], which syntax it uses and how that spells them. What a file holds beyond its main
 //! line is kept as it was written.
 
 pub mod append;
+mod final_score;
 pub mod input;
 mod lines;
 pub mod notes;
 pub mod pgn;
+mod refereed;
 pub mod replay;
 pub mod sgf;
 pub mod suite;
@@ -16,9 +18,10 @@ pub mod table;
 
 use std::time::Duration;
 
-pub use suite::Suite;
+pub use final_score::{DeadStones, FinalScore};
+pub use refereed::{GtpSetup, Refereed};
 
-use crate::model::{Depth, Notation, NotationError, Outcome, Score, Style};
+use crate::model::{Depth, NotationError, Outcome, Score, Style};
 
 /// A name and its value.
 pub type Property = (String, String);
@@ -96,13 +99,14 @@ pub enum Termination {
     Abandoned,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Syntax {
     Pgn,
     Pdn,
     Sgf,
     Ggf,
     /// A game a line, as `position` takes it.
+    #[default]
     Lines,
 }
 
@@ -128,28 +132,9 @@ pub fn find<'a>(properties: &'a [Property], wanted: &str) -> Option<&'a str> {
     properties.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.trim())
 }
 
-/// How a game's records are written. The defaults give the plain format.
-pub trait Recorded: Notation {
-    const SYNTAX: Syntax = Syntax::Lines;
-
-    /// The tags that name the game, and set up this position as its start.
-    fn setup_tags(&self, _style: Style) -> Vec<Tag> {
-        Vec::new()
-    }
-
-    fn record_move(&self, mv: Self::Move, style: Style) -> String {
-        self.move_text(mv, style)
-    }
-
-    /// The number of the next move, in a game that starts here.
-    fn move_number(&self) -> usize {
-        1
-    }
-}
-
 impl GameRecord {
     /// The record in its game's syntax, ready to be appended to a file of others.
-    pub fn write<G: Recorded>(&self) -> Result<String, NotationError> {
+    pub fn write<G: Refereed>(&self) -> Result<String, NotationError> {
         let start = self.start.as_ref().map_or_else(|| Ok(G::start(0)), |text| G::parse(text, self.style))?;
         match self.read_as.unwrap_or(G::SYNTAX) {
             syntax @ (Syntax::Pgn | Syntax::Pdn) => pgn::write(self, &start, syntax),
@@ -180,12 +165,12 @@ impl RecordedMove {
     }
 
     /// Goes to the position that it is played from, if it has one of its own.
-    fn set_up<G: Recorded>(&self, position: &mut G, style: Style) -> Result<(), NotationError> {
+    fn set_up<G: Refereed>(&self, position: &mut G, style: Style) -> Result<(), NotationError> {
         self.position.iter().try_for_each(|text| G::parse(text, style).map(|own| *position = own))
     }
 
     /// Plays the move unless it is verbatim, and returns it as the game's records spell it.
-    fn play<G: Recorded>(&self, position: &mut G, style: Style) -> Result<Option<String>, NotationError> {
+    fn play<G: Refereed>(&self, position: &mut G, style: Style) -> Result<Option<String>, NotationError> {
         if self.is_verbatim {
             return Ok(None);
         }

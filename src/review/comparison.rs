@@ -1,7 +1,6 @@
 //! The best move and the played one, scored by the same method so that the scores can be compared.
 
-use crate::engine::board::Traits;
-use crate::engine::{Blocking, Event, Limits, Variation};
+use crate::engine::{Conventions, Engine, Limits, Variation};
 use crate::model::maths::logistic;
 use crate::model::{Depth, Player, Score};
 use crate::search::{Algorithm, SolverUse};
@@ -51,8 +50,8 @@ impl Comparison {
 
 /// One move to be judged. The engine stands at the position before it.
 pub struct Question<'a> {
-    pub engine: &'a mut Blocking,
-    pub traits: &'a Traits,
+    pub engine: &'a mut Engine,
+    pub conventions: &'a Conventions,
     pub played: &'a str,
     /// An opening book lets the solver find the result of any position.
     pub has_book: bool,
@@ -67,7 +66,7 @@ impl Question<'_> {
         if found.is_exact() {
             return Ok(found);
         }
-        if self.traits.ends_in_margin {
+        if self.conventions.ends_in_margin {
             // An exact margin and an estimated one are in the same unit, so one curve serves for both.
             for value in [&mut found.best, &mut found.played].into_iter().filter(|value| value.is_proven) {
                 value.expected = self.on_curve(value.score);
@@ -90,8 +89,8 @@ impl Question<'_> {
             line.push(next.clone());
             outcome = self.search(Limits { solver: SolverUse::Never, ..limits.clone() }).map(|value| last = value);
         }
-        line.iter().for_each(|_| _ = self.engine.undo());
-        let expected = if self.traits.ends_in_margin { self.on_curve(last.score) } else { last.expected };
+        self.undo(line.len());
+        let expected = if self.conventions.ends_in_margin { self.on_curve(last.score) } else { last.expected };
         let kept = if line.len().is_multiple_of(2) { expected } else { 1.0 - expected };
         best.expected = best.expected.min(kept);
         best.moves = [line, last.moves].concat();
@@ -100,16 +99,20 @@ impl Question<'_> {
 
     /// The mover's expected result by a count of the board after the move, if the game goes on but is all but over.
     pub fn count_afterwards(&mut self) -> Result<Option<f32>, String> {
-        let mover = self.engine.game().map_err(|error| error.to_string())?.mover();
+        let mover = self.engine.position().map_err(|error| error.to_string())?.mover();
         self.engine.play(self.played).map_err(|error| error.to_string())?;
-        let unfinished = self.engine.game().ok().filter(|game| game.result().is_none());
+        let unfinished = self.engine.position().ok().filter(|game| game.result().is_none());
         let expected = unfinished.and_then(|game| game.estimated_result());
-        self.engine.undo();
+        self.undo(1);
         Ok(expected.map(|first| if mover == Player::First { first } else { 1.0 - first }))
     }
 
+    fn undo(&mut self, plies: usize) {
+        self.engine.position_mut().into_iter().for_each(|position| position.undo(plies));
+    }
+
     fn has_solver(&self) -> bool {
-        self.engine.game().is_ok_and(|game| game.has_solver())
+        self.engine.position().is_ok_and(|game| game.has_solver())
     }
 
     fn compare_by(&mut self, limits: &Limits) -> Result<Comparison, String> {
@@ -119,14 +122,14 @@ impl Question<'_> {
         };
         // The book knows positions and not moves. After a pass, the opponent may end the game and have it counted.
         let is_valued_afterwards =
-            limits.solver == SolverUse::ForResult || self.played == PASS && self.traits.uses_playouts;
+            limits.solver == SolverUse::ForResult || self.played == PASS && self.conventions.uses_playouts;
         let played = if first == self.played && self.played != PASS {
             best.clone()
         } else if is_valued_afterwards {
             self.search_reply(limits)?
         } else {
             // Searched alone, the move would get deeper than the best one did, and meet trouble that both share.
-            let is_by_depth = !self.traits.uses_playouts && best.is_estimate();
+            let is_by_depth = !self.conventions.uses_playouts && best.is_estimate();
             let is_plain = self.engine.options().algorithm == Algorithm::Auto && !self.has_solver();
             let depth = if is_by_depth && is_plain && !limits.solve { Some(best.depth) } else { limits.depth };
             self.search(Limits { moves: vec![self.played.into()], depth, ..limits.clone() })?
@@ -138,26 +141,26 @@ impl Question<'_> {
     fn search_reply(&mut self, limits: &Limits) -> Result<Value, String> {
         self.engine.play(self.played).map_err(|error| error.to_string())?;
         let reply = self.search(limits.clone());
-        self.engine.undo();
+        self.undo(1);
         reply.map(|reply| Value { score: (-reply.score).seen_from_root(1), expected: 1.0 - reply.expected, ..reply })
     }
 
     fn search(&mut self, limits: Limits) -> Result<Value, String> {
-        let watch = |event| self.errors.extend(if let Event::Error(cause) = event { Some(cause) } else { None });
-        let answer = self.engine.search(limits, watch);
+        let mut answer = self.engine.search(&limits);
+        self.errors.append(&mut answer.errors);
         let line = answer.info.variations.into_iter().next().ok_or("the search found no move")?;
         let Variation { score, depth, playouts, is_proven, moves, .. } = line;
         let expected = match () {
             // A tablebase scores a win that comes too late for the move counter just above a draw.
-            () if is_proven && !self.traits.ends_in_margin && score.0.abs() <= 1 => 0.5,
+            () if is_proven && !self.conventions.ends_in_margin && score.0.abs() <= 1 => 0.5,
             () if is_proven || score.is_decisive() => (score.0.signum() + 1) as f32 / 2.0,
-            () if playouts > 0 => score.share(),
+            () if playouts > 0 => score.win_rate(),
             () => self.on_curve(score),
         };
         Ok(Value { score, expected, moves, depth, is_proven })
     }
 
     fn on_curve(&self, score: Score) -> f32 {
-        logistic(score.0 as f32 / self.traits.review_scale)
+        logistic(score.0 as f32 / self.conventions.review_scale)
     }
 }

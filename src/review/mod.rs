@@ -5,8 +5,7 @@ mod comparison;
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::engine::board::Traits;
-use crate::engine::{Blocking, EngineError, Limits};
+use crate::engine::{Engine, EngineError, Limits};
 use crate::model::Score;
 use crate::records::GameRecord;
 use crate::records::notes::Judgement;
@@ -35,43 +34,41 @@ pub struct ReviewedMove {
 }
 
 pub struct Reviewer {
-    engine: Blocking,
+    engine: Engine,
     /// The limits that the user gave, which may be none.
     limits: Limits,
-    traits: Traits,
 }
 
 impl Reviewer {
-    pub fn new(engine: Blocking, limits: Limits, traits: Traits) -> Self {
-        Self { engine, limits, traits }
+    pub fn new(engine: Engine, limits: Limits) -> Self {
+        Self { engine, limits }
     }
 
     /// Judges the move at `index` of the record's main line.
     pub fn review(&mut self, record: &GameRecord, index: usize) -> Result<ReviewedMove, String> {
         self.set_up(record, index).map_err(|error| error.to_string())?;
-        let game = self.engine.game().map_err(|error| error.to_string())?;
-        let (player, fen, options) = (game.mover(), game.text(record.style), self.engine.options());
+        let game = self.engine.position().map_err(|error| error.to_string())?;
+        let (player, fen, options) = (game.mover(), game.text(), self.engine.options());
         let has_book = game.has_book() && options.algorithm == Algorithm::Auto && !options.limits_strength;
         let (played, limits) = (&record.moves[index].text, self.limits(has_book));
         // A judgement should not depend on which moves this engine happened to get before.
         self.engine.forget();
 
-        let mut errors = Vec::new();
-        let mut question =
-            Question { engine: &mut self.engine, traits: &self.traits, played, has_book, errors: &mut errors };
+        let (mut errors, conventions) = (Vec::new(), self.engine.game_id().conventions());
+        let mut question = Question { engine: &mut self.engine, conventions, played, has_book, errors: &mut errors };
         let mut found = question.compare(&limits)?;
-        let missed_mate = |found: &Comparison| found.missed_mate().filter(|_| self.traits.marks_missed_mates);
+        let missed_mate = |found: &Comparison| found.missed_mate().filter(|_| conventions.marks_missed_mates);
         if !found.is_exact() && (found.loss() >= SUSPICIOUS_LOSS || missed_mate(&found).is_some()) {
             found = question.compare(&deeper(&limits))?;
         }
-        if DOUBTFUL_LOSSES.contains(&found.loss()) && !self.traits.uses_playouts {
+        if DOUBTFUL_LOSSES.contains(&found.loss()) && !conventions.uses_playouts {
             question.verify(&mut found.best, &limits, VERIFIED_PLIES)?;
         }
         let mut loss = found.loss();
-        if self.traits.uses_playouts && is_last_before_passes(record, index) && !found.is_exact() {
+        if conventions.uses_playouts && is_last_before_passes(record, index) && !found.is_exact() {
             let counted = question.count_afterwards()?;
             if let Some(expected) = counted {
-                (found.played.expected, found.played.score) = (expected, Score::of_share(expected));
+                (found.played.expected, found.played.score) = (expected, Score::of_win_rate(expected));
             }
             // Playouts wander in a finished position, so here only a clear win that is thrown away is telling.
             let changes_winner = found.best.expected > CLEAR_WIN && found.played.expected < 0.5;
@@ -90,7 +87,8 @@ impl Reviewer {
             false => self.limits.clone(),
             true if has_book => unbounded,
             true => {
-                let time = if self.traits.uses_playouts { DEFAULT_PLAYOUT_TIME } else { DEFAULT_TIME };
+                let time =
+                    if self.engine.game_id().conventions().uses_playouts { DEFAULT_PLAYOUT_TIME } else { DEFAULT_TIME };
                 Limits { move_time: Some(time), ..self.limits.clone() }
             }
         }

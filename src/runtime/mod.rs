@@ -9,4 +9,4 @@ pub mod text;
 
 pub use control::{Control, Meter, Phase, Stopped};
 pub use disposal::{await_disposals, dispose_of};
-pub use pool::{ThreadPool, Worker};
+pub use pool::{STACK_BYTES, ThreadPool, Worker, on_search_thread, search_thread};

@@ -10,7 +10,21 @@ use parking_lot::{Condvar, Mutex};
 use super::Phase;
 
 /// Room for `MAX_PLY` frames of any search. Only the pages that are touched cost memory.
-const STACK_BYTES: usize = 16 << 20;
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// A thread whose stack has room for any search.
+pub fn search_thread() -> thread::Builder {
+    thread::Builder::new().name("search".into()).stack_size(STACK_BYTES)
+}
+
+/// Runs `work` on a [`search_thread`] while this thread runs `meanwhile`, and then returns the result of `work`.
+pub fn on_search_thread<T: Send>(work: impl FnOnce() -> T + Send, meanwhile: impl FnOnce()) -> io::Result<T> {
+    thread::scope(|scope| {
+        let thread = search_thread().spawn_scoped(scope, work)?;
+        meanwhile();
+        Ok(thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    })
+}
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -38,8 +52,7 @@ impl Worker {
     pub fn spawn() -> io::Result<Self> {
         let shared = Arc::new(Shared::default());
         let theirs = Arc::clone(&shared);
-        let builder = thread::Builder::new().name("search".into()).stack_size(STACK_BYTES);
-        Ok(Self { shared, thread: Some(builder.spawn(move || Self::serve(&theirs))?) })
+        Ok(Self { shared, thread: Some(search_thread().spawn(move || Self::serve(&theirs))?) })
     }
 
     fn serve(shared: &Shared) {

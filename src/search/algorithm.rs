@@ -5,8 +5,7 @@ use std::str::FromStr;
 use super::auto::{self, Searchable};
 use super::classic::{self, Aids, Classic};
 use super::handicap::Handicap;
-use super::{Task, Verdict, mcts, proof_number};
-use crate::model::Evaluator;
+use super::{SearchResult, Task, mcts, proof_number};
 use crate::model::notation::choose;
 use crate::table::{OutOfMemory, Store};
 
@@ -38,13 +37,13 @@ impl Algorithm {
     ];
 
     /// Runs it on a two-player game. A proof is never handicapped.
-    pub fn search<G: Searchable, E: Evaluator<G>>(
+    pub fn search<G: Searchable>(
         self,
-        task: &Task<G, E>,
+        task: &Task<G>,
         aids: Aids,
         handicap: Option<Handicap>,
         store: &mut Store,
-    ) -> Result<Verdict<G::Move>, OutOfMemory> {
+    ) -> Result<SearchResult<G::Move>, OutOfMemory> {
         let handicap = handicap.filter(|_| !task.goal.solve);
         match self {
             Self::Classic(algorithm) => classic::search(algorithm, aids, task, store),
@@ -63,6 +62,10 @@ impl Algorithm {
             Self::ProofNumber => proof_number::warm_up(store),
             Self::Auto | Self::Dfs | Self::Bfs => auto::warm_up(root, store),
         }
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::ALL.iter().find(|listed| listed.1 == self).map_or("", |listed| listed.0)
     }
 
     pub fn is_for_puzzles(self) -> bool {

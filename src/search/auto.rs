@@ -2,22 +2,22 @@
 
 use super::handicap::Handicap;
 use super::tablebase::Ranking;
-use super::{Task, Verdict, mcts, solve, tournament};
-use crate::model::{Appraised, Evaluator, Notation, Selectivity};
+use super::{SearchResult, Task, mcts, selective, solve};
+use crate::model::{Mcts, Notation};
 use crate::solver::Solver;
 use crate::table::{OutOfMemory, Store};
 
 /// A game that every algorithm can search.
-pub trait Searchable: Notation + Selectivity + Solver + Appraised {}
+pub trait Searchable: Notation + Solver + Mcts {}
 
-impl<G: Notation + Selectivity + Solver + Appraised> Searchable for G {}
+impl<G: Notation + Solver + Mcts> Searchable for G {}
 
-pub fn search<G: Searchable, E: Evaluator<G>>(
-    task: &Task<G, E>,
+pub fn search<G: Searchable>(
+    task: &Task<G>,
     handicap: Option<Handicap>,
     store: &mut Store,
-) -> Result<Verdict<G::Move>, OutOfMemory> {
-    if G::SAMPLING.is_strongest && !task.goal.solve {
+) -> Result<SearchResult<G::Move>, OutOfMemory> {
+    if G::IS_STRONGEST && !task.goal.solve {
         by_playouts(task, handicap, store)
     } else if let Some(handicap) = handicap {
         handicap.by_depth(task, store)
@@ -28,15 +28,15 @@ pub fn search<G: Searchable, E: Evaluator<G>>(
     } else if solve::is_worthwhile(task) {
         solve::search(task, store)
     } else {
-        tournament::search(task, solve::heuristic_share(task.root, store)?)
+        selective::search(task, solve::heuristic_share(task.root, store)?)
     }
 }
 
-pub fn by_playouts<G: Searchable, E: Evaluator<G>>(
-    task: &Task<G, E>,
+pub fn by_playouts<G: Searchable>(
+    task: &Task<G>,
     handicap: Option<Handicap>,
     store: &mut Store,
-) -> Result<Verdict<G::Move>, OutOfMemory> {
+) -> Result<SearchResult<G::Move>, OutOfMemory> {
     match handicap {
         Some(handicap) => handicap.by_playouts(task, store),
         None => mcts::search(task, store),
@@ -45,10 +45,10 @@ pub fn by_playouts<G: Searchable, E: Evaluator<G>>(
 
 /// Gets the memory that playing from `root` will need ready before the clock runs.
 pub fn warm_up<G: Searchable>(root: &G, store: &mut Store) -> Result<(), OutOfMemory> {
-    if G::SAMPLING.is_strongest {
+    if G::IS_STRONGEST {
         return mcts::warm_up::<G>(store);
     }
     G::TABLEBASE.inspect(|tablebase| tablebase.warm_up());
     solve::warm_up(root, store)?;
-    tournament::warm_up(solve::heuristic_share(root, store)?)
+    selective::warm_up(solve::heuristic_share(root, store)?)
 }

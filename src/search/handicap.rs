@@ -2,8 +2,8 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::{Goal, Line, Task, Verdict, mcts, tournament};
-use crate::model::{Appraised, Evaluator, Game, Notation, Random, Repetition, Scale, Selectivity, best_first};
+use super::{Goal, Line, SearchResult, Task, mcts, selective};
+use crate::model::{Mcts, Notation, Random, Repetition, Tactics, best_first};
 use crate::runtime::ThreadPool;
 use crate::table::{OutOfMemory, Store};
 
@@ -15,7 +15,7 @@ const HALF_NOTICED: f32 = 4.0;
 const GUIDED_COST: u64 = 10;
 /// Enough to mate with a rook, at any level.
 const FINISHING_NODES: u64 = 30_000;
-/// In the game's aspiration margins.
+/// in units of the game's `SMALL_LEAD`.
 const WINNING_LEAD: i32 = 10;
 const AIMLESS_PLIES: usize = 12;
 const FEW_REPLIES: usize = 8;
@@ -31,7 +31,7 @@ pub fn fresh_seed() -> u64 {
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {
     nodes: u64,
-    /// The typical error in a move's score, in the game's aspiration margins.
+    /// The typical error in a move's score, in units of the game's `SMALL_LEAD`.
     misjudgement: f32,
 }
 
@@ -39,7 +39,7 @@ impl Handicap {
     pub const LOWEST_ELO: u64 = 800;
     pub const HIGHEST_ELO: u64 = 2200;
 
-    pub fn of<G: Scale>(elo: u64) -> Self {
+    pub fn of<G: Tactics>(elo: u64) -> Self {
         const { assert!(G::LEVELS[0].0 == Self::LOWEST_ELO && G::LEVELS[G::LEVELS.len() - 1].0 == Self::HIGHEST_ELO) };
         let above = G::LEVELS.partition_point(|&(rating, ..)| rating < elo).clamp(1, G::LEVELS.len() - 1);
         let (low, high) = (G::LEVELS[above - 1], G::LEVELS[above]);
@@ -48,13 +48,13 @@ impl Handicap {
     }
 
     /// Few simulations are noisy enough of themselves, unless priors guide them: then moves are overlooked too.
-    pub fn by_playouts<G: Appraised + Notation, E: Evaluator<G>>(
+    pub fn by_playouts<G: Mcts + Notation>(
         self,
-        task: &Task<G, E>,
+        task: &Task<G>,
         store: &mut Store,
-    ) -> Result<Verdict<G::Move>, OutOfMemory> {
+    ) -> Result<SearchResult<G::Move>, OutOfMemory> {
         let (mut nodes, mut moves, seed) = (self.nodes, task.moves.to_vec(), seed_of(task));
-        if G::SAMPLING.guidance.is_some() {
+        if G::HAS_POLICY {
             nodes = nodes.div_ceil(GUIDED_COST);
             let noticed = moves.len() as f32 / (1.0 + (self.misjudgement / HALF_NOTICED).powi(2));
             Random::stream(seed, task.root.key()).shuffle(&mut moves);
@@ -65,41 +65,37 @@ impl Handicap {
     }
 
     /// A forced result that the search does see outweighs any misjudgement.
-    pub fn by_depth<G: Selectivity, E: Evaluator<G>>(
-        self,
-        task: &Task<G, E>,
-        store: &mut Store,
-    ) -> Result<Verdict<G::Move>, OutOfMemory> {
+    pub fn by_depth<G: Tactics>(self, task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
         let mut search = |nodes, lines| {
             let goal = Goal { nodes: Some(nodes), lines, ..task.goal };
             let alone = Task { goal, tablebase: None, pool: &ThreadPool::default(), report: &|_| (), ..*task };
-            tournament::search(&alone, store)
+            selective::search(&alone, store)
         };
-        let mut verdict = search(self.nodes, task.goal.lines.max(CANDIDATES))?;
-        if needs_finishing(task.root, &verdict.lines) {
+        let mut result = search(self.nodes, task.goal.lines.max(CANDIDATES))?;
+        if needs_finishing(task.root, &result.lines) {
             let deeper = search(FINISHING_NODES, task.goal.lines)?;
             // A limit may have cut it short.
-            if deeper.lines.first().is_some_and(|line| line.depth >= verdict.lines[0].depth) {
-                verdict = deeper;
+            if deeper.lines.first().is_some_and(|line| line.depth >= result.lines[0].depth) {
+                result = deeper;
             }
         } else {
-            let spread = self.misjudgement * G::TUNING.aspiration as f32;
-            verdict.lines = misjudged(verdict.lines, spread, Random::stream(seed_of(task), task.root.key()));
+            let spread = self.misjudgement * G::SMALL_LEAD as f32;
+            result.lines = misjudged(result.lines, spread, Random::stream(seed_of(task), task.root.key()));
         }
-        verdict.lines.truncate(task.goal.lines);
-        Ok(verdict)
+        result.lines.truncate(task.goal.lines);
+        Ok(result)
     }
 }
 
 /// Games against the clock differ, unless the user has chosen a seed. Under fixed limits they repeat.
-fn seed_of<G: Game, E>(task: &Task<G, E>) -> u64 {
+fn seed_of<G: Tactics>(task: &Task<G>) -> u64 {
     if task.seed == DEFAULT_SEED && task.control.time_limit().is_some() { fresh_seed() } else { task.seed }
 }
 
 /// Whether the game is won, and aimless play would let it drift into a draw: either nothing has
 /// happened for a while, or the opponent can only shuffle, like a bare king.
-fn needs_finishing<G: Selectivity>(root: &G, lines: &[Line<G::Move>]) -> bool {
-    let is_won = lines.first().is_some_and(|line| line.score.0 >= WINNING_LEAD * G::TUNING.aspiration);
+fn needs_finishing<G: Tactics>(root: &G, lines: &[Line<G::Move>]) -> bool {
+    let is_won = lines.first().is_some_and(|line| line.score.0 >= WINNING_LEAD * G::SMALL_LEAD);
     let children = || lines.iter().map(|line| root.after(line.moves[0]));
     let only_shuffles = |child: G| child.moves().into_iter().all(|mv| child.after(mv).reversible_plies() > 0);
     // After a check the replies are always few, so every candidate is asked.

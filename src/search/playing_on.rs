@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::auto::{self, Searchable};
 use super::{Goal, Task};
-use crate::model::{Evaluator, Path, Score};
+use crate::model::{Path, Score};
 use crate::runtime::ThreadPool;
 use crate::table::Store;
 
@@ -21,7 +21,7 @@ const TABLE_BYTES: usize = 1 << 20;
 
 /// If a draw by rule is at hand, the root moves to search, those that hold best first. Of the moves
 /// that draw at once, only as many are kept as there are lines to show.
-pub fn root_moves<G: Searchable, E: Evaluator<G>>(task: &Task<G, E>) -> Option<Vec<G::Move>> {
+pub fn root_moves<G: Searchable>(task: &Task<G>) -> Option<Vec<G::Move>> {
     let mut path = task.path.clone();
     path.push(task.root);
     // No referee plays on after a mate, and nothing can be lost in a dead position.
@@ -56,20 +56,15 @@ pub fn root_moves<G: Searchable, E: Evaluator<G>>(task: &Task<G, E>) -> Option<V
 }
 
 /// The best `lines` of `moves` if play goes on, found with so many `quarters` of the task's limits.
-fn rank<G: Searchable, E: Evaluator<G>>(
-    task: &Task<G, E>,
-    moves: &[G::Move],
-    lines: usize,
-    quarters: u32,
-) -> Vec<(G::Move, Score)> {
+fn rank<G: Searchable>(task: &Task<G>, moves: &[G::Move], lines: usize, quarters: u32) -> Vec<(G::Move, Score)> {
     let nodes = task.control.node_limit().map_or(MOST_NODES, |nodes| MOST_NODES.min(nodes / 4 * u64::from(quarters)));
     let time = task.goal.time.or(task.control.time_limit()).map(|time| time / 4 * quarters);
     let (root, path, pool) = (&task.root.with_counters_reset(), &Path::default(), &ThreadPool::default());
     let goal = Goal { depth: task.goal.depth, lines, ..Goal::default() };
     let best = task.control.within(nodes, time, |control| {
         let task = Task { root, path, moves, goal, control, pool, report: &|_| (), ..*task };
-        let verdict = auto::search(&task, None, &mut Store::within(TABLE_BYTES));
-        verdict.map(|verdict| verdict.lines).ok().filter(|lines| !lines.is_empty()).unwrap_or_else(|| task.one_ply())
+        let result = auto::search(&task, None, &mut Store::within(TABLE_BYTES));
+        result.map(|result| result.lines).ok().filter(|lines| !lines.is_empty()).unwrap_or_else(|| task.one_ply())
     });
     best.into_iter().map(|line| (line.moves[0], line.score)).collect()
 }

@@ -1,7 +1,7 @@
 //! Playing from a position that a tablebase holds: it chooses the moves, and a search breaks its ties.
 
-use super::{Goal, Line, Progress, Task, Verdict, tournament};
-use crate::model::{Bound, Evaluator, Score, Selectivity, best_first};
+use super::{Goal, Line, Progress, SearchResult, Task, selective};
+use crate::model::{Bound, Score, Tactics, best_first};
 use crate::table::{OutOfMemory, Store};
 
 /// Enough to see a mate in a few moves, in about ten milliseconds.
@@ -15,7 +15,7 @@ pub struct Ranking<M> {
 }
 
 impl<M: Copy + Eq + Sync> Ranking<M> {
-    pub fn of<G: Selectivity<Move = M>, E>(task: &Task<G, E>) -> Option<Self> {
+    pub fn of<G: Tactics<Move = M>>(task: &Task<G>) -> Option<Self> {
         let tablebase = task.tablebase?;
         let (mut ranks, unheeded_counter) = match tablebase.rank_moves(task.root) {
             Some(ranks) => (ranks, None),
@@ -53,34 +53,30 @@ impl<M: Copy + Eq + Sync> Ranking<M> {
         lines
     }
 
-    pub fn search<G: Selectivity<Move = M>, E: Evaluator<G>>(
+    pub fn search<G: Tactics<Move = M>>(
         &self,
-        task: &Task<G, E>,
+        task: &Task<G>,
         store: &mut Store,
-    ) -> Result<Verdict<M>, OutOfMemory> {
+    ) -> Result<SearchResult<M>, OutOfMemory> {
         // Inside the tree the tablebase hides mates, but without distances it must show the way on.
         let tablebase = task.tablebase.filter(|_| self.unheeded_counter.is_some());
         let task = Task { tablebase: None, ..*task };
         let mut moves = self.moves_worth(self.ranks[task.line_count() - 1].1);
         moves.extend(self.mating_move(&task, store)?.filter(|mv| !moves.contains(mv)));
         let report = |progress: Progress<M>| match progress {
-            Progress::Lines { lines, permille_full } => {
-                (task.report)(Progress::Lines { lines: &self.rescored(lines), permille_full });
+            Progress::Lines { lines, hashfull } => {
+                (task.report)(Progress::Lines { lines: &self.rescored(lines), hashfull });
             }
             other => (task.report)(other),
         };
         let task = Task { moves: &moves, report: &report, tablebase, ..task };
-        let verdict = tournament::search(&task, store)?;
-        let lines = if verdict.lines.is_empty() { task.one_ply() } else { verdict.lines };
-        Ok(Verdict { lines: self.rescored(&lines), ..verdict })
+        let result = selective::search(&task, store)?;
+        let lines = if result.lines.is_empty() { task.one_ply() } else { result.lines };
+        Ok(SearchResult { lines: self.rescored(&lines), ..result })
     }
 
     /// The tablebase's quickest way to progress may be to give up a queen, where a mate was near.
-    fn mating_move<G: Selectivity<Move = M>, E: Evaluator<G>>(
-        &self,
-        task: &Task<G, E>,
-        store: &mut Store,
-    ) -> Result<Option<M>, OutOfMemory> {
+    fn mating_move<G: Tactics<Move = M>>(&self, task: &Task<G>, store: &mut Store) -> Result<Option<M>, OutOfMemory> {
         let moves = self.moves_worth(Score::of_table(1, 1000));
         // Once play has gone in a circle, only the tablebase is sure to leave it.
         if moves.is_empty() || !task.path.seen_twice(task.root).is_empty() {
@@ -88,7 +84,7 @@ impl<M: Copy + Eq + Sync> Ranking<M> {
         }
         let nodes = task.control.node_limit().map_or(MATE_HUNT_NODES, |limit| MATE_HUNT_NODES.min(limit / 4));
         let goal = Goal { nodes: Some(nodes), lines: 1, time: task.goal.time.map(|time| time / 4), ..task.goal };
-        let verdict = tournament::search(&Task { moves: &moves, goal, report: &|_| (), ..*task }, store)?;
-        Ok(verdict.lines.first().filter(|line| line.score.is_win()).map(|line| line.moves[0]))
+        let result = selective::search(&Task { moves: &moves, goal, report: &|_| (), ..*task }, store)?;
+        Ok(result.lines.first().filter(|line| line.score.is_win()).map(|line| line.moves[0]))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Bound, Depth, Evaluator, Game, Outcome, Path, Player, Score, Tablebase, best_first};
+use crate::model::{Bound, Depth, Evaluator, Outcome, Parameters, Path, Player, Score, Tablebase, Tactics, best_first};
 use crate::runtime::{Control, ThreadPool};
 
 /// When a search that is not asked for a proof turns to the game's own solver.
@@ -12,6 +12,8 @@ pub enum SolverUse {
     #[default]
     IfAffordable,
     Never,
+    /// Whatever it costs.
+    Always,
     /// At once, with the book's help, to learn who wins but not how soon (a weak solution).
     ForResult,
 }
@@ -113,40 +115,44 @@ impl<M> Line<M> {
 
 pub enum Progress<'a, M> {
     /// The best lines so far, best first.
-    Lines { lines: &'a [Line<M>], permille_full: u32 },
+    Lines { lines: &'a [Line<M>], hashfull: u32 },
     /// The root move that a long search has turned to, counted from 1.
     CurrentMove { depth: Depth, mv: M, number: usize },
 }
 
 /// The result of a search.
 #[derive(Clone, Debug)]
-pub struct Verdict<M> {
+pub struct SearchResult<M> {
     /// Best first. Empty if the search was stopped before it had any.
     pub lines: Vec<Line<M>>,
-    pub permille_full: u32,
+    pub hashfull: u32,
     /// How the game ends for the mover with best play, if the search has proved it.
     pub proof: Option<Outcome>,
     /// The static and final evaluations, from the algorithms that count them.
     pub leaves: Option<u64>,
     /// Anything else that the user should know.
     pub notes: Vec<String>,
+    /// What went wrong without costing the answer.
+    pub errors: Vec<String>,
 }
 
-impl<M> Verdict<M> {
-    pub fn new(lines: Vec<Line<M>>, permille_full: u32) -> Self {
-        Self { lines, permille_full, proof: None, leaves: None, notes: Vec::new() }
+impl<M> SearchResult<M> {
+    pub fn new(lines: Vec<Line<M>>, hashfull: u32) -> Self {
+        Self { lines, hashfull, proof: None, leaves: None, notes: Vec::new(), errors: Vec::new() }
     }
 }
 
-pub struct Task<'a, G: Game, E> {
+pub struct Task<'a, G: Tactics> {
     pub root: &'a G,
     /// How the root was reached.
     pub path: &'a Path,
     /// The legal root moves to choose from: at least one.
     pub moves: &'a [G::Move],
     pub bans: &'a [Ban<G::Move>],
-    pub evaluator: &'a E,
+    pub evaluator: &'a G::Evaluator,
     pub tablebase: Option<&'a dyn Tablebase<G>>,
+    /// The constants as tuning has set them. Read them through [`Task::parameters`].
+    pub tuned: &'a Parameters,
     pub goal: Goal,
     pub seed: u64,
     pub control: &'a Control,
@@ -154,13 +160,19 @@ pub struct Task<'a, G: Game, E> {
     pub report: &'a (dyn Fn(Progress<G::Move>) + Sync),
 }
 
-impl<G: Game, E: Evaluator<G>> Task<'_, G, E> {
+impl<G: Tactics> Task<'_, G> {
+    /// Without the feature `tune` this is the game's constant table, so the compiler folds each value into the code.
+    #[inline(always)]
+    pub fn parameters(&self) -> &Parameters {
+        if cfg!(feature = "tune") { self.tuned } else { const { &G::PARAMETERS } }
+    }
+
     pub fn line_count(&self) -> usize {
         self.goal.lines.min(self.moves.len())
     }
 
     /// An evaluator for one thread, standing at the root.
-    pub fn fresh_evaluator(&self) -> E {
+    pub fn fresh_evaluator(&self) -> G::Evaluator {
         let mut evaluator = self.evaluator.clone();
         evaluator.reset();
         evaluator

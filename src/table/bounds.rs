@@ -169,7 +169,7 @@ impl<'a> BoundsTable<'a> {
     }
 
     /// The share of entries in use, from a sample.
-    pub fn permille_full(self) -> u32 {
+    pub fn hashfull(self) -> u32 {
         let sample = self.buckets[..self.buckets.len().min(125)].as_flattened().as_chunks().0;
         (sample.iter().filter(|entry| self.read(entry).1 != 0).count() * 1000 / sample.len()) as u32
     }

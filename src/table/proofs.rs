@@ -43,9 +43,9 @@ impl ProofMemory {
         }
     }
 
-    pub fn permille_full(&self) -> u32 {
+    pub fn hashfull(&self) -> u32 {
         if self.noted.load(Relaxed) == 0 {
-            return self.bounds().permille_full();
+            return self.bounds().hashfull();
         }
         let sample = &self.words[..self.words.len().min(1000)];
         (sample.iter().filter(|word| word.load(Relaxed) != 0).count() * 1000 / sample.len()) as u32
@@ -91,7 +91,7 @@ mod tests {
         let mut memory = ProofMemory::within(64).unwrap();
         let mut fill = |keys: [u64; 4], effort| {
             let table = memory.bounds();
-            assert!((1..9).all(|key| table.probe(mix(key), 0).is_none()) && table.permille_full() == 0);
+            assert!((1..9).all(|key| table.probe(mix(key), 0).is_none()) && table.hashfull() == 0);
             for key in keys {
                 table.store(mix(key), 0, Bounds::shown_by(Score(5), Window::FULL, 1, effort));
             }

@@ -1,4 +1,4 @@
-//! The tournament search's table, shared between threads without locks.
+//! The selective search's table, shared between threads without locks.
 //!
 //! An entry is one word, guarded by 16 bits of its key mixed with that word. A read that races
 //! with a write fails the guard. A rare false match is tolerated: the search checks every move
@@ -28,7 +28,7 @@ pub struct Entry {
     pub depth: Depth,
     pub bound: Bound,
     /// The position has been on a principal variation.
-    pub was_pv: bool,
+    pub tt_pv: bool,
 }
 
 impl Entry {
@@ -39,7 +39,7 @@ impl Entry {
             | u64::from(self.eval.0 as u16) << 32
             | (self.depth.clamp(0, 255) as u64) << 48
             | (self.bound as u64) << 56
-            | u64::from(self.was_pv) << 58
+            | u64::from(self.tt_pv) << 58
             | u64::from(age) << 59
     }
 
@@ -55,7 +55,7 @@ impl Entry {
                 2 => Bound::Upper,
                 _ => Bound::Exact,
             },
-            was_pv: word >> 58 & 1 == 1,
+            tt_pv: word >> 58 & 1 == 1,
         }
     }
 }
@@ -89,14 +89,14 @@ impl Bucket {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     buckets: Reusable<Bucket>,
     /// The buckets in use.
     width: AtomicUsize,
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn within(bytes: usize) -> Result<Self, OutOfMemory> {
         let buckets = Reusable::within(bytes)?;
         Ok(Self { width: buckets.len().min(NARROW_BUCKETS).into(), buckets, age: 0 })
@@ -143,7 +143,7 @@ impl Table {
         }
         let way = if let Some((way, word)) = bucket.find(key) {
             let old = Entry::unpack(word);
-            let is_much_shallower = entry.depth + 4 + 2 * Depth::from(entry.was_pv) <= old.depth;
+            let is_much_shallower = entry.depth + 4 + 2 * Depth::from(entry.tt_pv) <= old.depth;
             if is_much_shallower && entry.bound != Bound::Exact && self.staleness(word) == 0 {
                 return;
             }
@@ -172,7 +172,7 @@ impl Table {
     }
 
     /// The share of entries that this search has written, from a sample.
-    pub fn permille_full(&self) -> u32 {
+    pub fn hashfull(&self) -> u32 {
         let sample = &self.buckets[..self.buckets.len().min(333)];
         let current = sample.iter().filter(|bucket| bucket.is_of(self.buckets.epoch()));
         let words = current.flat_map(|bucket| &bucket.words).map(|word| word.load(Relaxed));
@@ -182,7 +182,7 @@ impl Table {
     }
 }
 
-impl Retained for Table {
+impl Retained for TranspositionTable {
     fn forget(&mut self) {
         self.buckets.forget();
         (self.width, self.age) = (self.buckets.len().min(NARROW_BUCKETS).into(), 0);
@@ -194,11 +194,11 @@ mod tests {
     use super::*;
 
     const ENTRY: Entry =
-        Entry { mv: 77, score: Score::loss_at(9), eval: Score(-31), depth: 12, bound: Bound::Upper, was_pv: true };
+        Entry { mv: 77, score: Score::loss_at(9), eval: Score(-31), depth: 12, bound: Bound::Upper, tt_pv: true };
 
     #[test]
     fn an_entry_comes_back_with_its_mate_distance_adjusted() {
-        let table = Table::within(1024).unwrap();
+        let table = TranspositionTable::within(1024).unwrap();
         table.store(42, 4, ENTRY);
         assert_eq!(table.probe(42, 6), Some(Entry { score: Score::loss_at(11), ..ENTRY }));
         assert_eq!(table.probe(43, 6), None);
@@ -207,11 +207,11 @@ mod tests {
 
     #[test]
     fn a_forgotten_entry_never_comes_back() {
-        let mut table = Table::within(1).unwrap();
+        let mut table = TranspositionTable::within(1).unwrap();
         table.store(42, 0, ENTRY);
         for _ in 0..=Epoch::MAX {
             table.forget();
-            assert_eq!((table.probe(42, 0), table.permille_full()), (None, 0));
+            assert_eq!((table.probe(42, 0), table.hashfull()), (None, 0));
         }
         table.store(42, 0, ENTRY);
         table.forget();
@@ -221,8 +221,9 @@ mod tests {
 
     #[test]
     fn only_a_widened_table_reaches_past_its_front() {
-        let mut table = Table::within(3 * NARROW_BUCKETS * size_of::<Bucket>()).unwrap();
-        let is_last_key_far = |table: &Table| std::ptr::eq(table.bucket(u64::MAX), table.buckets.last().unwrap());
+        let mut table = TranspositionTable::within(3 * NARROW_BUCKETS * size_of::<Bucket>()).unwrap();
+        let is_last_key_far =
+            |table: &TranspositionTable| std::ptr::eq(table.bucket(u64::MAX), table.buckets.last().unwrap());
         assert!(!is_last_key_far(&table));
         table.widen();
         assert!(is_last_key_far(&table));
@@ -232,7 +233,7 @@ mod tests {
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
-        let table = Table::within(1).unwrap();
+        let table = TranspositionTable::within(1).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
             table.store(key, 0, Entry { depth, ..ENTRY });
         }

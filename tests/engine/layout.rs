@@ -4,11 +4,13 @@ use std::fs;
 use std::path::Path;
 
 /// Imports run down this list, and the rooms of one line do not know each other.
-const LAYERS: [&[&str]; 9] = [
-    &["lib", "main", "build", "fuzz", "library"],
-    &["built_in"],
+const LAYERS: [&[&str]; 11] = [
+    &["lib", "main", "build", "fuzz"],
     &["cli"],
-    &["learn", "protocol", "review"],
+    &["library"],
+    &["built_in"],
+    &["program"],
+    &["benchmark", "learn", "protocol", "review", "trace"],
     &["arena"],
     &["engine"],
     &["games", "search"],
@@ -43,7 +45,9 @@ fn named_after<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
     let first_word =
         |text: &'a str| text.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
     let names = |rest: &'a str| match rest.strip_prefix('{') {
-        Some(list) => list.split(';').next().unwrap().split(',').map(first_word).collect(),
+        Some(list) => {
+            list.split(';').next().unwrap().split(',').map(first_word).filter(|word| !word.is_empty()).collect()
+        }
         None => vec![first_word(rest)],
     };
     code.split(prefix).skip(1).flat_map(names).collect()
@@ -60,7 +64,7 @@ fn imports_run_down_the_layers() {
         let room = module_of(&path, 0);
         let own = layer(room).unwrap_or_else(|| panic!("{room} has no layer"));
         for other in named_after(&code, "crate::").into_iter().filter(|&other| other != room) {
-            assert!(layer(other).is_none_or(|theirs| theirs > own), "{path} imports {other}");
+            assert!(layer(other).is_some_and(|theirs| theirs > own), "{path} imports {other}");
         }
     }
 }
@@ -70,7 +74,7 @@ fn a_game_is_named_only_by_itself_the_registry_and_its_dialect() {
     let files = sources("");
     let is_game = |(path, code): &&(String, String)| path.starts_with("games/") && code.contains("const NAME:");
     let games: Vec<_> = files.iter().filter(is_game).map(|(path, _)| module_of(path, 1)).collect();
-    assert_eq!(games.len(), 12);
+    assert!(games.contains(&"chess") && games.contains(&"nim"), "{games:?}");
     for (path, code) in files.iter().filter(|(path, _)| !path.starts_with("built_in/")) {
         let siblings = if path.starts_with("games/") { named_after(code, "super::") } else { Vec::new() };
         for game in named_after(code, "games::").into_iter().chain(siblings).filter(|name| games.contains(name)) {

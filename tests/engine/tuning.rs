@@ -12,7 +12,12 @@ fn lines(arguments: &[&str]) -> Vec<String> {
 
 #[test]
 fn every_parameter_is_an_option_that_survives_both_ends_of_its_range() {
-    let (listed, declared) = (lines(&["--list"]), run("uci"));
+    ["chess", "othello"].into_iter().for_each(check_ranges);
+}
+
+fn check_ranges(game: &str) {
+    let (listed, declared) =
+        (lines(&["--list", "--game", game]), run(&format!("setoption name Game value {game}\nuci")));
     let mut ends = [String::new(), String::new()];
     for line in &listed {
         let [name, "int", value, min, max, _, _] = line.split(", ").collect::<Vec<_>>()[..] else { panic!("{line}") };
@@ -21,14 +26,12 @@ fn every_parameter_is_an_option_that_survives_both_ends_of_its_range() {
         ends[0] += &format!("setoption name {name} value {min}\n");
         ends[1] += &format!("setoption name {name} value {max}\n");
     }
-    for game in ["chess", "othello"] {
-        let nodes = |settings: &str| {
-            let seen = run(&format!("setoption name Game value {game}\n{settings}go depth 7 wtime 9000000"));
-            assert!(seen.errors().is_empty(), "{seen:?}");
-            seen.last_info().number("nodes")
-        };
-        assert!(ends.iter().all(|end| nodes(end) != nodes("")));
-    }
+    let nodes = |settings: &str| {
+        let seen = run(&format!("setoption name Game value {game}\n{settings}go depth 7 wtime 9000000"));
+        assert!(seen.errors().is_empty(), "{seen:?}");
+        seen.last_info().number("nodes")
+    };
+    assert!(ends.iter().all(|end| nodes(end) != nodes("")));
 }
 
 #[test]
@@ -38,11 +41,11 @@ fn a_run_moves_the_parameters_that_the_game_uses_and_goes_on_from_its_file() {
     let quick = ["--game", "connect4", "--nodes", "100", "--games", "20"];
     let tuned = lines(&[&quick[..], &["-o", &file]].concat());
     let has = |name| tuned.iter().any(|line| line.starts_with(name));
-    assert!(has("lmr_base") && !has("null_move") && !has("pace_") && !has("mcts_"), "{tuned:?}");
-    let defaults = lines(&["--list"]);
+    assert!(has("lmr_base") && !has("null_move") && !has("time_") && !has("mcts_"), "{tuned:?}");
+    let defaults = lines(&["--list", "--game", "connect4"]);
     assert!(tuned.iter().all(|line| !defaults.contains(line)));
     fs::write(&file, format!("\u{feff}\r\n{}\r\n", fs::read_to_string(&file).unwrap().replace('\n', "\r\n"))).unwrap();
-    assert_eq!(lines(&["--from", &file, "--list"]), tuned);
+    assert_eq!(lines(&["--from", &file, "--list", "--game", "connect4"]), tuned);
     fs::write(&file, "lmr_base, int, 1, 0, 9999, 1, 1").unwrap();
     let refusal = String::from_utf8(tool(&["tune", "--from", &file]).stderr).unwrap();
     assert!(refusal.contains(":1: lmr_base must stay within"), "{refusal}");

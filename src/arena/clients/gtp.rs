@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use super::{Client, Opinion, Reply, refused, undeclared};
-use crate::arena::fault::{FaultKind, Trouble};
+use crate::arena::fault::{ClientError, FaultKind};
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
-use crate::engine::board::Board;
-use crate::engine::{GameId, Limits};
+use crate::engine::{GameId, Limits, Position};
 use crate::model::Player;
 use crate::model::notation::quote;
 
@@ -35,7 +34,7 @@ impl<'a> Gtp<'a> {
     }
 
     /// The text of a success, or of a failure.
-    fn call(&mut self, command: &str) -> Result<Result<String, String>, Trouble> {
+    fn call(&mut self, command: &str) -> Result<Result<String, String>, ClientError> {
         self.process.send(command);
         let mut text = String::new();
         while !text.starts_with(['=', '?']) {
@@ -51,21 +50,22 @@ impl<'a> Gtp<'a> {
     }
 
     /// For a command without which no game can be played.
-    fn demand(&mut self, command: &str) -> Result<String, Trouble> {
-        self.call(command)?.map_err(|cause| Trouble::Refusal(format!("it answers '{command}' with {}", quote(&cause))))
+    fn demand(&mut self, command: &str) -> Result<String, ClientError> {
+        self.call(command)?
+            .map_err(|cause| ClientError::Refusal(format!("it answers '{command}' with {}", quote(&cause))))
     }
 
     /// For a command of the game, whose failure loses it.
-    fn insist(&mut self, command: &str) -> Result<String, Trouble> {
+    fn insist(&mut self, command: &str) -> Result<String, ClientError> {
         let fault = |cause: String| format!("it answered '{command}' with {}", quote(&cause));
-        self.call(command)?.map_err(|cause| Trouble::Fault(FaultKind::IllegalMove, fault(cause)))
+        self.call(command)?.map_err(|cause| ClientError::Fault(FaultKind::IllegalMove, fault(cause)))
     }
 
-    fn play(&mut self, player: Player, vertex: &str) -> Result<(), Trouble> {
+    fn play(&mut self, player: Player, vertex: &str) -> Result<(), ClientError> {
         self.insist(&format!("play {} {vertex}", COLOURS[player.index()])).map(drop)
     }
 
-    fn tell_moves(&mut self, board: &dyn Board) -> Result<(), Trouble> {
+    fn tell_moves(&mut self, board: &Position) -> Result<(), ClientError> {
         let news = board.plies().iter().skip(std::mem::replace(&mut self.known_plies, board.plies().len()));
         news.filter(|ply| !ply.is_implied).try_for_each(|ply| self.play(ply.player, &ply.text))
     }
@@ -82,16 +82,16 @@ impl Client for Gtp<'_> {
         self.process.allow(patience);
     }
 
-    fn greet(&mut self, game: GameId) -> Result<(), Trouble> {
+    fn greet(&mut self, game: GameId) -> Result<(), ClientError> {
         self.commands = self.call("list_commands")?.unwrap_or_default().split_whitespace().map(Into::into).collect();
-        let start = game.board(&Default::default(), None, 0).ok();
+        let start = Position::usual(game).ok();
         let setup = start.and_then(|board| board.gtp_setup());
-        let setup = setup.ok_or_else(|| Trouble::Refusal(format!("GTP does not host {game}")))?;
+        let setup = setup.ok_or_else(|| ClientError::Refusal(format!("GTP does not host {game}")))?;
         if self.knows("set_game") { self.demand(&format!("set_game {}", setup.game)).map(drop) } else { Ok(()) }
     }
 
     /// GTP has no options, so one is a command of the engine's own, and its value the arguments.
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         let command = match name {
             _ if self.knows(name) => format!("{name} {value}"),
             // Each game begins by naming its rules.
@@ -107,8 +107,9 @@ impl Client for Gtp<'_> {
         needs.into_iter().filter(|(_, command)| self.knows(command)).map(|(limit, _)| limit).collect()
     }
 
-    fn new_game(&mut self, board: &dyn Board, limits: &MoveLimits) -> Result<(), Trouble> {
-        let setup = board.gtp_setup().ok_or(Trouble::Refusal("GTP cannot set up this opening's position".into()))?;
+    fn new_game(&mut self, board: &Position, limits: &MoveLimits) -> Result<(), ClientError> {
+        let setup =
+            board.gtp_setup().ok_or(ClientError::Refusal("GTP cannot set up this opening's position".into()))?;
         (self.known_plies, self.is_cleaning_up) = (0, false);
         self.demand(&format!("boardsize {}", setup.size))?;
         self.demand("clear_board")?;
@@ -132,7 +133,7 @@ impl Client for Gtp<'_> {
         setup.stones.iter().try_for_each(|(owner, vertex)| self.play(*owner, vertex))
     }
 
-    fn catch_up(&mut self, board: &dyn Board, limits: &Limits) -> Result<(), Trouble> {
+    fn catch_up(&mut self, board: &Position, limits: &Limits) -> Result<(), ClientError> {
         self.tell_moves(board)?;
         let mover = board.mover().index();
         if let Some(clock) = limits.clocks[mover].filter(|_| self.knows("time_left")) {
@@ -142,21 +143,21 @@ impl Client for Gtp<'_> {
         Ok(())
     }
 
-    fn think(&mut self, board: &dyn Board, _: &Limits) -> Result<Reply, Trouble> {
+    fn think(&mut self, board: &Position, _: &Limits) -> Result<Reply, ClientError> {
         let command = if self.is_cleaning_up { CLEAN_UP } else { "genmove" };
         let vertex = self.insist(&format!("{command} {}", COLOURS[board.mover().index()]))?;
         self.known_plies += 1;
         Ok(Reply { mv: Some(vertex).filter(|vertex| !vertex.eq_ignore_ascii_case("resign")), ..Reply::default() })
     }
 
-    fn opinion(&mut self, board: &dyn Board) -> Result<Opinion, Trouble> {
+    fn opinion(&mut self, board: &Position) -> Result<Opinion, ClientError> {
         self.tell_moves(board)?;
         let list = if self.knows("final_status_list") { self.call("final_status_list dead")?.ok() } else { None };
         let dead = list.map(|list| list.split_whitespace().map(str::to_ascii_lowercase).collect());
         Ok(Opinion::Removes { dead, can_clean_up: self.knows(CLEAN_UP) })
     }
 
-    fn resume(&mut self, board: &dyn Board) {
+    fn resume(&mut self, board: &Position) {
         (self.known_plies, self.is_cleaning_up) = (board.plies().len(), true);
     }
 }

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use super::{Client, Reply, hundredths, undeclared};
-use crate::arena::fault::Trouble;
+use crate::arena::fault::ClientError;
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
-use crate::engine::board::Board;
-use crate::engine::{GameId, Limits};
+use crate::engine::{GameId, Limits, Position};
 use crate::model::notation::quote;
 
 pub struct Hub<'a> {
@@ -23,14 +22,14 @@ impl<'a> Hub<'a> {
     }
 
     /// Sends `lines` and waits for `answer`. An error before it is about a parameter.
-    fn settle(&mut self, lines: &str, answer: &str) -> Result<(), Trouble> {
+    fn settle(&mut self, lines: &str, answer: &str) -> Result<(), ClientError> {
         let mut complaint = None;
         self.process.send(lines);
         self.process.until(answer, |line| {
             let message = line.strip_prefix("error").map(|rest| rest.trim().trim_start_matches("message="));
             complaint = complaint.take().or(message.map(|message| quote(message.trim_matches('"'))));
         })?;
-        complaint.map_or(Ok(()), |cause| Err(Trouble::Refusal(format!("it refuses its options: {cause}"))))
+        complaint.map_or(Ok(()), |cause| Err(ClientError::Refusal(format!("it refuses its options: {cause}"))))
     }
 }
 
@@ -44,16 +43,16 @@ impl Client for Hub<'_> {
         self.process.allow(patience);
     }
 
-    fn greet(&mut self, game: GameId) -> Result<(), Trouble> {
-        if !game.board(&Default::default(), None, 0).is_ok_and(|board| board.hub_position().is_some()) {
-            return Err(Trouble::Refusal(format!("Hub does not host {game}")));
+    fn greet(&mut self, game: GameId) -> Result<(), ClientError> {
+        if !Position::usual(game).is_ok_and(|board| board.hub_position().is_some()) {
+            return Err(ClientError::Refusal(format!("Hub does not host {game}")));
         }
         self.process.send("hub");
         let declared = |line: &str| value(line.strip_prefix("param ")?, "name").map(String::from);
         self.process.until("wait", |line| self.params.extend(declared(&line))).map(drop)
     }
 
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         // Hub's names are in lower case with dashes: `eval-file` for `EvalFile`.
         let bare = |name: &str| name.replace(['-', ' '], "").to_ascii_lowercase();
         let name = self.params.iter().find(|known| bare(known) == bare(name)).ok_or_else(|| undeclared(name))?;
@@ -63,7 +62,7 @@ impl Client for Hub<'_> {
         if self.is_initialised { self.settle("ping", "pong") } else { Ok(()) }
     }
 
-    fn initialise(&mut self) -> Result<(), Trouble> {
+    fn initialise(&mut self) -> Result<(), ClientError> {
         self.is_initialised = true;
         self.settle("init", "ready")
     }
@@ -72,12 +71,12 @@ impl Client for Hub<'_> {
         vec!["tc", "movetime", "nodes", "depth"]
     }
 
-    fn new_game(&mut self, _: &dyn Board, _: &MoveLimits) -> Result<(), Trouble> {
+    fn new_game(&mut self, _: &Position, _: &MoveLimits) -> Result<(), ClientError> {
         self.process.send("new-game\nping");
         self.process.until("pong", drop).map(drop)
     }
 
-    fn think(&mut self, board: &dyn Board, limits: &Limits) -> Result<Reply, Trouble> {
+    fn think(&mut self, board: &Position, limits: &Limits) -> Result<Reply, ClientError> {
         let (mover, mut level) = (board.mover().index(), Vec::new());
         level.extend(limits.depth.map(|depth| format!("depth={depth}")));
         level.extend(limits.nodes.map(|nodes| format!("nodes={nodes}")));

@@ -11,11 +11,10 @@ use std::path::{self, Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::fault::Trouble;
+use super::fault::ClientError;
 use super::process::Process;
 use super::spec::{Dialect, Launch, MoveLimits};
-use crate::engine::board::Board;
-use crate::engine::{GameId, Limits};
+use crate::engine::{Engine, GameId, Limits, Position};
 use crate::model::notation::quote;
 use crate::model::{Depth, Score};
 
@@ -40,12 +39,12 @@ pub trait Client {
     /// Gives the requests that follow this long in all.
     fn allow(&mut self, patience: Duration);
 
-    fn greet(&mut self, game: GameId) -> Result<(), Trouble>;
+    fn greet(&mut self, game: GameId) -> Result<(), ClientError>;
 
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble>;
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError>;
 
     /// Follows the first options.
-    fn initialise(&mut self) -> Result<(), Trouble> {
+    fn initialise(&mut self) -> Result<(), ClientError> {
         Ok(())
     }
 
@@ -54,26 +53,26 @@ pub trait Client {
         vec!["tc", "movetime", "nodes", "depth", "mate", "solve"]
     }
 
-    fn new_game(&mut self, board: &dyn Board, limits: &MoveLimits) -> Result<(), Trouble>;
+    fn new_game(&mut self, board: &Position, limits: &MoveLimits) -> Result<(), ClientError>;
 
     /// Tells the engine what it need not be on the clock for.
-    fn catch_up(&mut self, _board: &dyn Board, _limits: &Limits) -> Result<(), Trouble> {
+    fn catch_up(&mut self, _board: &Position, _limits: &Limits) -> Result<(), ClientError> {
         Ok(())
     }
 
-    fn think(&mut self, board: &dyn Board, limits: &Limits) -> Result<Reply, Trouble>;
+    fn think(&mut self, board: &Position, limits: &Limits) -> Result<Reply, ClientError>;
 
-    fn opinion(&mut self, _board: &dyn Board) -> Result<Opinion, Trouble> {
+    fn opinion(&mut self, _board: &Position) -> Result<Opinion, ClientError> {
         Ok(Opinion::AllAlive)
     }
 
     /// Play goes on from `board`, until the dead stones are captured.
-    fn resume(&mut self, _board: &dyn Board) {}
+    fn resume(&mut self, _board: &Position) {}
 }
 
 pub fn launch<'a>(launch: &Launch, game: GameId, stop: &'a AtomicBool) -> io::Result<Box<dyn Client + 'a>> {
     let Launch::Process { command, dir, dialect } = launch else {
-        return Ok(Box::new(in_process::InProcess::new(game)?));
+        return Ok(Box::new(in_process::InProcess(Engine::new(game))));
     };
     let dir = dir.as_deref();
     if let Some(dir) = dir.filter(|dir| !dir.is_dir()) {
@@ -104,12 +103,12 @@ fn locate(program: &str, dir: Option<&Path>) -> io::Result<PathBuf> {
     }
 }
 
-fn undeclared(name: &str) -> Trouble {
-    Trouble::Refusal(format!("it has no option {}", quote(name)))
+fn undeclared(name: &str) -> ClientError {
+    ClientError::Refusal(format!("it has no option {}", quote(name)))
 }
 
-fn refused(name: &str, value: &str, cause: &str) -> Trouble {
-    Trouble::Refusal(format!("it refuses {} for {name}: {}", quote(value), cause.replace(char::is_control, " ")))
+fn refused(name: &str, value: &str, cause: &str) -> ClientError {
+    ClientError::Refusal(format!("it refuses {} for {name}: {}", quote(value), cause.replace(char::is_control, " ")))
 }
 
 /// A score that a dialect gives in whole men or discs.

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use super::{Client, Reply, hundredths, undeclared};
-use crate::arena::fault::Trouble;
+use crate::arena::fault::ClientError;
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
-use crate::engine::board::Board;
-use crate::engine::{GameId, Limits};
+use crate::engine::{GameId, Limits, Position};
 use crate::model::Depth;
 use crate::records::{GameRecord, RecordedMove, Syntax};
 
@@ -27,7 +26,7 @@ impl<'a> NBoard<'a> {
     }
 
     /// Sends `line`, and waits until the engine has dealt with it.
-    fn tell(&mut self, line: &str) -> Result<(), Trouble> {
+    fn tell(&mut self, line: &str) -> Result<(), ClientError> {
         self.pings += 1;
         self.process.send(format!("{}\nping {}", line.trim_end(), self.pings));
         self.process.until("pong", drop).map(drop)
@@ -39,14 +38,14 @@ impl Client for NBoard<'_> {
         self.process.allow(patience);
     }
 
-    fn greet(&mut self, game: GameId) -> Result<(), Trouble> {
-        if !game.board(&Default::default(), None, 0).is_ok_and(|board| board.traits().syntax == Syntax::Ggf) {
-            return Err(Trouble::Refusal(format!("NBoard does not host {game}")));
+    fn greet(&mut self, game: GameId) -> Result<(), ClientError> {
+        if !Position::usual(game).is_ok_and(|board| board.game.conventions().syntax == Syntax::Ggf) {
+            return Err(ClientError::Refusal(format!("NBoard does not host {game}")));
         }
         self.tell("nboard 2")
     }
 
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         if name.eq_ignore_ascii_case("contempt") {
             self.tell(&format!("set contempt {value}"))
         } else {
@@ -58,17 +57,17 @@ impl Client for NBoard<'_> {
         vec!["tc", "depth"]
     }
 
-    fn new_game(&mut self, _: &dyn Board, limits: &MoveLimits) -> Result<(), Trouble> {
+    fn new_game(&mut self, _: &Position, limits: &MoveLimits) -> Result<(), ClientError> {
         if std::mem::replace(&mut self.has_depth, true) {
             return Ok(());
         }
         self.tell(&format!("set depth {}", limits.fixed.depth.unwrap_or(DEFAULT_DEPTH)))
     }
 
-    fn catch_up(&mut self, board: &dyn Board, limits: &Limits) -> Result<(), Trouble> {
+    fn catch_up(&mut self, board: &Position, limits: &Limits) -> Result<(), ClientError> {
         let mut record = GameRecord {
             players: ["black", "white"].map(Into::into),
-            start: board.start().map(Into::into),
+            start: board.start(),
             moves: board.plies().iter().map(|ply| RecordedMove::new(&ply.text)).collect(),
             ..GameRecord::default()
         };
@@ -80,11 +79,11 @@ impl Client for NBoard<'_> {
                 last.time = Some(Duration::from_secs(seconds) - left);
             }
         }
-        let game = board.write(&record).map_err(|error| Trouble::Refusal(error.to_string()))?;
+        let game = board.write(&record).map_err(|error| ClientError::Refusal(error.to_string()))?;
         self.tell(&format!("set game {game}"))
     }
 
-    fn think(&mut self, _: &dyn Board, _: &Limits) -> Result<Reply, Trouble> {
+    fn think(&mut self, _: &Position, _: &Limits) -> Result<Reply, ClientError> {
         self.process.send("go");
         let answer = self.process.until("===", drop)?;
         // The specification has slashes between the fields, and its own example has spaces.

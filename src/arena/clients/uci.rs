@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use super::{Client, Reply, refused, undeclared};
-use crate::arena::fault::Trouble;
+use crate::arena::fault::ClientError;
 use crate::arena::process::Process;
 use crate::arena::spec::{Dialect, MoveLimits};
-use crate::engine::board::Board;
-use crate::engine::{GameId, Limits};
+use crate::engine::{GameId, Limits, Position};
 use crate::model::{MAX_PLY, Score, Style};
 
 pub struct Uci<'a> {
@@ -82,7 +81,7 @@ impl Client for Uci<'_> {
         self.process.allow(patience);
     }
 
-    fn greet(&mut self, game: GameId) -> Result<(), Trouble> {
+    fn greet(&mut self, game: GameId) -> Result<(), ClientError> {
         self.process.send(self.dialect.name());
         self.process.until(&format!("{}ok", self.dialect.name()), |line| {
             let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -92,7 +91,7 @@ impl Client for Uci<'_> {
         if self.declaration("Game").is_some() { self.set_option("Game", game.name) } else { Ok(()) }
     }
 
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Trouble> {
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         let (name, kind) = self.declaration(name).cloned().ok_or_else(|| undeclared(name))?;
         let mut complaint = objection(&kind, value);
         if complaint.is_none() {
@@ -108,7 +107,7 @@ impl Client for Uci<'_> {
         complaint.map_or(Ok(()), |cause| Err(refused(&name, value, &cause)))
     }
 
-    fn new_game(&mut self, board: &dyn Board, _: &MoveLimits) -> Result<(), Trouble> {
+    fn new_game(&mut self, board: &Position, _: &MoveLimits) -> Result<(), ClientError> {
         match (std::mem::replace(&mut self.style, board.style()), board.style()) {
             (old, new) if old == new => {}
             (old, Style::PLAIN) => self.set_option(old.option, old.default)?,
@@ -118,7 +117,7 @@ impl Client for Uci<'_> {
         self.process.until("readyok", drop).map(drop)
     }
 
-    fn think(&mut self, board: &dyn Board, limits: &Limits) -> Result<Reply, Trouble> {
+    fn think(&mut self, board: &Position, limits: &Limits) -> Result<Reply, ClientError> {
         let start = board.start().map_or("startpos".into(), |text| format!("fen {text}"));
         let moves = if board.plies().is_empty() { String::new() } else { format!(" moves {}", board.move_list()) };
         self.process.send(format!("position {start}{moves}\n{}", self.go(limits)));

@@ -5,7 +5,7 @@ mod oracle;
 use std::collections::HashMap;
 
 use super::{PROGRAM, game};
-use crate::engine::{Answer, Blocking, Event, Limits, Playable, Variation};
+use crate::engine::{Answer, Engine, Limits, Playable, Variation};
 use crate::games::chess::Chess;
 use crate::games::connect4::ConnectFour;
 use crate::games::cresus::Cresus;
@@ -16,7 +16,7 @@ use crate::games::othello::Othello;
 use crate::games::tictactoe::TicTacToe;
 use crate::games::tree::Tree;
 use crate::model::{Bound, Evaluator, Move, Notation, Path, Random, Score, Style};
-use crate::network::Source;
+use crate::network::FromWeights;
 use oracle::State;
 
 const STYLE: Style = Style::PLAIN;
@@ -42,14 +42,14 @@ enum Property {
 
 struct Trial<G: Playable> {
     setting: Setting,
-    engine: Blocking,
+    engine: Engine,
     random: Random,
     evaluator: G::Evaluator,
 }
 
 impl Setting {
     fn check<G: Playable>(self, property: Property) {
-        let mut engine = Blocking::new(game(G::NAME)).unwrap();
+        let mut engine = Engine::new(game(G::NAME));
         engine.set_option("Hash", "4").unwrap();
         let mut trial =
             Trial::<G> { setting: self, engine, random: Random::new(1), evaluator: G::Evaluator::create(None) };
@@ -117,7 +117,8 @@ impl<G: Playable> Trial<G> {
         for (name, value) in ["Algorithm", "Aids", "MultiPV", "Threads"].into_iter().zip(options) {
             self.engine.set_option(name, value).unwrap();
         }
-        let answer = self.engine.search(limits, |event| assert!(!matches!(event, Event::Error(_)), "{event:?}"));
+        let answer = self.engine.search(&limits);
+        assert!(answer.errors.is_empty(), "{answer:?}");
         let context = format!("{options:?} in {}: {answer:?}", root.position.text(STYLE));
         assert_eq!(answer.info.variations.len(), root.moves().len().min(options[2].parse().unwrap()), "{context}");
         for line in &answer.info.variations {
@@ -168,7 +169,7 @@ impl<G: Playable> Trial<G> {
             plain_leaves["sss"] <= plain_leaves["alphabeta"] && plain_leaves["alphabeta"] <= plain_leaves["minimax"]
         );
         // A simulation that asks a policy costs a thousand nodes of any other search.
-        let nodes = Some(if G::SAMPLING.guidance.is_some() { 200 } else { 3000 });
+        let nodes = Some(if G::HAS_POLICY { 200 } else { 3000 });
         for algorithm in ["auto", "pvs", "mtdf"] {
             self.search(root, [algorithm, "quiescence,hash", "2", "2"], Limits { nodes, ..Limits::default() });
         }
@@ -245,7 +246,7 @@ macro_rules! suite {
         #[test]
         fn every_game_takes_part() {
             let tried = [$(<$game as Notation>::NAME),+];
-            assert!(PROGRAM.default_game().all().all(|game| game.is_puzzle() || tried.contains(&game.name)));
+            assert!(PROGRAM.default_game().all().all(|game| game.is_puzzle || tried.contains(&game.name)));
         }
     };
 }

@@ -64,7 +64,7 @@ struct Effort {
 
 /// Threads that last for a whole training run.
 pub fn pool(threads: usize) -> Result<ThreadPool, Failure> {
-    Ok(ThreadPoolBuilder::new().num_threads(threads).build()?)
+    Ok(ThreadPoolBuilder::new().num_threads(threads).stack_size(crate::runtime::STACK_BYTES).build()?)
 }
 
 /// The file that a run is to write. Unless `-o` has named it, it must not replace anything.

@@ -11,7 +11,6 @@ use super::{Effort, load_weights, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
 use crate::engine::{GameId, Learnable};
 use crate::learn::selfplay::{DEFAULT_HASH, Output, SelfPlay};
-use crate::network::Source;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  secateur selfplay --game chess --games 100000 -o chess-1.games")]
@@ -42,7 +41,7 @@ pub struct SelfPlayArgs {
 impl SelfPlayArgs {
     pub fn run<G: Learnable>(self, game: GameId) -> Result<(), Failure> {
         let (seed, plies) = (self.effort.seed, self.cut.plies::<G>()?);
-        let evaluator = G::Evaluator::create(load_weights::<G>(self.eval_file.as_deref())?);
+        let weights = load_weights::<G>(self.eval_file.as_deref())?;
         let repertoire = &self.repertoire.read::<G>(game)?;
         let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
         console::make_way_for(&path);
@@ -62,7 +61,7 @@ impl SelfPlayArgs {
         };
         let (max_lead, threads) = (self.max_lead.map(i32::from), threads(self.effort.threads));
         let selfplay =
-            SelfPlay { evaluator, repertoire, seed, nodes: self.nodes, max_lead, plies, hash: DEFAULT_HASH, threads };
+            SelfPlay { weights, repertoire, seed, nodes: self.nodes, max_lead, plies, hash: DEFAULT_HASH, threads };
         selfplay.run::<G>(&mut output, self.games, played).map_err(about_file(&path))?;
         bar.finish_and_clear();
         console::say(format!(

@@ -8,8 +8,7 @@ use clap::Args;
 use crate::arena::Openings;
 use crate::cli::Failure;
 use crate::cli::console::remark;
-use crate::engine::GameId;
-use crate::engine::board::Opening;
+use crate::engine::{GameId, Opening};
 use crate::model::{Random, Style};
 use crate::records::suite::Case;
 
@@ -36,7 +35,7 @@ impl OpeningFlags {
 
     /// The status is 1 if some openings could not be read.
     pub fn read(&self, game: GameId, options: &[(String, String)]) -> Result<(Openings, ExitCode), Failure> {
-        if game.is_puzzle() {
+        if game.is_puzzle {
             return Err(game.needs_two_players().into());
         }
         if options

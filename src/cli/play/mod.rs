@@ -13,8 +13,7 @@ use clap::{Args, value_parser};
 use super::game_flags::GameFlags;
 use super::search_flags::SearchFlags;
 use super::{Failure, about_file};
-use crate::engine::board::Opening;
-use crate::engine::{Blocking, GameId, Limits};
+use crate::engine::{Engine, GameId, Limits, Opening, Position};
 use crate::model::Random;
 use crate::runtime::output;
 use crate::search::handicap::{self, Handicap};
@@ -60,7 +59,7 @@ impl PlayArgs {
     }
 
     /// Also returns the seed of the game.
-    fn engine(&self, game: GameId, of_games: &GameFlags) -> Result<(Blocking, u64), Failure> {
+    fn engine(&self, game: GameId, of_games: &GameFlags) -> Result<(Engine, u64), Failure> {
         let mut engine = self.search.engine(game, of_games)?;
         if let Some(elo) = self.elo {
             engine.set_option("UCI_LimitStrength", "true")?;
@@ -75,10 +74,9 @@ impl PlayArgs {
     }
 
     pub fn run(&self, game: GameId, of_games: &GameFlags) -> Result<(), Failure> {
-        let (mut engine, seed) = self.engine(game, of_games)?;
+        let (engine, seed) = self.engine(game, of_games)?;
         let opening = Opening { start: self.fen.clone(), style: engine.style(), ..Opening::default() };
-        let board = game.board(&opening, self.size, seed)?;
-        engine.use_style(board.style());
+        let board = Position::after(game, &opening, self.size, seed)?;
 
         let path = self.output.as_deref();
         let open = |path| {

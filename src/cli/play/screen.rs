@@ -2,15 +2,15 @@
 
 use anstyle::{Ansi256Color, Color, Style};
 
-use crate::engine::board::Scene;
-use crate::model::presentation::{Colour, Palette, Sketch, Square};
+use crate::model::presentation::Scene;
+use crate::model::presentation::{Colour, Palette, Sketch, Tile};
 
 fn terminal_colour(Colour(red, green, blue): Colour) -> Option<Color> {
     Some(Ansi256Color(16 + 36 * red + 6 * green + blue).into())
 }
 
 /// A square's contents take `width` columns, and one more on each side.
-fn draw_square(square: &Square, palette: &Palette, width: usize, has_colour: bool) -> String {
+fn draw_square(square: &Tile, palette: &Palette, width: usize, has_colour: bool) -> String {
     if !has_colour {
         let [left, right] = if square.is_marked { ['[', ']'] } else { [' '; 2] };
         return format!("{left}{:>width$}{right}", square.plain);
@@ -30,7 +30,7 @@ fn draw_sketch(sketch: &Sketch, has_colour: bool) -> String {
         let mut line = format!("{:>3} ", sketch.row_labels.get(index).map_or("", String::as_str));
         line.extend(row.iter().map(|square| draw_square(square, &sketch.palette, width, has_colour)));
         if has_numbers {
-            let number = |square: &Square| square.number.map_or("  ".into(), |number| format!("{number:2}"));
+            let number = |square: &Tile| square.number.map_or("  ".into(), |number| format!("{number:2}"));
             line += &format!("    {faint}{}{faint:#}", row.iter().map(number).collect::<String>());
         }
         lines.push(line);

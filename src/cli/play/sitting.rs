@@ -8,11 +8,11 @@ use super::keeper::Keeper;
 use super::screen;
 use super::terminal::Terminal;
 use crate::cli::Failure;
-use crate::engine::board::Board;
-use crate::engine::{Blocking, Event, Limits};
+use crate::engine::{Engine, Limits, Position};
 use crate::model::notation::quote;
-use crate::model::{DeadStones, Outcome, Player, for_player};
-use crate::records::{GameRecord, GameResult, RecordedMove, Termination};
+use crate::model::{Outcome, Player, for_player};
+use crate::records::DeadStones;
+use crate::records::{GameRecord, GameResult, Termination};
 
 const COMMANDS: &str = "  moves    list the legal moves
   hint     ask what the engine would play at full strength
@@ -30,8 +30,8 @@ enum Turn {
 }
 
 pub struct Sitting<'a> {
-    pub board: Box<dyn Board>,
-    pub engine: Blocking,
+    pub board: Position,
+    pub engine: Engine,
     pub limits: Limits,
     pub person: Player,
     pub terminal: &'a mut Terminal,
@@ -44,7 +44,7 @@ impl Sitting<'_> {
         self.greet();
         let result = loop {
             self.keep(None)?;
-            if self.board.outcome().is_some() {
+            if self.board.result().is_some() {
                 self.show_board();
                 break self.count();
             }
@@ -59,7 +59,7 @@ impl Sitting<'_> {
                     let outcome = for_player(self.person, Outcome::Loss);
                     break self.result(outcome, None, Termination::Resignation, " by resignation");
                 }
-                Turn::Left => return Ok(format!("The game is unfinished, at {}", self.board.scene(self.person).text)),
+                Turn::Left => return Ok(format!("The game is unfinished, at {}", self.board.text())),
             }
         };
         let last_words = format!("{}.", result.reason);
@@ -68,7 +68,7 @@ impl Sitting<'_> {
     }
 
     fn side(&self, player: Player) -> &'static str {
-        self.board.traits().sides[player.index()]
+        self.board.game.conventions().sides[player.index()]
     }
 
     fn engines_name(&self) -> String {
@@ -87,7 +87,8 @@ impl Sitting<'_> {
     }
 
     fn instruct(&mut self) {
-        let (text, example) = (self.board.traits().instructions, self.board.familiar_moves().into_iter().next());
+        let (text, example) =
+            (self.board.game.conventions().instructions, self.board.familiar_moves().into_iter().next());
         let text = match example {
             Some(mv) if text.is_empty() => format!("Write a move such as {mv}."),
             _ => text.into(),
@@ -96,13 +97,14 @@ impl Sitting<'_> {
     }
 
     fn show_board(&mut self) {
-        let board = screen::draw(&self.board.scene(self.person), self.terminal.has_colour);
+        let board = screen::draw(&self.board.seen_by(self.person), self.terminal.has_colour);
         self.terminal.say(format_args!("\n{board}\n"));
     }
 
     /// Plays a move in the protocol's spelling, and tells of a forced one that follows it.
     fn make(&mut self, word: &str) -> Result<(), Failure> {
         self.board.play(word)?;
+        self.board.play_implied()?;
         if let Some(ply) = self.board.plies().last().filter(|ply| ply.is_implied) {
             let who = if ply.player == self.person { "You have" } else { "Secateur has" };
             self.terminal.say(format_args!("{who} no move but to {}.", ply.text));
@@ -121,18 +123,13 @@ impl Sitting<'_> {
         if let Some(word) = self.board.closing_move() {
             return Ok(word);
         }
-        self.engine.set_position(self.board.start(), &self.board.move_list())?;
+        self.engine.copy_position(&self.board);
         let spinner = ProgressBar::new_spinner().with_message("thinking");
         let spinner = if self.terminal.has_colour { spinner } else { ProgressBar::hidden() };
         spinner.enable_steady_tick(Duration::from_millis(120));
-        let mut errors = Vec::new();
-        let answer = self.engine.search(self.limits.clone(), |event| {
-            if let Event::Error(cause) = event {
-                errors.push(cause);
-            }
-        });
+        let answer = self.engine.search(&self.limits);
         spinner.finish_and_clear();
-        errors.iter().for_each(|cause| self.terminal.say(format_args!("warning: {cause}")));
+        answer.errors.iter().for_each(|cause| self.terminal.say(format_args!("warning: {cause}")));
         Ok(answer.best_move().ok_or("the engine found no move")?.into())
     }
 
@@ -193,8 +190,8 @@ impl Sitting<'_> {
 
     /// The result of a game that the rules have ended. People leave dead stones on the board.
     fn count(&self) -> GameResult {
-        let score = self.board.final_score(DeadStones::Judged);
-        let ending = self.board.scene(self.person).ending.map_or(String::new(), |rule| format!(" by {rule}"));
+        let score = self.board.count(DeadStones::Judged);
+        let ending = self.board.seen_by(self.person).ending.map_or(String::new(), |rule| format!(" by {rule}"));
         self.result(score.outcome, score.lead, Termination::Normal, &(ending + &score.details()))
     }
 
@@ -215,11 +212,8 @@ impl Sitting<'_> {
                 .map(|player| if player == self.person { "Human".into() } else { self.engines_name() }),
             date: Some(jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()),
             tags: vec![("Event".into(), "Casual game".into())],
-            start: self.board.start().map(Into::into),
-            style: self.board.style(),
-            moves: self.board.plies().iter().map(|ply| RecordedMove::new(&ply.text)).collect(),
             result,
-            ..Default::default()
+            ..self.board.record()
         };
         keeper.keep(self.board.write(&record)?);
         Ok(())

@@ -12,9 +12,10 @@ use std::time::Instant;
 use super::Failure;
 use super::file_report::FileReport;
 use super::game_flags::GameFlags;
-use crate::engine::{Blocking, Event, GameId};
+use crate::engine::{Engine, GameId};
 use crate::model::Style;
 use crate::records::suite::{Case, Claim};
+use crate::runtime::Control;
 pub use flags::SolveArgs;
 use report::{Finding, Mark, Report, Row};
 
@@ -38,7 +39,7 @@ pub fn run(game: GameId, flags: &SolveArgs, of_games: &GameFlags) -> Result<Exit
 
 /// Reads a file and sets up its positions, but searches none.
 #[cfg(any(test, fuzzing))]
-pub fn dry_run_file(path: &std::path::Path, engine: &mut Blocking) {
+pub fn dry_run_file(path: &std::path::Path, engine: &mut Engine) {
     let (game, style) = (engine.game_id(), engine.style());
     let zeros: Vec<_> =
         game.flags.iter().filter(|flag| flag.value == Some("X,Y")).map(|flag| (flag.name, "0,0".into())).collect();
@@ -52,7 +53,7 @@ pub fn dry_run_file(path: &std::path::Path, engine: &mut Blocking) {
 }
 
 struct Solver<'a> {
-    engine: Blocking,
+    engine: Engine,
     flags: &'a SolveArgs,
     /// For a position that shows none of its own.
     style: Style,
@@ -63,7 +64,7 @@ impl Solver<'_> {
         let started = Instant::now();
         self.engine.use_style(case.style.unwrap_or(self.style));
         self.engine.set_position(case.start.as_deref(), &case.moves).map_err(|error| error.to_string())?;
-        let fen = self.engine.game().map_err(|error| error.to_string())?.text(self.engine.style());
+        let fen = self.engine.position().map_err(|error| error.to_string())?.text();
         let mut row = if case.perft.is_empty() { self.search(&case.claims) } else { self.count(&case.perft)? };
         row.time = started.elapsed();
         row.drawing = self.draw(&row.finding)?;
@@ -77,14 +78,10 @@ impl Solver<'_> {
         if !limits.solve {
             self.engine.forget();
         }
-        let mut errors = Vec::new();
-        let answer = self.engine.search(limits, |event| {
-            if let Event::Error(cause) = event {
-                errors.push(cause);
-            }
-        });
+        let mut answer = self.engine.search(&limits);
+        let errors = std::mem::take(&mut answer.errors);
         let mark = match claims {
-            [] if !errors.is_empty() && answer.proof.is_none() && self.engine.game_id().is_puzzle() => Mark::Failed,
+            [] if !errors.is_empty() && answer.proof.is_none() && self.engine.game_id().is_puzzle => Mark::Failed,
             [] => Mark::Unchecked,
             _ if claims.iter().all(|claim| marking::is_met(claim, &answer)) => Mark::Right,
             _ => Mark::Wrong,
@@ -98,7 +95,12 @@ impl Solver<'_> {
         let wanted: Vec<_> = self.flags.perft_within_limits(listed).collect();
         let mut row = Row::new(Mark::Unchecked, Finding::Nothing);
         for &(depth, expected) in &wanted {
-            let count = self.engine.count(depth).map_err(|error| error.to_string())?.ok_or("the count failed")?;
+            let count = self
+                .engine
+                .position()
+                .map_err(|error| error.to_string())?
+                .divide(depth, &Control::new(None, None), &|_| ())
+                .ok_or("the count failed")?;
             let mark = if count == expected { Mark::Right } else { Mark::Wrong };
             row = Row { expected: Some(expected.to_string()), ..Row::new(mark, Finding::Count { depth, count }) };
             if mark == Mark::Wrong {
@@ -117,6 +119,6 @@ impl Solver<'_> {
             return Ok(None);
         };
         let played = line.moves.iter().try_for_each(|mv| self.engine.play(mv));
-        played.and_then(|()| self.engine.game()).map(|game| Some(game.diagram())).map_err(|error| error.to_string())
+        played.and_then(|()| self.engine.position()).map(|game| Some(game.diagram())).map_err(|error| error.to_string())
     }
 }

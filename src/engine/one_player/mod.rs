@@ -1,146 +1,119 @@
-//! A puzzle in progress.
+//! A puzzle behind [`AnyGame`].
 
 mod search;
 
-use std::time::Duration;
+use std::any::Any;
 
 use super::any_game::AnyGame;
-use super::event::{Answer, Event};
-use super::job::{self, Job};
+use super::event::{Answer, Emit, Event};
 use super::limits::Limits;
 use super::options::Options;
-use super::playable::Solvable;
-use crate::model::{Board, Depth, NotationError, Outcome, Player, Score, Style};
-use crate::network::Shape;
-use crate::runtime::{Meter, Stopped};
-use crate::table::Store;
-use search::{GRACE, Request, legal_move};
+use super::session::{Session, catch_panic};
+use crate::model::{NotationError, Outcome, Puzzle, Score};
+use crate::runtime::{Control, Meter, Stopped};
+use search::{Request, legal_move};
 
-pub struct OnePlayer<B> {
-    board: B,
+#[derive(Clone)]
+struct OnePlayer<B>(B);
+
+pub fn create<B: Puzzle>(
+    text: Option<&str>,
+    _: Option<usize>,
+    options: &Options,
+) -> Result<Box<dyn AnyGame>, NotationError> {
+    let mut puzzle = Box::new(OnePlayer(B::parse(text.unwrap_or(B::EXAMPLE))?));
+    puzzle.configure(options);
+    Ok(puzzle)
 }
 
-impl<B: Solvable> OnePlayer<B> {
-    pub fn new(options: &Options) -> Self {
-        let mut board = B::parse(B::EXAMPLE).expect("the example is valid");
-        board.equip(&options.equipment);
-        Self { board }
+impl<B: Puzzle> OnePlayer<B> {
+    fn moves(&self) -> Vec<B::Move> {
+        if self.0.is_solved() { Vec::new() } else { self.0.moves() }
     }
 }
 
-fn legal_moves<B: Board>(board: &B) -> Vec<B::Move> {
-    if board.is_solved() { Vec::new() } else { board.moves() }
-}
-
-/// The sequences of `depth` further moves after `mv`. The protocol keeps `depth` small.
-fn perft<B: Board>(board: &mut B, mv: &B::Move, depth: usize, meter: &mut Meter) -> Result<u64, Stopped> {
-    if depth == 0 {
-        return Ok(1);
-    }
-    meter.tick()?;
-    board.play(mv);
-    let count = legal_moves(board).iter().map(|next| perft(board, next, depth - 1, meter)).sum();
-    board.undo();
-    count
-}
-
-impl<B: Solvable> AnyGame for OnePlayer<B> {
-    fn set_position(&mut self, text: Option<&str>, options: &Options) -> Result<(), NotationError> {
-        self.board = B::parse(text.unwrap_or(B::EXAMPLE))?;
-        self.board.equip(&options.equipment);
-        Ok(())
+impl<B: Puzzle> AnyGame for OnePlayer<B> {
+    fn duplicate(&self) -> Box<dyn AnyGame> {
+        Box::new(self.clone())
     }
 
-    fn play(&mut self, word: &str, _: Style) -> Result<(), NotationError> {
-        legal_move(&self.board, word).map(|mv| self.board.play(&mv))
+    fn configure(&mut self, options: &Options) {
+        self.0.use_resources(&options.resources);
     }
 
-    fn undo(&mut self) -> bool {
-        self.board.undo()
+    fn check_resources(&self) -> Result<(), String> {
+        self.0.check_resources()
     }
 
-    fn mover(&self) -> Player {
-        Player::First
+    fn as_any(&self) -> &dyn Any {
+        &self.0
+    }
+
+    fn legal_moves(&self) -> Vec<String> {
+        self.moves().iter().map(B::Move::to_string).collect()
+    }
+
+    fn make(&mut self, word: &str) -> Result<String, NotationError> {
+        let mv = legal_move(&self.0, word)?;
+        self.0.play(&mv);
+        Ok(mv.to_string())
+    }
+
+    fn unmake(&mut self, plies: usize) {
+        (0..plies).for_each(|_| _ = self.0.undo());
     }
 
     fn result(&self) -> Option<Outcome> {
-        if self.board.is_solved() {
+        if self.0.is_solved() {
             return Some(Outcome::Win);
         }
-        (self.board.check_equipment().is_ok() && self.board.moves().is_empty()).then_some(Outcome::Loss)
+        (self.0.check_resources().is_ok() && self.0.moves().is_empty()).then_some(Outcome::Loss)
     }
 
-    fn legal_moves(&self, _: Style) -> Vec<String> {
-        legal_moves(&self.board).iter().map(B::Move::to_string).collect()
+    fn search(
+        &self,
+        session: &mut Session,
+        limits: &Limits,
+        options: &Options,
+        control: &Control,
+        emit: Emit,
+    ) -> Answer {
+        let request = Request { board: &self.0, limits, options };
+        let search = |()| catch_panic(|| request.answer(session.store.release(), control, emit));
+        self.check_resources().and_then(search).map_err(|cause| emit(Event::Error(cause))).unwrap_or_default()
     }
 
-    fn text(&self, _: Style) -> String {
-        self.board.text()
+    /// The protocol keeps `depth` small, so the recursion is safe.
+    fn perft(&mut self, depth: usize, meter: &mut Meter) -> Result<u64, Stopped> {
+        let Some(depth) = depth.checked_sub(1) else { return Ok(1) };
+        meter.tick()?;
+        let moves = self.moves();
+        if depth == 0 {
+            return Ok(moves.len() as u64);
+        }
+        let count = |mv| {
+            self.0.play(mv);
+            let count = self.perft(depth, meter);
+            self.0.undo();
+            count
+        };
+        moves.iter().map(count).sum()
     }
 
-    fn diagram(&self) -> String {
-        self.board.diagram()
-    }
-
-    fn evaluate(&self) -> Score {
+    fn evaluate(&self, _: &mut Session) -> Score {
         self.result().map_or(Score::DRAW, |outcome| Score::of(outcome, 0))
     }
 
-    fn network_shape(&self) -> Option<Shape> {
-        None
+    /// The first look at the system's word list reads it. If there is none, the search reports that.
+    fn warm_up(&self, _: &mut Session, _: &Options) {
+        let _ = self.check_resources();
     }
 
-    fn reload(&mut self, options: &Options) {
-        self.board.equip(&options.equipment);
+    fn text(&self) -> String {
+        self.0.text()
     }
 
-    fn check_equipment(&self) -> Result<(), String> {
-        self.board.check_equipment()
-    }
-
-    /// The first search finds every move.
-    fn expected_moves(&self) -> u32 {
-        1
-    }
-
-    fn bench_depth(&self) -> Depth {
-        Depth::MAX
-    }
-
-    /// The first look at the system's word list reads it. Its lack is reported by the search.
-    fn warm_up(&self, _: &mut Store, _: &Options) {
-        let _ = self.board.check_equipment();
-    }
-
-    fn search(&self, limits: &Limits, _: Option<Duration>, options: &Options) -> Job {
-        if let Err(cause) = self.board.check_equipment() {
-            return job::refusal(cause, Event::Answer(Answer::default()));
-        }
-        let request = Request { board: self.board.clone(), limits: limits.clone(), options: options.clone() };
-        Box::new(move |resources, control, emit| {
-            let answer = job::guarded(emit, || request.answer(resources.store.release(), control, emit));
-            Event::Answer(answer.unwrap_or_default())
-        })
-    }
-
-    fn perft(&self, depth: usize, _: Style) -> Job {
-        if let Err(cause) = self.board.check_equipment() {
-            return job::refusal(cause, Event::PerftTotal(None));
-        }
-        let mut board = self.board.clone();
-        Box::new(move |_, control, emit| {
-            let count = || -> Result<u64, Stopped> {
-                let Some(depth) = depth.checked_sub(1) else { return Ok(1) };
-                let phase = control.phase();
-                let mut meter = phase.meter();
-                meter.set_grace(GRACE);
-                legal_moves(&board).iter().try_fold(0, |total, mv| {
-                    let count = perft(&mut board, mv, depth, &mut meter)?;
-                    emit(Event::PerftMove { mv: mv.to_string(), count });
-                    Ok(total + count)
-                })
-            };
-            Event::PerftTotal(job::guarded(emit, count).and_then(Result::ok))
-        })
+    fn diagram(&self) -> String {
+        self.0.diagram()
     }
 }

@@ -3,30 +3,27 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use crate::engine::event::{Answer, Event, Info, Variation};
-use crate::engine::job::Emit;
+use crate::engine::event::{Answer, Emit, Event, Info, Variation};
 use crate::engine::limits::Limits;
 use crate::engine::options::Options;
-use crate::engine::playable::Solvable;
-use crate::model::{Board, Bound, Depth, Full, NotationError, Outcome, Score};
+use crate::model::{Bound, Depth, Full, NotationError, Outcome, Puzzle, Score};
 use crate::runtime::{Control, Meter};
 use crate::search::Algorithm;
 use crate::search::puzzle::{self, Extent, Findings, Halt, Order, Quest};
 
 /// A search this small is finished even after a `stop`.
-pub const GRACE: u64 = 1000;
+const GRACE: u64 = 1000;
 const REPORT_INTERVAL: Duration = Duration::from_secs(1);
 /// A short `String`, and the block that the allocator gives it.
 const BYTES_A_MOVE: usize = 56;
 
-/// All that a search needs, copied so that it can leave the engine thread.
-pub struct Request<B> {
-    pub board: B,
-    pub limits: Limits,
-    pub options: Options,
+pub struct Request<'a, B> {
+    pub board: &'a B,
+    pub limits: &'a Limits,
+    pub options: &'a Options,
 }
 
-impl<B: Solvable> Request<B> {
+impl<B: Puzzle> Request<'_, B> {
     pub fn answer(&self, bytes: usize, control: &Control, emit: Emit) -> Answer {
         let (order, named) = (self.order(emit), self.named_moves(emit));
         if self.board.is_solved() {
@@ -36,8 +33,8 @@ impl<B: Solvable> Request<B> {
         let Some(any_move) = named.first().or(legal.first()) else { return self.finished(Outcome::Loss) };
 
         let info = |variations, extent: Extent| {
-            let permille_full = (extent.bytes as u64 * 1000 / bytes as u64) as u32;
-            Info::of(variations, permille_full, control)
+            let hashfull = (extent.bytes as u64 * 1000 / bytes as u64) as u32;
+            Info::of(variations, hashfull, control)
         };
         let next_report = Cell::new(REPORT_INTERVAL);
         let report = |extent| {
@@ -72,7 +69,7 @@ impl<B: Solvable> Request<B> {
         if self.limits.is_infinite() || control.is_pondering() {
             emit(Event::Info(info.clone()));
         }
-        Answer { info, proof, leaves: None, notes }
+        Answer { info, proof, notes, ..Answer::default() }
     }
 
     fn order(&self, emit: Emit) -> Order {
@@ -81,8 +78,7 @@ impl<B: Solvable> Request<B> {
             Algorithm::Bfs => Order::BreadthFirst,
             other => {
                 if other != Algorithm::Auto {
-                    let name =
-                        Algorithm::ALL.iter().find(|&&(_, listed)| listed == other).map_or("", |&(name, _)| name);
+                    let name = other.name();
                     emit(Event::Error(format!("'{name}' needs two players, and {} is a puzzle; using auto", B::NAME)));
                 }
                 if B::WANTS_SHORTEST { Order::BreadthFirst } else { Order::DepthFirst }
@@ -92,7 +88,7 @@ impl<B: Solvable> Request<B> {
 
     /// The legal moves of `searchmoves`.
     fn named_moves(&self, emit: Emit) -> Vec<B::Move> {
-        let named: Vec<_> = self.limits.moves.iter().map(|word| legal_move(&self.board, word)).collect();
+        let named: Vec<_> = self.limits.moves.iter().map(|word| legal_move(self.board, word)).collect();
         if let Some(error) = named.iter().find_map(|mv| mv.as_ref().err()) {
             emit(Event::Error(format!("searchmoves: {error}")));
         }
@@ -113,7 +109,7 @@ impl<B: Solvable> Request<B> {
         let mut meter = phase.meter();
         meter.set_grace(self.limits.nodes.map_or(GRACE, |nodes| nodes.min(GRACE)));
         let mut findings = match named {
-            [] => search_board(&self.board, quest, &mut meter),
+            [] => search_board(self.board, quest, &mut meter),
             _ => self.search_after_each(named, quest, &mut meter),
         };
         findings.solutions.sort_by_key(Vec::len);
@@ -167,26 +163,26 @@ impl<B: Solvable> Request<B> {
         Answer {
             info: Info { variations: vec![variation], ..Info::default() },
             proof: Some(outcome),
-            leaves: None,
             notes: self.note_on(Some(outcome)).into_iter().collect(),
+            ..Answer::default()
         }
     }
 
     /// A puzzle with no solution may only lack the right equipment.
     fn note_on(&self, proof: Option<Outcome>) -> Option<String> {
-        self.board.equipment_note().filter(|_| proof == Some(Outcome::Loss))
+        self.board.resource_note().filter(|_| proof == Some(Outcome::Loss))
     }
 }
 
-pub fn legal_move<B: Board>(board: &B, word: &str) -> Result<B::Move, NotationError> {
-    board.check_equipment().map_err(NotationError::Unequipped)?;
+pub fn legal_move<B: Puzzle>(board: &B, word: &str) -> Result<B::Move, NotationError> {
+    board.check_resources().map_err(NotationError::MissingResource)?;
     if board.is_solved() {
         return Err(NotationError::GameOver(word.into()));
     }
     board.parse_move(word).ok_or_else(|| NotationError::IllegalMove(word.into()))
 }
 
-fn search_board<B: Solvable>(board: &B, quest: Quest, meter: &mut Meter) -> Findings<B::Move> {
+fn search_board<B: Puzzle>(board: &B, quest: Quest, meter: &mut Meter) -> Findings<B::Move> {
     match board.puzzle(quest.bytes) {
         Ok(puzzle) => puzzle::search(puzzle, quest, meter),
         Err(Full) => Findings { solutions: Vec::new(), halt: Some(Halt::Full), extent: Extent::default() },

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use super::Anagram;
 use super::slots::{BLOCK, OPEN};
 use super::words::{Word, WordList};
-use crate::model::presentation::{Palette, Sketch, Square};
-use crate::model::{Prospect, Puzzle};
+use crate::model::presentation::{Palette, Sketch, Tile};
+use crate::model::{Prospect, PuzzleState};
 
 /// The words to look at between two looks at the clock: a fraction of a millisecond's worth.
 const WORDS_A_STRETCH: usize = 20_000;
@@ -158,7 +158,7 @@ impl Filler {
     }
 }
 
-impl Puzzle for Filler {
+impl PuzzleState for Filler {
     /// A slot and its word.
     type Step = (u32, Word);
     type Move = String;
@@ -226,9 +226,9 @@ impl Puzzle for Filler {
             "",
             Palette::PRINT,
             &|column, row| match cells[(height - 1 - row) * width + column] {
-                BLOCK => Square::wall(' '),
-                OPEN => Square::open('·'),
-                letter => Square::open(letter),
+                BLOCK => Tile::wall(' '),
+                OPEN => Tile::open('·'),
+                letter => Tile::open(letter),
             },
         )
     }

@@ -2,15 +2,15 @@
 
 mod filler;
 mod slots;
-mod suite;
+pub mod suite;
 mod words;
 
 use std::error::Error;
 use std::sync::Arc;
 
-use crate::model::equipment::{Flag, GameOption, Loaded};
 use crate::model::puzzle::split_rows;
-use crate::model::{Board, Equipment, Equipped, Full, NotationError};
+use crate::model::resources::{Flag, GameOption, Loaded};
+use crate::model::{Full, NotationError, Puzzle, Resources};
 use filler::Filler;
 use slots::{BLOCK, OPEN, Slot};
 use words::{WordList, fold};
@@ -30,21 +30,6 @@ pub struct Anagram {
 fn load_words(path: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
     *loaded = if path.is_empty() { None } else { Some(Arc::new(WordList::load(path.as_ref())?)) };
     Ok(())
-}
-
-impl Equipped for Anagram {
-    const OPTIONS: &'static [GameOption] = &[GameOption { name: "WordList", choices: &[], load: load_words }];
-    const FLAGS: &'static [Flag] = &[Flag {
-        name: "word-list",
-        aliases: &["wordlist"],
-        value: Some("FILE"),
-        help: "Words for anagram grids, one a line [default: the system's]",
-        option: Some("WordList"),
-    }];
-
-    fn equip(&mut self, equipment: &Equipment) {
-        self.list = equipment.get();
-    }
 }
 
 impl Anagram {
@@ -67,13 +52,20 @@ impl Anagram {
     }
 }
 
-impl Board for Anagram {
+impl Puzzle for Anagram {
     const NAME: &'static str = "anagram";
     /// Its answers are words in both English and French.
     const EXAMPLE: &'static str = "...../.###./.###./.###./..... clepa,ropts snalp,taxec";
-
     type Move = String;
-    type Puzzle = Filler;
+    type State = Filler;
+    const OPTIONS: &'static [GameOption] = &[GameOption { name: "WordList", load: load_words }];
+    const FLAGS: &'static [Flag] = &[Flag {
+        name: "word-list",
+        aliases: &["wordlist"],
+        value: Some("FILE"),
+        help: "Words for anagram grids, one a line [default: the system's]",
+        option: Some("WordList"),
+    }];
 
     fn parse(text: &str) -> Result<Self, NotationError> {
         let text = String::from_iter(fold(text)).split(',').map(str::trim).collect::<Vec<_>>().join(",");
@@ -134,15 +126,19 @@ impl Board for Anagram {
         self.filled.pop().map(|filled| filled.into_iter().for_each(|cell| self.cells[cell] = OPEN)).is_some()
     }
 
-    fn check_equipment(&self) -> Result<(), String> {
+    fn check_resources(&self) -> Result<(), String> {
         self.list().map(drop)
     }
 
-    fn equipment_note(&self) -> Option<String> {
+    fn resource_note(&self) -> Option<String> {
         self.list().ok().map(|list| list.description())
     }
 
     fn puzzle(&self, _: usize) -> Result<Filler, Full> {
         Ok(Filler::new(self.clone(), self.list().unwrap_or_default()))
+    }
+
+    fn use_resources(&mut self, resources: &Resources) {
+        self.list = resources.get();
     }
 }

@@ -1,8 +1,7 @@
 //! Anagram grids drawn as text: the rows, then the across clues, then the down clues.
 
-use super::Anagram;
 use crate::records::input::{Input, intact};
-use crate::records::suite::{Case, Entries, Entry, Source, Suite, is_comment, lines, streamed};
+use crate::records::suite::{Case, Entries, Entry, Source, is_comment, lines, streamed};
 use crate::records::table::fields;
 
 const HEADINGS: [&str; 2] = ["across", "down"];
@@ -76,10 +75,8 @@ fn is_remark(line: &str) -> bool {
     is_comment(line) && (!line.starts_with('#') || is_prose)
 }
 
-impl Suite for Anagram {
-    fn read(mut input: Input, _: &Source) -> Result<Entries, String> {
-        streamed(std::iter::from_fn(move || next(&mut input)))
-    }
+pub fn read_file(mut input: Input, _: &Source) -> Result<Entries, String> {
+    streamed(std::iter::from_fn(move || next(&mut input)))
 }
 
 fn next(input: &mut Input) -> Option<Entry> {

@@ -8,7 +8,6 @@ use super::Chess;
 use super::piece::{ChessMove, Role, relative};
 use crate::games::bits::Bits;
 use crate::model::{Changes, Features, Player};
-use crate::network::{Accumulators, Embedded, Evaluated};
 
 /// Own or other, role and square.
 const PLACEMENTS: usize = 2 * 6 * 64;
@@ -38,8 +37,9 @@ impl Orientation {
 }
 
 impl Features for Chess {
-    const INPUTS: usize = Self::ZONES * PLACEMENTS;
-    const ZONES: usize = 4;
+    const NETWORK: &'static [u8] = include_bytes!(env!("CHESS_NETWORK"));
+    const INPUTS: usize = Self::KING_BUCKETS * PLACEMENTS;
+    const KING_BUCKETS: usize = 4;
     const BUCKETS: usize = 8;
     const SCALE: i32 = 200;
     const OPENING_PLIES: usize = 8;
@@ -85,12 +85,4 @@ impl Features for Chess {
     fn bucket(&self) -> usize {
         ((self.occupied().count_ones() as usize - 1) / 4).min(Self::BUCKETS - 1)
     }
-}
-
-impl Embedded for Chess {
-    const NETWORK: &'static [u8] = include_bytes!(env!("CHESS_NETWORK"));
-}
-
-impl Evaluated for Chess {
-    type Evaluator = Accumulators<Self>;
 }

@@ -9,6 +9,7 @@ mod magics;
 mod movegen;
 mod notation;
 mod options;
+mod parameters;
 mod pgn;
 mod piece;
 mod position;

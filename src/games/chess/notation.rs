@@ -1,8 +1,10 @@
 //! Moves in UCI's long algebraic notation.
 
 use super::Chess;
+use super::options::{CHESS960_FLAG, SYZYGY_PATH};
 use super::piece::ChessMove;
 use crate::games::grid;
+use crate::model::resources::{Flag, GameOption};
 use crate::model::{Game, Notation, NotationError, Style};
 
 /// Reads `KQkq` as X-FEN does, and writes castling as the king taking its rook.
@@ -29,6 +31,8 @@ fn written_destination(mv: ChessMove, style: Style) -> usize {
 
 impl Notation for Chess {
     const NAME: &'static str = "chess";
+    const OPTIONS: &'static [GameOption] = &[SYZYGY_PATH];
+    const FLAGS: &'static [Flag] = &[CHESS960_FLAG];
     const STYLES: &'static [Style] = &[CHESS960];
 
     fn start(_: u64) -> Self {

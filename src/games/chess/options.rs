@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 use super::Chess;
 use super::notation::CHESS960;
 use super::syzygy::Folders;
-use crate::model::equipment::{Flag, GameOption, Loaded};
-use crate::model::{Equipped, Tablebase};
+use crate::model::Tablebase;
+use crate::model::resources::{Flag, GameOption, Loaded};
 
 type Tables = Box<dyn Tablebase<Chess>>;
 
@@ -28,13 +28,12 @@ fn load_tablebases(list: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>
     Ok(())
 }
 
-impl Equipped for Chess {
-    const OPTIONS: &'static [GameOption] = &[GameOption { name: "SyzygyPath", choices: &[], load: load_tablebases }];
-    const FLAGS: &'static [Flag] = &[Flag {
-        name: "chess960",
-        aliases: &[],
-        value: None,
-        help: "Read every chess position as Chess960",
-        option: Some(CHESS960.option),
-    }];
-}
+pub const SYZYGY_PATH: GameOption = GameOption { name: "SyzygyPath", load: load_tablebases };
+
+pub const CHESS960_FLAG: Flag = Flag {
+    name: "chess960",
+    aliases: &[],
+    value: None,
+    help: "Read every chess position as Chess960",
+    option: Some(CHESS960.option),
+};

@@ -5,7 +5,7 @@ use super::piece::{ChessMove, Role, relative};
 use super::{Chess, FIFTY_MOVES, attacks};
 use crate::games::bits::{Bits, bit};
 use crate::games::grid::LETTERS;
-use crate::model::presentation::{Palette, Sketch, Square};
+use crate::model::presentation::{Palette, Sketch, Tile};
 use crate::model::{Game, NotationError, Outcome, Player, Presented};
 
 /// The solid figures, which take a colour. The selector keeps the pawn from turning into an emoji.
@@ -100,13 +100,13 @@ impl Presented for Chess {
         Some(Sketch::new((8, 8), LETTERS, Palette::WOOD, &|file, rank| {
             let at = 8 * rank + file;
             let owner = Player::BOTH.into_iter().find(|&side| self.side(side) & bit(at) != 0);
-            let square = self.role_at(at).map_or(Square::new('.', ' ', None), |role| {
+            let square = self.role_at(at).map_or(Tile::new('.', ' ', None), |role| {
                 let is_white = owner == Some(Player::First);
                 let letter = if is_white { role.letter().to_ascii_uppercase() } else { role.letter() };
-                Square::new(letter, FIGURES[role.index()], owner)
+                Tile::new(letter, FIGURES[role.index()], owner)
             });
             let is_marked = last.is_some_and(|mv| ends(mv).contains(&at));
-            Square { is_dark: (file + rank) % 2 == 0, is_marked, ..square }
+            Tile { is_dark: (file + rank) % 2 == 0, is_marked, ..square }
         }))
     }
 

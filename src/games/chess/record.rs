@@ -4,17 +4,24 @@ use super::notation::CHESS960;
 use super::piece::Role;
 use super::{Chess, epd, pgn, puzzles};
 use crate::games::bits::Bits;
-use crate::model::{Notation, Odds, Player, Refereed, Style};
+use crate::model::{Notation, Player, Style, WdlModel};
 use crate::records::input::Input;
+use crate::records::suite::Reader;
 use crate::records::suite::lines::is_start;
-use crate::records::suite::{Entries, Source, Suite, each_line, streamed};
-use crate::records::{Recorded, Syntax, Tag, tag};
+use crate::records::suite::{Entries, Source, each_line, streamed};
+use crate::records::{Refereed, Syntax, Tag, tag};
 
 /// By both sides' material in pawns. `tests/peers/odds.py` fits this table and the review's scale.
-const ODDS: [(u32, f32, f32); 4] = [(6, 212.0, 44.0), (20, 151.0, 34.0), (45, 109.0, 48.0), (78, 70.0, 51.0)];
+const WDL_MODEL: [(u32, f32, f32); 4] = [(6, 212.0, 44.0), (20, 151.0, 34.0), (45, 109.0, 48.0), (78, 70.0, 51.0)];
 
-impl Recorded for Chess {
+impl Refereed for Chess {
+    const READ: Reader = read_file;
     const SYNTAX: Syntax = Syntax::Pgn;
+    const OPENING_PLIES: usize = 8;
+    const DECISIVE_SCORE: Option<i32> = Some(800);
+    const DRAWN_SCORE: Option<i32> = Some(10);
+    const REVIEW_SCALE: f32 = 180.0;
+    const MARKS_MISSED_MATES: bool = true;
 
     fn setup_tags(&self, style: Style) -> Vec<Tag> {
         let mut tags = Vec::from_iter((style == CHESS960).then(|| tag("Variant", "Chess960")));
@@ -31,6 +38,24 @@ impl Recorded for Chess {
     fn move_number(&self) -> usize {
         self.move_number.into()
     }
+
+    fn can_win(&self, player: Player) -> bool {
+        self.has_mating_material(player)
+    }
+
+    fn wdl_model(&self) -> Option<WdlModel> {
+        let values = [(Role::Pawn, 1), (Role::Knight, 3), (Role::Bishop, 3), (Role::Rook, 5), (Role::Queen, 9)];
+        Some(WdlModel::by_material(
+            &WDL_MODEL,
+            values.iter().map(|&(role, value)| value * self.all(role).count_ones()).sum(),
+        ))
+    }
+
+    fn needed_style(&self, style: Style) -> Style {
+        let is_orthodox =
+            |side| Bits(self.castling & self.side(side)).all(|rook| Self::is_orthodox_castling(self.king(side), rook));
+        if Player::BOTH.into_iter().all(is_orthodox) { style } else { CHESS960 }
+    }
 }
 
 enum Format {
@@ -39,40 +64,15 @@ enum Format {
     Epd,
 }
 
-impl Suite for Chess {
-    fn read(mut input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
-        let format = |line: &str, titles| match line {
-            _ if crate::records::pgn::opens(line, titles) => Some(Format::Pgn),
-            _ if puzzles::opens(line, titles) => Some(Format::Puzzles),
-            _ => (is_start(line) || line.matches('/').count() >= 7).then_some(Format::Epd),
-        };
-        match input.sniff(format) {
-            Some((first, Format::Pgn)) => streamed(pgn::read(input.from(first), style)),
-            Some((first, Format::Puzzles)) => streamed(puzzles::read(input.from(first), style)),
-            _ => each_line(input, move |line| epd::read(line, style)),
-        }
-    }
-}
-
-impl Refereed for Chess {
-    const OPENING_PLIES: usize = 8;
-    const DECISIVE_SCORE: Option<i32> = Some(800);
-    const DRAWN_SCORE: Option<i32> = Some(10);
-    const REVIEW_SCALE: f32 = 180.0;
-    const MARKS_MISSED_MATES: bool = true;
-
-    fn can_win(&self, player: Player) -> bool {
-        self.has_mating_material(player)
-    }
-
-    fn odds(&self) -> Option<Odds> {
-        let values = [(Role::Pawn, 1), (Role::Knight, 3), (Role::Bishop, 3), (Role::Rook, 5), (Role::Queen, 9)];
-        Some(Odds::by_material(&ODDS, values.iter().map(|&(role, value)| value * self.all(role).count_ones()).sum()))
-    }
-
-    fn needed_style(&self, style: Style) -> Style {
-        let is_orthodox =
-            |side| Bits(self.castling & self.side(side)).all(|rook| Self::is_orthodox_castling(self.king(side), rook));
-        if Player::BOTH.into_iter().all(is_orthodox) { style } else { CHESS960 }
+pub(super) fn read_file(mut input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
+    let format = |line: &str, titles| match line {
+        _ if crate::records::pgn::opens(line, titles) => Some(Format::Pgn),
+        _ if puzzles::opens(line, titles) => Some(Format::Puzzles),
+        _ => (is_start(line) || line.matches('/').count() >= 7).then_some(Format::Epd),
+    };
+    match input.sniff(format) {
+        Some((first, Format::Pgn)) => streamed(pgn::read(input.from(first), style)),
+        Some((first, Format::Puzzles)) => streamed(puzzles::read(input.from(first), style)),
+        _ => each_line(input, move |line| epd::read(line, style)),
     }
 }

@@ -1,13 +1,11 @@
-//! What the tournament search needs to know about chess.
+//! What the selective search needs to know about chess.
 
 use super::piece::{ChessMove, Role};
 use super::position::TURN_KEY;
 use super::{Chess, FIFTY_MOVES, attacks};
 use crate::games::bits::{Bits, bit};
-use crate::model::{
-    Appraised, Level, MoveOrder, Outcome, Player, Quiescence, Scale, Score, Selectivity, Threats, Tuning, mix,
-    use_defaults,
-};
+use crate::model::{Level, Mcts, Outcome, Parameters, Player, Score, Tactics, Threats, mix};
+use crate::network::Accumulators;
 use crate::solver::Solver;
 
 impl Chess {
@@ -27,7 +25,77 @@ impl Chess {
     }
 }
 
-impl Quiescence for Chess {
+impl Tactics for Chess {
+    type Evaluator = Accumulators<Self>;
+    const BENCH_DEPTH: i32 = 12;
+    const IS_SOLVABLE: bool = false;
+    /// Fitted to the anchor in `docs/performance.md`.
+    const LEVELS: &[Level] = &[(800, 10.0, 16.0), (1350, 200.0, 5.5), (1750, 1500.0, 2.5), (2200, 39_300.0, 0.218)];
+    const PARAMETERS: Parameters = super::parameters::PARAMETERS;
+    const SMALL_LEAD: i32 = 14;
+
+    #[inline(always)]
+    fn move_score(&self, mv: ChessMove) -> i32 {
+        16 * self.gain(mv)
+    }
+
+    #[inline(always)]
+    fn captured_kind(&self, mv: ChessMove) -> usize {
+        self.role_at(mv.capture_square()).map_or(6, Role::index)
+    }
+
+    #[inline(always)]
+    fn key_after(&self, mv: ChessMove) -> Option<u64> {
+        Some(self.key_after_plain(mv))
+    }
+
+    /// The squares attacked by pawns, by minor pieces too, by rooks too, and by any piece. Then
+    /// those from which a pawn, a knight, a bishop and a rook would give check.
+    #[inline]
+    fn threats(&self) -> Threats {
+        let (them, occupied) = (!self.mover, self.occupied());
+        let reach = |role, attacks: fn(usize, u64) -> u64| {
+            Bits(self.pieces(them, role)).fold(0, |squares, square| squares | attacks(square, occupied))
+        };
+        let pawns = attacks::pawns(them, self.pieces(them, Role::Pawn));
+        let minors = pawns | reach(Role::Knight, |at, _| attacks::knight(at)) | reach(Role::Bishop, attacks::bishop);
+        let rooks = minors | reach(Role::Rook, attacks::rook);
+        let queens = reach(Role::Queen, |at, occupied| attacks::bishop(at, occupied) | attacks::rook(at, occupied));
+        let king = self.king(them);
+        let (diagonals, lines) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        [
+            [pawns, minors, rooks, rooks | queens | attacks::king(king)],
+            [attacks::pawns(them, bit(king)), attacks::knight(king), diagonals, lines],
+        ]
+    }
+
+    #[inline(always)]
+    fn threat_index(&self, mv: ChessMove, [[.., attacked], _]: &Threats) -> usize {
+        (2 * (attacked >> mv.from() & 1) + (attacked >> mv.to() & 1)) as usize
+    }
+
+    #[inline(always)]
+    fn is_forcing(&self, mv: ChessMove, &[_, [pawn, knight, bishop, rook]]: &Threats) -> bool {
+        [pawn, knight, bishop, rook, bishop | rook, 0][self.moved_role(mv).index()] & bit(mv.to()) != 0
+    }
+
+    #[inline(always)]
+    fn threat_score(&self, mv: ChessMove, threats @ &[[pawns, minors, rooks, _], _]: &Threats) -> i32 {
+        let role = self.moved_role(mv);
+        let by_cheaper = [0, pawns, pawns, minors, rooks, 0][role.index()];
+        let escape = (by_cheaper >> mv.from() & 1) as i32 - (by_cheaper >> mv.to() & 1) as i32;
+        24 * role.value() * escape + 12_000 * i32::from(self.is_forcing(mv, threats))
+    }
+
+    #[inline(always)]
+    fn history_index(&self, mv: ChessMove) -> usize {
+        (self.mover.index() * 6 + self.moved_role(mv).index()) * 64 + mv.to()
+    }
+
+    fn expected_moves(&self) -> u32 {
+        31
+    }
+
     #[inline]
     fn is_noisy(&self, mv: ChessMove) -> bool {
         if mv.is_plain() { self.role_at(mv.to()).is_some() } else { !mv.is_castling() }
@@ -47,13 +115,13 @@ impl Quiescence for Chess {
         self.checkers != 0
     }
 
-    fn obvious_outcome(&self) -> Option<Outcome> {
+    fn quick_outcome(&self) -> Option<Outcome> {
         None
     }
 
     /// Static exchange evaluation: each side in turn recaptures with its cheapest piece, or stops.
     #[inline]
-    fn exchange_reaches(&self, mv: ChessMove, threshold: i32) -> bool {
+    fn see_ge(&self, mv: ChessMove, threshold: i32) -> bool {
         if mv.is_castling() {
             return threshold <= 0;
         }
@@ -90,98 +158,14 @@ impl Quiescence for Chess {
         }
         taker == self.mover
     }
-}
-
-impl MoveOrder for Chess {
-    #[inline(always)]
-    fn move_score(&self, mv: ChessMove) -> i32 {
-        16 * self.gain(mv)
-    }
-
-    #[inline(always)]
-    fn victim(&self, mv: ChessMove) -> usize {
-        self.role_at(mv.capture_square()).map_or(6, Role::index)
-    }
-
-    #[inline(always)]
-    fn likely_key(&self, mv: ChessMove) -> Option<u64> {
-        Some(self.key_after_plain(mv))
-    }
-
-    /// The squares attacked by pawns, by minor pieces too, by rooks too, and by any piece. Then
-    /// those from which a pawn, a knight, a bishop and a rook would give check.
-    #[inline]
-    fn threats(&self) -> Threats {
-        let (them, occupied) = (!self.mover, self.occupied());
-        let reach = |role, attacks: fn(usize, u64) -> u64| {
-            Bits(self.pieces(them, role)).fold(0, |squares, square| squares | attacks(square, occupied))
-        };
-        let pawns = attacks::pawns(them, self.pieces(them, Role::Pawn));
-        let minors = pawns | reach(Role::Knight, |at, _| attacks::knight(at)) | reach(Role::Bishop, attacks::bishop);
-        let rooks = minors | reach(Role::Rook, attacks::rook);
-        let queens = reach(Role::Queen, |at, occupied| attacks::bishop(at, occupied) | attacks::rook(at, occupied));
-        let king = self.king(them);
-        let (diagonals, lines) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        [
-            [pawns, minors, rooks, rooks | queens | attacks::king(king)],
-            [attacks::pawns(them, bit(king)), attacks::knight(king), diagonals, lines],
-        ]
-    }
-
-    #[inline(always)]
-    fn exposure(&self, mv: ChessMove, [[.., attacked], _]: &Threats) -> usize {
-        (2 * (attacked >> mv.from() & 1) + (attacked >> mv.to() & 1)) as usize
-    }
-
-    #[inline(always)]
-    fn is_forcing(&self, mv: ChessMove, &[_, [pawn, knight, bishop, rook]]: &Threats) -> bool {
-        [pawn, knight, bishop, rook, bishop | rook, 0][self.moved_role(mv).index()] & bit(mv.to()) != 0
-    }
-
-    #[inline(always)]
-    fn threat_score(&self, mv: ChessMove, threats @ &[[pawns, minors, rooks, _], _]: &Threats) -> i32 {
-        let role = self.moved_role(mv);
-        let by_cheaper = [0, pawns, pawns, minors, rooks, 0][role.index()];
-        let escape = (by_cheaper >> mv.from() & 1) as i32 - (by_cheaper >> mv.to() & 1) as i32;
-        24 * role.value() * escape + 12_000 * i32::from(self.is_forcing(mv, threats))
-    }
-
-    #[inline(always)]
-    fn slot(&self, mv: ChessMove) -> usize {
-        (self.mover.index() * 6 + self.moved_role(mv).index()) * 64 + mv.to()
-    }
-}
-
-impl Selectivity for Chess {
-    const TUNING: Tuning = Tuning {
-        aspiration: 14,
-        quiescence: true,
-        probes_leaves: false,
-        reductions: true,
-        raised_alpha: 930,
-        table_doubt_depth: 5,
-        history_bonus: 585,
-        easy_depth: 2,
-        static_cutoff: Some(85),
-        razoring: Some(109),
-        probable_failure: None,
-        null_move: Some(198),
-        probable_cutoff: None,
-        futility: Some(60),
-        late_moves: Some(3),
-        exchange: Some(122),
-        singular: Some(25),
-        singular_depth: 6,
-        correction_divisor: 31,
-    };
 
     #[inline]
-    fn is_delicate(&self) -> bool {
+    fn risks_zugzwang(&self) -> bool {
         self.side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King)) == 0
     }
 
     #[inline]
-    fn is_cornered(&self) -> bool {
+    fn has_check_extension(&self) -> bool {
         self.is_forced()
     }
 
@@ -192,7 +176,7 @@ impl Selectivity for Chess {
     }
 
     #[inline(always)]
-    fn structures(&self) -> impl ExactSizeIterator<Item = u64> {
+    fn correction_keys(&self) -> impl ExactSizeIterator<Item = u64> {
         let [white, black, pawns] = self.structures;
         let with_kings = |pieces: u64| {
             let pieces = pieces | self.all(Role::King);
@@ -204,7 +188,7 @@ impl Selectivity for Chess {
 
     /// The opponent's moves must have cancelled out. That is rare, so ours are seldom generated.
     #[inline(always)]
-    fn can_repeat(&self, earlier: &[u64]) -> bool {
+    fn has_upcoming_repetition(&self, earlier: &[u64]) -> bool {
         let [rest @ .., parent] = earlier else { return false };
         let mut their_changes = self.key ^ parent ^ TURN_KEY;
         rest.as_rchunks().1.iter().rev().any(|&[target, next]| {
@@ -215,21 +199,11 @@ impl Selectivity for Chess {
 
     /// An advantage fades as the fifty-move rule nears, which makes the search seek progress.
     #[inline]
-    fn adjust(&self, score: Score) -> Score {
+    fn scale_eval(&self, score: Score) -> Score {
         let score = self.known_ending(score);
         Score(score.0 * (256 - i32::from(self.halfmove_clock.min(FIFTY_MOVES))) / 256)
     }
 }
 
-impl Scale for Chess {
-    const BENCH_DEPTH: i32 = 12;
-    const IS_SOLVABLE: bool = false;
-    /// Fitted to the anchor in `docs/performance.md`.
-    const LEVELS: &[Level] = &[(800, 10.0, 16.0), (1350, 200.0, 5.5), (1750, 1500.0, 2.5), (2200, 39_300.0, 0.218)];
-
-    fn expected_moves(&self) -> u32 {
-        31
-    }
-}
-
-use_defaults!(Chess: Solver, Appraised);
+impl Solver for Chess {}
+impl Mcts for Chess {}

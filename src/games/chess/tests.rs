@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 
 use super::notation::CHESS960;
 use super::*;
-use crate::model::{Notation, Path, Quiescence, Random, Score, Selectivity};
+use crate::model::{Notation, Path, Random, Score, Tactics};
 use crate::search::perft;
 
 fn position(fen: &str) -> Chess {
@@ -80,7 +80,7 @@ fn exchanges_count_hidden_attackers_and_stop_when_ahead() {
     ] {
         let position = position(fen);
         let mv = position.parse_move(mv, CHESS960).unwrap();
-        assert!(position.exchange_reaches(mv, value) && !position.exchange_reaches(mv, value + 1), "{fen}");
+        assert!(position.see_ge(mv, value) && !position.see_ge(mv, value + 1), "{fen}");
     }
 }
 
@@ -103,8 +103,8 @@ fn only_hopeless_material_draws() {
 fn the_bonus_against_a_bare_king_never_makes_an_estimate_decisive() {
     for (side, sign) in [("w", 1), ("b", -1)] {
         let (ending, most) = (position(&format!("4k3/8/8/8/8/8/8/3QK3 {side}")), Score(sign * Score::MAX_ESTIMATE.0));
-        assert!(sign * ending.adjust(Score(sign * 500)).0 > 500);
-        assert_eq!(ending.adjust(most), most);
+        assert!(sign * ending.scale_eval(Score(sign * 500)).0 > 500);
+        assert_eq!(ending.scale_eval(most), most);
     }
 }
 
@@ -130,7 +130,7 @@ fn an_upcoming_repetition_is_seen_exactly_when_some_move_repeats() {
         for _ in 0..40 {
             let (earlier, moves) = (path.recent(&position, usize::MAX), position.moves());
             let repeats = moves.iter().any(|&mv| earlier.contains(&position.after(mv).key()));
-            assert_eq!(position.can_repeat(earlier), repeats, "{position:?}");
+            assert_eq!(position.has_upcoming_repetition(earlier), repeats, "{position:?}");
             repetitions += usize::from(repeats);
             let Some(mv) = random.pick(&moves) else { break };
             path.advance(&mut position, mv);

@@ -11,7 +11,7 @@ mod tactics;
 mod tests;
 
 use super::bits::{Bits, bit};
-use crate::model::{Appraised, Game, Inquiry, Move, Outcome, Player, Random, Value, mix, play_out};
+use crate::model::{Game, LeafQuery, Mcts, Move, Outcome, Player, Random, Value, mix, playout};
 use geometry::{Geometry, specialised};
 
 /// The cell where a disc lands.
@@ -99,9 +99,9 @@ impl Game for ConnectFour {
     }
 }
 
-impl Appraised for ConnectFour {
-    fn appraise(self, inquiry: &mut Inquiry<Drop>) -> Value {
-        play_out(self, &mut inquiry.random, Self::playout_move)
+impl Mcts for ConnectFour {
+    fn evaluate_leaf(self, query: &mut LeafQuery<Drop>) -> Value {
+        playout(self, &mut query.random, Self::playout_move)
     }
 }
 

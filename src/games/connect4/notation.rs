@@ -4,8 +4,9 @@ use super::{ConnectFour, Drop, Geometry};
 use crate::games::bits::bit;
 use crate::games::grid::{self, Grid};
 use crate::games::pockets;
-use crate::model::{Notation, NotationError, Player, Refereed, Style};
-use crate::records::Recorded;
+use crate::model::{Notation, NotationError, Player, Style};
+use crate::records::Refereed;
+use crate::records::suite::Reader;
 
 const CFOUR: Style = Style::variant("cfour");
 pub(super) const COLUMNS: &str = "123456789";
@@ -84,8 +85,7 @@ impl Notation for ConnectFour {
     }
 }
 
-impl Recorded for ConnectFour {}
-
 impl Refereed for ConnectFour {
+    const READ: Reader = super::suite::read_file;
     const OPENING_PLIES: usize = 6;
 }

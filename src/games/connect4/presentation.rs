@@ -5,7 +5,7 @@ use super::{ConnectFour, Drop};
 use crate::games::bits::bit;
 use crate::games::grid;
 use crate::model::Presented;
-use crate::model::presentation::{Colour, Palette, Sketch, Square};
+use crate::model::presentation::{Colour, Palette, Sketch, Tile};
 
 const FRAME: Palette = Palette {
     grounds: [Colour(0, 0, 3); 2],
@@ -23,7 +23,7 @@ impl Presented for ConnectFour {
         let sketch = Sketch::new((width, height), COLUMNS, FRAME, &|column, row| {
             let cell = bit(column * (height + 1) + row);
             let owner = (self.filled & cell != 0).then(|| if self.own & cell != 0 { self.mover } else { !self.mover });
-            Square { is_marked: last.is_some_and(|mv| mv.cell() == cell), ..grid::stone(owner) }
+            Tile { is_marked: last.is_some_and(|mv| mv.cell() == cell), ..grid::stone(owner) }
         });
         Some(Sketch { row_labels: Vec::new(), ..sketch })
     }

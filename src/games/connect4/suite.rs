@@ -2,39 +2,36 @@
 
 use std::fs::File;
 
-use super::ConnectFour;
 use crate::model::notation::quote;
 use crate::records::input::Input;
 use crate::records::suite::lines::plain;
-use crate::records::suite::{Case, Claim, Entries, Source, Suite, each_row};
+use crate::records::suite::{Case, Claim, Entries, Source, each_row};
 use crate::records::table::fields;
 
 const FROM_ZERO: &str = "the file counts its columns from 0, and they must be counted from 1";
 /// That of a win with four discs.
 const BEST_SCORE: i8 = 18;
 
-impl Suite for ConnectFour {
-    fn read(mut input: Input, source: &Source) -> Result<Entries, String> {
-        // Lines that happen to lack a 0 would otherwise be read a column to the left.
-        let has_zero = |line: &str| row(line).first().is_some_and(|moves| is_columns(moves) && moves.contains('0'));
-        // A file is looked through to its end, and a pipe as far as it has arrived.
-        let file = Some(source.path).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
-        let mut is_from_zero = match file {
-            Some(file) => Input::new(file).any(|line| line.text.contains('0') && has_zero(&line.text)),
-            None => input.arrived().any(has_zero),
-        };
-        each_row(input, move |line| {
-            if !is_from_zero && has_zero(line) {
-                is_from_zero = true;
-                return Err(format!("{FROM_ZERO}; the rows above were read as if they were"));
-            }
-            if is_from_zero && row(line).first().is_some_and(|moves| is_columns(moves)) {
-                Err(FROM_ZERO.into())
-            } else {
-                pons(line)
-            }
-        })
-    }
+pub(super) fn read_file(mut input: Input, source: &Source) -> Result<Entries, String> {
+    // Lines that happen to lack a 0 would otherwise be read a column to the left.
+    let has_zero = |line: &str| row(line).first().is_some_and(|moves| is_columns(moves) && moves.contains('0'));
+    // A file is looked through to its end, and a pipe as far as it has arrived.
+    let file = Some(source.path).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
+    let mut is_from_zero = match file {
+        Some(file) => Input::new(file).any(|line| line.text.contains('0') && has_zero(&line.text)),
+        None => input.arrived().any(has_zero),
+    };
+    each_row(input, move |line| {
+        if !is_from_zero && has_zero(line) {
+            is_from_zero = true;
+            return Err(format!("{FROM_ZERO}; the rows above were read as if they were"));
+        }
+        if is_from_zero && row(line).first().is_some_and(|moves| is_columns(moves)) {
+            Err(FROM_ZERO.into())
+        } else {
+            pons(line)
+        }
+    })
 }
 
 /// The empty board has an empty cell for its moves, and its score in the next.

@@ -2,13 +2,10 @@
 
 use super::geometry::{Geometry, specialised};
 use super::{ConnectFour, Drop, book, solver};
-use crate::model::{
-    Equipped, Evaluator, Heuristic, MoveOrder, Outcome, Quiescence, Scale, Score, Selectivity, Stateless, Tuning,
-    Window, use_defaults,
-};
-use crate::network::Evaluated;
+use crate::model::parameters::Lmr;
+use crate::model::{Outcome, Parameters, Score, Stateless, Tactics, Window};
 use crate::runtime::cpu;
-use crate::solver::{Endgame, Probed, Solver, Tools, Unproven};
+use crate::solver::{Endgame, Probed, Solver, SolverContext, Unproven};
 
 /// Open lines, and threats. When the board fills up, each player is forced into every second row,
 /// so a threat in one's own rows is worth far more.
@@ -25,7 +22,16 @@ fn prospects(geometry: Geometry, discs: u64, filled: u64, own_rows: u64) -> i32 
         + 100 * count(threats & threats << 1)
 }
 
-impl Heuristic for ConnectFour {
+impl Tactics for ConnectFour {
+    type Evaluator = Stateless;
+    const BENCH_DEPTH: i32 = 20;
+    const PARAMETERS: Parameters = Parameters { lmr: Some(Lmr::PLAIN), ..Parameters::PLAIN };
+
+    fn expected_moves(&self) -> u32 {
+        // Only the opening takes time: the rest is soon solved.
+        self.empties().saturating_sub(24) / 2 + 3
+    }
+
     fn heuristic(&self) -> i32 {
         cpu::dispatch(
             #[inline(always)]
@@ -40,13 +46,7 @@ impl Heuristic for ConnectFour {
             },
         )
     }
-}
 
-impl Evaluated for ConnectFour {
-    type Evaluator = Stateless;
-}
-
-impl MoveOrder for ConnectFour {
     /// Wins, then blocks, then the centre.
     fn move_score(&self, mv: Drop) -> i32 {
         specialised!(geometry = self.geometry => {
@@ -56,10 +56,6 @@ impl MoveOrder for ConnectFour {
                 + 500 * column.min(geometry.width - 1 - column) as i32
         })
     }
-}
-
-impl Selectivity for ConnectFour {
-    const TUNING: Tuning = Tuning { reductions: true, ..Tuning::SOUND };
 }
 
 impl Solver for ConnectFour {
@@ -77,8 +73,8 @@ impl Solver for ConnectFour {
         Some(Endgame { plies: empties as usize, nodes, rungs: 0, first_nodes: nodes })
     }
 
-    fn probe<E: Evaluator<Self>>(&self, beta: Score, tools: Tools<E>) -> Result<Probed<Self>, Unproven> {
-        Ok(solver::probe(self, beta, tools)?)
+    fn probe(&self, beta: Score, context: SolverContext<Self::Evaluator>) -> Result<Probed<Self>, Unproven> {
+        Ok(solver::probe(self, beta, context)?)
     }
 
     /// First whether the game is won or lost, then ever quicker ways to end it.
@@ -86,14 +82,3 @@ impl Solver for ConnectFour {
         Score(1).clamp(known.alpha + 1, known.beta)
     }
 }
-
-impl Scale for ConnectFour {
-    const BENCH_DEPTH: i32 = 20;
-
-    fn expected_moves(&self) -> u32 {
-        // Only the opening takes time: the rest is soon solved.
-        self.empties().saturating_sub(24) / 2 + 3
-    }
-}
-
-use_defaults!(ConnectFour: Quiescence, Equipped);

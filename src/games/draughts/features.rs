@@ -8,7 +8,6 @@ use super::board::{SQUARES, square};
 use super::moves::DraughtsMove;
 use crate::games::bits::Bits;
 use crate::model::{Changes, Features, Player};
-use crate::network::{Accumulators, Embedded, Evaluated};
 
 #[inline(always)]
 fn input(view: Player, owner: Player, is_king: bool, cell: usize) -> u16 {
@@ -17,6 +16,7 @@ fn input(view: Player, owner: Player, is_king: bool, cell: usize) -> u16 {
 }
 
 impl Features for Draughts {
+    const NETWORK: &'static [u8] = include_bytes!(env!("DRAUGHTS_NETWORK"));
     const INPUTS: usize = 4 * SQUARES;
     const BUCKETS: usize = 4;
     const SCALE: i32 = 60;
@@ -46,12 +46,4 @@ impl Features for Draughts {
     fn bucket(&self) -> usize {
         ((self.sides[0] | self.sides[1]).count_ones() as usize).saturating_sub(1) / 10
     }
-}
-
-impl Embedded for Draughts {
-    const NETWORK: &'static [u8] = include_bytes!(env!("DRAUGHTS_NETWORK"));
-}
-
-impl Evaluated for Draughts {
-    type Evaluator = Accumulators<Self>;
 }

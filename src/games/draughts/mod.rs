@@ -6,6 +6,7 @@ mod fen;
 mod movegen;
 mod moves;
 mod notation;
+mod parameters;
 mod pdn;
 mod position;
 mod presentation;
@@ -19,7 +20,7 @@ mod tests;
 pub use position::Draughts;
 
 use crate::games::bits::bit;
-use crate::model::{Game, Move, Outcome, Player, Quiescence, Repetition};
+use crate::model::{Game, Move, Outcome, Player, Repetition, Tactics};
 use crate::runtime::cpu;
 use moves::DraughtsMove;
 

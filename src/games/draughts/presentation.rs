@@ -4,9 +4,9 @@ use super::Draughts;
 use super::board::{SQUARES, cell};
 use super::moves::DraughtsMove;
 use crate::games::bits::bit;
-use crate::model::presentation::{Palette, Sketch, Square};
+use crate::model::presentation::{Palette, Sketch, Tile};
 use crate::model::{Game, Player, Presented, Style};
-use crate::records::Recorded;
+use crate::records::Refereed;
 
 impl Presented for Draughts {
     const SIDES: [&'static str; 2] = ["White", "Black"];
@@ -18,14 +18,14 @@ impl Presented for Draughts {
         let touched = last.map_or(0, |mv| bit(mv.from()) | bit(mv.to()) | mv.taken());
         let sketch = Sketch::new((10, 10), "", Palette::WOOD, &|column, row| {
             if (column + row) % 2 == 1 {
-                return Square::new(' ', ' ', None);
+                return Tile::new(' ', ' ', None);
             }
             let number = 5 * (9 - row) + column / 2 + 1;
             let at = cell(number);
             let owner = Player::BOTH.into_iter().find(|&side| self.side(side) & bit(at) != 0);
             let glyph = owner.map_or(' ', |_| if self.is_king(at) { '♛' } else { '●' });
-            let square = Square::new(self.letter(at), glyph, owner);
-            Square { is_dark: true, is_marked: touched & bit(at) != 0, number: Some(number), ..square }
+            let square = Tile::new(self.letter(at), glyph, owner);
+            Tile { is_dark: true, is_marked: touched & bit(at) != 0, number: Some(number), ..square }
         });
         Some(Sketch { row_labels: Vec::new(), ..sketch })
     }

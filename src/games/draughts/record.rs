@@ -4,13 +4,14 @@ use super::Draughts;
 use super::board::{BOARD, square};
 use super::moves::DraughtsMove;
 use crate::games::bits::Bits;
-use crate::model::{Game, Notation, Odds, Refereed, Style};
-use crate::records::{Recorded, Syntax, Tag, tag};
+use crate::model::{Game, Notation, Style, WdlModel};
+use crate::records::suite::Reader;
+use crate::records::{Refereed, Syntax, Tag, tag};
 
 /// PDN's number for the international rules.
 const GAME_TYPE: u8 = 20;
 /// By the pieces on the board. `tests/peers/odds.py` fits this table.
-const ODDS: [(u32, f32, f32); 3] = [(8, 90.0, 15.0), (20, 47.0, 11.0), (36, 34.0, 11.0)];
+const WDL_MODEL: [(u32, f32, f32); 3] = [(8, 90.0, 15.0), (20, 47.0, 11.0), (36, 34.0, 11.0)];
 
 impl Draughts {
     /// Continues `route` to the end of a capture. Nearer landings are tried first, because where the
@@ -26,8 +27,14 @@ impl Draughts {
     }
 }
 
-impl Recorded for Draughts {
+impl Refereed for Draughts {
+    const READ: Reader = super::suite::read_file;
     const SYNTAX: Syntax = Syntax::Pdn;
+    const OPENING_PLIES: usize = 8;
+    const LEVEL_SCORE: i32 = 60;
+    const DECISIVE_SCORE: Option<i32> = Some(600);
+    const DRAWN_SCORE: Option<i32> = Some(5);
+    const REVIEW_SCALE: f32 = 60.0;
 
     fn setup_tags(&self, _: Style) -> Vec<Tag> {
         let fen = (self.fen() != Self::start(0).fen()).then(|| tag("FEN", self.fen()));
@@ -42,17 +49,9 @@ impl Recorded for Draughts {
         let squares: Vec<_> = cells.into_iter().map(|cell| square(cell).to_string()).collect();
         squares.join(if mv.is_capture() { "x" } else { "-" })
     }
-}
 
-impl Refereed for Draughts {
-    const OPENING_PLIES: usize = 8;
-    const LEVEL_SCORE: i32 = 60;
-    const DECISIVE_SCORE: Option<i32> = Some(600);
-    const DRAWN_SCORE: Option<i32> = Some(5);
-    const REVIEW_SCALE: f32 = 60.0;
-
-    fn odds(&self) -> Option<Odds> {
-        Some(Odds::by_material(&ODDS, (self.sides[0] | self.sides[1]).count_ones()))
+    fn wdl_model(&self) -> Option<WdlModel> {
+        Some(WdlModel::by_material(&WDL_MODEL, (self.sides[0] | self.sides[1]).count_ones()))
     }
 
     fn hub_position(&self) -> Option<String> {

@@ -1,28 +1,26 @@
 //! Files of draughts positions.
 
-use super::{Draughts, pdn};
+use super::pdn;
 use crate::model::MAX_PLY;
 use crate::model::notation::quote;
 use crate::records::input::Input;
 use crate::records::pgn::{self, Games};
 use crate::records::suite::lines::{is_start, plain};
-use crate::records::suite::{Case, Entries, Source, Suite, each_line, streamed};
+use crate::records::suite::{Case, Entries, Source, each_line, streamed};
 use crate::records::table::cells;
 
-impl Suite for Draughts {
-    fn read(mut input: Input, _: &Source) -> Result<Entries, String> {
-        let is_position =
-            |line: &str| is_start(line) || line.contains(":B") || line.split_whitespace().any(|word| word.len() == 51);
-        let is_move = |word: &str| word.split(['-', 'x']).map(|square| square.parse::<u8>().is_ok()).eq([true, true]);
-        let is_pdn = |line: &str, titles| {
-            pgn::opens(line, titles)
-                || line.starts_with(pgn::SETUP_COMMAND)
-                || titles == 0 && line.split(' ').take(2).filter(|word| is_move(word)).count() == 2
-        };
-        match input.sniff(|line, titles| is_pdn(line, titles).then_some(true).or(is_position(line).then_some(false))) {
-            Some((first, true)) => streamed(Games::new(input.from(first), pdn::DIALECT).map(pdn::entry)),
-            _ => each_line(input, fen_or_row),
-        }
+pub(super) fn read_file(mut input: Input, _: &Source) -> Result<Entries, String> {
+    let is_position =
+        |line: &str| is_start(line) || line.contains(":B") || line.split_whitespace().any(|word| word.len() == 51);
+    let is_move = |word: &str| word.split(['-', 'x']).map(|square| square.parse::<u8>().is_ok()).eq([true, true]);
+    let is_pdn = |line: &str, titles| {
+        pgn::opens(line, titles)
+            || line.starts_with(pgn::SETUP_COMMAND)
+            || titles == 0 && line.split(' ').take(2).filter(|word| is_move(word)).count() == 2
+    };
+    match input.sniff(|line, titles| is_pdn(line, titles).then_some(true).or(is_position(line).then_some(false))) {
+        Some((first, true)) => streamed(Games::new(input.from(first), pdn::DIALECT).map(pdn::entry)),
+        _ => each_line(input, fen_or_row),
     }
 }
 

@@ -1,17 +1,55 @@
-//! What the tournament search needs to know about draughts.
+//! What the selective search needs to know about draughts.
 
 use super::Draughts;
 use super::board::CELLS;
 use super::moves::DraughtsMove;
 use super::position::KING_PLIES;
 use super::tables::BuiltIn;
-use crate::model::{
-    Appraised, Equipped, Game, MoveOrder, Quiescence, Scale, Score, Selectivity, Tablebase, Threats, Tuning, VICTIMS,
-    mix, use_defaults,
-};
+use crate::model::{CAPTURED_KINDS, Game, Mcts, Parameters, Score, Tablebase, Tactics, Threats, mix};
+use crate::network::Accumulators;
 use crate::solver::Solver;
 
-impl Quiescence for Draughts {
+impl Tactics for Draughts {
+    type Evaluator = Accumulators<Self>;
+    const BENCH_DEPTH: i32 = 12;
+    const IS_SOLVABLE: bool = false;
+    /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
+    /// Combinations open with quiet sacrifices, so it takes a great deficit to skip quiet moves.
+    const PARAMETERS: Parameters = super::parameters::PARAMETERS;
+    const SMALL_LEAD: i32 = 6;
+
+    /// All legal captures take equally many pieces, so only kings won or made set them apart.
+    #[inline]
+    fn move_score(&self, mv: DraughtsMove) -> i32 {
+        8000 * (i32::from(self.crowns(mv)) + i32::from(mv.taken() & self.kings != 0))
+    }
+
+    #[inline]
+    fn captured_kind(&self, mv: DraughtsMove) -> usize {
+        (mv.taken().count_ones() as usize).min(CAPTURED_KINDS - 1)
+    }
+
+    #[inline]
+    fn threat_index(&self, mv: DraughtsMove, _threats: &Threats) -> usize {
+        usize::from(self.offers(mv)) + 2 * usize::from(self.attacks(mv))
+    }
+
+    /// By the cell reached and how: a man's step from either side, safe or not, a king's move, or a capture.
+    #[inline]
+    fn history_index(&self, mv: DraughtsMove) -> usize {
+        let manner = match (mv.is_capture(), self.is_king(mv.from())) {
+            (false, false) => ((mv.from() ^ mv.to()) & 1) + 2 * usize::from(self.offers(mv)),
+            (false, true) => 4,
+            (true, is_king) => 5 + usize::from(is_king),
+        };
+        (self.mover.index() * 7 + manner) * CELLS + mv.to()
+    }
+
+    /// Many moves are forced, and cost no time.
+    fn expected_moves(&self) -> u32 {
+        12 + (self.sides[0] | self.sides[1]).count_ones() / 2
+    }
+
     #[inline]
     fn is_noisy(&self, mv: DraughtsMove) -> bool {
         mv.is_capture()
@@ -34,64 +72,14 @@ impl Quiescence for Draughts {
     fn is_forced(&self) -> bool {
         self.must_capture
     }
-}
-
-impl MoveOrder for Draughts {
-    /// All legal captures take equally many pieces, so only kings won or made set them apart.
-    #[inline]
-    fn move_score(&self, mv: DraughtsMove) -> i32 {
-        8000 * (i32::from(self.crowns(mv)) + i32::from(mv.taken() & self.kings != 0))
-    }
 
     #[inline]
-    fn victim(&self, mv: DraughtsMove) -> usize {
-        (mv.taken().count_ones() as usize).min(VICTIMS - 1)
-    }
-
-    #[inline]
-    fn exposure(&self, mv: DraughtsMove, _threats: &Threats) -> usize {
-        usize::from(self.offers(mv)) + 2 * usize::from(self.attacks(mv))
-    }
-
-    /// By the cell reached and how: a man's step from either side, safe or not, a king's move, or a capture.
-    #[inline]
-    fn slot(&self, mv: DraughtsMove) -> usize {
-        let manner = match (mv.is_capture(), self.is_king(mv.from())) {
-            (false, false) => ((mv.from() ^ mv.to()) & 1) + 2 * usize::from(self.offers(mv)),
-            (false, true) => 4,
-            (true, is_king) => 5 + usize::from(is_king),
-        };
-        (self.mover.index() * 7 + manner) * CELLS + mv.to()
-    }
-}
-
-impl Selectivity for Draughts {
-    /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
-    /// Combinations open with quiet sacrifices, so it takes a great deficit to skip quiet moves.
-    const TUNING: Tuning = Tuning {
-        aspiration: 6,
-        probes_leaves: true,
-        reductions: true,
-        raised_alpha: 1024,
-        table_doubt_depth: 5,
-        history_bonus: 380,
-        easy_depth: 2,
-        static_cutoff: Some(30),
-        razoring: Some(40),
-        probable_failure: Some(15),
-        singular: Some(20),
-        singular_depth: 4,
-        correction_divisor: 52,
-        ..Tuning::SOUND
-    };
-
-    #[inline]
-    fn is_cornered(&self) -> bool {
+    fn has_check_extension(&self) -> bool {
         self.count_captures() == 1
     }
 
     #[inline]
-    fn structures(&self) -> impl ExactSizeIterator<Item = u64> {
+    fn correction_keys(&self) -> impl ExactSizeIterator<Item = u64> {
         let [white, black] = self.sides;
         let material = [white, black, white & self.kings, black & self.kings]
             .into_iter()
@@ -101,19 +89,9 @@ impl Selectivity for Draughts {
 
     /// An advantage fades as a move counter runs out, which makes the search seek progress.
     #[inline]
-    fn adjust(&self, score: Score) -> Score {
+    fn scale_eval(&self, score: Score) -> Score {
         const FLOOR: i32 = 64 - KING_PLIES as i32;
         Score(score.0 * (FLOOR + self.plies_to_draw() as i32) / 64)
-    }
-}
-
-impl Scale for Draughts {
-    const BENCH_DEPTH: i32 = 12;
-    const IS_SOLVABLE: bool = false;
-
-    /// Many moves are forced, and cost no time.
-    fn expected_moves(&self) -> u32 {
-        12 + (self.sides[0] | self.sides[1]).count_ones() / 2
     }
 }
 
@@ -121,4 +99,4 @@ impl Solver for Draughts {
     const TABLEBASE: Option<&'static dyn Tablebase<Self>> = Some(&BuiltIn);
 }
 
-use_defaults!(Draughts: Appraised, Equipped);
+impl Mcts for Draughts {}

@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Draughts;
 use super::moves::DraughtsMove;
-use crate::model::{
-    Changes, Features, Game, Move, MoveOrder, Notation, Outcome, Player, Quiescence, Random, SLOTS, Style,
-};
+use crate::model::{Changes, Features, Game, HISTORY_INDICES, Move, Notation, Outcome, Player, Random, Style, Tactics};
 
 const STYLE: Style = Style::PLAIN;
 const DIAGONALS: [Point; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
@@ -206,7 +204,7 @@ fn exactly_the_codes_of_legal_moves_decode() {
         moves.sort_by_key(|mv| mv.code());
         let codes = 0..DraughtsMove::FIRST_CAPTURE_CODE + 100;
         assert_eq!(codes.filter_map(|code| position.decode(code)).collect::<Vec<_>>(), moves);
-        assert!(moves.iter().all(|&mv| mv.code() != 0 && position.slot(mv) < SLOTS));
+        assert!(moves.iter().all(|&mv| mv.code() != 0 && position.history_index(mv) < HISTORY_INDICES));
     });
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{Go, Vertex};
 use crate::model::maths::{logistic, softmax};
-use crate::model::{Appraised, Guidance, Inquiry, Planar, Planes, Player, Sampling, Value};
+use crate::model::{LeafQuery, Mcts, Planar, Planes, Player, Value};
 use crate::network::planar::{MOVE, OWNER, Pass, Policy};
 
 static EMBEDDED: LazyLock<Policy> =
@@ -24,7 +24,7 @@ const SPREAD: (f32, f32) = (1.0, 0.5);
 const FINAL_SPREAD: f32 = 0.3;
 /// The playout's part in a leaf's value.
 const PLAYOUT_WEIGHT: f32 = 0.5;
-/// See [`Appraised::wide_lead`]. In points for each line of the board.
+/// See [`Mcts::wide_lead`]. In points for each line of the board.
 const WIDE_LEAD: f32 = 1.5;
 
 thread_local! {
@@ -81,37 +81,32 @@ impl Go {
         Value { share: logistic(lead / (SPREAD.0 + SPREAD.1 * doubt.sqrt())), lead }
     }
 
-    fn sample(self, inquiry: &mut Inquiry<Vertex>) -> Value {
+    fn sample(self, query: &mut LeafQuery<Vertex>) -> Value {
         // Every playout ends in passes, which says nothing of passing now.
-        let note = |mv: Vertex| inquiry.sequel.push(mv.point().map(|_| mv));
-        let for_black = self.clone().played_out(&mut inquiry.random, note).board.area_lead() as f32;
+        let note = |mv: Vertex| query.amaf_moves.push(mv.point().map(|_| mv));
+        let for_black = self.clone().played_out(&mut query.random, note).board.area_lead() as f32;
         let lead = self.after_komi(if self.mover == Player::First { for_black } else { -for_black });
         Value { share: logistic(lead / FINAL_SPREAD), lead }
     }
 }
 
-impl Appraised for Go {
-    const SAMPLING: Sampling = Sampling {
-        is_strongest: true,
-        exploration: 0.7,
-        expansion: 0,
-        guidance: Some(Guidance { width: 24, first_play_penalty: 0.1, rave: 4.0, lead_weight: 0.2 }),
-    };
+impl Mcts for Go {
+    const IS_STRONGEST: bool = true;
 
-    fn appraise(self, inquiry: &mut Inquiry<Vertex>) -> Value {
-        if inquiry.priors.is_empty() {
-            return self.sample(inquiry);
+    fn evaluate_leaf(self, query: &mut LeafQuery<Vertex>) -> Value {
+        if query.priors.is_empty() {
+            return self.sample(query);
         }
-        let opinion = self.opinion(inquiry.random.below(Planes::SYMMETRIES));
-        self.share_out(&opinion, &mut inquiry.priors);
-        self.judge(&opinion).towards(self.sample(inquiry), PLAYOUT_WEIGHT)
+        let opinion = self.opinion(query.random.below(Planes::SYMMETRIES));
+        self.share_out(&opinion, &mut query.priors);
+        self.judge(&opinion).towards(self.sample(query), PLAYOUT_WEIGHT)
     }
 
     fn wide_lead(&self) -> f32 {
         self.board.size() as f32 * WIDE_LEAD
     }
 
-    fn is_timeless(mv: Vertex) -> bool {
+    fn counts_for_amaf(mv: Vertex) -> bool {
         mv != Vertex::PASS
     }
 }

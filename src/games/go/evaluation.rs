@@ -2,8 +2,8 @@
 
 use super::geometry::{Cell, Point};
 use super::{Go, Vertex};
-use crate::model::{Depth, Heuristic, MoveOrder, Player, Quiescence, Scale, Selectivity, Stateless, use_defaults};
-use crate::network::Evaluated;
+use crate::model::parameters::{Puct, Uct};
+use crate::model::{Depth, Parameters, Player, Stateless, Tactics};
 use crate::solver::Solver;
 
 const POINT: i32 = 100;
@@ -23,20 +23,29 @@ impl Go {
     }
 }
 
-/// The expected lead in area, komi included.
-impl Heuristic for Go {
+impl Tactics for Go {
+    type Evaluator = Stateless;
+    const PARAMETERS: Parameters = Parameters {
+        uct: Uct { exploration_percent: 70, expansion_visits: 0 },
+        puct: Some(Puct { width: 24, fpu_percent: 10, rave_percent: 400, lead_percent: 20 }),
+        ..Parameters::PLAIN
+    };
+    const BENCH_DEPTH: Depth = 1;
+    const IS_SOLVABLE: bool = false;
+
+    fn expected_moves(&self) -> u32 {
+        // A game ends with a quarter of the board empty, and its last moves are quick ones.
+        let points = self.board.size().pow(2);
+        (self.board.empties().len().saturating_sub(points / 3) / 3).max(points / 24).max(6) as u32
+    }
+
+    /// The expected lead in area, komi included.
     fn heuristic(&self) -> i32 {
         let for_black =
             self.board.points().map(|point| self.claim(point)).sum::<i32>() - (self.area_komi() * POINT as f32) as i32;
         if self.mover == Player::First { for_black } else { -for_black }
     }
-}
 
-impl Evaluated for Go {
-    type Evaluator = Stateless;
-}
-
-impl MoveOrder for Go {
     fn move_score(&self, mv: Vertex) -> i32 {
         let Some(point) = mv.point() else { return 100 };
         if self.board.around(point).is_eye(self.mover) {
@@ -48,15 +57,4 @@ impl MoveOrder for Go {
     }
 }
 
-impl Scale for Go {
-    const BENCH_DEPTH: Depth = 1;
-    const IS_SOLVABLE: bool = false;
-
-    fn expected_moves(&self) -> u32 {
-        // A game ends with a quarter of the board empty, and its last moves are quick ones.
-        let points = self.board.size().pow(2);
-        (self.board.empties().len().saturating_sub(points / 3) / 3).max(points / 24).max(6) as u32
-    }
-}
-
-use_defaults!(Go: Quiescence, Selectivity, Solver);
+impl Solver for Go {}

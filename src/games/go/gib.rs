@@ -9,12 +9,12 @@ use nom::sequence::{preceded, separated_pair};
 use nom::{IResult, Parser};
 
 use super::handicap;
+use crate::model::Style;
 use crate::model::notation::quote;
-use crate::model::{Notation, Style};
 use crate::records::input::Input;
 use crate::records::replay::{self, Draft, Fault};
 use crate::records::sgf::{self, COLOURS, escape};
-use crate::records::{GameRecord, Property, Recorded, RecordedMove, Syntax, find, flatten};
+use crate::records::{GameRecord, Property, RecordedMove, Refereed, Syntax, find, flatten};
 
 const SIZE: u8 = 19;
 /// The header's fields that SGF has a property for.
@@ -111,7 +111,7 @@ impl Game {
         let komi = self.points("GONGJE").unwrap_or(0.0);
         let stones = handicap::fixed(SIZE.into(), self.handicap).unwrap_or_default();
         let mut start = handicap::start(SIZE.into(), komi, &stones).map_err(|error| error.to_string())?;
-        start.adopt_rules(if komi == CHINESE_KOMI { Style::PLAIN } else { super::Rules::JAPANESE });
+        start.rules = if komi == CHINESE_KOMI { super::Rules::Chinese } else { super::Rules::Japanese };
 
         let property = |name: &str, value: &str| (name.to_owned(), escape(value));
         let mut tags = vec![property("FF", "4"), property("CA", "UTF-8")];

@@ -8,7 +8,7 @@ use crate::model::{Notation, NotationError, Style};
 use crate::records::input::Input;
 use crate::records::replay::{Draft, Fault};
 use crate::records::sgf::{APPLICATION, COLOURS};
-use crate::records::{Property, Recorded, tag};
+use crate::records::{Property, Refereed, tag};
 
 impl History {
     /// The main line of the first game, up to `most` moves, and its rules if it names any that are known.

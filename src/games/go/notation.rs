@@ -4,6 +4,7 @@ use super::board::Board;
 use super::geometry::{LARGEST_SIZE, Point, column_and_row, point_at};
 use super::{Cell, Go, Rules, Vertex};
 use crate::games::grid::{self, Grid};
+use crate::model::resources::{GameOption, Resources};
 use crate::model::{Game, Move, Notation, NotationError, Player, Style};
 
 /// There is no `i`, which is too like `j`.
@@ -53,14 +54,15 @@ impl Go {
 
 impl Notation for Go {
     const NAME: &'static str = "go";
+    const OPTIONS: &'static [GameOption] = &[super::rules::POLICY_FILE];
     const STYLES: &'static [Style] = &[Rules::JAPANESE];
 
     fn start(_: u64) -> Self {
         Self::new(Board::new(Self::USUAL_SIZE), Player::First, Self::USUAL_KOMI)
     }
 
-    fn adopt_rules(&mut self, style: Style) {
-        self.rules = Rules::of(style);
+    fn configure(&mut self, style: Style, resources: &Resources) {
+        (self.rules, self.policy) = (Rules::of(style), resources.get());
     }
 
     fn parse(text: &str, style: Style) -> Result<Self, NotationError> {

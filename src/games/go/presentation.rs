@@ -4,7 +4,7 @@ use super::geometry::{Cell, point_at};
 use super::notation::COLUMNS;
 use super::{Go, Survey, Vertex};
 use crate::games::grid;
-use crate::model::presentation::{Colour, Palette, Sketch, Square};
+use crate::model::presentation::{Colour, Palette, Sketch, Tile};
 use crate::model::{Player, Presented};
 
 const GOBAN: Palette = Palette {
@@ -34,8 +34,8 @@ impl Presented for Go {
             let point = point_at(column, row);
             let owner = Player::BOTH.into_iter().find(|&player| self.board.at(point) == Cell::of(player));
             let is_star = owner.is_none() && is_star_point(column, row, size);
-            let square = if is_star { Square::new('+', '+', None) } else { grid::stone(owner) };
-            Square { is_marked: last == Some(Vertex::at(point)), ..square }
+            let square = if is_star { Tile::new('+', '+', None) } else { grid::stone(owner) };
+            Tile { is_marked: last == Some(Vertex::at(point)), ..square }
         }))
     }
 

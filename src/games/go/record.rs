@@ -3,11 +3,13 @@
 use super::geometry::{Cell, Point};
 use super::notation::point_name;
 use super::{Go, Rules, Survey, Vertex, gib, handicap};
-use crate::model::{DeadStones, FinalScore, GtpSetup, Notation, NotationError, Player, Refereed, Style};
+use crate::model::{Notation, NotationError, Player, Style};
 use crate::records::input::Input;
 use crate::records::replay::{Draft, Fault};
-use crate::records::suite::{Entries, Source, Suite, each_line, lines, streamed};
-use crate::records::{Recorded, Syntax, Tag, sgf, tag};
+use crate::records::suite::Reader;
+use crate::records::suite::{Entries, Source, each_line, lines, streamed};
+use crate::records::{DeadStones, FinalScore, GtpSetup};
+use crate::records::{Refereed, Syntax, Tag, sgf, tag};
 
 impl Go {
     fn stones_of(&self, owner: Player) -> impl Iterator<Item = Point> {
@@ -38,17 +40,19 @@ pub(super) fn drafts(mut input: Input) -> Result<Box<dyn Iterator<Item = Result<
     }
 }
 
-impl Suite for Go {
-    fn read(input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
-        match drafts(input) {
-            Ok(drafts) => streamed(drafts.map(move |draft| super::sgf::entry(draft, style))),
-            Err(input) => each_line(*input, lines::plain),
-        }
+pub(super) fn read_file(input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
+    match drafts(input) {
+        Ok(drafts) => streamed(drafts.map(move |draft| super::sgf::entry(draft, style))),
+        Err(input) => each_line(*input, lines::plain),
     }
 }
 
-impl Recorded for Go {
+impl Refereed for Go {
+    const READ: Reader = read_file;
     const SYNTAX: Syntax = Syntax::Sgf;
+    const OPENING_PLIES: usize = 2;
+    const LEVEL_SCORE: i32 = 200;
+    const DECISIVE_SCORE: Option<i32> = Some(950);
 
     fn setup_tags(&self, _: Style) -> Vec<Tag> {
         let stones = |owner| self.stones_of(owner).map(|point| self.sgf_point(point)).collect();
@@ -62,12 +66,6 @@ impl Recorded for Go {
     fn record_move(&self, mv: Vertex, _: Style) -> String {
         mv.point().map_or(String::new(), |point| self.sgf_point(point))
     }
-}
-
-impl Refereed for Go {
-    const OPENING_PLIES: usize = 2;
-    const LEVEL_SCORE: i32 = 200;
-    const DECISIVE_SCORE: Option<i32> = Some(950);
 
     fn sized(size: usize) -> Result<Self, NotationError> {
         if !Self::SIZES.contains(&size) {

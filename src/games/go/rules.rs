@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Go;
 use super::board::Board;
 use super::geometry::{Cell, Point};
-use crate::model::equipment::{GameOption, Loaded};
-use crate::model::{Equipment, Equipped, Player, Style};
+use crate::model::resources::{GameOption, Loaded};
+use crate::model::{Player, Style};
 use crate::network::planar::Policy;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,13 +41,7 @@ fn load_policy(path: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-impl Equipped for Go {
-    const OPTIONS: &'static [GameOption] = &[GameOption { name: "PolicyFile", choices: &[], load: load_policy }];
-
-    fn equip(&mut self, equipment: &Equipment) {
-        self.policy = equipment.get();
-    }
-}
+pub const POLICY_FILE: GameOption = GameOption { name: "PolicyFile", load: load_policy };
 
 impl Board {
     /// Black's stones less White's.

@@ -4,7 +4,8 @@ use super::geometry::{Cell, POINTS, Point, neighbours};
 use super::notation::point_name;
 use super::{Go, Rules};
 use crate::model::maths::logistic;
-use crate::model::{DeadStones, FinalScore, Planes, Player, Random};
+use crate::model::{Planes, Player, Random};
+use crate::records::{DeadStones, FinalScore};
 
 const PLAYOUTS: u32 = 400;
 /// Enough playouts to see that most positions are not settled, each with the agreement that they must show.

@@ -1,7 +1,7 @@
 //! Puzzles drawn as grids, as `solve` itself draws them.
 
 use super::codes::game_id;
-use super::layout::{LONGEST_SIDE, Layout, Square};
+use super::layout::{LONGEST_SIDE, Layout, Tile};
 use crate::model::notation::quote;
 use crate::records::input::{Input, is_comment, is_content};
 use crate::records::suite::{Case, Entry};
@@ -44,9 +44,9 @@ fn puzzle(rows: &[Line]) -> Entry {
             for (x, symbol) in symbols.into_iter().enumerate() {
                 lamps.extend(LAMPS.contains(symbol).then(|| format!(" {x},{y}")));
                 squares.push(match symbol {
-                    '0'..='4' => Square::Number(symbol as u8 - b'0'),
-                    _ if WALLS.contains(symbol) => Square::Wall,
-                    _ if WHITE.contains(symbol) || LAMPS.contains(symbol) => Square::White,
+                    '0'..='4' => Tile::Number(symbol as u8 - b'0'),
+                    _ if WALLS.contains(symbol) => Tile::Wall,
+                    _ if WHITE.contains(symbol) || LAMPS.contains(symbol) => Tile::White,
                     _ => {
                         return Err(format!(
                             "expected one of . # * or a number up to 4, found {}",

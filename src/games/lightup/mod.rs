@@ -8,13 +8,13 @@ mod drawing;
 mod layout;
 mod lessons;
 mod solver;
-mod suite;
+pub mod suite;
 
 use std::sync::Arc;
 
 use crate::model::puzzle::parse_cell;
-use crate::model::{Board, Equipped, Full, NotationError};
-use layout::{Lamp, Layout, Square};
+use crate::model::{Full, NotationError, Puzzle};
+use layout::{Lamp, Layout, Tile};
 use solver::Solver;
 
 #[derive(Clone)]
@@ -30,16 +30,16 @@ pub struct LightUp {
 impl LightUp {
     fn new(layout: Layout) -> Self {
         let want = |&square| match square {
-            Square::White => 1,
-            Square::Wall => 0,
-            Square::Number(lamps) => usize::from(lamps),
+            Tile::White => 1,
+            Tile::Wall => 0,
+            Tile::Number(lamps) => usize::from(lamps),
         };
         let (counts, wants) = (vec![0; layout.squares.len()], layout.squares.iter().map(want).sum());
         Self { layout: Arc::new(layout), lamps: Vec::new(), counts, wants }
     }
 
     fn admits_lamp(&self, cell: usize) -> bool {
-        let is_met = |wall: usize| self.layout.squares[wall] == Square::Number(self.counts[wall]);
+        let is_met = |wall: usize| self.layout.squares[wall] == Tile::Number(self.counts[wall]);
         self.layout.is_white(cell) && self.counts[cell] == 0 && !self.layout.beside(cell).into_iter().any(is_met)
     }
 
@@ -56,15 +56,13 @@ impl LightUp {
     }
 }
 
-impl Equipped for LightUp {}
-
-impl Board for LightUp {
+impl Puzzle for LightUp {
     const NAME: &'static str = "lightup";
     const EXAMPLE: &'static str = "7x7:1e0dBc1h1h2cBd2eB";
     const MOVES_COMMUTE: bool = true;
 
     type Move = Lamp;
-    type Puzzle = Solver;
+    type State = Solver;
 
     fn parse(text: &str) -> Result<Self, NotationError> {
         let mut words = text.split_whitespace();
@@ -83,10 +81,10 @@ impl Board for LightUp {
     }
 
     fn diagram(&self) -> String {
-        let symbol = |square: &Square| match *square {
-            Square::White => '.',
-            Square::Wall => '#',
-            Square::Number(lamps) => char::from(b'0' + lamps),
+        let symbol = |square: &Tile| match *square {
+            Tile::White => '.',
+            Tile::Wall => '#',
+            Tile::Number(lamps) => char::from(b'0' + lamps),
         };
         let mut symbols: Vec<_> = self.layout.squares.iter().map(symbol).collect();
         self.lamps.iter().for_each(|&cell| symbols[cell] = '*');

@@ -11,7 +11,7 @@ use super::deduce::{Clash, Deductions, Fact, Reason};
 use super::layout::{Lamp, Layout};
 use super::lessons::Lessons;
 use crate::model::presentation::{self, Palette, Sketch};
-use crate::model::{Full, Prospect, Puzzle};
+use crate::model::{Full, Prospect, PuzzleState};
 
 /// All the lists that have an entry for each cell, together.
 const BYTES_A_CELL: usize = 52;
@@ -181,7 +181,7 @@ impl Solver {
     }
 }
 
-impl Puzzle for Solver {
+impl PuzzleState for Solver {
     type Step = Fact;
     type Move = Lamp;
 
@@ -237,11 +237,11 @@ impl Puzzle for Solver {
         Sketch::new((layout.width, layout.height), "", Palette::PRINT, &|x, row| {
             let cell = layout.cell(x, layout.height - 1 - row);
             let square = if layout.is_white(cell) {
-                presentation::Square::open(lamps[cell].map_or(' ', |has_lamp| if has_lamp { '●' } else { '·' }))
+                presentation::Tile::open(lamps[cell].map_or(' ', |has_lamp| if has_lamp { '●' } else { '·' }))
             } else {
-                presentation::Square::wall(layout.number(cell).map_or(' ', |lamps| char::from(b'0' + lamps as u8)))
+                presentation::Tile::wall(layout.number(cell).map_or(' ', |lamps| char::from(b'0' + lamps as u8)))
             };
-            presentation::Square { is_marked: guessed == Some(cell), ..square }
+            presentation::Tile { is_marked: guessed == Some(cell), ..square }
         })
     }
 
@@ -275,7 +275,7 @@ impl Puzzle for Solver {
 mod tests {
     use std::collections::BTreeSet;
 
-    use super::super::layout::Square;
+    use super::super::layout::Tile;
     use super::*;
     use crate::model::Random;
 
@@ -320,9 +320,9 @@ mod tests {
     fn forgetting_lessons_neither_loses_nor_repeats_a_solution() {
         let (mut random, mut purges) = (Random::new(1), 0);
         for _ in 0..200 {
-            let walls = [Square::Wall, Square::Number(1), Square::Number(1), Square::Number(2)];
+            let walls = [Tile::Wall, Tile::Number(1), Tile::Number(1), Tile::Number(2)];
             let squares: Vec<_> =
-                (0..42).map(|_| walls.get(random.below(28)).copied().unwrap_or(Square::White)).collect();
+                (0..42).map(|_| walls.get(random.below(28)).copied().unwrap_or(Tile::White)).collect();
             let layout = Arc::new(Layout::new(7, &squares));
             let solver = || Solver::new(&layout, &[], 1 << 24).unwrap();
             let mut expected = BTreeSet::new();

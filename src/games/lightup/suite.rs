@@ -1,23 +1,21 @@
 //! Files of Light-Up puzzles: drawings, or IDs and addresses, perhaps in a table that also pictures each solution.
 
-use super::{LightUp, drawing};
+use super::drawing;
 use crate::records::input::{Input, intact, is_content};
-use crate::records::suite::{Case, Claim, Entries, Source, Suite, is_header, lines, streamed};
+use crate::records::suite::{Case, Claim, Entries, Source, is_header, lines, streamed};
 use crate::records::table::fields;
 
-impl Suite for LightUp {
-    fn read(mut input: Input, _: &Source) -> Result<Entries, String> {
-        let mut is_first = true;
-        let next = move || {
-            let line = input.find(|line| drawing::is_row(&line.text) || is_content(line.text.trim()))?;
-            Some(match std::mem::take(&mut is_first) {
-                _ if drawing::is_row(&line.text) => drawing::read(line, &mut input),
-                true if is_header(&line.text) => Vec::new(),
-                _ => vec![(line.number, intact(&line).and_then(|line| row(line.trim())))],
-            })
-        };
-        streamed(std::iter::from_fn(next).flatten())
-    }
+pub fn read_file(mut input: Input, _: &Source) -> Result<Entries, String> {
+    let mut is_first = true;
+    let next = move || {
+        let line = input.find(|line| drawing::is_row(&line.text) || is_content(line.text.trim()))?;
+        Some(match std::mem::take(&mut is_first) {
+            _ if drawing::is_row(&line.text) => drawing::read(line, &mut input),
+            true if is_header(&line.text) => Vec::new(),
+            _ => vec![(line.number, intact(&line).and_then(|line| row(line.trim())))],
+        })
+    };
+    streamed(std::iter::from_fn(next).flatten())
 }
 
 fn row(line: &str) -> Result<Case, String> {

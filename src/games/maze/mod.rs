@@ -2,14 +2,15 @@
 
 mod drawing;
 mod routes;
-mod suite;
+pub mod suite;
 
 use std::fmt;
 use std::sync::Arc;
 
-use crate::model::presentation::{Palette, Sketch, Square};
+use crate::model::presentation::{Palette, Sketch, Tile};
 use crate::model::puzzle::split_rows;
-use crate::model::{Board, Full, NotationError, Prospect, Puzzle};
+use crate::model::resources::Flag;
+use crate::model::{Full, NotationError, Prospect, Puzzle, PuzzleState};
 
 const WALL: u8 = b'#';
 const FLOOR: u8 = b'.';
@@ -72,7 +73,7 @@ impl Walker {
     }
 }
 
-impl Puzzle for Walker {
+impl PuzzleState for Walker {
     type Step = Direction;
     type Move = Direction;
 
@@ -105,11 +106,11 @@ impl Puzzle for Walker {
         Sketch::new((self.stride - 1, height), "", Palette::PRINT, &|column, row| {
             let cell = (height - row) * self.stride + column;
             let square = match self.cells[cell] {
-                WALL => Square::wall(' '),
-                GOAL => Square::open('G'),
-                _ => Square::open(if cell == self.at { '●' } else { ' ' }),
+                WALL => Tile::wall(' '),
+                GOAL => Tile::open('G'),
+                _ => Tile::open(if cell == self.at { '●' } else { ' ' }),
             };
-            Square { is_marked: cell == self.at, ..square }
+            Tile { is_marked: cell == self.at, ..square }
         })
     }
 
@@ -128,13 +129,14 @@ pub struct Maze {
     walked: Vec<Direction>,
 }
 
-impl Board for Maze {
+impl Puzzle for Maze {
     const NAME: &'static str = "maze";
     const EXAMPLE: &'static str = "S..#...../.#.#.###./.#...#.../.###.#.##/...#...../##.#####./....#...G";
     const WANTS_SHORTEST: bool = true;
+    const FLAGS: &'static [Flag] = suite::FLAGS;
 
     type Move = Direction;
-    type Puzzle = Walker;
+    type State = Walker;
 
     fn parse(text: &str) -> Result<Self, NotationError> {
         let text: String = text.split_whitespace().collect();

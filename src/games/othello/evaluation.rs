@@ -7,7 +7,7 @@ use super::patterns::{LAYOUT, Layout, STARTS};
 use super::{Othello, Placement};
 use crate::model::{Evaluator, Features, Score};
 use crate::network::patterns::PatternTables;
-use crate::network::{Accumulators, Evaluated, Shape, Source, Weights};
+use crate::network::{Accumulators, FromWeights, Shape, Weights};
 
 /// A power of two above the number of entries, so that a mask can stand in for a bounds check.
 const ROOM: usize = 1 << 18;
@@ -98,7 +98,7 @@ impl Evaluator<Othello> for Evaluation {
     }
 }
 
-impl Source for Evaluation {
+impl FromWeights for Evaluation {
     const SHAPE: Option<Shape> = Some(Shape::of::<Othello>());
 
     fn create(custom: Option<Weights>) -> Self {
@@ -111,8 +111,4 @@ impl Source for Evaluation {
             Self::Patterns(stages) => Weights::Patterns(Arc::clone(&stages.tables)),
         })
     }
-}
-
-impl Evaluated for Othello {
-    type Evaluator = Evaluation;
 }

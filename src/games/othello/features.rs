@@ -13,7 +13,7 @@ impl Features for Othello {
     const INPUTS: usize = 4 * 64;
     const BUCKETS: usize = 15;
     const SCALE: i32 = 24 * DISC;
-    const IMAGES: usize = 8;
+    const SYMMETRIES: usize = 8;
     const OPENING_PLIES: usize = 10;
     const PATTERNS: Option<Patterns<Self>> = Some(patterns::PATTERNS);
 

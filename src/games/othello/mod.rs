@@ -5,6 +5,7 @@ mod features;
 mod games;
 mod kernels;
 mod notation;
+mod parameters;
 mod patterns;
 mod presentation;
 mod record;
@@ -18,7 +19,7 @@ mod tests;
 mod wthor;
 
 use super::bits::{Bits, bit};
-use crate::model::{Appraised, Game, Inquiry, Move, Outcome, Player, Random, Value, mix, play_out};
+use crate::model::{Game, LeafQuery, Mcts, Move, Outcome, Player, Random, Value, mix, playout};
 use kernels::{Kernels, with_kernels};
 
 /// The score of one disc.
@@ -177,9 +178,9 @@ impl Game for Othello {
     }
 }
 
-impl Appraised for Othello {
-    fn appraise(self, inquiry: &mut Inquiry<Placement>) -> Value {
-        play_out(self, &mut inquiry.random, Self::playout_move)
+impl Mcts for Othello {
+    fn evaluate_leaf(self, query: &mut LeafQuery<Placement>) -> Value {
+        playout(self, &mut query.random, Self::playout_move)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Othello, Placement};
 use crate::games::bits::bit;
 use crate::games::grid::{self, LETTERS};
-use crate::model::presentation::{Colour, Palette, Sketch, Square};
+use crate::model::presentation::{Colour, Palette, Sketch, Tile};
 use crate::model::{Player, Presented};
 
 const BAIZE: Palette = Palette {
@@ -28,7 +28,7 @@ impl Presented for Othello {
         let mut sketch = Sketch::new((8, 8), LETTERS, BAIZE, &|column, row| {
             let at = 8 * (7 - row) + column;
             let owner = Player::BOTH.into_iter().find(|&player| self.discs_of(player) & bit(at) != 0);
-            Square { is_marked: last == Some(Placement(at as u8)), ..grid::stone(owner) }
+            Tile { is_marked: last == Some(Placement(at as u8)), ..grid::stone(owner) }
         });
         sketch.row_labels.reverse();
         Some(sketch)

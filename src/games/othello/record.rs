@@ -1,15 +1,22 @@
 //! Othello in GGF, and in a match.
 
 use super::{DISC, Othello, Placement, sgf};
-use crate::model::{Game, GtpSetup, Notation, Odds, Refereed, Style};
-use crate::records::{Recorded, Syntax, Tag, tag};
+use crate::model::{Game, Notation, Style, WdlModel};
+use crate::records::GtpSetup;
+use crate::records::suite::Reader;
+use crate::records::{Refereed, Syntax, Tag, tag};
 
 const SIZE: usize = 8;
 /// By the discs on the board. `tests/peers/odds.py` fits this table and the review's scale.
-const ODDS: [(u32, f32, f32); 2] = [(16, 81.0, 201.0), (44, 91.0, 97.0)];
+const WDL_MODEL: [(u32, f32, f32); 2] = [(16, 81.0, 201.0), (44, 91.0, 97.0)];
 
-impl Recorded for Othello {
+impl Refereed for Othello {
+    const READ: Reader = super::suite::read_file;
     const SYNTAX: Syntax = Syntax::Ggf;
+    const OPENING_PLIES: usize = 8;
+    const LEVEL_SCORE: i32 = 4 * DISC;
+    const REVIEW_SCALE: f32 = 620.0;
+    const POINT: i32 = DISC;
 
     fn setup_tags(&self, style: Style) -> Vec<Tag> {
         let board = self.text(style).replace('X', "*");
@@ -22,16 +29,9 @@ impl Recorded for Othello {
         }
         if mv == Placement::PASS { "PA".into() } else { self.move_text(mv, style).to_ascii_uppercase() }
     }
-}
 
-impl Refereed for Othello {
-    const OPENING_PLIES: usize = 8;
-    const LEVEL_SCORE: i32 = 4 * DISC;
-    const REVIEW_SCALE: f32 = 620.0;
-    const POINT: i32 = DISC;
-
-    fn odds(&self) -> Option<Odds> {
-        Some(Odds::by_material(&ODDS, self.board.empty().count_zeros()))
+    fn wdl_model(&self) -> Option<WdlModel> {
+        Some(WdlModel::by_material(&WDL_MODEL, self.board.empty().count_zeros()))
     }
 
     fn gtp_setup(&self) -> Option<GtpSetup> {

@@ -1,34 +1,32 @@
 //! Files of Othello positions.
 
-use super::{Othello, games, wthor};
+use super::{games, wthor};
 use crate::model::notation::quote;
 use crate::records::input::Input;
 use crate::records::suite::lines::{is_start, perft, position};
-use crate::records::suite::{Case, Claim, Entries, Source, Suite, each_line, streamed};
+use crate::records::suite::{Case, Claim, Entries, Source, each_line, streamed};
 use crate::records::table::fields;
 use crate::records::{Syntax, pgn, sgf};
 
-impl Suite for Othello {
-    fn read(mut input: Input, source: &Source) -> Result<Entries, String> {
-        if wthor::is_wthor(input.head()) {
-            return streamed(wthor::games(input, source.path)?.map(games::entry));
-        }
-        let is_board = |line: &str| line.chars().filter(|&letter| "XOxo*-.".contains(letter)).count() >= 64;
-        let syntax = |line: &str, titles| match line {
-            _ if pgn::opens(line, titles) => Some(Syntax::Pgn),
-            _ if sgf::opens(line) => Some(Syntax::Ggf),
-            _ => (is_start(line) || transcript(line).is_some() || is_board(line)).then_some(Syntax::Lines),
-        };
-        let is_sgf = super::sgf::is_sgf(&String::from_utf8_lossy(input.head()).replace('\0', ""));
-        if is_sgf {
-            input.use_sections(sgf::game_start);
-        }
-        match input.sniff(syntax) {
-            Some((first, Syntax::Ggf)) if is_sgf => streamed(sgf::Games::new(input.from(first)).map(super::sgf::entry)),
-            Some((first, Syntax::Pgn)) => streamed(pgn::Games::new(input.from(first), games::PGN).map(games::entry)),
-            Some((_, Syntax::Ggf)) => streamed(sgf::ggf_games(input).map(games::entry)),
-            _ => each_line(input, |line| transcript(line).map_or_else(|| obf(line), Ok)),
-        }
+pub(super) fn read_file(mut input: Input, source: &Source) -> Result<Entries, String> {
+    if wthor::is_wthor(input.head()) {
+        return streamed(wthor::games(input, source.path)?.map(games::entry));
+    }
+    let is_board = |line: &str| line.chars().filter(|&letter| "XOxo*-.".contains(letter)).count() >= 64;
+    let syntax = |line: &str, titles| match line {
+        _ if pgn::opens(line, titles) => Some(Syntax::Pgn),
+        _ if sgf::opens(line) => Some(Syntax::Ggf),
+        _ => (is_start(line) || transcript(line).is_some() || is_board(line)).then_some(Syntax::Lines),
+    };
+    let is_sgf = super::sgf::is_sgf(&String::from_utf8_lossy(input.head()).replace('\0', ""));
+    if is_sgf {
+        input.use_sections(sgf::game_start);
+    }
+    match input.sniff(syntax) {
+        Some((first, Syntax::Ggf)) if is_sgf => streamed(sgf::Games::new(input.from(first)).map(super::sgf::entry)),
+        Some((first, Syntax::Pgn)) => streamed(pgn::Games::new(input.from(first), games::PGN).map(games::entry)),
+        Some((_, Syntax::Ggf)) => streamed(sgf::ggf_games(input).map(games::entry)),
+        _ => each_line(input, |line| transcript(line).map_or_else(|| obf(line), Ok)),
     }
 }
 

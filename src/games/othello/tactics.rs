@@ -1,10 +1,9 @@
-//! What the tournament search needs to know about Othello.
+//! What the selective search needs to know about Othello.
 
+use super::evaluation::Evaluation;
 use super::{DISC, Othello, Placement, solver, spread};
-use crate::model::{
-    Depth, Equipped, Evaluator, Game, MoveOrder, Quiescence, Scale, Score, Selectivity, Tuning, use_defaults,
-};
-use crate::solver::{Endgame, Probed, Solver, Tools, Unproven};
+use crate::model::{Depth, Game, Parameters, Score, Tactics};
+use crate::solver::{Endgame, Probed, Solver, SolverContext, Unproven};
 
 /// What a move's score is made of, on the scale of the history tables.
 const SCORE_A_WORTH: i32 = 600;
@@ -21,20 +20,24 @@ pub(super) fn square_worth(square: usize) -> i32 {
     HALF.as_flattened()[square.min(square ^ 63) % 32].into()
 }
 
-impl MoveOrder for Othello {
+impl Tactics for Othello {
+    const PARAMETERS: Parameters = super::parameters::PARAMETERS;
+    const SMALL_LEAD: i32 = DISC;
+    type Evaluator = Evaluation;
+
+    #[inline]
+    fn probcut_sigma(&self, shallow: Depth, deep: Depth) -> i32 {
+        spread::between(self.empties(), shallow, deep)
+    }
+
+    fn expected_moves(&self) -> u32 {
+        // The last moves are solved and cost nothing.
+        self.empties().saturating_sub(12) / 2 + 2
+    }
+
     #[inline]
     fn move_score(&self, mv: Placement) -> i32 {
         SCORE_A_WORTH * square_worth(mv.0.into()) - SCORE_A_REPLY * self.after(mv).open.count_ones() as i32
-    }
-}
-
-impl Selectivity for Othello {
-    const TUNING: Tuning =
-        Tuning { aspiration: DISC, quiescence: false, reductions: true, probable_cutoff: Some(105), ..Tuning::SOUND };
-
-    #[inline]
-    fn spread(&self, shallow: Depth, deep: Depth) -> i32 {
-        spread::between(self.empties(), shallow, deep)
     }
 }
 
@@ -47,16 +50,7 @@ impl Solver for Othello {
         Some(Endgame { plies: empties as usize, nodes, rungs, first_nodes })
     }
 
-    fn probe<E: Evaluator<Self>>(&self, beta: Score, tools: Tools<E>) -> Result<Probed<Self>, Unproven> {
-        Ok(solver::probe(self, beta, tools)?)
+    fn probe(&self, beta: Score, context: SolverContext<Self::Evaluator>) -> Result<Probed<Self>, Unproven> {
+        Ok(solver::probe(self, beta, context)?)
     }
 }
-
-impl Scale for Othello {
-    fn expected_moves(&self) -> u32 {
-        // The last moves are solved and cost nothing.
-        self.empties().saturating_sub(12) / 2 + 2
-    }
-}
-
-use_defaults!(Othello: Quiescence, Equipped);

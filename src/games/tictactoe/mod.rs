@@ -8,12 +8,7 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use crate::model::{
-    Appraised, Equipped, Game, Heuristic, Move, MoveOrder, Outcome, Player, Quiescence, Random, Scale, Selectivity,
-    Stateless, mix, use_defaults,
-};
-use crate::network::Evaluated;
-use crate::records::Suite;
+use crate::model::{Game, Mcts, Move, Outcome, Player, Random, Stateless, Tactics, mix};
 use crate::solver::Solver;
 use cells::{Cells, DIRECTIONS, STRIDE};
 
@@ -120,18 +115,14 @@ impl Game for TicTacToe {
     }
 }
 
-/// The lines still open to the mover, less those open to the opponent.
-impl Heuristic for TicTacToe {
+impl Tactics for TicTacToe {
+    type Evaluator = Stateless;
+
+    /// The lines still open to the mover, less those open to the opponent.
     fn heuristic(&self) -> i32 {
         self.open_to(self.mover).lines(self.length) - self.open_to(!self.mover).lines(self.length)
     }
-}
 
-impl Evaluated for TicTacToe {
-    type Evaluator = Stateless;
-}
-
-impl MoveOrder for TicTacToe {
     /// Long runs first, the mover's before the opponent's; then cells with room around them.
     fn move_score(&self, Cell(cell): Cell) -> i32 {
         let along = |step| {
@@ -146,4 +137,5 @@ impl MoveOrder for TicTacToe {
     }
 }
 
-use_defaults!(TicTacToe: Quiescence, Selectivity, Solver, Scale, Appraised, Equipped, Suite);
+impl Solver for TicTacToe {}
+impl Mcts for TicTacToe {}

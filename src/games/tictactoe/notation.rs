@@ -4,8 +4,8 @@ use super::cells::{Cells, LONGEST_SIDE, STRIDE};
 use super::{Cell, TicTacToe};
 use crate::games::grid::{self, Grid};
 use crate::games::pockets;
-use crate::model::{Notation, NotationError, Player, Refereed, Style, mix};
-use crate::records::Recorded;
+use crate::model::{Notation, NotationError, Player, Style, mix};
+use crate::records::Refereed;
 
 /// Cute Chess's variants, which it writes as pawns dropped from pockets. The rules go by the name.
 const TICTACTOE: Style = Style::variant("tictactoe");
@@ -88,8 +88,6 @@ impl Notation for TicTacToe {
         name(cell.into(), STRIDE)
     }
 }
-
-impl Recorded for TicTacToe {}
 
 impl Refereed for TicTacToe {
     const OPENING_PLIES: usize = 2;

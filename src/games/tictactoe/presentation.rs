@@ -3,7 +3,7 @@
 use super::cells::STRIDE;
 use super::{Cell, TicTacToe};
 use crate::games::grid::{self, LETTERS};
-use crate::model::presentation::{Palette, Sketch, Square};
+use crate::model::presentation::{Palette, Sketch, Tile};
 use crate::model::{Player, Presented};
 
 impl Presented for TicTacToe {
@@ -14,9 +14,9 @@ impl Presented for TicTacToe {
             let at = row * STRIDE + column;
             let owner = Player::BOTH.into_iter().find(|player| self.stones[player.index()].contains(at as isize));
             let glyph = owner.map_or(' ', |player| grid::letter_of(player).to_ascii_uppercase());
-            let square = Square::new(owner.map_or('.', grid::letter_of), glyph, owner);
+            let square = Tile::new(owner.map_or('.', grid::letter_of), glyph, owner);
             let is_marked = last.is_some_and(|Cell(cell)| usize::from(cell) == at);
-            Square { is_dark: (column + row) % 2 == 0, is_marked, ..square }
+            Tile { is_dark: (column + row) % 2 == 0, is_marked, ..square }
         }))
     }
 

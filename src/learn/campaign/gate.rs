@@ -6,7 +6,7 @@ use cpu_time::ProcessTime;
 
 use super::Failure;
 use crate::arena::{EngineSpec, Launch, Match, MoveLimits, Openings, Sprt, Totals};
-use crate::engine::{Blocking, GameId, Limits};
+use crate::engine::{Engine, GameId, Limits};
 
 pub const SPRT: Sprt = Sprt { elo0: 0.0, elo1: 15.0 };
 /// The best network's nodes a move. Unlike a clock, they are fair on a busy machine.
@@ -37,7 +37,7 @@ pub fn contest(game: GameId, networks: &[PathBuf; 2], nodes: u64, seed: u64, thr
 /// The nodes that the first network searches in the processor time that the second needs for [`NODES`].
 pub fn nodes_in_equal_time(game: GameId, networks: &[PathBuf; 2]) -> Result<u64, Failure> {
     let mut spent = [(0.0, 0.0); 2];
-    let mut engine = Blocking::new(game)?;
+    let mut engine = Engine::new(game);
     engine.set_option("Hash", "1")?;
     // In turns, so that a change in the machine's speed falls on both.
     for index in 0..12 {
@@ -46,7 +46,7 @@ pub fn nodes_in_equal_time(game: GameId, networks: &[PathBuf; 2]) -> Result<u64,
             engine.set_option("EvalFile", &network.display().to_string())?;
             engine.set_position(opening.start.as_deref(), &opening.moves)?;
             let started = ProcessTime::try_now()?;
-            *nodes += engine.search(Limits { nodes: Some(50_000), ..Limits::default() }, |_| ()).info.nodes as f64;
+            *nodes += engine.search(&Limits { nodes: Some(50_000), ..Limits::default() }).info.nodes as f64;
             *seconds += started.try_elapsed()?.as_secs_f64();
         }
     }

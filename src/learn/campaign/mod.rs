@@ -22,7 +22,7 @@ use crate::arena::{Totals, Verdict};
 use crate::engine::{GameId, Learnable};
 use crate::model::Random;
 use crate::network::patterns::PatternTables;
-use crate::network::{Network, Shape, Source, Weights};
+use crate::network::{FromWeights, Network, Shape, Weights};
 use folder::{BEST, CHECKPOINT, Folder, START};
 pub use state::Generation;
 use state::{Gate, Stage, State};
@@ -195,9 +195,9 @@ impl<'a> Campaign<'a> {
         let name = format!("{}-{}-{}.games", G::NAME, self.state.seed, self.state.generation());
         let mut output = Output::open::<G>(&self.folder.file(&name)).map_err(self.folder.about(&name))?;
         let Recipe { nodes, plies, hash, positions, labelling: Labelling { max_lead, .. }, .. } = self.plan.recipe;
-        let evaluator = G::Evaluator::create(Some(self.folder.network(BEST)?));
+        let weights = Some(self.folder.network(BEST)?);
         let Plan { repertoire, threads, .. } = self.plan;
-        let selfplay = SelfPlay { evaluator, repertoire, seed: self.seed(), nodes, max_lead, plies, hash, threads };
+        let selfplay = SelfPlay { weights, repertoire, seed: self.seed(), nodes, max_lead, plies, hash, threads };
         while !self.is_over() {
             let files = self.folder.games()?;
             let is_usable = |(name, _): &&(String, u64)| file::is_of(&self.folder.file(name), G::NAME);

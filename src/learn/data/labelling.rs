@@ -2,7 +2,7 @@
 
 use super::tape::{Label, Recorder, Tape};
 use crate::learn::selfplay::file::{self, ScoredGame};
-use crate::model::{Features, Notation, Outcome, Player, Quiescence, mix};
+use crate::model::{Features, Notation, Outcome, Player, Tactics, mix};
 use crate::runtime::cpu;
 
 /// One game in this many is held out. Whole games are, since a game's positions are much alike.
@@ -47,7 +47,7 @@ pub struct Labelled {
 }
 
 impl Labelling {
-    pub fn label<G: Features + Quiescence + Notation>(&self, chunk: &[u8]) -> Labelled {
+    pub fn label<G: Features + Tactics + Notation>(&self, chunk: &[u8]) -> Labelled {
         let (mut labelled, mut scratch) = (Labelled::default(), Tape::default());
         for game in file::games_in(chunk) {
             let replayed = game.and_then(|game| {
@@ -80,7 +80,7 @@ impl Labelling {
 
     /// Gives `None` if a move is illegal.
     #[inline(always)]
-    fn replay<G: Features + Quiescence>(&self, game: &ScoredGame, mut position: G, tape: &mut Tape) -> Option<()> {
+    fn replay<G: Features + Tactics>(&self, game: &ScoredGame, mut position: G, tape: &mut Tape) -> Option<()> {
         let chance = |score: i32| logistic(score as f32 / G::SCALE as f32);
         let results = [game.outcome, -game.outcome].map(|outcome| match outcome {
             Outcome::Margin(margin) => (chance(margin), G::ENDS_IN_MARGIN.then_some(margin.signum())),

@@ -14,7 +14,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::selfplay::file::{FileError, Reader};
-use crate::model::{Features, Notation, Quiescence, Random, mix};
+use crate::model::{Features, Notation, Random, Tactics, mix};
 use labelling::Labelled;
 pub use labelling::Labelling;
 use source::Source;
@@ -73,7 +73,7 @@ pub struct Dataset {
 
 impl Dataset {
     /// `memory` is in bytes.
-    pub fn new<G: Features + Quiescence + Notation>(labelling: Labelling, memory: usize) -> Self {
+    pub fn new<G: Features + Tactics + Notation>(labelling: Labelling, memory: usize) -> Self {
         Self {
             game: G::NAME,
             labelling,

@@ -13,11 +13,12 @@ use std::thread;
 
 use parking_lot::Mutex;
 
-use crate::model::{Evaluator, Features, Move, Notation, Outcome, Path, Player, Random, Selectivity};
-use crate::runtime::{Control, ThreadPool};
-use crate::search::{Goal, Line, Task, solve, tournament};
-use crate::solver::Solver;
-use crate::table::Store;
+use crate::engine::{GameState, Learnable, Limits, MoveFilter, Options, Session};
+use crate::model::{Features, Move, Notation, Outcome, Player, Random};
+use crate::network::Weights;
+use crate::runtime::Control;
+use crate::search::{Line, SolverUse};
+use crate::solver::Endgame;
 use adjudication::Adjudicator;
 use file::{FileError, ScoredGame, Writer};
 use opening::Opening;
@@ -100,8 +101,9 @@ impl Output {
     }
 }
 
-pub struct SelfPlay<'a, E> {
-    pub evaluator: E,
+pub struct SelfPlay<'a> {
+    /// None stands for the game's embedded weights.
+    pub weights: Option<Weights>,
     /// If it is empty, the openings are random.
     pub repertoire: &'a Repertoire,
     pub seed: u64,
@@ -116,31 +118,28 @@ pub struct SelfPlay<'a, E> {
     pub threads: usize,
 }
 
-impl<E> SelfPlay<'_, E> {
+impl SelfPlay<'_> {
     /// Appends `games` games, or fewer if `played`, which is called after each, breaks. A game is
     /// drawn from the seed and its number in the file, so a restarted run goes on to new games.
-    pub fn run<G>(
+    pub fn run<G: Learnable>(
         &self,
         output: &mut Output,
         games: u64,
         played: impl FnMut(&Output) -> ControlFlow<()> + Send,
-    ) -> io::Result<()>
-    where
-        G: Features + Selectivity + Solver + Notation,
-        E: Evaluator<G>,
-    {
+    ) -> io::Result<()> {
         let (next, end) = (AtomicU64::new(output.games), AtomicU64::new(output.games.saturating_add(games)));
         let (output, played) = (Mutex::new(output), Mutex::new(played));
         let work = || {
             // Fresh memory for each game would cost as much as a quick game does.
-            let mut store = Store::new(self.hash);
+            let mut session = Session::new(self.hash);
+            session.use_weights(self.weights.clone());
             loop {
                 let number = next.fetch_add(1, Relaxed);
                 if number >= end.load(Relaxed) {
                     return Ok(());
                 }
-                store.clear();
-                let game = self.play::<G>(&mut Random::stream(self.seed, number), &output, &mut store)?;
+                session.store.clear();
+                let game = self.play::<G>(&mut Random::stream(self.seed, number), &output, &mut session)?;
                 let mut output = output.lock();
                 output.add(&game)?;
                 if played.lock()(&output).is_break() {
@@ -149,7 +148,7 @@ impl<E> SelfPlay<'_, E> {
             }
         };
         thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, work);
+            let spawn = |_| crate::runtime::search_thread().spawn_scoped(scope, work);
             let workers = (0..self.threads).map(spawn).collect::<io::Result<Vec<_>>>()?;
             workers
                 .into_iter()
@@ -157,24 +156,26 @@ impl<E> SelfPlay<'_, E> {
         })
     }
 
-    fn play<G>(&self, random: &mut Random, output: &Mutex<&mut Output>, store: &mut Store) -> io::Result<ScoredGame>
-    where
-        G: Features + Selectivity + Solver + Notation,
-        E: Evaluator<G>,
-    {
+    fn play<G: Learnable>(
+        &self,
+        random: &mut Random,
+        output: &Mutex<&mut Output>,
+        session: &mut Session,
+    ) -> io::Result<ScoredGame> {
         let mut redraws = 0;
         let is_thinned = G::THINNED_PERCENT > 0 && random.below(100) < G::THINNED_PERCENT;
         let leads = Leads::of::<G>(is_thinned);
         let max_lead = self.max_lead.or(leads.opening.map(|lead| lead * G::SCALE));
-        let (mut position, mut path, opening, mut line) = loop {
+        let (mut state, opening, mut line) = loop {
             let Opening { position, path, codes: opening } =
                 Opening::<G>::random(self.repertoire, is_thinned, redraws, random);
-            let line = self.think(&position, &path, store)?;
+            let state = GameState { position, path };
+            let line = self.think(&state, session)?;
             let is_last = redraws == MOST_REDRAWS;
             let is_level = max_lead.is_none_or(|most| line.score.0.abs() <= most);
-            let is_new = (is_level || is_last) && output.lock().claim(position.key(), is_last);
+            let is_new = (is_level || is_last) && output.lock().claim(state.position.key(), is_last);
             if is_new || is_last {
-                break (position, path, opening, line);
+                break (state, opening, line);
             }
             redraws += 1;
         };
@@ -183,23 +184,24 @@ impl<E> SelfPlay<'_, E> {
         let mut adjudicator = Adjudicator::new(leads.winning);
         let outcome = loop {
             moves.push((line.moves[0].code(), line.score));
-            let score = if position.mover() == Player::First { line.score } else { -line.score };
+            let score = if state.position.mover() == Player::First { line.score } else { -line.score };
             if let Some(outcome) = adjudicator.rule::<G>(score, moves.len()) {
                 break outcome;
             }
             if cut == Some(moves.len()) {
                 break Outcome::Margin(score.0);
             }
-            path.advance(&mut position, line.moves[0]);
+            state.play(line.moves[0]);
+            let GameState { position, path } = &state;
             let tabled =
-                || Some([Outcome::Loss, Outcome::Draw, Outcome::Win][(G::TABLEBASE?.result(&position)? + 1) as usize]);
-            if let Some(outcome) = path.outcome(&position).or_else(tabled) {
+                || Some([Outcome::Loss, Outcome::Draw, Outcome::Win][(G::TABLEBASE?.result(position)? + 1) as usize]);
+            if let Some(outcome) = path.outcome(position).or_else(tabled) {
                 break if position.mover() == Player::First { outcome } else { -outcome };
             }
             line = if line.is_proven && line.moves.len() > 1 {
                 Line::proven(line.depth, (-line.score).seen_from_node(1), line.moves.split_off(1))
             } else {
-                self.think(&position, &path, store)?
+                self.think(&state, session)?
             };
         };
         let outcome = match outcome {
@@ -212,29 +214,16 @@ impl<E> SelfPlay<'_, E> {
         Ok(ScoredGame { outcome, opening, moves })
     }
 
-    fn think<G: Selectivity + Solver>(&self, root: &G, path: &Path, store: &mut Store) -> io::Result<Line<G::Move>>
-    where
-        E: Evaluator<G>,
-    {
-        let task = Task {
-            bans: &[],
-            root,
-            path,
-            moves: &path.moves(root),
-            evaluator: &self.evaluator,
-            tablebase: G::TABLEBASE,
-            goal: Goal { nodes: Some(self.nodes), ..Goal::default() },
-            seed: self.seed,
-            control: &Control::new(Some(self.nodes.saturating_mul(NODE_OVERRUN)), None),
-            pool: &ThreadPool::default(),
-            report: &|_| (),
+    fn think<G: Learnable>(&self, state: &GameState<G>, session: &mut Session) -> io::Result<Line<G::Move>> {
+        let is_solvable = |endgame: Endgame| endgame.nodes <= SOLVING_ALLOWANCES * self.nodes as f64;
+        let (solver, soft_nodes) = match state.position.endgame().is_some_and(is_solvable) {
+            true => (SolverUse::Always, None),
+            false => (SolverUse::Never, Some(self.nodes)),
         };
-        let verdict = if root.endgame().is_some_and(|endgame| endgame.nodes <= SOLVING_ALLOWANCES * self.nodes as f64) {
-            solve::search(&Task { goal: Goal::default(), control: &Control::new(None, None), ..task }, store)
-        } else {
-            solve::heuristic_share(root, store).and_then(|store| tournament::search(&task, store))
-        };
-        let best = verdict.map_err(io::Error::other)?.lines.pop();
-        Ok(best.unwrap_or_else(|| task.one_ply().swap_remove(0)))
+        let control = Control::new(soft_nodes.map(|nodes| nodes.saturating_mul(NODE_OVERRUN)), None);
+        let (limits, options) =
+            (Limits { solver, soft_nodes, ..Limits::default() }, Options { uses_book: false, ..Options::default() });
+        let mut found = session.search(state, (&limits, &MoveFilter::NONE), &options, &control, &|_| ());
+        found.errors.pop().map_or_else(|| Ok(found.lines.swap_remove(0)), |cause| Err(io::Error::other(cause)))
     }
 }

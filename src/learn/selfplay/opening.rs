@@ -1,7 +1,7 @@
 //! The moves that a self-play game starts with.
 
 use super::Repertoire;
-use crate::model::{Features, Move, Notation, Path, Quiescence, Random};
+use crate::model::{Features, Move, Notation, Path, Random, Tactics};
 
 /// A thinned opening stops here even if it has not reached its stage of the game.
 const LONGEST_THINNING: usize = 240;
@@ -15,7 +15,7 @@ pub struct Opening<G> {
     pub codes: Vec<u16>,
 }
 
-impl<G: Features + Quiescence + Notation> Opening<G> {
+impl<G: Features + Tactics + Notation> Opening<G> {
     /// From the repertoire, or else random and of either parity. It leaves the game unfinished. A thinned
     /// one goes on, capturing whenever it can, down to a bucket that is drawn from the emptier half.
     pub fn random(repertoire: &Repertoire, is_thinned: bool, redraws: u64, random: &mut Random) -> Self {

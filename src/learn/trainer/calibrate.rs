@@ -2,7 +2,7 @@
 
 use crate::learn::data::labelling::logistic;
 use crate::learn::data::tape::Label;
-use crate::model::Odds;
+use crate::model::WdlModel;
 
 /// A bucket with fewer positions than this takes the odds of all the buckets together.
 const FEWEST_POSITIONS: usize = 2000;
@@ -18,13 +18,13 @@ pub fn losses(outputs: &[(Label, f32)]) -> Option<[f64; 2]> {
 }
 
 /// `scale` is the score of log-odds of 1.
-pub fn odds_of(outputs: &[(Label, f32)], scale: i32) -> Odds {
+pub fn odds_of(outputs: &[(Label, f32)], scale: i32) -> WdlModel {
     let result = |(label, output): &(Label, f32)| Some((output * scale as f32, label.sign()?));
     let results: Vec<_> = outputs.iter().filter_map(result).collect();
-    odds(&results, scale as f32)
+    wdl_model(&results, scale as f32)
 }
 
-pub fn odds_by_bucket(outputs: &[(Label, f32)], scale: i32, buckets: usize) -> Vec<Odds> {
+pub fn odds_by_bucket(outputs: &[(Label, f32)], scale: i32, buckets: usize) -> Vec<WdlModel> {
     let overall = odds_of(outputs, scale);
     let of_bucket = |bucket| {
         let own: Vec<_> = outputs.iter().copied().filter(|(label, _)| usize::from(label.bucket) == bucket).collect();
@@ -35,8 +35,8 @@ pub fn odds_by_bucket(outputs: &[(Label, f32)], scale: i32, buckets: usize) -> V
 
 /// The odds that make the `results` (a score, and the sign of how the game ended) most likely.
 /// `unit` is a typical score.
-pub fn odds(results: &[(f32, i8)], unit: f32) -> Odds {
-    let surprise = |odds: Odds| -> f64 {
+pub fn wdl_model(results: &[(f32, i8)], unit: f32) -> WdlModel {
+    let surprise = |odds: WdlModel| -> f64 {
         let of_one = |&(score, sign): &(f32, i8)| {
             let (win, loss) = (odds.of_winning(score), odds.of_winning(-score));
             -f64::from([loss, 1.0 - win - loss, win][(sign + 1) as usize].max(1e-6).ln())
@@ -44,14 +44,14 @@ pub fn odds(results: &[(f32, i8)], unit: f32) -> Odds {
         results.iter().map(of_one).sum()
     };
     // Two parameters on a smooth surface: stepping to the best neighbour finds the floor.
-    let mut best = Odds { even: unit / 2.0, spread: unit };
+    let mut best = WdlModel { even: unit / 2.0, spread: unit };
     let mut least = surprise(best);
     let mut step = unit / 4.0;
     while step > unit / 200.0 {
         let neighbours = [(step, 0.0), (-step, 0.0), (0.0, step), (0.0, -step)]
-            .map(|(even, spread)| Odds { even: best.even + even, spread: best.spread + spread });
+            .map(|(even, spread)| WdlModel { even: best.even + even, spread: best.spread + spread });
         let is_sane =
-            |odds: &Odds| (0.0..=16.0 * unit).contains(&odds.even) && (1.0..=16.0 * unit).contains(&odds.spread);
+            |odds: &WdlModel| (0.0..=16.0 * unit).contains(&odds.even) && (1.0..=16.0 * unit).contains(&odds.spread);
         match neighbours
             .into_iter()
             .filter(is_sane)

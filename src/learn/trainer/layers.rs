@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::model::Odds;
 use crate::model::Random;
+use crate::model::WdlModel;
 use crate::network::{BLOCK, Block, HIDDEN_ONE, Network, OUTPUT_LIMIT, OUTPUT_ONE, Shape};
 
 /// No weight may leave this range, or it could not be quantised.
@@ -96,7 +96,7 @@ impl Layers {
         (0..rows).flat_map(move |row| (0..blocks).map(move |block| block * rows + row))
     }
 
-    pub fn quantised(&self, scale: i32, odds: Vec<Odds>) -> Network {
+    pub fn quantised(&self, scale: i32, odds: Vec<WdlModel>) -> Network {
         let round =
             |one: i32| move |at: usize| Block(self.rows[at].0.map(|weight| (weight * one as f32).round() as i16));
         let hidden_blocks = (self.shape.inputs + 1) * self.blocks();

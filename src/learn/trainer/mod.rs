@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use super::data::Dataset;
 use super::data::tape::{Label, Run};
-use crate::model::Odds;
+use crate::model::WdlModel;
 use crate::model::{Features, Notation, Random, mix};
 use crate::network::{BLOCK, Network, Shape};
 use crate::runtime::cpu;
@@ -92,7 +92,9 @@ impl<G: Features + Notation> Trainer<G> {
             optimiser: Optimiser::new(&layers, decay),
             workers: (0..rayon::current_num_threads()).map(worker).collect(),
             layers,
-            images: (0..G::IMAGES).map(|image| (0..G::INPUTS as u16).map(|at| G::image(at, image)).collect()).collect(),
+            images: (0..G::SYMMETRIES)
+                .map(|image| (0..G::INPUTS as u16).map(|at| G::image(at, image)).collect())
+                .collect(),
             progress: Progress::default(),
             epoch_runs: data.runs().max(1) as u64,
             fingerprint: settings.fold(data.fingerprint() ^ seed, |hash, word| mix(hash ^ u64::from(word))),
@@ -207,7 +209,7 @@ impl<G: Features + Notation> Trainer<G> {
 
 /// Where a game with no network begins: one that knows nothing.
 pub fn blank<G: Features + Notation>() -> Network {
-    let odds = Odds { even: G::SCALE as f32, spread: G::SCALE as f32 };
+    let odds = WdlModel { even: G::SCALE as f32, spread: G::SCALE as f32 };
     Layers::random(Shape::of::<G>(), 1, &mut Random::new(1)).quantised(G::SCALE, vec![odds; G::BUCKETS])
 }
 
@@ -224,10 +226,10 @@ impl Worker {
         self.gradient.rows.fill(Floats::zeroed());
         let (mut backprop, mut loss, mut positions) = (Backprop::new(layers), 0.0, 0);
         let image = |input: u16, image: u8| {
-            usize::from(if G::IMAGES == 1 { input } else { images[usize::from(image)][usize::from(input)] })
+            usize::from(if G::SYMMETRIES == 1 { input } else { images[usize::from(image)][usize::from(input)] })
         };
         for group in runs.chunks(GROUP) {
-            backprop.load(group, || random.below(G::IMAGES) as u8);
+            backprop.load(group, || random.below(G::SYMMETRIES) as u8);
             loss += f64::from(backprop.backward(layers, image, huber, &mut self.gradient));
             positions += backprop.steps.len();
         }

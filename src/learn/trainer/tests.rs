@@ -7,13 +7,13 @@ use crate::games::othello::Othello;
 use crate::learn::data::Labelling;
 use crate::learn::data::labelling::logistic;
 use crate::learn::data::tape::{Recorder, Tape};
-use crate::model::Odds;
+use crate::model::WdlModel;
 use crate::model::{Evaluator, Game, Player};
 use crate::network::Accumulators;
 use checkpoint::CheckpointError;
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/");
-const ODDS: Odds = Odds { even: 1.0, spread: 1.0 };
+const WDL_MODEL: WdlModel = WdlModel { even: 1.0, spread: 1.0 };
 const DECAY: Decay = Decay { to_zero: 0.2, to_start: 0.0 };
 
 /// A random game's positions, two in three of which are on the tape.
@@ -78,9 +78,9 @@ fn the_gradient_matches_finite_differences() {
 
 fn check_against_inference<G: Features + Notation>() {
     let mut random = Random::new(2);
-    let network = Layers::random(Shape::of::<G>(), 3, &mut random).quantised(G::SCALE, vec![ODDS; G::BUCKETS]);
+    let network = Layers::random(Shape::of::<G>(), 3, &mut random).quantised(G::SCALE, vec![WDL_MODEL; G::BUCKETS]);
     let layers = Layers::from(&network);
-    assert_eq!(layers.quantised(G::SCALE, vec![ODDS; G::BUCKETS]), network);
+    assert_eq!(layers.quantised(G::SCALE, vec![WDL_MODEL; G::BUCKETS]), network);
     let mut evaluator = Accumulators::<G>::new(network.into());
     for _ in 0..5 {
         let (positions, tape) = random_game::<G>(200, &mut random);
@@ -111,7 +111,7 @@ fn an_image_has_the_inputs_of_the_game_played_in_that_image() {
         inputs.sort_unstable();
         inputs
     };
-    let images: Vec<_> = (0..Othello::IMAGES).map(|image| inputs("f5 d6 c3", image)).collect();
+    let images: Vec<_> = (0..Othello::SYMMETRIES).map(|image| inputs("f5 d6 c3", image)).collect();
     for moves in ["f5 d6 c3", "e6 f4 c3", "c4 e3 f6", "d3 c5 f6"] {
         assert_eq!(images.iter().filter(|&image| *image == inputs(moves, 0)).count(), 1);
     }
@@ -119,7 +119,7 @@ fn an_image_has_the_inputs_of_the_game_played_in_that_image() {
 
 #[test]
 fn calibration_recovers_the_odds_that_made_each_buckets_results() {
-    let truths = [Odds { even: 300.0, spread: 60.0 }, Odds { even: 150.0, spread: 90.0 }];
+    let truths = [WdlModel { even: 300.0, spread: 60.0 }, WdlModel { even: 150.0, spread: 90.0 }];
     let mut random = Random::new(3);
     let mut draw = |bucket: usize| {
         let (truth, score, luck) = (truths[bucket], 1200.0 * random.fraction() - 600.0, random.fraction());

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::write::vertices;
-use crate::engine::{Engine, EngineError, Info, Variation};
+use crate::engine::{BackgroundEngine, EngineError, Info, Variation};
 use crate::protocol::session::Output;
 use crate::search::Ban;
 
@@ -41,7 +41,7 @@ pub struct Reporter {
 }
 
 impl Reporter {
-    pub fn open(analysis: Analysis, owners: Vec<f32>, engine: &mut Engine) -> Result<Self, EngineError> {
+    pub fn open(analysis: Analysis, owners: Vec<f32>, engine: &mut BackgroundEngine) -> Result<Self, EngineError> {
         let usual_lines = engine.options().lines;
         let lines = analysis.most.unwrap_or(if usual_lines == 1 { CANDIDATES } else { usual_lines });
         engine.set_option("MultiPV", &lines.max(analysis.fewest).clamp(1, MOST_CANDIDATES).to_string())?;
@@ -55,7 +55,7 @@ impl Reporter {
         }
     }
 
-    pub fn close(self, last: Option<&Info>, engine: &mut Engine, output: &mut Output) {
+    pub fn close(self, last: Option<&Info>, engine: &mut BackgroundEngine, output: &mut Output) {
         last.into_iter().for_each(|info| self.report(info, output));
         engine.set_option("MultiPV", &self.usual_lines.to_string()).unwrap_or_else(|error| log::error!("{error}"));
     }
@@ -81,7 +81,7 @@ impl Reporter {
     }
 
     fn verdict(&self, variation: &Variation) -> String {
-        let (share, lead) = (variation.score.share(), variation.lead.map(|lead| lead as f32 / 100.0));
+        let (share, lead) = (variation.score.win_rate(), variation.lead.map(|lead| lead as f32 / 100.0));
         match (self.analysis.form, lead) {
             (Form::LeelaZero, _) => format!("winrate {}", (share * 10_000.0).round()),
             // GUIs tell the two forms apart by the decimal point, and the older ones read `scoreMean`.

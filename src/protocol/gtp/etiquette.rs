@@ -33,7 +33,7 @@ pub fn choice(position: &Go, mut legal: Vec<String>, follows_pass: bool, cleans_
 
 /// The count must agree with the search, which may have misjudged a seki.
 pub fn is_hopeless(answer: &Answer, position: &Go) -> bool {
-    let is_lost = |best: &Variation| best.playouts >= HOPELESS_PLAYOUTS && best.score.share() < HOPELESS_SHARE;
+    let is_lost = |best: &Variation| best.playouts >= HOPELESS_PLAYOUTS && best.score.win_rate() < HOPELESS_SHARE;
     answer.info.variations.first().is_some_and(is_lost)
         && position.fullness() >= HOPELESS_FULLNESS
         && Survey::of(position).is_mover_behind()

@@ -16,10 +16,11 @@ pub use replay::hosts;
 
 use super::reader::Line;
 use super::session::{Command, Dialect, Output};
-use crate::engine::{Answer, Engine, Event, Limits};
+use crate::engine::{Answer, BackgroundEngine, Event, Limits};
 use crate::games::go::{Go, History, Rules, Survey, handicap};
 use crate::model::Player;
 use crate::model::notation::choose;
+use crate::records::DeadStones;
 use analysis::{Analysis, Reporter};
 use clock::{Clock, TimeControl};
 use etiquette::Choice;
@@ -55,7 +56,7 @@ pub struct Gtp {
 }
 
 impl Gtp {
-    fn act(&mut self, action: Action, engine: &mut Engine, output: &mut Output) -> Reply {
+    fn act(&mut self, action: Action, engine: &mut BackgroundEngine, output: &mut Output) -> Reply {
         match action {
             Action::Say(text) => return Ok(Some(text)),
             Action::Board(action) => return self.act_on_board(action, engine, output),
@@ -77,7 +78,7 @@ impl Gtp {
         Ok(Some(String::new()))
     }
 
-    fn act_on_board(&mut self, action: BoardAction, engine: &mut Engine, output: &mut Output) -> Reply {
+    fn act_on_board(&mut self, action: BoardAction, engine: &mut BackgroundEngine, output: &mut Output) -> Reply {
         let game = Hosted::by(engine).ok_or("GTP hosts only Go and Othello; choose one with set_game")?;
         let size = self.history.size();
         let mut text = String::new();
@@ -120,19 +121,25 @@ impl Gtp {
             BoardAction::FreeHandicap(count) => text = self.give_handicap(handicap::free(size, count), engine)?,
             BoardAction::SetHandicap(stones) => drop(self.give_handicap(Some(stones), engine)?),
             BoardAction::Score => {
-                text = result(engine.game()?.final_score().and_then(|score| score.lead).ok_or("cannot score")?);
+                text = result(
+                    engine
+                        .position()?
+                        .final_score(DeadStones::Judged)
+                        .and_then(|score| score.lead)
+                        .ok_or("cannot score")?,
+                );
             }
             BoardAction::List(status) => {
                 let chains = Survey::of(go_position(engine)?).chains(status);
                 text = chains.iter().map(|stones| vertices(stones)).collect::<Vec<_>>().join("\n");
             }
             // An empty line would end the reply.
-            BoardAction::Show => text = format!("\n{}", engine.game()?.diagram().trim_end().replace("\n\n", "\n")),
+            BoardAction::Show => text = format!("\n{}", engine.position()?.diagram().trim_end().replace("\n\n", "\n")),
         }
         Ok(Some(text))
     }
 
-    fn set_option(&mut self, name: &str, value: &str, engine: &mut Engine) -> Result<(), Failure> {
+    fn set_option(&mut self, name: &str, value: &str, engine: &mut BackgroundEngine) -> Result<(), Failure> {
         engine.set_option(name, value)?;
         // The compensation for a handicap depends on the rules.
         if name.eq_ignore_ascii_case(Rules::OPTION) && Hosted::by(engine) == Some(Hosted::Go) {
@@ -141,19 +148,19 @@ impl Gtp {
         Ok(())
     }
 
-    fn set_game(&mut self, name: &str, engine: &mut Engine) -> Result<(), Failure> {
+    fn set_game(&mut self, name: &str, engine: &mut BackgroundEngine) -> Result<(), Failure> {
         let game = choose("game", name, Hosted::ALL).map_err(|cause| format!("unsupported game: {cause}"))?;
         engine.set_option("Game", game.name())?;
         self.begin(self.history.cleared(self.history.size()), engine)
     }
 
-    fn begin(&mut self, history: History, engine: &mut Engine) -> Result<(), Failure> {
+    fn begin(&mut self, history: History, engine: &mut BackgroundEngine) -> Result<(), Failure> {
         engine.new_game();
         self.reset_clocks();
         self.adopt(history, engine)
     }
 
-    fn adopt(&mut self, history: History, engine: &mut Engine) -> Result<(), Failure> {
+    fn adopt(&mut self, history: History, engine: &mut BackgroundEngine) -> Result<(), Failure> {
         replay(&history, engine)?;
         self.history = history;
         Ok(())
@@ -163,7 +170,7 @@ impl Gtp {
         self.clocks = [self.time_control.map(Clock::new); 2];
     }
 
-    fn give_handicap(&mut self, stones: Option<Vec<String>>, engine: &mut Engine) -> Result<String, Failure> {
+    fn give_handicap(&mut self, stones: Option<Vec<String>>, engine: &mut BackgroundEngine) -> Result<String, Failure> {
         if go_position(engine)?.fullness() > 0.0 {
             return Err("board not empty".into());
         }
@@ -179,19 +186,18 @@ impl Gtp {
         player: Option<Player>,
         manner: Manner,
         analysis: Option<Analysis>,
-        engine: &mut Engine,
+        engine: &mut BackgroundEngine,
         output: &mut Output,
     ) -> Result<(), Failure> {
-        let (asked, player) = (Instant::now(), player.unwrap_or(engine.game()?.mover()));
+        let (asked, player) = (Instant::now(), player.unwrap_or(engine.position()?.mover()));
         let has_ownership = analysis.as_ref().is_some_and(|analysis| analysis.has_ownership);
         if has_ownership {
             go_position(engine)?;
         }
-        engine.give_turn(player);
+        engine.position_mut()?.give_turn(player);
         let choice = match go_position(engine) {
             Ok(position) if manner != Manner::Ponder => {
-                let (legal, follows_pass) =
-                    (engine.game()?.legal_moves(engine.style()), self.history.ends_in_pass_by(!player));
+                let (legal, follows_pass) = (engine.position()?.legal_moves(), self.history.ends_in_pass_by(!player));
                 etiquette::choice(position, legal, follows_pass, manner == Manner::CleanUp)
             }
             _ => Choice::Search(Vec::new()),
@@ -216,17 +222,23 @@ impl Gtp {
         Ok(())
     }
 
-    fn limits(&self, player: Player, manner: Manner, asked: Instant, engine: &Engine) -> Result<Limits, Failure> {
+    fn limits(
+        &self,
+        player: Player,
+        manner: Manner,
+        asked: Instant,
+        engine: &BackgroundEngine,
+    ) -> Result<Limits, Failure> {
         let limits = match self.clocks[player.index()] {
             _ if manner == Manner::Ponder => return Ok(Limits { infinite: true, ..Limits::default() }),
-            Some(clock) => clock.limits(engine.game()?.expected_moves(), asked.elapsed()),
+            Some(clock) => clock.limits(engine.position()?.expected_moves(), asked.elapsed()),
             None => Limits { move_time: self.nodes.is_none().then_some(UNTIMED_MOVE), ..Limits::default() },
         };
         Ok(Limits { nodes: self.nodes, ..limits })
     }
 
     /// Without an answer, the move is a pass.
-    fn conclude(&mut self, answer: Option<&Answer>, engine: &mut Engine, output: &mut Output) {
+    fn conclude(&mut self, answer: Option<&Answer>, engine: &mut BackgroundEngine, output: &mut Output) {
         answer.iter().flat_map(|answer| &answer.notes).for_each(|note| log::warn!("{note}"));
         let Some(mut purpose) = self.purpose.take() else { return };
         let Some(reporter) = purpose.reporter.take() else {
@@ -247,13 +259,13 @@ impl Gtp {
         &mut self,
         purpose: &Purpose,
         answer: Option<&Answer>,
-        engine: &mut Engine,
+        engine: &mut BackgroundEngine,
     ) -> Result<String, Failure> {
         let (&Purpose { player, manner, asked, .. }, vertex) =
             (purpose, answer.and_then(Answer::best_move).unwrap_or(PASS));
         let is_hopeless = |(answer, position)| etiquette::is_hopeless(answer, position);
         if manner == Manner::Suggest {
-            engine.restore_turn();
+            engine.position_mut()?.restore_turn();
         } else if manner == Manner::Play && answer.zip(go_position(engine).ok()).is_some_and(is_hopeless) {
             return Ok("resign".into());
         } else {
@@ -285,13 +297,13 @@ impl Dialect for Gtp {
         [Command::Queued(request)].into_iter().chain(close).collect()
     }
 
-    fn perform(&mut self, request: Request, engine: &mut Engine, output: &mut Output) {
+    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) {
         self.id = request.id;
         let reply = request.action.map_err(Failure::from).and_then(|action| self.act(action, engine, output));
         self.reply(reply, output);
     }
 
-    fn announce(&mut self, event: Event, engine: &mut Engine, output: &mut Output) {
+    fn announce(&mut self, event: Event, engine: &mut BackgroundEngine, output: &mut Output) {
         match (event, &mut self.purpose) {
             (Event::Answer(answer), _) => self.conclude(Some(&answer), engine, output),
             (Event::Info(info), Some(Purpose { reporter: Some(reporter), .. })) => reporter.update(&info, output),
@@ -302,6 +314,6 @@ impl Dialect for Gtp {
     }
 }
 
-fn go_position(engine: &Engine) -> Result<&Go, Failure> {
-    Ok(engine.game()?.position().and_then(|position| position.downcast_ref()).ok_or("this command is only for Go")?)
+fn go_position(engine: &BackgroundEngine) -> Result<&Go, Failure> {
+    Ok(engine.position()?.as_any().downcast_ref().ok_or("this command is only for Go")?)
 }

@@ -1,6 +1,6 @@
 //! Keeping the engine in step with the game as the controller has told it.
 
-use crate::engine::{Engine, EngineError};
+use crate::engine::{BackgroundEngine, EngineError};
 use crate::games::go::{History, Rules};
 use crate::model::{Notation, Player};
 
@@ -21,7 +21,7 @@ impl Hosted {
         Self::ALL[self as usize].0
     }
 
-    pub fn by(engine: &Engine) -> Option<Self> {
+    pub fn by(engine: &BackgroundEngine) -> Option<Self> {
         [Self::Go, Self::Othello].into_iter().find(|game| game.name() == engine.game_id().name)
     }
 }
@@ -30,12 +30,12 @@ pub fn hosts(game: &str) -> bool {
     Hosted::ALL.iter().any(|&(name, _)| name == game)
 }
 
-pub fn rules(engine: &Engine) -> Rules {
+pub fn rules(engine: &BackgroundEngine) -> Rules {
     Rules::of(engine.style())
 }
 
 /// Brings the engine to the end of `history`.
-pub fn replay(history: &History, engine: &mut Engine) -> Result<(), EngineError> {
+pub fn replay(history: &History, engine: &mut BackgroundEngine) -> Result<(), EngineError> {
     let start = match Hosted::by(engine) {
         Some(Hosted::Go) => Some(history.start(rules(engine)).text(engine.style())),
         _ => None,
@@ -45,39 +45,38 @@ pub fn replay(history: &History, engine: &mut Engine) -> Result<(), EngineError>
 }
 
 /// Returns false, and changes nothing, if the move is illegal.
-pub fn play(history: &mut History, player: Player, vertex: &str, engine: &mut Engine) -> Result<bool, EngineError> {
+pub fn play(
+    history: &mut History,
+    player: Player,
+    vertex: &str,
+    engine: &mut BackgroundEngine,
+) -> Result<bool, EngineError> {
     let is_made = make(player, vertex, engine)?;
     if is_made {
         history.moves.push((player, vertex.into()));
     } else {
-        engine.restore_turn();
+        engine.position_mut()?.restore_turn();
     }
     Ok(is_made)
 }
 
 /// Returns false if there is no move to take back.
-pub fn undo(history: &mut History, engine: &mut Engine) -> Result<bool, EngineError> {
-    let Some((_, vertex)) = history.moves.pop() else { return Ok(false) };
-    // The engine keeps only so many positions. A replay gives it as many again.
-    if !is_after_the_end(&vertex, engine)? && !engine.undo() {
-        replay(history, engine)?;
-    }
-    Ok(true)
+pub fn undo(history: &mut History, engine: &mut BackgroundEngine) -> Result<bool, EngineError> {
+    history.moves.pop().map_or(Ok(false), |_| replay(history, engine).map(|()| true))
 }
 
 /// A controller may go on passing when a game of Othello is over, and the engine is not told. In Go
 /// play may always resume.
-fn is_after_the_end(vertex: &str, engine: &Engine) -> Result<bool, EngineError> {
-    Ok(vertex == PASS && Hosted::by(engine) == Some(Hosted::Othello) && engine.game()?.result().is_some())
+fn is_after_the_end(vertex: &str, engine: &BackgroundEngine) -> Result<bool, EngineError> {
+    Ok(vertex == PASS && Hosted::by(engine) == Some(Hosted::Othello) && engine.position()?.result().is_some())
 }
 
-fn make(player: Player, vertex: &str, engine: &mut Engine) -> Result<bool, EngineError> {
-    engine.give_turn(player);
+fn make(player: Player, vertex: &str, engine: &mut BackgroundEngine) -> Result<bool, EngineError> {
+    engine.position_mut()?.give_turn(player);
     // Go has many rule sets, and the controller is the referee.
     if Hosted::by(engine) == Some(Hosted::Go) {
-        return Ok(engine.impose(vertex));
+        return Ok(engine.position_mut()?.impose(vertex));
     }
-    // The engine alone would take the opponent's move for one that follows a forced pass.
-    let is_legal = engine.game()?.legal_moves(engine.style()).iter().any(|mv| mv == vertex);
-    if is_legal { engine.play(vertex).map(|()| true) } else { is_after_the_end(vertex, engine) }
+    let is_made = engine.position_mut()?.play(vertex).is_ok();
+    Ok(is_made || is_after_the_end(vertex, engine)?)
 }

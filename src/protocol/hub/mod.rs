@@ -12,7 +12,7 @@ use nom::Parser;
 use super::reader::Line;
 use super::session::{Command, Dialect, Output};
 use super::words::keyword;
-use crate::engine::{Answer, Engine, Event, Info, Limits};
+use crate::engine::{Answer, BackgroundEngine, Event, Info, Limits};
 use crate::model::Score;
 use parse::{Mode, Request};
 
@@ -35,7 +35,7 @@ impl Hub {
     fn try_perform(
         &mut self,
         request: Request,
-        engine: &mut Engine,
+        engine: &mut BackgroundEngine,
         output: &mut Output,
     ) -> Result<(), Box<dyn Error>> {
         match request {
@@ -89,11 +89,11 @@ impl Dialect for Hub {
         parse::parse(line)
     }
 
-    fn perform(&mut self, request: Request, engine: &mut Engine, output: &mut Output) {
+    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) {
         self.try_perform(request, engine, output).unwrap_or_else(|error| complain(error, output));
     }
 
-    fn announce(&mut self, event: Event, _: &mut Engine, output: &mut Output) {
+    fn announce(&mut self, event: Event, _: &mut BackgroundEngine, output: &mut Output) {
         match event {
             Event::Info(info) => report(&info, output),
             Event::Error(cause) => complain(cause, output),

@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use crate::engine::settings::{self, Kind};
-use crate::engine::{Engine, GameId};
+use crate::engine::{BackgroundEngine, GameId};
 use crate::model::notation::choose;
 use crate::protocol::session::Output;
 
@@ -39,7 +39,7 @@ pub fn declare(game: GameId, output: &mut Output) {
 }
 
 /// Clients send other engines' parameters too, so an unknown one is no error.
-pub fn set(name: &str, value: &str, engine: &mut Engine) -> Result<(), Box<dyn Error>> {
+pub fn set(name: &str, value: &str, engine: &mut BackgroundEngine) -> Result<(), Box<dyn Error>> {
     if name.eq_ignore_ascii_case("variant") {
         choose("variant", value, [(VARIANT, ())])?;
     } else if let Some((_, option)) = PARAMS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::reader::Line;
 use super::session::{Command, Dialect, Output};
-use crate::engine::{Answer, Engine, Event, Info, Limits};
+use crate::engine::{Answer, BackgroundEngine, Event, Info, Limits};
 use crate::model::{Bound, Depth, Player, Score};
 use parse::{Move, PASS, Record, Request};
 
@@ -53,33 +53,33 @@ impl NBoard {
         }
     }
 
-    fn set_game(&mut self, record: Record, engine: &mut Engine) -> Fallible {
+    fn set_game(&mut self, record: Record, engine: &mut BackgroundEngine) -> Fallible {
         (self.start, self.clocks) = (record.start, record.clocks);
         self.moves.clear();
         engine.set_position(self.start.as_deref(), "")?;
         record.moves.into_iter().try_for_each(|mv| self.play(mv, engine))
     }
 
-    fn play(&mut self, Move { name, time }: Move, engine: &mut Engine) -> Fallible {
+    fn play(&mut self, Move { name, time }: Move, engine: &mut BackgroundEngine) -> Fallible {
         // Some records have both players pass once neither can move.
-        if name.eq_ignore_ascii_case("pass") && engine.game()?.result().is_some() {
+        if name.eq_ignore_ascii_case("pass") && engine.position()?.result().is_some() {
             return Ok(());
         }
         engine.play(&name)?;
         self.moves.push(name);
-        let player: Player = !engine.game()?.mover();
+        let player: Player = !engine.position()?.mover();
         if let Some(clock) = &mut self.clocks[player.index()] {
             *clock = clock.saturating_sub(time);
         }
         Ok(())
     }
 
-    fn search(&mut self, purpose: Purpose, lines: i64, engine: &mut Engine) -> Fallible {
+    fn search(&mut self, purpose: Purpose, lines: i64, engine: &mut BackgroundEngine) -> Fallible {
         if let Purpose::Analysis(moves) = purpose {
-            engine.game()?;
+            engine.position()?;
             engine.set_position(self.start.as_deref(), &self.moves[..moves].join(" "))?;
         }
-        let empties = engine.game()?.text(engine.style()).matches('-').count();
+        let empties = engine.position()?.text().matches('-').count();
         let solve = empties <= MOST_SOLVED.min(self.depth as usize + SOLVING_LEAD);
         let clocks = if purpose == Purpose::Move { self.clocks } else { [None; 2] };
         engine.set_option("MultiPV", &lines.clamp(1, 64).to_string())?;
@@ -96,12 +96,12 @@ impl NBoard {
         }
     }
 
-    fn conclude(&mut self, answer: &Answer, engine: &mut Engine, output: &mut Output) -> Fallible {
+    fn conclude(&mut self, answer: &Answer, engine: &mut BackgroundEngine, output: &mut Output) -> Fallible {
         let score = answer.info.variations.first().map_or(Score::DRAW, |line| line.score);
         if let Purpose::Analysis(moves) = self.purpose {
             if self.unanswered_pings == 0 {
                 // The GUI plots these as Black's.
-                let for_black = if engine.game()?.mover() == Player::First { score } else { -score };
+                let for_black = if engine.position()?.mover() == Player::First { score } else { -score };
                 output.line(format!("analysis {moves} {}", discs(for_black)));
                 if moves > 0 {
                     return self.search(Purpose::Analysis(moves - 1), 1, engine);
@@ -119,7 +119,7 @@ impl NBoard {
         Ok(())
     }
 
-    fn try_perform(&mut self, request: Request, engine: &mut Engine, output: &mut Output) -> Fallible {
+    fn try_perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) -> Fallible {
         match request {
             Request::Hello => output.line("set myname Secateur"),
             Request::SetDepth(depth) => self.depth = depth,
@@ -155,11 +155,11 @@ impl Dialect for NBoard {
         parse::parse(line)
     }
 
-    fn perform(&mut self, request: Request, engine: &mut Engine, output: &mut Output) {
+    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) {
         complain(self.try_perform(request, engine, output), output);
     }
 
-    fn announce(&mut self, event: Event, engine: &mut Engine, output: &mut Output) {
+    fn announce(&mut self, event: Event, engine: &mut BackgroundEngine, output: &mut Output) {
         match event {
             Event::Info(info) if !matches!(self.purpose, Purpose::Analysis(_)) => Self::report(&info, output),
             Event::Error(cause) => complain(Err(cause.into()), output),

@@ -5,7 +5,7 @@ mod parse;
 use super::reader::Line;
 use super::session::{Command, Dialect, Output};
 use crate::engine::settings::{self, Kind};
-use crate::engine::{Answer, Engine, EngineError, Event, GameId, Info, Variation};
+use crate::engine::{Answer, BackgroundEngine, EngineError, Event, GameId, Info, Variation};
 use crate::model::{Bound, Player};
 use parse::{Query, Request};
 
@@ -34,7 +34,12 @@ impl Uci {
         Self { is_ugi }
     }
 
-    fn try_perform(&mut self, request: Request, engine: &mut Engine, output: &mut Output) -> Result<(), EngineError> {
+    fn try_perform(
+        &mut self,
+        request: Request,
+        engine: &mut BackgroundEngine,
+        output: &mut Output,
+    ) -> Result<(), EngineError> {
         match request {
             Request::Handshake { is_ugi } => {
                 self.is_ugi = is_ugi;
@@ -53,10 +58,10 @@ impl Uci {
             Request::Perft(depth) => engine.perft(depth)?,
             Request::Query(query) => output.line(format!("response {}", respond(query, engine)?).trim_end()),
             Request::Diagram => {
-                let game = engine.game()?;
-                output.line(format!("{}\nFen: {}", game.diagram(), game.text(engine.style())));
+                let game = engine.position()?;
+                output.line(format!("{}\nFen: {}", game.diagram(), game.text()));
             }
-            Request::Evaluate => output.line(format!("info string eval {}", engine.game()?.evaluate())),
+            Request::Evaluate => output.line(format!("info string eval {}", engine.evaluate()?)),
             Request::Help => {
                 let games: Vec<_> = engine.game_id().all().map(|game| game.name).collect();
                 output.line(format!("{HELP}\nGames: {}. Now: {}.", games.join(", "), engine.game_id()));
@@ -90,11 +95,11 @@ impl Dialect for Uci {
         parse::parse(line)
     }
 
-    fn perform(&mut self, request: Request, engine: &mut Engine, output: &mut Output) {
+    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) {
         self.try_perform(request, engine, output).unwrap_or_else(|error| complain(error, output));
     }
 
-    fn announce(&mut self, event: Event, _: &mut Engine, output: &mut Output) {
+    fn announce(&mut self, event: Event, _: &mut BackgroundEngine, output: &mut Output) {
         match event {
             Event::Info(info) => report(&info, output),
             Event::CurrentMove { depth, mv, number } => {
@@ -128,15 +133,15 @@ fn introduce(game: GameId, output: &mut Output) {
     }
 }
 
-fn respond(query: Query, engine: &Engine) -> Result<String, EngineError> {
-    let game = engine.game()?;
+fn respond(query: Query, engine: &BackgroundEngine) -> Result<String, EngineError> {
+    let game = engine.position()?;
     Ok(match query {
         Query::Turn => (game.mover() == Player::First).to_string(),
         Query::GameOver => game.result().is_some().to_string(),
         Query::Result => game.result().map_or("none", |result| result.choose(["p2win", "draw", "p1win"])).into(),
         Query::Moves if game.result().is_some() => String::new(),
-        Query::Moves => game.legal_moves(engine.style()).join(" "),
-        Query::Fen => game.text(engine.style()),
+        Query::Moves => game.legal_moves().join(" "),
+        Query::Fen => game.text(),
     })
 }
 
@@ -159,7 +164,7 @@ fn report(info: &Info, output: &mut Output) {
              nodes {} nps {} hashfull {}{hits} time {} pv {}",
             info.nodes,
             info.nodes_per_second(),
-            info.permille_full,
+            info.hashfull,
             info.time.as_millis(),
             moves.join(" "),
         ));

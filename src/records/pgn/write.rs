@@ -2,7 +2,7 @@
 
 use super::{marks, tokens};
 use crate::model::{NotationError, Style};
-use crate::records::{GameRecord, Property, Recorded, RecordedMove, Syntax, Termination, flatten, one_line};
+use crate::records::{GameRecord, Property, RecordedMove, Refereed, Syntax, Termination, flatten, one_line};
 
 const LINE_WIDTH: usize = 79;
 /// The seven tags that PGN requires first, with their values when unknown.
@@ -18,7 +18,7 @@ const ROSTER: [(&str, &str); 7] = [
 /// Stands among the words of a comment for one of its own line breaks.
 const LINE_BREAK: &str = "\n";
 
-pub fn write<G: Recorded>(record: &GameRecord, start: &G, syntax: Syntax) -> Result<String, NotationError> {
+pub fn write<G: Refereed>(record: &GameRecord, start: &G, syntax: Syntax) -> Result<String, NotationError> {
     let (result, terminator) = match (syntax, &record.result) {
         // A result such as 1-1 could be taken for a move, so PDN ends every game with a star.
         (Syntax::Pdn, Some(result)) => (result.outcome.choose(["0-2", "1-1", "2-0"]), "*"),
@@ -39,7 +39,7 @@ pub fn write<G: Recorded>(record: &GameRecord, start: &G, syntax: Syntax) -> Res
     Ok(format!("{}\n\n{}\n\n", header.join("\n"), wrap(&tokens)))
 }
 
-fn tags<G: Recorded>(record: &GameRecord, start: &G, result: &str) -> Vec<Property> {
+fn tags<G: Refereed>(record: &GameRecord, start: &G, result: &str) -> Vec<Property> {
     let owned = |(name, value): (&str, &str)| (name.into(), value.into());
     let date = record.date.map(|date| date.strftime("%Y.%m.%d").to_string()).unwrap_or_default();
     let known = [("Date", &*date), ("White", &record.players[0]), ("Black", &record.players[1]), ("Result", result)];
@@ -114,7 +114,7 @@ impl Movetext {
     }
 
     /// `ply` is twice the number of the line's first move, and one more if it is the second of its pair.
-    fn line<G: Recorded>(
+    fn line<G: Refereed>(
         &mut self,
         moves: &[RecordedMove],
         mut position: G,
@@ -155,7 +155,7 @@ impl Movetext {
     }
 
     /// Writes what follows a move: its marks but for the first `written`, its comment and its variations.
-    fn notes<G: Recorded>(
+    fn notes<G: Refereed>(
         &mut self,
         mv: &RecordedMove,
         before: &G,

@@ -7,7 +7,7 @@ use super::{COLOURS, header, property};
 use crate::model::{NotationError, Score};
 use crate::records::input::Input;
 use crate::records::replay::{self, Draft, Fault};
-use crate::records::{GameRecord, GameResult, Property, Recorded, RecordedMove, Syntax, Termination};
+use crate::records::{GameRecord, GameResult, Property, RecordedMove, Refereed, Syntax, Termination};
 use crate::records::{append, find, flatten, one_line};
 
 /// What GGF gives for a game that was not counted: every disc.
@@ -91,7 +91,7 @@ pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, Fault>> {
 }
 
 /// A game a line.
-pub fn write_ggf<G: Recorded>(record: &GameRecord, start: &G) -> Result<String, NotationError> {
+pub fn write_ggf<G: Refereed>(record: &GameRecord, start: &G) -> Result<String, NotationError> {
     let mut tags = if record.read_as == Some(Syntax::Ggf) { record.tags.clone() } else { tags(record, start) };
     let comment = |comment: &Option<String>| comment.as_ref().map(|comment| property(COMMENT, comment));
     tags.extend(comment(&record.comment));
@@ -108,7 +108,7 @@ pub fn write_ggf<G: Recorded>(record: &GameRecord, start: &G) -> Result<String, 
 }
 
 /// The game's name comes first, and its board just before the moves.
-fn tags<G: Recorded>(record: &GameRecord, start: &G) -> Vec<Property> {
+fn tags<G: Refereed>(record: &GameRecord, start: &G) -> Vec<Property> {
     let (mut tags, board): (Vec<_>, Vec<_>) =
         flatten(start.setup_tags(record.style)).partition(|(name, _)| name == "GM");
     tags.extend(header(record, &[("Event", "PC"), ("Date", "DT"), ("Clock", "TI")]));

@@ -3,7 +3,7 @@
 use super::{COLOURS, MARKS, header, property};
 use crate::model::{NotationError, Style};
 use crate::records::{
-    GameRecord, GameResult, Property, Recorded, RecordedMove, Syntax, Termination, flatten, one_line,
+    GameRecord, GameResult, Property, RecordedMove, Refereed, Syntax, Termination, flatten, one_line,
 };
 
 /// The `AP` of the records that we write. It tells a reader that their komi is in points.
@@ -20,7 +20,7 @@ fn properties(all: &[Property]) -> String {
     all.chunk_by(|one, other| one.0 == other.0).map(same_name).collect()
 }
 
-pub fn write_sgf<G: Recorded>(record: &GameRecord, start: &G) -> Result<String, NotationError> {
+pub fn write_sgf<G: Refereed>(record: &GameRecord, start: &G) -> Result<String, NotationError> {
     let mut tags = if record.read_as == Some(Syntax::Sgf) { record.tags.clone() } else { root(record, start) };
     tags.extend(record.comment.iter().map(|comment| property("C", escape(comment))));
     let mut text = format!("(;{}", properties(&tags));
@@ -28,7 +28,7 @@ pub fn write_sgf<G: Recorded>(record: &GameRecord, start: &G) -> Result<String, 
     Ok(text + ")\n")
 }
 
-fn root<G: Recorded>(record: &GameRecord, start: &G) -> Vec<Property> {
+fn root<G: Refereed>(record: &GameRecord, start: &G) -> Vec<Property> {
     let mut tags = vec![property("FF", 4), property("CA", "UTF-8"), property("AP", APPLICATION)];
     tags.extend(flatten(start.setup_tags(record.style)));
     tags.extend(header(record, &[("Event", "EV"), ("Site", "PC"), ("Round", "RO")]));
@@ -48,7 +48,7 @@ fn result(result: &GameResult) -> String {
 }
 
 /// At a move with variations the tree forks, and the rest of the line is its first branch.
-fn nodes<G: Recorded>(
+fn nodes<G: Refereed>(
     moves: &[RecordedMove],
     position: &mut G,
     style: Style,

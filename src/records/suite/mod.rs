@@ -24,20 +24,15 @@ const LARGEST_BOOK: usize = 20_000_000;
 
 pub type Entries = Box<dyn Iterator<Item = Entry>>;
 
-/// The default reads a position a line, as the `position` command takes it.
-pub trait Suite {
-    fn read(input: Input, _source: &Source) -> Result<Entries, String> {
-        each_line(input, lines::plain)
-    }
-}
+/// A game's way of reading its files.
+pub type Reader = fn(Input, &Source) -> Result<Entries, String>;
 
 pub struct Source<'a> {
     pub path: &'a Path,
     pub style: Style,
     /// The names and values of the game's own flags that were given.
     pub flags: &'a [(&'static str, String)],
-    /// The game's [`Suite::read`].
-    pub read: fn(Input, &Source) -> Result<Entries, String>,
+    pub read: Reader,
 }
 
 impl Source<'_> {

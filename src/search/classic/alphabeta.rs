@@ -4,9 +4,9 @@
 //! John Fishburn's fail-soft form, whose result outside the window is a bound on the value.
 
 use super::{Explorer, Halt};
-use crate::model::{Evaluator, MoveOrder, Score, Window};
+use crate::model::{Score, Tactics, Window};
 
-pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Halt> {
+pub fn search<G: Tactics>(tree: &mut Explorer<G>, window: Window) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(window)? {
         return Ok(score);
     }

@@ -3,10 +3,10 @@
 use std::sync::atomic::AtomicU64;
 
 use super::{Aids, Classic, Explorer, Halt, SearchTree, Trace, alphabeta};
-use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Move, MoveOrder, Score, Window};
+use crate::model::{Bound, Depth, MAX_PLY, Move, Score, Tactics, Window};
 use crate::runtime::dispose_of;
-use crate::search::pace::{Iteration, Pace};
-use crate::search::{Line, Progress, Task, Verdict};
+use crate::search::time_manager::{Iteration, TimeManager};
+use crate::search::{Line, Progress, SearchResult, Task};
 use crate::table::{BoundsTable, OutOfMemory, Reusable, Store};
 
 type Words = Reusable<AtomicU64>;
@@ -37,36 +37,36 @@ pub fn warm_up(algorithm: Classic, aids: Aids, store: &mut Store) -> Result<(), 
     Ok(())
 }
 
-pub fn search<G: MoveOrder, E: Evaluator<G>>(
+pub fn search<G: Tactics>(
     algorithm: Classic,
     aids: Aids,
-    task: &Task<G, E>,
+    task: &Task<G>,
     store: &mut Store,
-) -> Result<Verdict<G::Move>, OutOfMemory> {
+) -> Result<SearchResult<G::Move>, OutOfMemory> {
     let (words, spare) = memory(algorithm, aids, store)?;
     let (goal, phase) = (task.goal, task.control.phase());
     let mut tree = Explorer::new(task, aids, phase.meter(), words.map(table), spare);
-    let mut verdict = Verdict::new(Vec::new(), 0);
-    let mut pace = goal.time.map(Pace::new);
+    let mut result = SearchResult::new(Vec::new(), 0);
+    let mut pace = goal.time.map(|soft_limit| TimeManager::new(soft_limit, task.parameters().time));
 
     let for_mate = goal.mate.map(|moves| 2 * moves as usize);
     let last = goal.depth.map(|depth| depth as usize).into_iter().chain(for_mate).fold(MAX_PLY, usize::min);
     let is_one_pass =
         goal.depth.is_some() && !(aids.deepening || goal.solve || goal.mate.is_some() || task.control.has_limits());
     for depth in if is_one_pass { last } else { 1 }..=last {
-        let pass = iterate(algorithm, task, &mut tree, depth, &verdict.lines);
-        let Ok((lines, is_final)) = pass.map_err(|halt| verdict.notes.extend(complaint(halt))) else {
-            if let (true, 1, Some(&mv)) = (verdict.lines.is_empty(), task.line_count(), tree.line().first()) {
-                verdict.lines = Task { moves: &[mv], ..*task }.one_ply();
+        let pass = iterate(algorithm, task, &mut tree, depth, &result.lines);
+        let Ok((lines, is_final)) = pass.map_err(|halt| result.notes.extend(complaint(halt))) else {
+            if let (true, 1, Some(&mv)) = (result.lines.is_empty(), task.line_count(), tree.line().first()) {
+                result.lines = Task { moves: &[mv], ..*task }.one_ply();
             }
             break;
         };
         let (score, changed_move) =
-            (lines[0].score, verdict.lines.first().is_some_and(|line| line.moves[0] != lines[0].moves[0]));
-        verdict = Verdict::new(lines, tree.table.map_or(0, BoundsTable::permille_full));
-        verdict.proof = (is_final && goal.solve).then(|| score.outcome::<G>());
+            (lines[0].score, result.lines.first().is_some_and(|line| line.moves[0] != lines[0].moves[0]));
+        result = SearchResult::new(lines, tree.table.map_or(0, BoundsTable::hashfull));
+        result.proof = (is_final && goal.solve).then(|| score.outcome::<G>());
         tree.meter.report();
-        (task.report)(Progress::Lines { lines: &verdict.lines, permille_full: verdict.permille_full });
+        (task.report)(Progress::Lines { lines: &result.lines, hashfull: result.hashfull });
         let iteration = Iteration { elapsed: task.control.elapsed(), score, changed_move, effort: 1.0 };
         if is_final
             || goal.is_met_by(score)
@@ -75,12 +75,12 @@ pub fn search<G: MoveOrder, E: Evaluator<G>>(
             break;
         }
     }
-    verdict.leaves = Some(tree.leaves);
+    result.leaves = Some(tree.leaves);
     for stored in tree.record.into_iter().chain(tree.guide.map(|(guide, _)| guide)) {
         let bytes = stored.bytes();
         dispose_of(stored, bytes);
     }
-    Ok(verdict)
+    Ok(result)
 }
 
 fn complaint(halt: Halt) -> Option<String> {
@@ -96,10 +96,10 @@ fn complaint(halt: Halt) -> Option<String> {
 type Pass<M> = (Vec<Line<M>>, bool);
 
 /// One pass, and the tree that it visited; `None` if the task's limit stopped it.
-pub fn trace<G: MoveOrder, E: Evaluator<G>>(
+pub fn trace<G: Tactics>(
     algorithm: Classic,
     aids: Aids,
-    task: &Task<G, E>,
+    task: &Task<G>,
     store: &mut Store,
 ) -> Result<Option<Trace>, OutOfMemory> {
     let (words, _) = memory(algorithm, aids, store)?;
@@ -126,10 +126,10 @@ pub fn trace<G: MoveOrder, E: Evaluator<G>>(
     Ok(run().ok())
 }
 
-fn iterate<G: MoveOrder, E: Evaluator<G>>(
+fn iterate<G: Tactics>(
     algorithm: Classic,
-    task: &Task<G, E>,
-    tree: &mut Explorer<G, E>,
+    task: &Task<G>,
+    tree: &mut Explorer<G>,
     depth: usize,
     previous: &[Line<G::Move>],
 ) -> Result<Pass<G::Move>, Halt> {
@@ -148,11 +148,7 @@ fn iterate<G: MoveOrder, E: Evaluator<G>>(
 }
 
 /// Sets the horizon, and the move order that earlier searches suggest.
-fn prepare<G: MoveOrder, E: Evaluator<G>>(
-    tree: &mut Explorer<G, E>,
-    depth: usize,
-    previous: Option<&Line<G::Move>>,
-) -> Result<(), Halt> {
+fn prepare<G: Tactics>(tree: &mut Explorer<G>, depth: usize, previous: Option<&Line<G::Move>>) -> Result<(), Halt> {
     tree.expected = previous.map_or(Vec::new(), |line| line.moves.clone());
     let wanted = tree.aids.tree.map(|stored| stored.min(depth));
     if let Some(stored) = wanted.filter(|_| tree.guide.as_ref().map(|&(_, stored)| stored) != wanted) {
@@ -169,9 +165,9 @@ fn prepare<G: MoveOrder, E: Evaluator<G>>(
 
 /// The root's line. Where a table cut it short, null-window probes find the rest; they are no part
 /// of the algorithm, so their leaves are not counted.
-fn finish_line<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, score: Score) -> Result<Line<G::Move>, Halt> {
-    fn follow<G: MoveOrder, E: Evaluator<G>>(
-        tree: &mut Explorer<G, E>,
+fn finish_line<G: Tactics>(tree: &mut Explorer<G>, score: Score) -> Result<Line<G::Move>, Halt> {
+    fn follow<G: Tactics>(
+        tree: &mut Explorer<G>,
         moves: &mut Vec<G::Move>,
         ply: usize,
         score: Score,

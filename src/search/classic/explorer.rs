@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::{Aids, Event, SearchTree, quiescence};
 use crate::model::{
-    Bound, Evaluator, MAX_MOVES, MAX_PLY, Move, MoveList, MoveOrder, Path, Repetition, Score, Window, best_first, mix,
+    Bound, Evaluator, MAX_MOVES, MAX_PLY, Move, MoveList, Path, Repetition, Score, Tactics, Window, best_first, mix,
 };
 use crate::runtime::{Meter, Stopped};
 use crate::search::Task;
@@ -29,7 +29,7 @@ impl From<Stopped> for Halt {
 }
 
 /// A node of the line from the root to the cursor.
-struct Step<G: MoveOrder> {
+struct Step<G: Tactics> {
     position: G,
     /// The code of the move that led here, and its place in its parent's order if that is known.
     code: u16,
@@ -40,7 +40,7 @@ struct Step<G: MoveOrder> {
     estimates_before: u64,
 }
 
-pub struct Explorer<'a, G: MoveOrder, E> {
+pub struct Explorer<'a, G: Tactics> {
     pub(super) aids: Aids,
     pub(super) root_moves: Vec<G::Move>,
     /// The horizon, in plies from the root.
@@ -64,14 +64,14 @@ pub struct Explorer<'a, G: MoveOrder, E> {
     steps: Vec<Step<G>>,
     lines: Vec<Vec<G::Move>>,
     path: Path,
-    evaluator: E,
+    evaluator: G::Evaluator,
     /// By mover and the opponent's last move: the code of the reply that last cut off.
     killers: Vec<u16>,
 }
 
-impl<'a, G: MoveOrder, E: Evaluator<G>> Explorer<'a, G, E> {
+impl<'a, G: Tactics> Explorer<'a, G> {
     pub(super) fn new(
-        task: &Task<G, E>,
+        task: &Task<G>,
         aids: Aids,
         meter: Meter<'a>,
         table: Option<BoundsTable<'a>>,

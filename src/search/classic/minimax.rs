@@ -6,9 +6,9 @@
 //! at the minimiser's nodes.
 
 use super::{Explorer, Halt};
-use crate::model::{Evaluator, MoveOrder, Score, Window};
+use crate::model::{Score, Tactics, Window};
 
-pub fn maximise<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
+pub fn maximise<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(Window::FULL)? {
         return Ok(score);
     }
@@ -23,7 +23,7 @@ pub fn maximise<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Res
     Ok(tree.conclude(greatest, Window::FULL))
 }
 
-fn minimise<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
+fn minimise<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(Window::FULL)? {
         return Ok(-score);
     }

@@ -20,7 +20,7 @@ pub use aids::Aids;
 pub use driver::{search, trace, warm_up};
 pub use search_tree::{Event, SearchTree, Trace};
 
-use crate::model::{Evaluator, MoveOrder, Score, Window};
+use crate::model::{Score, Tactics, Window};
 use explorer::{Explorer, Halt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub enum Classic {
 
 impl Classic {
     /// The value of the explorer's root. `guess` is the last iteration's.
-    fn run<G: MoveOrder, E: Evaluator<G>>(self, tree: &mut Explorer<G, E>, guess: Score) -> Result<Score, Halt> {
+    fn run<G: Tactics>(self, tree: &mut Explorer<G>, guess: Score) -> Result<Score, Halt> {
         match self {
             Self::Minimax => minimax::maximise(tree),
             Self::Negamax => negamax::search(tree),

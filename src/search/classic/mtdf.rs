@@ -5,9 +5,9 @@
 //! Algorithms", 1996.
 
 use super::{Explorer, Halt, alphabeta};
-use crate::model::{Evaluator, MoveOrder, Score, Window};
+use crate::model::{Score, Tactics, Window};
 
-pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, mut guess: Score) -> Result<Score, Halt> {
+pub fn search<G: Tactics>(tree: &mut Explorer<G>, mut guess: Score) -> Result<Score, Halt> {
     let (mut lower, mut upper) = (-Score::INFINITE, Score::INFINITE);
     let mut line = Vec::new();
     while lower < upper {

@@ -3,9 +3,9 @@
 //! Donald Knuth and Ronald Moore, "An Analysis of Alpha-Beta Pruning", 1975: procedure F.
 
 use super::{Explorer, Halt};
-use crate::model::{Evaluator, MoveOrder, Score, Window};
+use crate::model::{Score, Tactics, Window};
 
-pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
+pub fn search<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(Window::FULL)? {
         return Ok(score);
     }

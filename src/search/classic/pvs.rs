@@ -4,9 +4,9 @@
 //! Tony Marsland and Murray Campbell, "Parallel Search of Strongly Ordered Game Trees", 1982.
 
 use super::{Explorer, Halt, alphabeta};
-use crate::model::{Bound, Evaluator, MoveOrder, Score, Window};
+use crate::model::{Bound, Score, Tactics, Window};
 
-pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Halt> {
+pub fn search<G: Tactics>(tree: &mut Explorer<G>, window: Window) -> Result<Score, Halt> {
     // The bet on the first move pays only where the order is good.
     if tree.is_below_stored_levels() {
         return alphabeta::search(tree, window);

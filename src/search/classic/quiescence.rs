@@ -3,9 +3,9 @@
 //! Claude Shannon, "Programming a Computer for Playing Chess", 1950: the type B strategy.
 
 use super::{Explorer, Halt};
-use crate::model::{Evaluator, MoveList, MoveOrder, Score, Window, best_first};
+use crate::model::{MoveList, Score, Tactics, Window, best_first};
 
-pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, window: Window) -> Result<Score, Halt> {
+pub fn search<G: Tactics>(tree: &mut Explorer<G>, window: Window) -> Result<Score, Halt> {
     let position = tree.position();
     let mut moves = MoveList::<G>::new();
     if position.is_forced() {

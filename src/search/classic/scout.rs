@@ -4,9 +4,9 @@
 //! procedures EVAL and TEST.
 
 use super::{Explorer, Halt};
-use crate::model::{Evaluator, MoveOrder, Score, Window};
+use crate::model::{Score, Tactics, Window};
 
-pub fn evaluate<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
+pub fn evaluate<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
     if let Some(score) = tree.known_value(Window::FULL)? {
         return Ok(score);
     }
@@ -21,12 +21,12 @@ pub fn evaluate<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Res
 }
 
 /// Whether `mv` is worth more than `bar`: that is, whether it leaves the opponent below `-bar`.
-fn improves<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, mv: G::Move, bar: Score) -> Result<bool, Halt> {
+fn improves<G: Tactics>(tree: &mut Explorer<G>, mv: G::Move, bar: Score) -> Result<bool, Halt> {
     Ok(!tree.visit(mv, |child| exceeds(child, -bar - 1))?)
 }
 
 /// Whether the node is worth more than `bar`. One move that is settles it.
-fn exceeds<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>, bar: Score) -> Result<bool, Halt> {
+fn exceeds<G: Tactics>(tree: &mut Explorer<G>, bar: Score) -> Result<bool, Halt> {
     let question = Window::above(bar);
     if let Some(score) = tree.known_value(question)? {
         return Ok(score > bar);

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Explorer, Halt};
-use crate::model::{Evaluator, MoveOrder, Score, Window};
+use crate::model::{Score, Tactics, Window};
 use crate::runtime::{Meter, dispose_of};
 
 /// The states to purge between two looks at the clock.
@@ -69,7 +69,7 @@ fn is_max(node: &[u16]) -> bool {
     node.len().is_multiple_of(2)
 }
 
-pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Result<Score, Halt> {
+pub fn search<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
     // Three addresses on the heap, and a share of two half-full B-trees.
     let state_bytes = 3 * (2 * tree.depth() + 24) + 200;
     let mut open = Open::default();
@@ -79,11 +79,7 @@ pub fn search<G: MoveOrder, E: Evaluator<G>>(tree: &mut Explorer<G, E>) -> Resul
     score
 }
 
-fn solve<G: MoveOrder, E: Evaluator<G>>(
-    tree: &mut Explorer<G, E>,
-    open: &mut Open,
-    state_bytes: usize,
-) -> Result<Score, Halt> {
+fn solve<G: Tactics>(tree: &mut Explorer<G>, open: &mut Open, state_bytes: usize) -> Result<Score, Halt> {
     open.push(Address::new(), State { merit: Score::INFINITE, witness: Address::new(), is_solved: false });
     while let Some((node, state)) = open.pop() {
         tree.claim_memory(open.states.len() * state_bytes, Halt::OpenListOverflow)?;
@@ -114,12 +110,7 @@ fn solve<G: MoveOrder, E: Evaluator<G>>(
 }
 
 /// A leaf is solved; a MAX node offers all its children, and a MIN node its first.
-fn expand<G: MoveOrder, E: Evaluator<G>>(
-    tree: &mut Explorer<G, E>,
-    open: &mut Open,
-    node: Address,
-    state: State,
-) -> Result<(), Halt> {
+fn expand<G: Tactics>(tree: &mut Explorer<G>, open: &mut Open, node: Address, state: State) -> Result<(), Halt> {
     let for_max = |score: Score| if is_max(&node) { score } else { -score };
     match tree.walk_to(&node).leaf_value(Window::FULL)?.map(for_max) {
         Some(value) if value < state.merit => {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::node::Node;
 use super::tree::Tree;
-use crate::model::{Appraised, Depth, Score};
+use crate::model::{Depth, Mcts, Score};
 use crate::search::Line;
 
 /// The children of `node`, best first: by what is proven, then by their playouts, then by their priors.
@@ -15,7 +15,7 @@ pub fn ranked<'a>(tree: &'a Tree, node: &Node) -> Vec<&'a Node> {
     let mut children: Vec<_> = tree.children(node).iter().map(snapshot).collect();
     children.sort_by_key(|&(child, bounds, own)| {
         let proven = if is_solved || bounds.lower > Score::DRAW { bounds.lower } else { bounds.upper.min(Score::DRAW) };
-        Reverse((proven, own.playouts(), Score::of_share(own.share()), child.prior().to_bits()))
+        Reverse((proven, own.playouts(), Score::of_win_rate(own.share()), child.prior().to_bits()))
     });
     // A proven draw gets no more playouts, so their number says nothing against it.
     let draw = children.iter().position(|(_, bounds, ..)| bounds.lower == Score::DRAW);
@@ -28,7 +28,7 @@ pub fn ranked<'a>(tree: &'a Tree, node: &Node) -> Vec<&'a Node> {
 /// For the player who made the child's move.
 fn score(child: &Node) -> Score {
     let bounds = child.bounds().for_parent();
-    Score::of_share(child.own().share()).max(bounds.lower).min(bounds.upper)
+    Score::of_win_rate(child.own().share()).max(bounds.lower).min(bounds.upper)
 }
 
 /// The move that is expected from `node`. After an exact value it is the one that gave that value,
@@ -42,13 +42,7 @@ pub fn sequel<'a>(tree: &'a Tree, node: &Node) -> Option<&'a Node> {
     }
 }
 
-pub fn best_lines<G: Appraised>(
-    tree: &Tree,
-    root: &G,
-    count: usize,
-    depth: Depth,
-    seldepth: usize,
-) -> Vec<Line<G::Move>> {
+pub fn best_lines<G: Mcts>(tree: &Tree, root: &G, count: usize, depth: Depth, seldepth: usize) -> Vec<Line<G::Move>> {
     let line = |first: &Node| {
         let (score, mut position) = (score(first), root.clone());
         let follow = |node: &Node| position.decode(node.code()).inspect(|&mv| position.play(mv));
@@ -57,7 +51,7 @@ pub fn best_lines<G: Appraised>(
             seldepth: seldepth.max(moves.len()),
             is_proven: first.bounds().is_exact(),
             playouts: first.own().playouts(),
-            lead: G::SAMPLING.guidance.map(|_| (100.0 * first.lead()).round() as i32),
+            lead: G::HAS_POLICY.then(|| (100.0 * first.lead()).round() as i32),
             ..Line::exact(depth, score, moves)
         }
     };

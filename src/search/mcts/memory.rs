@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::bounds::Bounds;
 use super::node::{Node, Tally};
 use super::tree::Tree;
-use crate::model::{Appraised, Inquiry, Move, Notation, Path, Random, Score, Style};
+use crate::model::{LeafQuery, Mcts, Move, Notation, Path, Random, Score, Style};
 use crate::search::Task;
 use crate::table::{OutOfMemory, Retained};
 
@@ -20,13 +20,13 @@ pub struct Memory<G> {
     origin: Option<(G, Path)>,
 }
 
-impl<G: Appraised> Retained for Memory<G> {
+impl<G: Mcts> Retained for Memory<G> {
     fn forget(&mut self) {
         self.origin = None;
     }
 }
 
-impl<G: Appraised + Notation> Memory<G> {
+impl<G: Mcts + Notation> Memory<G> {
     pub fn within(bytes: usize) -> Result<Self, OutOfMemory> {
         Ok(Self { tree: Tree::within(bytes)?, origin: None })
     }
@@ -40,7 +40,7 @@ impl<G: Appraised + Notation> Memory<G> {
     }
 
     /// The tree for `task`: its root has a child for each of the task's moves.
-    pub fn prepare<E>(&mut self, task: &Task<G, E>, lines: usize) -> &Tree {
+    pub fn prepare(&mut self, task: &Task<G>, lines: usize) -> &Tree {
         // A tree that bans have shaped suits no other search, nor another this one.
         let origin = self.origin.take().filter(|_| task.bans.is_empty());
         self.origin = task.bans.is_empty().then(|| (task.root.clone(), task.path.clone()));
@@ -58,7 +58,7 @@ impl<G: Appraised + Notation> Memory<G> {
             None => tree.clear(),
         }
         // A tree that grew for play may have left a proof no room, or have left moves out.
-        if super::seeks_proof(task.goal) && (tree.permille_full() > 500 || G::SAMPLING.guidance.is_some()) {
+        if super::seeks_proof(task.goal) && (tree.hashfull() > 500 || G::HAS_POLICY) {
             tree.clear();
         }
         if tree.root().children().len() < task.moves.len() {
@@ -78,10 +78,10 @@ impl<G: Appraised + Notation> Memory<G> {
     }
 
     /// Their codes and priors.
-    fn root_moves<E>(task: &Task<G, E>) -> Vec<(u16, f32)> {
+    fn root_moves(task: &Task<G>) -> Vec<(u16, f32)> {
         let (mut moves, mut random) = (task.moves.to_vec(), Random::new(task.seed));
-        if G::SAMPLING.guidance.is_some() {
-            let (_, ranked) = Inquiry::new(random).consult(task.root, &moves);
+        if G::HAS_POLICY {
+            let (_, ranked) = LeafQuery::new(random).consult(task.root, &moves);
             return ranked.into_iter().map(|(mv, prior)| (mv.code(), prior)).collect();
         }
         random.shuffle(&mut moves);
@@ -90,9 +90,9 @@ impl<G: Appraised + Notation> Memory<G> {
 
     /// The node at or below `node` that stands for the task's root. Proofs depend on the path and
     /// on counters that a key leaves out, so these must be the same too.
-    fn find<'a, E>(
+    fn find<'a>(
         &'a self,
-        task: &Task<G, E>,
+        task: &Task<G>,
         node: &'a Node,
         position: &G,
         path: &mut Path,
@@ -115,12 +115,12 @@ impl<G: Appraised + Notation> Memory<G> {
     fn suits(&self, heir: &Node, moves: &[G::Move]) -> bool {
         let children = self.tree.children(heir);
         heir.own().playouts() < Tally::MOST_PLAYOUTS / 2
-            && (children.len() == moves.len() || heir.is_partial())
+            && (children.len() == moves.len() || heir.has_excluded_move())
             && children.iter().all(|child| moves.iter().any(|mv| mv.code() == child.code()))
     }
 
     /// However short the search, it must not overlook a move that ends the game.
-    fn mark_endings<E>(tree: &Tree, task: &Task<G, E>) {
+    fn mark_endings(tree: &Tree, task: &Task<G>) {
         let mut path = task.path.clone();
         path.push(task.root);
         for child in tree.children(tree.root()) {

@@ -6,22 +6,22 @@
 //! Multithreaded Monte-Carlo Tree Search Algorithm" (2009).
 //!
 //! Start at `simulate.rs` for the algorithm; `urgency.rs` has the formulas, and `bounds.rs` the proofs.
-//! What a leaf is worth is the game's to say, through [`Appraised`].
+//! What a leaf is worth is the game's to say, through [`Mcts`].
 
 mod bounds;
 mod lines;
 mod memory;
 mod node;
+mod selection;
 mod simulate;
 mod snapshot;
 mod timing;
 mod tree;
-mod urgency;
 
 use std::time::Duration;
 
-use super::{Goal, Line, Progress, Task, Verdict};
-use crate::model::{Appraised, Depth, Evaluator, Notation, Random};
+use super::{Goal, Line, Progress, SearchResult, Task};
+use crate::model::{Depth, Mcts, Notation, Random};
 use crate::runtime::Meter;
 use crate::table::{OutOfMemory, Store};
 use memory::Memory;
@@ -37,14 +37,11 @@ const SHORTEST_SILENCE: Duration = Duration::from_millis(100);
 const LONGEST_SILENCE: Duration = Duration::from_millis(500);
 
 /// Gets the tree's memory ready before the clock runs.
-pub fn warm_up<G: Appraised + Notation>(store: &mut Store) -> Result<(), OutOfMemory> {
+pub fn warm_up<G: Mcts + Notation>(store: &mut Store) -> Result<(), OutOfMemory> {
     store.get_or_build(Memory::<G>::within).map(Memory::warm_up)
 }
 
-pub fn search<G: Appraised + Notation, E: Evaluator<G>>(
-    task: &Task<G, E>,
-    store: &mut Store,
-) -> Result<Verdict<G::Move>, OutOfMemory> {
+pub fn search<G: Mcts + Notation>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
     let tree = store.get_or_build(Memory::<G>::within)?.prepare(task, task.line_count());
     let search = Search::new(task, tree);
     let phase = task.control.phase();
@@ -55,14 +52,11 @@ pub fn search<G: Appraised + Notation, E: Evaluator<G>>(
         }
     };
     let seldepth = task.pool.work(&phase, help, || search.lead(phase.meter()));
-    Ok(search.verdict(seldepth))
+    Ok(search.result(seldepth))
 }
 
 /// A search in a fresh `store`: the tree that it grew, and anything else that the user should know.
-pub fn trace<G: Appraised + Notation, E: Evaluator<G>>(
-    task: &Task<G, E>,
-    store: &mut Store,
-) -> Result<(Snapshot, Vec<String>), OutOfMemory> {
+pub fn trace<G: Mcts + Notation>(task: &Task<G>, store: &mut Store) -> Result<(Snapshot, Vec<String>), OutOfMemory> {
     let notes = search(task, store)?.notes;
     let tree = store.get_or_build(Memory::<G>::within)?.tree();
     Ok((Snapshot::of(tree, tree.root()), notes))
@@ -73,8 +67,8 @@ fn seeks_proof(goal: Goal) -> bool {
     goal.solve || goal.mate.is_some()
 }
 
-struct Search<'a, G: Appraised, E> {
-    task: &'a Task<'a, G, E>,
+struct Search<'a, G: Mcts> {
+    task: &'a Task<'a, G>,
     tree: &'a Tree,
     /// The root's playouts from earlier searches.
     inherited: u32,
@@ -82,8 +76,8 @@ struct Search<'a, G: Appraised, E> {
     enough: u32,
 }
 
-impl<'a, G: Appraised, E: Evaluator<G>> Search<'a, G, E> {
-    fn new(task: &'a Task<'a, G, E>, tree: &'a Tree) -> Self {
+impl<'a, G: Mcts> Search<'a, G> {
+    fn new(task: &'a Task<'a, G>, tree: &'a Tree) -> Self {
         let inherited = tree.root().own().playouts();
         let room = u64::from(Tally::MOST_PLAYOUTS - inherited);
         let wanted = task.goal.depth_as_nodes().into_iter().chain(task.goal.nodes).fold(room, u64::min);
@@ -116,7 +110,7 @@ impl<'a, G: Appraised, E: Evaluator<G>> Search<'a, G, E> {
         meter.set_grace(1);
         while self.is_open() && meter.tick().is_ok() {
             simulator.simulate();
-            if !meter.nodes().is_multiple_of(STRIDES[usize::from(G::SAMPLING.guidance.is_some())]) {
+            if !meter.nodes().is_multiple_of(STRIDES[usize::from(G::HAS_POLICY)]) {
                 continue;
             }
             let elapsed = self.task.control.elapsed();
@@ -125,7 +119,7 @@ impl<'a, G: Appraised, E: Evaluator<G>> Search<'a, G, E> {
                 next_report = elapsed + (elapsed / 4).clamp(SHORTEST_SILENCE, LONGEST_SILENCE);
                 meter.report();
                 let lines = self.lines(simulator.seldepth);
-                (self.task.report)(Progress::Lines { lines: &lines, permille_full: self.tree.permille_full() });
+                (self.task.report)(Progress::Lines { lines: &lines, hashfull: self.tree.hashfull() });
                 if self.task.goal.is_met_by(lines[0].score) {
                     break;
                 }
@@ -148,22 +142,21 @@ impl<'a, G: Appraised, E: Evaluator<G>> Search<'a, G, E> {
         lines::best_lines(self.tree, self.task.root, self.task.line_count(), self.depth().max(1), seldepth)
     }
 
-    fn verdict(&self, seldepth: usize) -> Verdict<G::Move> {
+    fn result(&self, seldepth: usize) -> SearchResult<G::Move> {
         let (root, ranked) = (self.tree.root(), lines::ranked(self.tree, self.tree.root()));
         let is_solved = root.bounds().is_exact();
-        let is_unknown = |child: &&node::Node| {
-            child.own().playouts() == 0 && G::SAMPLING.guidance.is_none() && !child.bounds().is_exact()
-        };
+        let is_unknown =
+            |child: &&node::Node| child.own().playouts() == 0 && !G::HAS_POLICY && !child.bounds().is_exact();
         // Without priors, the static score is the better guide until every move has been tried.
         let lines =
             if !is_solved && ranked.iter().any(is_unknown) { self.task.one_ply() } else { self.lines(seldepth) };
-        let mut verdict = Verdict::new(lines, self.tree.permille_full());
+        let mut result = SearchResult::new(lines, self.tree.hashfull());
         if is_solved && self.task.goal.solve {
-            verdict.proof = ranked[0].bounds().for_parent().outcome();
+            result.proof = ranked[0].bounds().for_parent().outcome();
         }
         if self.tree.is_full() && !is_solved {
-            verdict.notes.push("Hash is full, so the tree stopped growing; this is the best move so far".into());
+            result.notes.push("Hash is full, so the tree stopped growing; this is the best move so far".into());
         }
-        verdict
+        result
     }
 }

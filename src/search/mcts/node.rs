@@ -46,7 +46,7 @@ pub struct Node {
     /// The upper half of a float's bits.
     prior: AtomicU16,
     /// Some moves have no child, so the children cannot prove a loss.
-    is_partial: AtomicBool,
+    has_excluded_move: AtomicBool,
     bounds: AtomicU32,
     /// 0 for a leaf.
     first_child: AtomicU32,
@@ -75,7 +75,7 @@ impl Node {
         self.rave.store(other.rave.load(Relaxed), Relaxed);
         self.lead.store(other.lead.load(Relaxed), Relaxed);
         self.prior.store(other.prior.load(Relaxed), Relaxed);
-        self.set_partial(other.is_partial());
+        self.set_partial(other.has_excluded_move());
         self.bounds.store(other.bounds.load(Relaxed), Relaxed);
         self.adopt(other.children());
         self.code.store(other.code(), Relaxed);
@@ -102,12 +102,12 @@ impl Node {
         f32::from_bits(u32::from(self.prior.load(Relaxed)) << 16)
     }
 
-    pub fn is_partial(&self) -> bool {
-        self.is_partial.load(Relaxed)
+    pub fn has_excluded_move(&self) -> bool {
+        self.has_excluded_move.load(Relaxed)
     }
 
-    pub fn set_partial(&self, is_partial: bool) {
-        self.is_partial.store(is_partial, Relaxed);
+    pub fn set_partial(&self, has_excluded_move: bool) {
+        self.has_excluded_move.store(has_excluded_move, Relaxed);
     }
 
     /// Counts a playout before its result is known. Until then it reads as a loss, which steers

@@ -2,22 +2,20 @@
 
 use super::bounds::Bounds;
 use super::node::{Node, WIN};
+use super::selection::{self, DynamicKomi};
 use super::tree::Tree;
-use super::urgency::{self, DynamicKomi};
-use crate::model::{Appraised, Guidance, Inquiry, Move, Path, Random, Repetition, Score, Value};
-use crate::search::parameters as p;
-use crate::search::{Ban, Task};
+use crate::model::{AMAF_CODES, LeafQuery, Mcts, Move, Path, Random, Repetition, Score, Value};
+use crate::search::Task;
 
 /// One thread's means of simulating.
-pub struct Simulator<'a, G: Appraised> {
+pub struct Simulator<'a, G: Mcts> {
     tree: &'a Tree,
-    root: &'a G,
-    bans: &'a [Ban<G::Move>],
+    task: &'a Task<'a, G>,
     lines: usize,
     /// A proof needs its whole tree, so holding nodes back would only delay it.
     is_thrifty: bool,
     /// Its sequel begins at the root.
-    inquiry: Inquiry<G::Move>,
+    query: LeafQuery<G::Move>,
     path: Path,
     /// The nodes of this simulation, from the root down.
     trail: Vec<&'a Node>,
@@ -25,24 +23,14 @@ pub struct Simulator<'a, G: Appraised> {
     pub seldepth: usize,
 }
 
-impl<'a, G: Appraised> Simulator<'a, G> {
-    pub fn new<E>(task: &Task<'a, G, E>, tree: &'a Tree, lines: usize, random: Random) -> Self {
-        let (root, bans, path, is_thrifty) = (task.root, task.bans, task.path.clone(), !super::seeks_proof(task.goal));
-        Self {
-            tree,
-            root,
-            bans,
-            lines,
-            is_thrifty,
-            inquiry: Inquiry::new(random),
-            path,
-            trail: Vec::new(),
-            seldepth: 1,
-        }
+impl<'a, G: Mcts> Simulator<'a, G> {
+    pub fn new(task: &'a Task<'a, G>, tree: &'a Tree, lines: usize, random: Random) -> Self {
+        let (path, is_thrifty) = (task.path.clone(), !super::seeks_proof(task.goal));
+        Self { tree, task, lines, is_thrifty, query: LeafQuery::new(random), path, trail: Vec::new(), seldepth: 1 }
     }
 
     pub fn simulate(&mut self) {
-        let mut position = self.root.clone();
+        let mut position = self.task.root.clone();
         let (leaf, value) = self.descend(&mut position);
         // Another thread may have proved the last open child, and not yet told the parent.
         let is_news = if leaf.children().is_empty() {
@@ -56,8 +44,8 @@ impl<'a, G: Appraised> Simulator<'a, G> {
         let value = match value {
             Some(value) => value,
             // Its bounds will correct the share, and only a guided search asks for the lead.
-            None if leaf.bounds().is_exact() && G::SAMPLING.guidance.is_none() => Value::default(),
-            None => position.appraise(&mut self.inquiry),
+            None if leaf.bounds().is_exact() && !G::HAS_POLICY => Value::default(),
+            None => position.evaluate_leaf(&mut self.query),
         };
         self.back_up(value);
     }
@@ -74,8 +62,8 @@ impl<'a, G: Appraised> Simulator<'a, G> {
             self.trail.push(node);
             let Some(child) = child else { return (node, value) };
             let mv = position.decode(child.code()).expect("a child was made from a legal move");
-            if G::SAMPLING.guidance.is_some() {
-                self.inquiry.sequel.push(G::is_timeless(mv).then_some(mv));
+            if G::HAS_POLICY {
+                self.query.amaf_moves.push(G::counts_for_amaf(mv).then_some(mv));
             }
             self.path.advance(position, mv);
             node = child;
@@ -83,7 +71,7 @@ impl<'a, G: Appraised> Simulator<'a, G> {
     }
 
     fn is_ripe(&self, leaf: &Node, position: &G) -> bool {
-        let wait = G::SAMPLING.expansion * p::mcts_expansion_percent() as u32 / 100;
+        let wait = self.task.parameters().uct.expansion_visits as u32;
         let thrift = if self.is_thrifty { self.tree.thrift() } else { 1 };
         leaf.own().playouts() >= (wait * thrift).max(thrift - 1)
             && !self.tree.is_full()
@@ -92,35 +80,35 @@ impl<'a, G: Appraised> Simulator<'a, G> {
 
     fn expand(&mut self, leaf: &Node, position: &G) -> Option<Value> {
         let (ply, mover) = (self.trail.len(), position.mover());
-        let is_wanted = |mv| !self.bans.iter().any(|ban| ban.covers(ply, mover, mv));
-        let Some(guidance) = G::SAMPLING.guidance else {
+        let is_wanted = |mv| !self.task.bans.iter().any(|ban| ban.covers(ply, mover, mv));
+        let Some(puct) = self.task.parameters().puct else {
             let mut moves = self.path.moves(position);
-            self.inquiry.random.shuffle(&mut moves);
+            self.query.random.shuffle(&mut moves);
             let wanted: Vec<_> = moves.iter().filter(|&&mv| is_wanted(mv)).map(|mv| (mv.code(), 0.0)).collect();
             self.tree.expand(leaf, &wanted, wanted.len() < moves.len());
             return None;
         };
-        let (value, ranked) = self.inquiry.consult(position, &position.moves());
+        let (value, ranked) = self.query.consult(position, &position.moves());
         // Superko takes long to check, so only the moves that are kept pay for it.
         let legal =
             ranked.iter().filter(|&&(mv, _)| is_wanted(mv) && !self.path.forbids(position, &position.after(mv)));
-        let width = if self.is_thrifty { guidance.width } else { usize::MAX };
+        let width = if self.is_thrifty { puct.width as usize } else { usize::MAX };
         let kept: Vec<_> = legal.take(width).map(|&(mv, prior)| (mv.code(), prior)).collect();
-        self.tree.expand(leaf, &kept, kept.len() == width || !self.bans.is_empty());
+        self.tree.expand(leaf, &kept, kept.len() == width || !self.task.bans.is_empty());
         Some(value)
     }
 
     fn select(&self, node: &Node) -> Option<&'a Node> {
-        let exploration = G::SAMPLING.exploration;
-        let Some(guidance) = G::SAMPLING.guidance else {
-            return self.most_urgent(node, urgency::ucb1(exploration, node.own()));
+        let uct = self.task.parameters().uct;
+        let Some(puct) = self.task.parameters().puct else {
+            return self.most_urgent(node, selection::ucb1(uct, node.own()));
         };
         let lead = self.tree.root().lead();
         let komi = DynamicKomi {
             par: if self.trail.len().is_multiple_of(2) { -lead } else { lead },
-            wide: self.root.wide_lead(),
+            wide: self.task.root.wide_lead(),
         };
-        self.most_urgent(node, urgency::puct(exploration, guidance, node, komi))
+        self.most_urgent(node, selection::puct(uct, puct, node, komi))
     }
 
     /// Among the children that could still change the node's value.
@@ -149,12 +137,12 @@ impl<'a, G: Appraised> Simulator<'a, G> {
         const NOBODY: u8 = 2;
         let mut points = (share * WIN as f32).round() as u32;
         // For each move, the parity of the first ply at which it was made, from the current one on.
-        let mut first_by = [NOBODY; Guidance::CODES];
+        let mut first_by = [NOBODY; AMAF_CODES];
         self.seldepth = self.seldepth.max(self.trail.len() - 1);
         while let Some(node) = self.trail.pop() {
             let ply = self.trail.len();
-            if G::SAMPLING.guidance.is_some() {
-                for (later, mv) in self.inquiry.sequel.drain(ply..).enumerate().rev() {
+            if G::HAS_POLICY {
+                for (later, mv) in self.query.amaf_moves.drain(ply..).enumerate().rev() {
                     mv.into_iter().for_each(|mv| first_by[usize::from(mv.code())] = ((ply + later) % 2) as u8);
                 }
                 let was_made = |child: &&Node| first_by[usize::from(child.code())] == (ply % 2) as u8;

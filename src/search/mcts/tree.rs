@@ -37,7 +37,7 @@ impl Tree {
         self.is_full.load(Relaxed)
     }
 
-    pub fn permille_full(&self) -> u32 {
+    pub fn hashfull(&self) -> u32 {
         if self.is_full() { 1000 } else { (self.used.load(Relaxed) as u64 * 1000 / self.nodes.len() as u64) as u32 }
     }
 
@@ -50,7 +50,7 @@ impl Tree {
 
     /// Gives a node one child for each code and prior, if there is room. A child that it has already
     /// keeps its subtree, which then lies before it: only the root may be expanded twice.
-    pub fn expand(&self, node: &Node, moves: &[(u16, f32)], is_partial: bool) {
+    pub fn expand(&self, node: &Node, moves: &[(u16, f32)], has_excluded_move: bool) {
         let reserve = |used| Some(used + moves.len()).filter(|&end| end <= self.nodes.len());
         let Ok(first) = self.used.fetch_update(Relaxed, Relaxed, reserve) else {
             self.is_full.store(true, Relaxed);
@@ -62,14 +62,14 @@ impl Tree {
                 None => child.reset(code, prior),
             }
         }
-        node.set_partial(is_partial);
+        node.set_partial(has_excluded_move);
         node.adopt(first..first + moves.len());
     }
 
     /// Brings a node's bounds up to date with its children's. Returns whether they changed.
     pub fn prove(&self, node: &Node, lines: usize) -> bool {
         let moves = self.children(node).iter().map(|child| child.bounds().for_parent());
-        node.narrow(Bounds::of_choice(moves.chain(node.is_partial().then_some(Bounds::UNKNOWN)), lines))
+        node.narrow(Bounds::of_choice(moves.chain(node.has_excluded_move().then_some(Bounds::UNKNOWN)), lines))
     }
 
     pub fn clear(&self) {

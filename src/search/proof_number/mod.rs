@@ -12,8 +12,8 @@ mod record;
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::{Line, Progress, Task, Verdict};
-use crate::model::{Depth, Evaluator, Game, MAX_MOVES, MAX_PLY, Move, Outcome, Path, Score, best_first, mix};
+use super::{Line, Progress, SearchResult, Task};
+use crate::model::{Depth, Game, MAX_MOVES, MAX_PLY, Move, Outcome, Path, Score, Tactics, best_first, mix};
 use crate::runtime::Meter;
 use crate::solver::Unproven;
 use crate::table::{Epoch, OutOfMemory, Retained, Reusable, Store};
@@ -93,7 +93,7 @@ impl Table {
         }
     }
 
-    fn permille_full(&self) -> u32 {
+    fn hashfull(&self) -> u32 {
         self.0.iter().flatten().take(1000).filter(|entry| self.holds(entry)).count() as u32
     }
 }
@@ -111,8 +111,8 @@ struct Child<M> {
 
 type Children<G> = ArrayVec<Child<<G as Game>::Move>, MAX_MOVES>;
 
-struct Search<'a, G: Game, E> {
-    task: &'a Task<'a, G, E>,
+struct Search<'a, G: Tactics> {
+    task: &'a Task<'a, G>,
     table: &'a mut Table,
     meter: Meter<'a>,
     path: Path,
@@ -130,7 +130,7 @@ pub fn warm_up(store: &mut Store) -> Result<(), OutOfMemory> {
     store.get_or_build(Table::within).map(|table| table.0.warm_up())
 }
 
-pub fn search<G: Game, E: Evaluator<G>>(task: &Task<G, E>, store: &mut Store) -> Result<Verdict<G::Move>, OutOfMemory> {
+pub fn search<G: Tactics>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
     store.clear();
     let phase = task.control.phase();
     let mut search = Search::new(task, store.get_or_build(Table::within)?, phase.meter());
@@ -146,12 +146,12 @@ pub fn search<G: Game, E: Evaluator<G>>(task: &Task<G, E>, store: &mut Store) ->
     let is_proven = lines.len() == task.line_count() || !task.goal.solve;
     let unproven = search.provisional.iter().filter(|line| moves.contains(&line.moves[0]));
     lines.extend(unproven.take(task.line_count() - lines.len()).cloned());
-    Ok(Verdict { proof: proof.filter(|_| is_proven), ..Verdict::new(lines, search.table.permille_full()) })
+    Ok(SearchResult { proof: proof.filter(|_| is_proven), ..SearchResult::new(lines, search.table.hashfull()) })
 }
 
 /// The search for one question, whether the mover wins, as far as the task's limit lets it go. Also
 /// tells whether a line was too long to follow.
-pub fn trace<G: Game, E: Evaluator<G>>(task: &Task<G, E>, store: &mut Store) -> Result<(Record, bool), OutOfMemory> {
+pub fn trace<G: Tactics>(task: &Task<G>, store: &mut Store) -> Result<(Record, bool), OutOfMemory> {
     let phase = task.control.phase();
     let mut search = Search::new(task, store.get_or_build(Table::within)?, phase.meter());
     let blank = || Record::new(Numbers { proof: 1, disproof: task.moves.len() as u32, plies: 0 });
@@ -175,8 +175,8 @@ fn main_child<M>(children: &[Child<M>]) -> Result<usize, Unproven> {
     children.iter().position(is_next).ok_or(Unproven::ProofLost)
 }
 
-impl<'a, G: Game, E: Evaluator<G>> Search<'a, G, E> {
-    fn new(task: &'a Task<'a, G, E>, table: &'a mut Table, meter: Meter<'a>) -> Self {
+impl<'a, G: Tactics> Search<'a, G> {
+    fn new(task: &'a Task<'a, G>, table: &'a mut Table, meter: Meter<'a>) -> Self {
         Self {
             task,
             table,
@@ -385,6 +385,6 @@ impl<'a, G: Game, E: Evaluator<G>> Search<'a, G, E> {
             self.provisional = Task { moves: &[mv], ..*self.task }.one_ply();
         }
         self.meter.report();
-        (self.task.report)(Progress::Lines { lines: &self.provisional, permille_full: self.table.permille_full() });
+        (self.task.report)(Progress::Lines { lines: &self.provisional, hashfull: self.table.hashfull() });
     }
 }

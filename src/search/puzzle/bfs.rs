@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::walk::{Halt, Walk};
-use crate::model::{Prospect, Puzzle};
+use crate::model::{Prospect, PuzzleState};
 use crate::runtime::dispose_of;
 
 /// Nodes are kept in the order of their discovery, so one list is both the queue and the tree.
@@ -16,7 +16,7 @@ struct Node<S> {
     step: Option<S>,
 }
 
-pub fn search<P: Puzzle>(walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> {
+pub fn search<P: PuzzleState>(walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> {
     if !walk.mark() {
         return Ok(());
     }
@@ -28,7 +28,7 @@ pub fn search<P: Puzzle>(walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> 
     end
 }
 
-fn sweep<P: Puzzle>(walk: &mut Walk<P>, wanted: usize, nodes: &mut Vec<Node<P::Step>>) -> Result<(), Halt> {
+fn sweep<P: PuzzleState>(walk: &mut Walk<P>, wanted: usize, nodes: &mut Vec<Node<P::Step>>) -> Result<(), Halt> {
     let root = walk.puzzle.state();
     let (mut depth, mut next_level) = (walk.path.len(), 1);
     let mut steps = Vec::new();
@@ -59,7 +59,7 @@ fn sweep<P: Puzzle>(walk: &mut Walk<P>, wanted: usize, nodes: &mut Vec<Node<P::S
     Ok(())
 }
 
-fn state_after<P: Puzzle>(puzzle: &mut P, step: P::Step) -> Option<u32> {
+fn state_after<P: PuzzleState>(puzzle: &mut P, step: P::Step) -> Option<u32> {
     puzzle.take(step);
     let state = puzzle.state();
     puzzle.take_back(step);
@@ -74,7 +74,12 @@ fn steps_to<S: Copy>(nodes: &[Node<S>], index: usize) -> Vec<S> {
 }
 
 /// Goes from one node to another by way of their nearest common ancestor.
-fn travel<P: Puzzle>(walk: &mut Walk<P>, nodes: &[Node<P::Step>], mut from: usize, mut to: usize) -> Result<(), Halt> {
+fn travel<P: PuzzleState>(
+    walk: &mut Walk<P>,
+    nodes: &[Node<P::Step>],
+    mut from: usize,
+    mut to: usize,
+) -> Result<(), Halt> {
     let mut descent = Vec::new();
     while from != to {
         // A parent precedes its children, so the later node cannot be the ancestor.

@@ -6,9 +6,9 @@
 
 use super::Quest;
 use super::walk::{Halt, Walk};
-use crate::model::Puzzle;
+use crate::model::PuzzleState;
 
-pub fn search<P: Puzzle>(walk: &mut Walk<P>, quest: Quest) -> Result<(), Halt> {
+pub fn search<P: PuzzleState>(walk: &mut Walk<P>, quest: Quest) -> Result<(), Halt> {
     let root = walk.puzzle.state();
     quest.order.search(walk, 1)?;
     // For each solution, the first step at which it may be left: earlier turnings are its parent's.
@@ -24,7 +24,7 @@ pub fn search<P: Puzzle>(walk: &mut Walk<P>, quest: Quest) -> Result<(), Halt> {
 
 /// Searches the turnings off one solution. A state that led nowhere from one turning stays marked
 /// for the later ones, which bar even more. So all the failures together cost one search.
-fn follow<P: Puzzle>(
+fn follow<P: PuzzleState>(
     walk: &mut Walk<P>,
     quest: Quest,
     index: usize,
@@ -57,7 +57,7 @@ fn follow<P: Puzzle>(
     Ok(())
 }
 
-fn resume<P: Puzzle>(walk: &mut Walk<P>, state: Option<u32>, depth: usize) {
+fn resume<P: PuzzleState>(walk: &mut Walk<P>, state: Option<u32>, depth: usize) {
     walk.path.truncate(depth);
     state.into_iter().for_each(|state| walk.puzzle.jump_to(state));
 }

@@ -1,9 +1,9 @@
 //! Depth-first backtracking, which jumps further back when the puzzle can tell what went wrong.
 
 use super::walk::{Halt, Walk};
-use crate::model::{Prospect, Puzzle};
+use crate::model::{Prospect, PuzzleState};
 
-pub fn search<P: Puzzle>(walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> {
+pub fn search<P: PuzzleState>(walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> {
     // Each step, with the depth of the state that it starts from.
     let mut untried: Vec<(u32, P::Step)> = Vec::new();
     let mut steps = Vec::new();

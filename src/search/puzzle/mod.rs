@@ -5,7 +5,7 @@ mod detours;
 mod dfs;
 mod walk;
 
-use crate::model::Puzzle;
+use crate::model::PuzzleState;
 use crate::runtime::Meter;
 pub use walk::Halt;
 use walk::Walk;
@@ -18,7 +18,7 @@ pub enum Order {
 
 impl Order {
     /// Searches on from where `walk` stands, until it holds `wanted` solutions or none is left.
-    fn search<P: Puzzle>(self, walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> {
+    fn search<P: PuzzleState>(self, walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> {
         match self {
             Self::DepthFirst => dfs::search(walk, wanted),
             Self::BreadthFirst => bfs::search(walk, wanted),
@@ -54,7 +54,7 @@ pub struct Findings<M> {
     pub extent: Extent,
 }
 
-pub fn search<P: Puzzle>(puzzle: P, quest: Quest, meter: &mut Meter) -> Findings<P::Move> {
+pub fn search<P: PuzzleState>(puzzle: P, quest: Quest, meter: &mut Meter) -> Findings<P::Move> {
     let has_loops = puzzle.state().is_some();
     let mut walk = Walk::new(puzzle, quest, meter);
     let end =

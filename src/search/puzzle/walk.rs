@@ -1,7 +1,7 @@
 //! What the searches share: the way to the present state, the states seen, and the limits.
 
 use super::{Extent, Quest};
-use crate::model::Puzzle;
+use crate::model::PuzzleState;
 use crate::runtime::{Meter, Stopped};
 
 const NODES_A_REPORT: u64 = 256;
@@ -14,7 +14,7 @@ pub enum Halt {
     Full,
 }
 
-pub struct Solution<P: Puzzle> {
+pub struct Solution<P: PuzzleState> {
     pub steps: Vec<P::Step>,
     pub moves: Vec<P::Move>,
 }
@@ -41,7 +41,7 @@ impl Seen {
     }
 }
 
-pub struct Walk<'a, 'b, P: Puzzle> {
+pub struct Walk<'a, 'b, P: PuzzleState> {
     pub puzzle: P,
     pub path: Vec<P::Step>,
     pub seen: Seen,
@@ -52,7 +52,7 @@ pub struct Walk<'a, 'b, P: Puzzle> {
     meter: &'a mut Meter<'b>,
 }
 
-impl<'a, 'b, P: Puzzle> Walk<'a, 'b, P> {
+impl<'a, 'b, P: PuzzleState> Walk<'a, 'b, P> {
     pub fn new(puzzle: P, quest: Quest<'a>, meter: &'a mut Meter<'b>) -> Self {
         let (path, seen, solutions, extent) = Default::default();
         Self { puzzle, path, seen, solutions, extent, solution_bytes: 0, quest, meter }

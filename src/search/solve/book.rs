@@ -3,57 +3,54 @@
 
 use super::prover::Prover;
 use super::{Memory, scout};
-use crate::model::{Bound, Evaluator, Outcome, Score, Selectivity};
-use crate::search::{Goal, Line, SolverUse, Task, Verdict};
+use crate::model::{Bound, Outcome, Score};
+use crate::search::{Goal, Line, SearchResult, SolverUse, Task};
 use crate::solver::{Solver, Unproven};
 use crate::table::{OutOfMemory, Store};
 
 /// The work that [`SolverUse::ForResult`] spends on the distance, once it has the result.
 const DISTANCE_NODES: u64 = 500_000;
 
-pub fn is_for_book<G: Solver, E>(task: &Task<G, E>) -> bool {
+pub fn is_for_book<G: Solver>(task: &Task<G>) -> bool {
     let Goal { depth, mate, solve, solver, lines, uses_book, .. } = task.goal;
     let is_timed = task.control.time_limit().is_some() && task.control.node_limit().is_none();
     let wants_a_move = depth.is_none() && mate.is_none() && !solve && lines == 1;
     let is_wanted = match solver {
         SolverUse::IfAffordable => uses_book && is_timed && wants_a_move,
-        SolverUse::Never => false,
+        SolverUse::Never | SolverUse::Always => false,
         SolverUse::ForResult => true,
     };
     is_wanted && task.root.has_book() && task.moves.len() == task.root.count_moves()
 }
 
-pub fn with_book<G: Selectivity + Solver, E: Evaluator<G>>(
-    task: &Task<G, E>,
-    store: &mut Store,
-) -> Result<Verdict<G::Move>, OutOfMemory> {
+pub fn with_book<G: Solver>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
     let (memory, entry) = (store.get_or_build(Memory::within)?, task.root.look_up());
     let prover = Prover::new(task, &memory.exact);
     let wants_result = task.goal.solver == SolverUse::ForResult;
     let known =
         |(outcome, mv): (Outcome, G::Move)| Line::proven(prover.depth(1), Score::of_table(outcome.sign(), 0), vec![mv]);
     if let Some(entry) = entry.filter(|&(outcome, _)| outcome != Outcome::Loss) {
-        return Ok(Verdict { proof: wants_result.then_some(entry.0), ..Verdict::new(vec![known(entry)], 0) });
+        return Ok(SearchResult { proof: wants_result.then_some(entry.0), ..SearchResult::new(vec![known(entry)], 0) });
     }
-    let mut verdict = scout(task, &mut memory.heuristic)?;
+    let mut result = scout(task, &mut memory.heuristic)?;
     let (guess, fallback) =
-        verdict.lines.first().map_or((Score::DRAW, task.moves[0]), |line| (line.score, line.moves[0]));
+        result.lines.first().map_or((Score::DRAW, task.moves[0]), |line| (line.score, line.moves[0]));
     let probe = |least| prover.probe(task.root, task.path, least, 0).map(|(_, mv)| mv);
     // A move that does not lose comes first: if time then runs out, it is also the likeliest to win.
     let outcome = match entry.map_or_else(|| probe(Score::DRAW), |_| Ok(None)) {
-        Err(_) => return Ok(verdict),
+        Err(_) => return Ok(result),
         Ok(None) => {
-            verdict.lines = vec![known((Outcome::Loss, fallback))];
+            result.lines = vec![known((Outcome::Loss, fallback))];
             Outcome::Loss
         }
         // A win that the search has seen is a quick one.
         Ok(Some(_)) if guess.is_win() => Outcome::Win,
         Ok(Some(holding)) => {
-            verdict.lines =
+            result.lines =
                 vec![Line { bound: Bound::Lower, ..Line::exact(prover.depth(1), Score::DRAW, vec![holding]) }];
-            let Ok(winning) = probe(Score(1)) else { return Ok(verdict) };
+            let Ok(winning) = probe(Score(1)) else { return Ok(result) };
             let found = winning.map_or((Outcome::Draw, holding), |mv| (Outcome::Win, mv));
-            verdict.lines = vec![known(found)];
+            result.lines = vec![known(found)];
             found.0
         }
     };
@@ -62,20 +59,16 @@ pub fn with_book<G: Selectivity + Solver, E: Evaluator<G>>(
         let task = Task { control, report: &|_| (), ..*task };
         let prover = Prover::new(&task, &memory.exact);
         match outcome {
-            Outcome::Win => prover.improve(&mut verdict, guess),
-            Outcome::Loss => defend(&prover, &task, &mut verdict.lines).unwrap_or_default(),
+            Outcome::Win => prover.improve(&mut result, guess),
+            Outcome::Loss => defend(&prover, &task, &mut result.lines).unwrap_or_default(),
             _ => {}
         }
     });
-    Ok(Verdict { proof: wants_result.then_some(outcome), ..verdict })
+    Ok(SearchResult { proof: wants_result.then_some(outcome), ..result })
 }
 
 /// Finds ever longer defences, so that the last is the best that there was time for.
-fn defend<G: Selectivity + Solver, E: Evaluator<G>>(
-    prover: &Prover<G, E>,
-    task: &Task<G, E>,
-    lines: &mut Vec<Line<G::Move>>,
-) -> Result<(), Unproven> {
+fn defend<G: Solver>(prover: &Prover<G>, task: &Task<G>, lines: &mut Vec<Line<G::Move>>) -> Result<(), Unproven> {
     let mut lasts = Score::loss_at(0);
     while let (score, Some(mv)) = prover.probe(task.root, task.path, lasts + 1, 0)? {
         lasts = score;

@@ -6,7 +6,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::model::{MAX_MOVES, Move, MoveOrder, Path, Repetition, Score, Window, best_first, mix};
+use crate::model::{MAX_MOVES, Move, Path, Repetition, Score, Tactics, Window, best_first, mix};
 use crate::runtime::Meter;
 use crate::solver::{Probed, Unproven};
 use crate::table::{Bounds, BoundsTable};
@@ -22,11 +22,11 @@ pub struct Generic<'a> {
 }
 
 impl Generic<'_> {
-    pub fn probe<G: MoveOrder>(mut self, position: &G, beta: Score) -> Result<Probed<G>, Unproven> {
+    pub fn probe<G: Tactics>(mut self, position: &G, beta: Score) -> Result<Probed<G>, Unproven> {
         self.search_moves(position, Window::below(beta), 0, self.table.probe(self.key(position), 0))
     }
 
-    fn key<G: MoveOrder>(&self, position: &G) -> u64 {
+    fn key<G: Tactics>(&self, position: &G) -> u64 {
         match G::REPETITION {
             Repetition::Impossible => position.symmetric_key(),
             Repetition::Draws => mix(position.key() ^ position.plies_to_draw() as u64),
@@ -35,7 +35,7 @@ impl Generic<'_> {
     }
 
     /// The value of a finished game, or a bound that mate distance alone gives.
-    fn settled<G: MoveOrder>(&self, position: &G, window: Window, ply: usize) -> Option<Score> {
+    fn settled<G: Tactics>(&self, position: &G, window: Window, ply: usize) -> Option<Score> {
         if let Some(outcome) = position.outcome() {
             return Some(Score::of(outcome, ply));
         }
@@ -46,7 +46,7 @@ impl Generic<'_> {
         if worst >= window.beta { Some(worst) } else { (best <= window.alpha).then_some(best) }
     }
 
-    fn search<G: MoveOrder>(&mut self, position: &G, window: Window, ply: usize) -> Result<Score, Unproven> {
+    fn search<G: Tactics>(&mut self, position: &G, window: Window, ply: usize) -> Result<Score, Unproven> {
         debug_assert!(window.is_null());
         let (key, nodes_before) = (self.key(position), self.meter.nodes());
         let known = self.table.probe(key, ply);
@@ -59,7 +59,7 @@ impl Generic<'_> {
         Ok(score)
     }
 
-    fn search_moves<G: MoveOrder>(
+    fn search_moves<G: Tactics>(
         &mut self,
         position: &G,
         window: Window,

@@ -9,8 +9,8 @@ mod prover;
 
 use std::time::Duration;
 
-use super::{Goal, SolverUse, Task, Verdict, tournament};
-use crate::model::{Evaluator, Score, Selectivity};
+use super::{Goal, SearchResult, SolverUse, Task, selective};
+use crate::model::Score;
 use crate::solver::Solver;
 use crate::table::{OutOfMemory, ProofMemory, Retained, Store};
 pub use book::{is_for_book, with_book};
@@ -58,35 +58,29 @@ pub fn warm_up(root: &impl Solver, store: &mut Store) -> Result<(), OutOfMemory>
 }
 
 /// Whether a proof is asked for, or the game's own solver can finish one.
-pub fn is_worthwhile<G: Solver, E>(task: &Task<G, E>) -> bool {
+pub fn is_worthwhile<G: Solver>(task: &Task<G>) -> bool {
     let (goal, Some(endgame)) = (task.goal, task.root.endgame()) else { return task.goal.solve };
     let is_in_range = goal.depth.is_none_or(|depth| depth as usize >= endgame.plies);
     let is_affordable = affordable_nodes(task).map_or(endgame.nodes <= PATIENCE, |nodes| endgame.first_nodes <= nodes);
     let is_allowed = goal.solver != SolverUse::Never && goal.nodes.is_none() && goal.mate.is_none();
-    is_in_range && (goal.solve || is_allowed && is_affordable)
+    is_in_range && (goal.solve || goal.solver == SolverUse::Always || is_allowed && is_affordable)
 }
 
-/// A short tournament search, and then the solver.
-pub fn search<G: Selectivity + Solver, E: Evaluator<G>>(
-    task: &Task<G, E>,
-    store: &mut Store,
-) -> Result<Verdict<G::Move>, OutOfMemory> {
+/// A short selective search, and then the solver.
+pub fn search<G: Solver>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
     if task.root.endgame().is_none() {
         // The generic solver's results depend on the game's history, so they are not kept.
         store.clear();
     }
     let memory = store.get_or_build(Memory::within)?;
-    let mut verdict = scout(task, &mut memory.heuristic)?;
-    let guess = verdict.lines.first().map_or(Score::DRAW, |line| line.score);
-    Prover::new(task, &memory.exact).improve(&mut verdict, guess);
-    verdict.proof = verdict.proof.filter(|_| task.goal.solve);
-    Ok(verdict)
+    let mut result = scout(task, &mut memory.heuristic)?;
+    let guess = result.lines.first().map_or(Score::DRAW, |line| line.score);
+    Prover::new(task, &memory.exact).improve(&mut result, guess);
+    result.proof = result.proof.filter(|_| task.goal.solve);
+    Ok(result)
 }
 
-fn scout<G: Selectivity + Solver, E: Evaluator<G>>(
-    task: &Task<G, E>,
-    store: &mut Store,
-) -> Result<Verdict<G::Move>, OutOfMemory> {
+fn scout<G: Solver>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
     let (endgame, affordable) = (task.root.endgame(), affordable_nodes(task));
     let scouting = endgame.map_or(GENERIC_SCOUTING_NODES, |endgame| {
         (endgame.first_nodes.min(affordable.unwrap_or(PATIENCE)).min(PATIENCE) * SCOUTING_SHARE) as u64
@@ -96,11 +90,11 @@ fn scout<G: Selectivity + Solver, E: Evaluator<G>>(
     let insurance = affordable.map_or(0, |nodes| (nodes.min(PATIENCE) * risk / 40.0) as u64);
     let depth = [task.goal.depth, endgame.map(|endgame| endgame.plies as i32)].into_iter().flatten().min();
     let goal = Goal { nodes: Some(scouting.max(insurance)), depth, mate: None, ..task.goal };
-    tournament::search(&Task { goal, ..*task }, store)
+    selective::search(&Task { goal, ..*task }, store)
 }
 
 /// The solver's nodes that the limits allow, if there are any.
-fn affordable_nodes<G: Solver, E>(task: &Task<G, E>) -> Option<f64> {
+fn affordable_nodes<G: Solver>(task: &Task<G>) -> Option<f64> {
     let time = task.goal.time.map(|target| 2 * target).or(task.control.time_limit());
     let by_time = time.as_ref().map(Duration::as_secs_f64).map(|seconds| seconds * NODES_PER_SECOND);
     by_time.into_iter().chain(task.control.node_limit().map(|nodes| nodes as f64)).reduce(f64::min)

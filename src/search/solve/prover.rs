@@ -3,9 +3,9 @@
 use parking_lot::Mutex;
 
 use super::generic::Generic;
-use crate::model::{Bound, Depth, Evaluator, MAX_PLY, MoveOrder, Path, Score, Window, best_first};
-use crate::search::{Line, Progress, Task, Verdict};
-use crate::solver::{Probed, Solver, Tools, Unproven};
+use crate::model::{Bound, Depth, MAX_PLY, Path, Score, Window, best_first};
+use crate::search::{Line, Progress, SearchResult, Task};
+use crate::solver::{Probed, Solver, SolverContext, Unproven};
 use crate::table::ProofMemory;
 
 /// Following a line that is already proven costs little, so a `stop` waits for it this long.
@@ -13,46 +13,46 @@ const LINE_GRACE: u64 = 2000;
 /// Below this, waking the helpers costs more than they bring.
 const SHARED_NODES: f64 = 50_000.0;
 
-pub struct Prover<'a, G: MoveOrder + Solver, E> {
-    task: &'a Task<'a, G, E>,
+pub struct Prover<'a, G: Solver> {
+    task: &'a Task<'a, G>,
     memory: &'a ProofMemory,
     /// Positions that the game has seen twice, so that reaching them draws.
     drawing: Vec<u64>,
-    /// See [`Tools::rung`].
+    /// See [`SolverContext::rung`].
     rung: u8,
 }
 
-impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
-    pub fn new(task: &'a Task<'a, G, E>, memory: &'a ProofMemory) -> Self {
+impl<'a, G: Solver> Prover<'a, G> {
+    pub fn new(task: &'a Task<'a, G>, memory: &'a ProofMemory) -> Self {
         Self { task, memory, drawing: task.path.seen_twice(task.root), rung: 0 }
     }
 
     /// Replaces a heuristic verdict with the truth, or with as much of it as there was time for.
-    pub fn improve(&self, verdict: &mut Verdict<G::Move>, guess: Score) {
+    pub fn improve(&self, result: &mut SearchResult<G::Move>, guess: Score) {
         let task = self.task;
         let is_whole = task.line_count() == 1 && task.moves.len() == task.path.moves(task.root).len();
         let solved = if is_whole {
-            self.climb(verdict, guess).and_then(|guess| self.best_line(verdict, guess)).map(|line| vec![line])
+            self.climb(result, guess).and_then(|guess| self.best_line(result, guess)).map(|line| vec![line])
         } else {
-            self.each_line(verdict, guess)
+            self.each_line(result, guess)
         };
         if let Ok(lines) = solved {
-            verdict.proof = Some(lines[0].score.outcome::<G>());
-            verdict.lines = lines;
+            result.proof = Some(lines[0].score.outcome::<G>());
+            result.lines = lines;
         }
-        verdict.permille_full = self.memory.permille_full();
+        result.hashfull = self.memory.hashfull();
     }
 
     /// The ladder of selective searches. Each gives a better move than the last, and leaves a guess
     /// and a move order for the next.
-    fn climb(&self, verdict: &mut Verdict<G::Move>, mut guess: Score) -> Result<Score, Unproven> {
+    fn climb(&self, result: &mut SearchResult<G::Move>, mut guess: Score) -> Result<Score, Unproven> {
         let task = self.task;
         for rung in (1..=task.root.endgame().map_or(0, |endgame| endgame.rungs)).rev() {
             let prover = Self { rung, drawing: Vec::new(), ..*self };
             let (score, mv) = prover.value(task.root, task.path, guess, &mut |_| ())?;
             guess = score;
-            verdict.lines = vec![Line::exact(self.depth(1), score, vec![mv.unwrap_or(task.moves[0])])];
-            (task.report)(Progress::Lines { lines: &verdict.lines, permille_full: self.memory.permille_full() });
+            result.lines = vec![Line::exact(self.depth(1), score, vec![mv.unwrap_or(task.moves[0])])];
+            (task.report)(Progress::Lines { lines: &result.lines, hashfull: self.memory.hashfull() });
             // The next rung takes several times as long.
             let is_late = task.goal.time.is_some_and(|target| task.control.elapsed() > target / 2);
             if is_late && !task.goal.solve && !task.control.is_pondering() {
@@ -62,7 +62,7 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
         Ok(guess)
     }
 
-    fn best_line(&self, verdict: &mut Verdict<G::Move>, guess: Score) -> Result<Line<G::Move>, Unproven> {
+    fn best_line(&self, result: &mut SearchResult<G::Move>, guess: Score) -> Result<Line<G::Move>, Unproven> {
         let task = self.task;
         let mut watch = |(score, mv): Probed<G>| {
             // A move proven not to lose, or to beat the guess, is better than a guess.
@@ -70,21 +70,21 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
                 // A mate score needs its whole line.
                 let shown = if score.is_decisive() { Score::of_table(score.0.signum(), 0) } else { score };
                 let line = Line::exact(self.depth(1), shown, vec![mv]);
-                verdict.lines =
+                result.lines =
                     vec![Line { bound: Bound::Lower, is_proven: G::ENDS_IN_MARGIN && score > Score::DRAW, ..line }];
             }
-            (task.report)(Progress::Lines { lines: &verdict.lines, permille_full: self.memory.permille_full() });
+            (task.report)(Progress::Lines { lines: &result.lines, hashfull: self.memory.hashfull() });
         };
         let (score, mv) = self.value(task.root, task.path, guess, &mut watch)?;
         self.line(mv.unwrap_or(task.moves[0]), score)
     }
 
     /// Solves the root moves one by one, the likeliest first.
-    fn each_line(&self, verdict: &Verdict<G::Move>, mut guess: Score) -> Result<Vec<Line<G::Move>>, Unproven> {
+    fn each_line(&self, result: &SearchResult<G::Move>, mut guess: Score) -> Result<Vec<Line<G::Move>>, Unproven> {
         let task = self.task;
         let mut moves = task.moves.to_vec();
         best_first(&mut moves, |&mv| {
-            verdict.lines.iter().find(|line| line.moves[0] == mv).map_or(i32::MIN, |line| line.score.0)
+            result.lines.iter().find(|line| line.moves[0] == mv).map_or(i32::MIN, |line| line.score.0)
         });
         let mut path = task.path.clone();
         path.push(task.root);
@@ -102,7 +102,7 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
             guess = score;
             best.push((score, mv));
             best_first(&mut best, |(score, _)| score.0);
-            (task.report)(Progress::Lines { lines: &verdict.lines, permille_full: self.memory.permille_full() });
+            (task.report)(Progress::Lines { lines: &result.lines, hashfull: self.memory.hashfull() });
         }
         best.into_iter().take(task.line_count()).map(|(score, mv)| self.line(mv, score)).collect()
     }
@@ -170,8 +170,8 @@ impl<'a, G: MoveOrder + Solver, E: Evaluator<G>> Prover<'a, G, E> {
             let (memory, epoch, note_filled) =
                 (self.memory.words(), self.memory.epoch(), &|word: &_| self.memory.note(word));
             let (evaluator, rung) = (task.fresh_evaluator(), self.rung);
-            let tools = Tools { memory, epoch, note_filled, meter, evaluator, rung, thread, threads };
-            if let Ok(probed) = position.probe(beta, tools) {
+            let context = SolverContext { memory, epoch, note_filled, meter, evaluator, rung, thread, threads };
+            if let Ok(probed) = position.probe(beta, context) {
                 *answer.lock() = Ok(probed);
                 phase.end();
             }

@@ -16,7 +16,7 @@ use crate::games::connect4::{ConnectFour, Drop, solver};
 use crate::model::precomputed::{Failure, Workshop};
 use crate::model::{Game, Notation, Outcome, Precomputed, Score, Stateless};
 use crate::runtime::Control;
-use crate::solver::Tools;
+use crate::solver::SolverContext;
 use crate::table::{ProofMemory, Retained};
 
 /// Small enough to wipe for each position, and large enough for any budget.
@@ -70,8 +70,9 @@ fn attempt(position: &ConnectFour, budget: Option<u64>, memory: &mut ProofMemory
     let reaches = |least: Score| {
         let (phase, note_filled) = (control.phase(), &|word: &_| memory.note(word));
         let (memory, epoch, meter) = (memory.words(), memory.epoch(), phase.meter());
-        let tools = Tools { memory, epoch, note_filled, meter, evaluator: Stateless, rung: 0, thread: 0, threads: 1 };
-        solver::probe(position, least, tools).ok().map(|(score, _)| score >= least)
+        let context =
+            SolverContext { memory, epoch, note_filled, meter, evaluator: Stateless, rung: 0, thread: 0, threads: 1 };
+        solver::probe(position, least, context).ok().map(|(score, _)| score >= least)
     };
     match reaches(Score::DRAW)? {
         true => Some(if reaches(Score(1))? { Outcome::Win } else { Outcome::Draw }),

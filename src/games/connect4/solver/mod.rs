@@ -13,7 +13,7 @@ use super::{ConnectFour, Drop, Geometry};
 use crate::games::bits::{Bits, bit};
 use crate::model::{Random, Score};
 use crate::runtime::{Meter, Stopped, cpu};
-use crate::solver::{Probed, Tools};
+use crate::solver::{Probed, SolverContext};
 use memory::{Known, Memory};
 use node::Node;
 
@@ -42,7 +42,11 @@ impl Shape for Geometry {
     }
 }
 
-pub fn probe<E>(position: &ConnectFour, beta: Score, tools: Tools<E>) -> Result<Probed<ConnectFour>, Stopped> {
+pub fn probe<E>(
+    position: &ConnectFour,
+    beta: Score,
+    context: SolverContext<E>,
+) -> Result<Probed<ConnectFour>, Stopped> {
     let empties = position.empties() as i32;
     // A score between the decisive ones asks the same as the slowest win, or as a draw.
     let beta = match beta.plies_to_end() {
@@ -51,8 +55,8 @@ pub fn probe<E>(position: &ConnectFour, beta: Score, tools: Tools<E>) -> Result<
         None => i32::from(beta > Score::DRAW),
     };
     let (value, cell) = match position.geometry {
-        Geometry::STANDARD => Solver::new(Standard, tools).root(position, beta)?,
-        geometry => Solver::new(geometry, tools).root(position, beta)?,
+        Geometry::STANDARD => Solver::new(Standard, context).root(position, beta)?,
+        geometry => Solver::new(geometry, context).root(position, beta)?,
     };
     let plies = (empties + 1 - value.abs()).max(0) as usize;
     let score = [Score::loss_at(plies), Score::DRAW, Score::win_at(plies)][(value.signum() + 1) as usize];
@@ -68,15 +72,15 @@ struct Solver<'a, S> {
 }
 
 impl<'a, S: Shape> Solver<'a, S> {
-    fn new<E>(shape: S, tools: Tools<'a, E>) -> Self {
+    fn new<E>(shape: S, context: SolverContext<'a, E>) -> Self {
         let geometry = shape.geometry();
         let fours = |cells| geometry.fours(cells).iter().map(|fours| fours.count_ones() as i32).sum::<i32>();
         // Helpers see the cells a little differently, so that they run ahead into other subtrees.
-        let (mut random, noise) = (Random::new(tools.thread as u64), if tools.thread == 0 { 1 } else { 12 });
+        let (mut random, noise) = (Random::new(context.thread as u64), if context.thread == 0 { 1 } else { 12 });
         let all = fours(geometry.cells);
         let centrality =
             std::array::from_fn(|cell| 4 * (all - fours(geometry.cells & !bit(cell))) + random.below(noise) as i32);
-        Self { shape, memory: Memory::new(tools.memory, tools.note_filled), meter: tools.meter, centrality }
+        Self { shape, memory: Memory::new(context.memory, context.note_filled), meter: context.meter, centrality }
     }
 
     /// A bound on the value, and the cell that attains it if it reaches `beta`. Unlike the nodes

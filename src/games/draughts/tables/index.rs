@@ -50,7 +50,7 @@ pub fn position_of([men, kings, other_men, other_kings]: Sets) -> Option<Draught
 pub struct Material([u8; 4]);
 
 impl Material {
-    pub const SLOTS: usize = MOST_PIECES.pow(4);
+    pub const HISTORY_INDICES: usize = MOST_PIECES.pow(4);
 
     pub fn of(sets: Sets) -> Self {
         Self(sets.map(|set| set.count_ones() as u8))
@@ -59,7 +59,7 @@ impl Material {
     /// Those that have a table, in the order of their slots.
     pub fn all() -> impl Iterator<Item = Self> {
         let in_slot = |slot: usize| Self([3, 2, 1, 0].map(|place| (slot / MOST_PIECES.pow(place) % MOST_PIECES) as u8));
-        (0..Self::SLOTS)
+        (0..Self::HISTORY_INDICES)
             .map(in_slot)
             .filter(|material| !material.sides().contains(&0) && material.pieces() <= MOST_PIECES)
     }

@@ -64,7 +64,7 @@ impl<'a> Tables<'a> {
         let (rest, parts) =
             count(length_data(le_u32), Material::all().count()).parse(ENVELOPE.open(bytes, Draughts::NAME)?)?;
         Envelope::close(bytes, rest)?;
-        let mut tables: Vec<_> = std::iter::repeat_with(Table::default).take(Material::SLOTS).collect();
+        let mut tables: Vec<_> = std::iter::repeat_with(Table::default).take(Material::HISTORY_INDICES).collect();
         Material::all().zip(parts).for_each(|(material, deflated)| tables[material.slot()].deflated = deflated);
         Ok(Self(tables))
     }

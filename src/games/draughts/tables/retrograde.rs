@@ -52,7 +52,7 @@ fn each_predecessor(sets: Sets, mut visit: impl FnMut(Sets)) {
 impl Analysis {
     /// None after a stop.
     pub fn up_to(most_pieces: usize, workshop: &Workshop) -> Option<Self> {
-        let mut analysis = Self(vec![Vec::new(); Material::SLOTS]);
+        let mut analysis = Self(vec![Vec::new(); Material::HISTORY_INDICES]);
         for pieces in 2..=most_pieces {
             // Quiet moves keep the number of pieces, and captures lead to tables that are done.
             let mut decided = analysis.begin(pieces);

@@ -20,7 +20,7 @@ use super::kernels::{Kernels, with_kernels};
 use super::{Board, DISC, Othello, Placement};
 use crate::model::{Evaluator, Score, Window};
 use crate::runtime::{Meter, Stopped};
-use crate::solver::{Probed, Tools};
+use crate::solver::{Probed, SolverContext};
 use crate::table::{Bounds, BoundsTable, place};
 use near_end::Recent;
 use ordering::{Child, Children};
@@ -42,11 +42,11 @@ type Found = (i32, Placement);
 pub fn probe<E: Evaluator<Othello>>(
     position: &Othello,
     beta: Score,
-    tools: Tools<E>,
+    context: SolverContext<E>,
 ) -> Result<Probed<Othello>, Stopped> {
     // Every final lead is even, so an odd bound would ask the same as the next one up.
     let beta = (beta.0 + 2 * DISC - 1).div_euclid(2 * DISC).clamp(-32, 33) * 2;
-    let Tools { memory, epoch, meter, evaluator, rung, threads, .. } = tools;
+    let SolverContext { memory, epoch, meter, evaluator, rung, threads, .. } = context;
     let (table, busy) = memory.split_at(memory.len() - BUSY_SLOTS);
     let (table, is_shared) = (BoundsTable::in_epoch(table, epoch), threads > 1);
     let (value, mv) = with_kernels!(kernels => {

@@ -1,0 +1,48 @@
+//! The constants of the search for draughts.
+
+use crate::model::parameters::{
+    Aspiration, Correction, FailLowProbCut, History, Lmr, Parameters, Razoring, ReverseFutility, Singular,
+};
+
+pub const PARAMETERS: Parameters = Parameters {
+    probes_tablebase_at_leaves: true,
+    tt_cut_node_depth: 5,
+    aspiration: Aspiration { window: 4, depth: 4, growth: 9 },
+    history: History { bonus: 380, offset: 110, limit: 2740, easy_depth: 2, see_divisor: 73 },
+    lmr: Some(Lmr {
+        base: 824,
+        growth_percent: 79,
+        cut_node: 1510,
+        not_improving: 660,
+        noisy_tt_move: 660,
+        many_cutoffs: 590,
+        raised_alpha: 1024,
+        tt_pv: 710,
+        pv: 195,
+        noisy: 1060,
+        check: 1070,
+        history_divisor: 13,
+        deeper_margin: 27,
+        iir_depth: 4,
+    }),
+    correction: Some(Correction { divisor: 52, bonus_divisor: 6, lmr_base: 140, lmr_slope: 9 }),
+    reverse_futility: Some(ReverseFutility {
+        margin: 30,
+        depth: 4,
+        beta_divisor: 21,
+        correction_percent: 48,
+        offset: 7,
+        improving: 16,
+    }),
+    razoring: Some(Razoring { base: 94, margin: 40, depth: 3 }),
+    fail_low_probcut: Some(FailLowProbCut { margin: 15, depth: 4 }),
+    singular: Some(Singular {
+        depth: 4,
+        tt_slack: 3,
+        margin: 20,
+        double_margin: 20,
+        double_limit: 8,
+        shallow_margin: 25,
+    }),
+    ..Parameters::PLAIN
+};

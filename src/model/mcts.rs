@@ -1,0 +1,84 @@
+//! The boundary between Monte Carlo tree search and a game: priors for a leaf's moves, and its value.
+
+use super::{Random, Score, Tactics, playout};
+
+/// RAVE needs each [`super::Move::code`] to be below this.
+pub const AMAF_CODES: usize = 512;
+
+/// For the mover.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Value {
+    /// From 0 for a sure loss to 1 for a sure win.
+    pub share: f32,
+    /// In the game's own points. Only a guided search uses it.
+    pub lead: f32,
+}
+
+impl Value {
+    /// A blend, with `weight` for the other.
+    pub fn towards(self, other: Self, weight: f32) -> Self {
+        let blend = |own: f32, other: f32| own + weight * (other - own);
+        Self { share: blend(self.share, other.share), lead: blend(self.lead, other.lead) }
+    }
+}
+
+/// What the search asks beside the value, and where the answers go.
+pub struct LeafQuery<M> {
+    pub random: Random,
+    /// If the leaf is to get children, its moves. The game shares out 1 among them.
+    pub priors: Vec<(M, f32)>,
+    /// For RAVE: a guided game adds any line that it has looked along, with `None` for a move that
+    /// is not [timeless](Appraised::is_timeless).
+    pub amaf_moves: Vec<Option<M>>,
+}
+
+impl<M: Copy> LeafQuery<M> {
+    pub fn new(random: Random) -> Self {
+        Self { random, priors: Vec::new(), amaf_moves: Vec::new() }
+    }
+
+    /// The value, and the `moves` with their priors, the likeliest first.
+    pub fn consult<G: Mcts<Move = M>>(&mut self, position: &G, moves: &[M]) -> (Value, Vec<(M, f32)>) {
+        self.priors = moves.iter().map(|&mv| (mv, 0.0)).collect();
+        let value = position.clone().evaluate_leaf(self);
+        self.priors.sort_by(|one, other| other.1.total_cmp(&one.1));
+        (value, std::mem::take(&mut self.priors))
+    }
+}
+
+/// The defaults know nothing beforehand, and value a position by playing on at random.
+pub trait Mcts: Tactics {
+    /// Whether MCTS plays this game better than a depth-limited search, so that `auto` uses it.
+    const IS_STRONGEST: bool = false;
+    /// Whether the game gives priors for its moves.
+    const HAS_POLICY: bool = Self::PARAMETERS.puct.is_some();
+
+    #[inline]
+    fn evaluate_leaf(self, query: &mut LeafQuery<Self::Move>) -> Value {
+        playout(self, &mut query.random, |position, random| random.pick(&position.moves()))
+    }
+
+    /// A lead over the dynamic komi that earns half of [`super::parameters::Puct::lead_percent`].
+    fn wide_lead(&self) -> f32 {
+        1.0
+    }
+
+    /// Whether making this move later says something about making it now, as RAVE assumes.
+    fn counts_for_amaf(_mv: Self::Move) -> bool {
+        true
+    }
+}
+
+/// A search by playouts scores a position by its share of their points: from -1000 for none to
+/// 1000 for all.
+impl Score {
+    const ALL_POINTS: f32 = 1000.0;
+
+    pub fn of_win_rate(share: f32) -> Self {
+        Self(((2.0 * share - 1.0) * Self::ALL_POINTS).round() as i32)
+    }
+
+    pub fn win_rate(self) -> f32 {
+        ((self.0 as f32 / Self::ALL_POINTS + 1.0) / 2.0).clamp(0.0, 1.0)
+    }
+}

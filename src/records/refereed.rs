@@ -1,0 +1,98 @@
+//! What the tools need to know of a game: how its files are read and written, and how its games are judged.
+
+use super::suite::{Reader, each_line, lines};
+use super::{DeadStones, FinalScore, Syntax, Tag};
+use crate::model::{Notation, NotationError, Outcome, Player, Style, WdlModel, for_player};
+
+/// A position as GTP sets it up.
+pub struct GtpSetup {
+    /// The argument of `set_game`.
+    pub game: &'static str,
+    pub size: usize,
+    pub komi: Option<f32>,
+    /// The argument of `kgs-rules`.
+    pub rules: Option<&'static str>,
+    /// To be played on the cleared board.
+    pub stones: Vec<(Player, String)>,
+}
+
+/// The defaults give files with one game a line, and matches over UCI and UGI in which every game is played to its end.
+pub trait Refereed: Notation {
+    /// Reads a file of this game's positions or records.
+    const READ: Reader = |input, _| each_line(input, lines::plain);
+    /// The syntax in which its records are written.
+    const SYNTAX: Syntax = Syntax::Lines;
+
+    /// The random moves of an opening, or one more.
+    const OPENING_PLIES: usize = 4;
+    /// The largest score of an opening that is near level.
+    const LEVEL_SCORE: i32 = 100;
+    /// A game is over when both engines keep scoring it beyond this.
+    const DECISIVE_SCORE: Option<i32> = None;
+    /// A long game is drawn when both engines keep scoring it within this.
+    const DRAWN_SCORE: Option<i32> = None;
+
+    /// The score of one disc or coin, in a game that ends in a margin.
+    const POINT: i32 = 1;
+    /// The score at which a person's odds of winning are e to 1. A review measures mistakes on this curve.
+    const REVIEW_SCALE: f32 = 2.7 * Self::LEVEL_SCORE as f32;
+    /// Whether a review marks a missed mate even in a game that stays won, as chess players expect.
+    const MARKS_MISSED_MATES: bool = false;
+
+    /// The tags that name the game, and set up this position as its start.
+    fn setup_tags(&self, _style: Style) -> Vec<Tag> {
+        Vec::new()
+    }
+
+    fn record_move(&self, mv: Self::Move, style: Style) -> String {
+        self.move_text(mv, style)
+    }
+
+    /// The number of the next move, in a game that starts here.
+    fn move_number(&self) -> usize {
+        1
+    }
+
+    /// The start position on a board of `size` cells a side.
+    fn sized(_size: usize) -> Result<Self, NotationError> {
+        Err(NotationError::MissingResource(format!("{} has no board size to choose", Self::NAME)))
+    }
+
+    /// The style that other programs need to be told this position in, if `style` will not do.
+    fn needed_style(&self, style: Style) -> Style {
+        style
+    }
+
+    /// The result if the game ends here. None if the rules cannot count an unfinished game.
+    fn final_score(&self, _dead: DeadStones) -> Option<FinalScore> {
+        Some(match for_player(self.mover(), self.outcome()?) {
+            Outcome::Margin(lead) => FinalScore::counted(lead as f32 / Self::POINT as f32, Vec::new()),
+            outcome => FinalScore::uncounted(outcome),
+        })
+    }
+
+    /// The first player's expected result, from 0 to 1, if the game is so near its end that a count can tell.
+    fn estimated_result(&self) -> Option<f32> {
+        None
+    }
+
+    /// False if no sequence of legal moves can give `player` the win.
+    fn can_win(&self, _player: Player) -> bool {
+        true
+    }
+
+    /// How scores turn into results in the engine's own games on a clock, if that has been measured.
+    fn wdl_model(&self) -> Option<WdlModel> {
+        None
+    }
+
+    /// None if GTP does not host the game, or cannot set this position up.
+    fn gtp_setup(&self) -> Option<GtpSetup> {
+        None
+    }
+
+    /// The position as Hub's `pos` takes it, if Hub hosts the game.
+    fn hub_position(&self) -> Option<String> {
+        None
+    }
+}
