@@ -1,6 +1,7 @@
 //! The public library, as a crate outside uses it.
 
 mod breaches;
+mod built_in;
 #[allow(dead_code, reason = "its main is for the example")]
 #[path = "../../examples/domineering.rs"]
 mod domineering;
