@@ -80,6 +80,7 @@ mod built_in;
 
 mod cli;
 
+mod benchmark;
 mod learn;
 mod protocol;
 mod review;

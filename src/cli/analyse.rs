@@ -1,11 +1,9 @@
-//! `secateur analyse`: games again, with each move scored and the mistakes marked.
+//! `secateur analyse`: prints a file's games again, with each move scored and the mistakes marked.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Arc, mpsc};
 
 use clap::{Args, value_parser};
-use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::file_report::FileReport;
@@ -14,9 +12,10 @@ use super::search_flags::SearchFlags;
 use super::{Failure, threads};
 use crate::engine::{GameId, Opening, Position};
 use crate::model::{NotationError, Style};
-use crate::records::notes::{self, Mark};
-use crate::records::suite::{Case, Reading};
+use crate::records::notes::{self, Severity};
+use crate::records::suite::Case;
 use crate::records::{GameRecord, Syntax};
+use crate::review::whole_game::review_game;
 use crate::review::{ReviewedMove, Reviewer};
 
 #[derive(Args)]
@@ -39,139 +38,79 @@ pub struct AnalyseArgs {
     search: SearchFlags,
 }
 
-/// A game, and the place of one of its moves.
-type Job = (Arc<GameRecord>, usize);
-type Outcome = Result<ReviewedMove, String>;
-
 impl AnalyseArgs {
-    /// Exits with 1 if a game is bad.
-    pub fn run(&self, game: GameId, of_games: &GameFlags) -> Result<ExitCode, Failure> {
-        let board = Position::usual(game)?;
-        let engine = self.search.engine(game, of_games)?;
+    /// The exit status is 1 if a game had to be left out.
+    pub fn run(&self, game: GameId, game_flags: &GameFlags) -> Result<ExitCode, Failure> {
+        let start = Position::usual(game)?;
+        let engine = self.search.engine(game, game_flags)?;
         let (style, seed) = (engine.style(), engine.options().seed);
         let source = game.source(&self.file, style, &[]);
         source.refuse_stdout()?;
-        let games = source.games()?;
-        let judges =
-            self.concurrency.map_or_else(|| (threads(None) / self.search.threads(of_games)).max(1), usize::from);
-        drop(engine);
-
-        let ((jobs, queue), (sender, outcomes)) = (mpsc::channel(), mpsc::channel());
-        let queue = Mutex::new(queue);
-        std::thread::scope(|scope| {
-            for sender in vec![sender; judges] {
-                let queue = &queue;
-                crate::runtime::search_thread()
-                    .spawn_scoped(scope, move || self.work(game, of_games, queue, &sender))?;
-            }
-            let report = FileReport::new(source.name(), games.size);
-            Analyst { game, board, style, seed, is_json: self.json, jobs, outcomes, report }.work_through(games)
-        })
-    }
-
-    fn work(
-        &self,
-        game: GameId,
-        of_games: &GameFlags,
-        queue: &Mutex<mpsc::Receiver<Job>>,
-        outcomes: &mpsc::Sender<Outcome>,
-    ) {
-        let reviewer = |engine| Reviewer::new(engine, self.search.limits());
-        let mut reviewer = self.search.engine(game, of_games).map(reviewer).map_err(|cause| cause.to_string());
-        for (record, index) in std::iter::from_fn(|| queue.lock().recv().ok()) {
-            let outcome = reviewer.as_mut().map_err(|cause| cause.clone()).and_then(|it| it.review(&record, index));
-            if outcomes.send(outcome).is_err() {
-                return;
-            }
+        let mut games = source.games()?;
+        let mut reviewers = vec![Reviewer::new(engine, self.search.limits())];
+        for _ in 1..self.concurrency.map_or_else(|| threads(None) / self.search.threads(game_flags), usize::from) {
+            reviewers.push(Reviewer::new(self.search.engine(game, game_flags)?, self.search.limits()));
         }
-    }
-}
 
-/// Hands each game's moves to the judges, and prints what they find. Dropping it sends them home.
-struct Analyst {
-    game: GameId,
-    board: Position,
-    style: Style,
-    seed: u64,
-    is_json: bool,
-    jobs: mpsc::Sender<Job>,
-    outcomes: mpsc::Receiver<Outcome>,
-    report: FileReport,
-}
-
-impl Analyst {
-    fn work_through(mut self, mut games: Reading) -> Result<ExitCode, Failure> {
-        let (mut status, mut number, mut bytes) = (ExitCode::SUCCESS, 0, 0);
+        let mut report = FileReport::new(source.name(), games.size);
+        let (mut status, mut number, mut end) = (ExitCode::SUCCESS, 0, 0);
         while let Some((line, case)) = games.next() {
             number += 1;
-            let span = std::mem::replace(&mut bytes, games.bytes())..bytes;
-            for note in case.iter().flat_map(|case| &case.notes) {
-                self.report.warn(line, note);
-            }
-            let record = case.and_then(|case| self.record(case).map_err(|error| error.to_string()));
-            match record.and_then(|record| self.analyse(record, number, line, span)) {
-                Ok(text) => self.report.print(&text)?,
+            // The bar moves through the game's bytes of the file as its moves are reviewed.
+            let begin = std::mem::replace(&mut end, games.bytes());
+            let text = case.and_then(|case| {
+                case.notes.iter().for_each(|note| report.warn(line, note));
+                let record = record_of(case, game, style, seed).map_err(|error| error.to_string())?;
+                let moves = review_game(&mut reviewers, &record, &|done, total| {
+                    let message = format_args!("game {number}, move {} of {total}", done + 1);
+                    report.advance(begin + (end - begin) * done / total, message);
+                })?;
+                moves.iter().flat_map(|mv| &mv.errors).for_each(|cause| report.complain_once(line, cause));
+                self.render(&start, (number, record), &moves, &report).map_err(|error| error.to_string())
+            });
+            match text {
+                Ok(text) => report.print(&text)?,
                 Err(cause) => {
-                    self.report.complain(line, format_args!("{cause}; game {number} is left out"));
+                    report.complain(line, format_args!("{cause}; game {number} is left out"));
                     status = ExitCode::FAILURE;
                 }
             }
         }
-        self.report.clear();
+        report.clear();
         Ok(status)
     }
 
-    /// A game that came as a line has no record yet.
-    fn record(&self, case: Case) -> Result<GameRecord, NotationError> {
-        if let Some(record) = case.record {
-            return Ok(*record);
+    /// Prints each player's summary on stderr, and returns the text for stdout.
+    fn render(
+        &self,
+        start: &Position,
+        (number, mut record): (usize, GameRecord),
+        moves: &[ReviewedMove],
+        report: &FileReport,
+    ) -> Result<String, NotationError> {
+        let conventions = start.game.conventions();
+        let judgements: Vec<_> = moves.iter().map(|mv| mv.judgement.clone()).collect();
+        for summary in notes::summaries(&record, conventions.sides, &judgements) {
+            report.remark(format_args!("game {number}: {summary}"));
         }
-        let opening = Opening { start: case.start, moves: case.moves, style: case.style.unwrap_or(self.style) };
-        let board = Position::after(self.game, &opening, None, self.seed)?;
-        let mut record = GameRecord {
-            read_as: Some(board.game.conventions().syntax).filter(|&syntax| syntax == Syntax::Lines),
-            ..board.record()
-        };
-        case.id.iter().chain(&case.remarks).for_each(|remark| record.add_remark(remark));
-        Ok(record)
+        if self.json {
+            return Ok(moves.iter().zip(1..).map(|(mv, ply)| format!("{}\n", row(&record, number, ply, mv))).collect());
+        }
+        notes::annotate(&mut record, conventions.syntax, conventions.sides, &judgements);
+        start.write(&record)
     }
+}
 
-    /// What to print for a game, which lies in this `span` of the file's bytes.
-    fn analyse(
-        &mut self,
-        record: GameRecord,
-        number: usize,
-        line: usize,
-        span: std::ops::Range<u64>,
-    ) -> Result<String, String> {
-        let (record, gone) = (Arc::new(record), "the searches have failed");
-        let played: Vec<_> = (0..record.moves.len()).filter(|&index| !record.moves[index].is_verbatim).collect();
-        played.iter().try_for_each(|&index| self.jobs.send((Arc::clone(&record), index))).map_err(|_| gone)?;
-        let (total, mut outcomes) = (played.len() as u64, Vec::new());
-        for done in 0..total {
-            let progress = format_args!("game {number}, move {} of {total}", done + 1);
-            self.report.advance(span.start + (span.end - span.start) * done / total, progress);
-            outcomes.push(self.outcomes.recv().map_err(|_| gone)?);
-        }
-        let mut judged = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?;
-        judged.sort_by_key(|judged| judged.judgement.index);
-        judged.iter().flat_map(|judged| &judged.errors).for_each(|cause| self.report.complain_once(line, cause));
-
-        let (mut record, traits) = (Arc::unwrap_or_clone(record), self.board.game.conventions());
-        let judgements: Vec<_> = judged.iter().map(|judged| judged.judgement.clone()).collect();
-        for summary in notes::summaries(&record, traits.sides, &judgements) {
-            self.report.remark(format_args!("game {number}: {summary}"));
-        }
-        if self.is_json {
-            return Ok(judged
-                .iter()
-                .zip(1..)
-                .map(|(judged, ply)| format!("{}\n", row(&record, number, ply, judged)))
-                .collect());
-        }
-        notes::annotate(&mut record, traits.syntax, traits.sides, &judgements);
-        self.board.write(&record).map_err(|error| error.to_string())
+/// A game that was read as one line of moves has no record yet, so this makes one.
+fn record_of(case: Case, game: GameId, style: Style, seed: u64) -> Result<GameRecord, NotationError> {
+    if let Some(record) = case.record {
+        return Ok(*record);
     }
+    let opening = Opening { start: case.start, moves: case.moves, style: case.style.unwrap_or(style) };
+    let mut record = Position::after(game, &opening, None, seed)?.record();
+    record.read_as = Some(game.conventions().syntax).filter(|&syntax| syntax == Syntax::Lines);
+    case.id.iter().chain(&case.remarks).for_each(|remark| record.add_remark(remark));
+    Ok(record)
 }
 
 fn row(record: &GameRecord, number: usize, ply: usize, ReviewedMove { judgement, fen, .. }: &ReviewedMove) -> Value {
@@ -182,7 +121,7 @@ fn row(record: &GameRecord, number: usize, ply: usize, ReviewedMove { judgement,
         "move": record.moves[judgement.index].text,
         "best": judgement.best.first(),
         "loss": (f64::from(judgement.loss) * 1e4).round() / 1e4,
-        "mark": judgement.mark().map(Mark::name),
+        "mark": judgement.severity().map(Severity::name),
     });
     match judgement.score.moves_to_end() {
         Some(moves) => row["mate"] = moves.into(),

@@ -17,7 +17,7 @@ pub fn make_way_for(output: &Path) {
     IS_STDOUT_TAKEN.store(output::is_stdout(output), Relaxed);
 }
 
-/// A line on stdout.
+/// Prints a line on stdout, or on stderr if the file has taken stdout.
 pub fn say(line: impl Display) {
     if IS_STDOUT_TAKEN.load(Relaxed) {
         return remark(line);
@@ -25,9 +25,9 @@ pub fn say(line: impl Display) {
     let _ = writeln!(io::stdout(), "{line}");
 }
 
-/// A line on stderr. Unlike `eprintln!`, it does not panic when that is closed.
+/// Prints a line on stderr. Unlike `eprintln!`, it does not panic when stderr is closed.
 ///
-/// A message may hold a name or a word from a file, so it passes no control character but the line break.
+/// A message may hold a name or a word from a file, so every control character but the line break is replaced.
 pub fn remark(line: impl Display) {
     let lines: Vec<_> = line.to_string().split('\n').map(printable).collect();
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));

@@ -35,7 +35,7 @@ pub fn assignment(word: &str) -> Result<(String, String), &'static str> {
 
 impl EngineFlags {
     /// The options that were given, with their values.
-    pub fn options(&self, of_games: &GameFlags) -> Vec<(String, String)> {
+    pub fn options(&self, game_flags: &GameFlags) -> Vec<(String, String)> {
         let named = [
             ("Algorithm", &self.algorithm),
             ("Aids", &self.aids),
@@ -45,6 +45,6 @@ impl EngineFlags {
             ("EvalFile", &self.eval_file),
         ];
         let named = named.into_iter().filter_map(|(name, value)| Some((name.into(), value.clone()?)));
-        named.chain(of_games.options.iter().chain(&self.option).cloned()).collect()
+        named.chain(game_flags.options.iter().chain(&self.option).cloned()).collect()
     }
 }

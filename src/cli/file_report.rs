@@ -11,12 +11,12 @@ use super::console::remark;
 pub struct FileReport {
     bar: ProgressBar,
     file: String,
-    /// An option of the wrong kind would be complained of at every search.
+    /// The errors that have been printed. An unsuitable option would otherwise be reported at every search.
     complaints: HashSet<String>,
 }
 
 impl FileReport {
-    /// A stream has no `size`. The bar shows only on a terminal.
+    /// `size` is the file's length in bytes, which a stream does not have. The bar shows only on a terminal.
     pub fn new(file: String, size: Option<u64>) -> Self {
         let template = if size.is_some() { "{wide_bar} {msg}, {eta} left" } else { "{spinner} {msg}" };
         let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());

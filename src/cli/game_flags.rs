@@ -5,15 +5,17 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use crate::engine::GameId;
 use crate::model::resources::Flag;
 
-/// Those that were given.
+/// The games' own flags that were given on this command line.
 #[derive(Default)]
 pub struct GameFlags {
     /// The engine options that they set.
     pub options: Vec<(String, String)>,
-    /// The names and values of those for the reader of files.
+    /// The names and values of the flags that go to the game's file reader.
     pub for_reader: Vec<(&'static str, String)>,
 }
 
+/// The flags that `subcommand` accepts, each with the game that owns it. `any` is any game of the program.
+///
 /// Only `solve` and `trace` take puzzles, and `play` and `trace` read no files.
 fn flags_of(subcommand: &str, any: GameId) -> impl Iterator<Item = (GameId, &'static Flag)> {
     let applies = move |game: &GameId| match subcommand {

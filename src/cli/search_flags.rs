@@ -36,12 +36,12 @@ pub struct SearchFlags {
 }
 
 impl SearchFlags {
-    pub fn engine(&self, game: GameId, of_games: &GameFlags) -> Result<Engine, Failure> {
+    pub fn engine(&self, game: GameId, game_flags: &GameFlags) -> Result<Engine, Failure> {
         let mut engine = Engine::new(game);
         // No GUI is waiting, so `--movetime` can be used in full.
         engine.set_option("Move Overhead", "0")?;
         self.seed.iter().try_for_each(|seed| engine.set_option("Seed", seed))?;
-        self.engine.options(of_games).iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        self.engine.options(game_flags).iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
         if engine.game_id().index != game.index {
             return Err("name the game with --game, not with --option".into());
         }
@@ -53,13 +53,13 @@ impl SearchFlags {
         self.seed.is_some()
     }
 
-    /// Of each engine.
-    pub fn threads(&self, of_games: &GameFlags) -> usize {
-        let given = self.engine.options(of_games).into_iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Threads"));
+    /// The number of search threads that each engine will have.
+    pub fn threads(&self, game_flags: &GameFlags) -> usize {
+        let given = self.engine.options(game_flags).into_iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Threads"));
         given.and_then(|(_, value)| value.parse().ok()).unwrap_or(1).max(1)
     }
 
-    /// Those that were given.
+    /// The limits that were given. With none, each command chooses its own default.
     pub fn limits(&self) -> Limits {
         let move_time = self.movetime.map(|millis| Duration::from_millis(millis.into()));
         let Self { depth, nodes, mate, solve, .. } = *self;

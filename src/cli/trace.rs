@@ -1,4 +1,4 @@
-//! `secateur trace`.
+//! `secateur trace`: prints the tree that a search visits, as Graphviz DOT.
 
 use std::io::{self, Write};
 
@@ -10,7 +10,7 @@ use crate::engine::GameId;
 use crate::model::{Depth, MAX_PLY};
 use crate::search::Algorithm;
 use crate::search::classic::Aids;
-use crate::trace::{self, MOST_NODES};
+use crate::trace::{self, MAX_NODES};
 
 const EXAMPLES: &str = "Examples:
   secateur trace --fen '[[3,12,8],[2,4,6],[14,5,2]]' | dot -Tsvg > tree.svg
@@ -31,7 +31,7 @@ pub struct TraceArgs {
     #[arg(long, value_parser = value_parser!(Depth).range(1..=MAX_PLY as i64))]
     depth: Option<Depth>,
     /// Playouts of mcts [default: 50]; nodes of pns, dfs or bfs [default: until it has the answer]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_NODES))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_NODES))]
     nodes: Option<u64>,
     /// The position, in the game's notation [default: the start position]
     #[arg(long, allow_hyphen_values = true)]

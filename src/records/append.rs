@@ -10,7 +10,7 @@ use super::{Syntax, pgn, sgf};
 use crate::model::notation::quote;
 use crate::runtime::text::Lines;
 
-/// One sound game among this many shows that a file is in the right format.
+/// One readable game among this many shows that a file is in the right format.
 const GAMES_SAMPLED: usize = 20;
 
 pub struct RecordFile {
@@ -49,7 +49,7 @@ impl RecordFile {
         }
         let mut file = File::options().append(true).create(true).open(source.path)?;
         if has_text {
-            // What is there may lack its last line break.
+            // The existing text may lack its last line break.
             file.write_all(b"\n")?;
         }
         Ok(Self { file: Box::new(file), takes_only_ascii })
@@ -77,7 +77,7 @@ fn holds_records(source: &Source, syntax: Syntax, is_playable: &dyn Fn(Case) -> 
     Ok(sampled <= 1 && is_blank_or_torn(source.path, syntax)?)
 }
 
-/// Whether the file has nothing but comments, or begins a record and breaks off, as after a kill.
+/// Whether the file has nothing but comments, or one record that breaks off, as it does if its writer was killed.
 fn is_blank_or_torn(path: &Path, syntax: Syntax) -> io::Result<bool> {
     let mut lines = Input::new(File::open(path)?).content().map(|line| line.text.trim().to_owned());
     let Some(first) = lines.next() else { return Ok(true) };

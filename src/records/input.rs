@@ -7,14 +7,14 @@ use std::rc::Rc;
 
 use crate::runtime::text::{DAMAGED, Line, Lines, SectionStart};
 
-/// Lines that may stand above the one that shows the format, such as a title.
-const MOST_TITLES: usize = 5;
+/// This many lines, such as a title, may stand above the line that shows the format.
+const MAX_TITLES: usize = 5;
 /// Remarks at the top of a file are kept only up to this many lines.
-const MOST_AHEAD: usize = 10_000;
+const MAX_LOOKAHEAD: usize = 10_000;
 
-/// What a reader's owner may know of its input.
+/// How far an input has been read. It is shared, because the game's reader takes ownership of the input itself.
 #[derive(Default)]
-pub struct Gauge {
+pub struct ReadProgress {
     pub bytes: Cell<u64>,
     /// The line at which the input could be read no further, and why.
     pub failure: OnceCell<(usize, String)>,
@@ -23,10 +23,11 @@ pub struct Gauge {
 pub struct Input {
     lines: Lines,
     ahead: VecDeque<Line>,
+    /// The number of the last line that was read ahead.
     last: usize,
     is_ended: bool,
-    pub gauge: Rc<Gauge>,
-    /// A reader may wait past the end of a game, for the notes that follow it.
+    pub gauge: Rc<ReadProgress>,
+    /// Comments are to be kept, so a reader may wait past the end of a game for those that follow it.
     pub wants_notes: bool,
     /// The lines that stood above the first record.
     pub titles: Vec<String>,
@@ -38,7 +39,7 @@ pub fn is_comment(line: &str) -> bool {
 
 /// Whether a trimmed line is neither a comment nor blank, as a spreadsheet's empty rows also are.
 pub fn is_content(line: &str) -> bool {
-    // A table that semicolons part may begin a row with an empty cell.
+    // In a table separated by semicolons, a row that begins with an empty cell looks like a comment.
     let is_row = || {
         line.starts_with(';')
             && !line.contains("; ")
@@ -75,7 +76,7 @@ impl Input {
         self.lines.sections = Some(sections);
     }
 
-    /// For a binary format.
+    /// Gives up the undecoded bytes, for a binary format.
     pub fn into_bytes(self) -> impl BufRead {
         self.lines.bytes
     }
@@ -103,11 +104,11 @@ impl Input {
         if self.peek().is_some_and(wanted) { self.next() } else { None }
     }
 
-    /// What the first lines show the format to be. `recognise` gets each trimmed line with content,
-    /// and the number of those above it. With its answer comes the number of that line.
+    /// Detects the format from the first lines, and returns it with the number of the line that showed it.
+    /// `recognise` gets each trimmed line that has content, and the number of such lines above it.
     pub fn sniff<T>(&mut self, recognise: impl Fn(&str, usize) -> Option<T>) -> Option<(usize, T)> {
         let (mut index, mut titles) = (0, 0);
-        while titles <= MOST_TITLES {
+        while titles <= MAX_TITLES {
             if index == self.ahead.len() {
                 self.advance()?;
             }
@@ -119,7 +120,7 @@ impl Input {
                 titles += 1;
             }
             match index {
-                ..MOST_AHEAD => index += 1,
+                ..MAX_LOOKAHEAD => index += 1,
                 _ if titles == 0 => drop(self.next()),
                 _ => break,
             }

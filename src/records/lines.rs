@@ -25,7 +25,7 @@ pub fn write(record: &GameRecord) -> String {
 }
 
 impl GameRecord {
-    /// Takes in a `#` line. It is about the game unless it names one of the moves.
+    /// Adds the text of a `#` line as a comment: on the move that it names, or else on the game.
     pub fn add_remark(&mut self, remark: &str) {
         let mut of_move = || {
             let (ply, rest) = remark.strip_prefix("ply ")?.split_once(", ")?;

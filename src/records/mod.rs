@@ -13,6 +13,7 @@ pub mod pgn;
 mod refereed;
 pub mod replay;
 pub mod sgf;
+mod spelling;
 pub mod suite;
 pub mod table;
 
@@ -28,22 +29,22 @@ pub type Property = (String, String);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameRecord {
-    /// By player.
+    /// The names of the first and the second player.
     pub players: [String; 2],
     pub date: Option<jiff::civil::Date>,
-    /// Under their names in PGN. A syntax that has no place for one leaves it out.
+    /// The tags go by their names in PGN. A syntax that has no place for a tag leaves it out.
     pub tags: Vec<Property>,
-    /// The syntax that it was read in, and is written in. Its tags are then that file's whole header.
+    /// A record that was read from a file is written in the same syntax, and `tags` holds that file's whole header.
     pub read_as: Option<Syntax>,
-    /// It was read from a format that we do not write, and `read_as` names the one that it became.
+    /// The record was read from a format that has no writer, and `read_as` names the syntax that it was converted to.
     pub is_converted: bool,
-    /// None for the start position.
+    /// The position that the game began from. None stands for the usual start position.
     pub start: Option<String>,
     pub style: Style,
-    /// On the game as a whole.
+    /// The comment on the game as a whole.
     pub comment: Option<String>,
     pub moves: Vec<RecordedMove>,
-    /// None if the game is unfinished, or was read with its result among its tags.
+    /// This is None if the game is unfinished, or if it was read from a file and so has its result among its tags.
     pub result: Option<GameResult>,
     /// The word that ended the moves of a game in PGN or PDN.
     pub ending: Option<String>,
@@ -54,22 +55,22 @@ pub struct GameRecord {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RecordedMove {
     pub text: String,
-    /// It is as the file spelled it: in a variation, or because it is no move of ours. A node of SGF
-    /// then has any move among its properties.
+    /// The text is as the file spelled it, and has not been checked against the rules. That holds in a variation, and
+    /// for an entry that is no move, such as a setup command. An SGF node then keeps any move among its properties.
     pub is_verbatim: bool,
-    /// A forced move that the file left out.
+    /// The move is a forced one that the file left out.
     pub is_implied: bool,
-    /// The position that play goes on from, where no legal move leads to it. A move comes after it.
+    /// A position that is set up before this move, where no legal move leads to it.
     pub position: Option<String>,
-    /// It belongs to the opening that the players were given.
+    /// The move belongs to the opening that the players were given.
     pub is_book: bool,
-    /// For the player who made it.
+    /// The search's score, for the player who made the move.
     pub score: Option<Score>,
     pub depth: Option<Depth>,
     pub time: Option<Duration>,
-    /// Annotations, by their numbers in PGN.
+    /// Annotations such as `!` and `?`, as PGN's numeric annotation glyphs (NAGs).
     pub marks: Vec<u8>,
-    /// A comment that stands before it.
+    /// A comment that stands before the move.
     pub preface: Option<String>,
     pub comment: Option<String>,
     /// The other properties of its node in SGF, with their escapes.
@@ -80,12 +81,12 @@ pub struct RecordedMove {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct GameResult {
-    /// For the first player.
+    /// The outcome for the first player.
     pub outcome: Outcome,
     /// The first player's lead in points or discs, in a game that was counted.
     pub lead: Option<f32>,
     pub termination: Termination,
-    /// How it ended, in words.
+    /// How the game ended, in words.
     pub reason: String,
 }
 
@@ -105,7 +106,7 @@ pub enum Syntax {
     Pdn,
     Sgf,
     Ggf,
-    /// A game a line, as `position` takes it.
+    /// One game on each line, as the `position` command takes it.
     #[default]
     Lines,
 }
@@ -127,7 +128,7 @@ pub fn flatten(tags: Vec<Tag>) -> impl Iterator<Item = Property> {
     tags.into_iter().flat_map(|(name, values)| values.into_iter().map(move |value| (name.into(), value)))
 }
 
-/// The first value of that name, in any letter case.
+/// Finds the first property of that name, in any letter case.
 pub fn find<'a>(properties: &'a [Property], wanted: &str) -> Option<&'a str> {
     properties.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.trim())
 }
@@ -136,9 +137,12 @@ impl GameRecord {
     /// The record in its game's syntax, ready to be appended to a file of others.
     pub fn write<G: Refereed>(&self) -> Result<String, NotationError> {
         let start = self.start.as_ref().map_or_else(|| Ok(G::start(0)), |text| G::parse(text, self.style))?;
+        let (moves, setup) = (|| spelling::spell(&self.moves, &start, self.style), || start.setup_tags(self.style));
         match self.read_as.unwrap_or(G::SYNTAX) {
-            syntax @ (Syntax::Pgn | Syntax::Pdn) => pgn::write(self, &start, syntax),
-            Syntax::Sgf => sgf::write_sgf(self, &start),
+            syntax @ (Syntax::Pgn | Syntax::Pdn) => {
+                Ok(pgn::write(self, syntax, setup(), &moves()?, 2 * start.move_number() + start.mover().index()))
+            }
+            Syntax::Sgf => Ok(sgf::write_sgf(self, setup(), &moves()?)),
             Syntax::Ggf => sgf::write_ggf(self, &start),
             Syntax::Lines => Ok(lines::write(self)),
         }
@@ -153,7 +157,7 @@ impl GameRecord {
         self.tag("FEN").filter(|fen| !fen.is_empty())
     }
 
-    /// Such as `1-0`.
+    /// The result as PGN writes it, such as `1-0`.
     pub fn result_text(&self) -> &'static str {
         self.result.as_ref().map_or("*", |result| result.outcome.choose(["0-1", "1/2-1/2", "1-0"]))
     }
@@ -162,11 +166,6 @@ impl GameRecord {
 impl RecordedMove {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
-    }
-
-    /// Goes to the position that it is played from, if it has one of its own.
-    fn set_up<G: Refereed>(&self, position: &mut G, style: Style) -> Result<(), NotationError> {
-        self.position.iter().try_for_each(|text| G::parse(text, style).map(|own| *position = own))
     }
 
     /// Plays the move unless it is verbatim, and returns it as the game's records spell it.
@@ -180,7 +179,7 @@ impl RecordedMove {
         Ok(Some(spelled))
     }
 
-    /// The search as match runners note it, such as `+0.31/12 0.250s`, and then the comment.
+    /// The whole comment to write: the search as match runners note it, such as `+0.31/12 0.250s`, and then `comment`.
     fn remarks(&self) -> Option<String> {
         let score = self.score.map(|score| {
             let value = match score.plies_to_end() {
@@ -204,7 +203,7 @@ fn append(comment: &mut Option<String>, gap: &str, text: &str) {
     }
 }
 
-/// Text from outside must not break its line, which in most syntaxes would begin something else.
+/// Replaces line breaks and control characters in text from outside, since most syntaxes give a new line a meaning.
 fn one_line(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() || letter.is_whitespace(), " ")
 }

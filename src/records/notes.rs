@@ -4,54 +4,55 @@ use super::{GameRecord, RecordedMove, Syntax, append, find};
 use crate::model::{Player, Score};
 
 /// A note runs from here to the next `)`.
-const OPENING: &str = "(Secateur:";
+const NOTE_START: &str = "(Secateur:";
 const BETTER_LINE: &str = "better line";
-/// Says that the move's mark is the user's, and not to be taken out.
+/// This phrase in a note says that the move's mark is the user's, so the next analysis must not remove it.
 const MARK_KEPT: &str = "own mark kept";
 /// PGN's command for a score, which GUIs plot.
 const EVAL: &str = "[%eval ";
-/// A move has room for one score, so another program's moves to this command, which GUIs pass over.
+/// A move has room for one score, so another program's score is moved to this command, which GUIs ignore.
 const EARLIER_EVAL: &str = "[%prev_eval ";
 /// Sabaki's property for Black's chances, which it plots.
 const WIN_RATE: &str = "SBKV";
-/// The plies of a better line that are written.
-const LONGEST_LINE: usize = 8;
+/// A better line is cut to this many plies.
+const MAX_LINE_PLIES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum Severity {
     Inaccuracy,
     Mistake,
     Blunder,
 }
 
-impl Mark {
+impl Severity {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    /// The mark for losing this share of a whole win.
+    /// Grades a loss of expected result, where 1 is the difference between a win and a loss.
     pub fn of(loss: f32) -> Option<Self> {
-        Self::ALL.into_iter().zip([0.05, 0.10, 0.15]).rfind(|&(_, least)| loss >= least).map(|(mark, _)| mark)
+        Self::ALL.into_iter().zip([0.05, 0.10, 0.15]).rfind(|&(_, least)| loss >= least).map(|(level, _)| level)
     }
 
     pub fn name(self) -> &'static str {
         ["inaccuracy", "mistake", "blunder"][self as usize]
     }
 
-    fn number(self) -> u8 {
+    /// The numeric annotation glyph of `?!`, `?` or `??`.
+    fn nag(self) -> u8 {
         [6, 2, 4][self as usize]
     }
 }
 
-/// A move as the engine sees it.
+/// The engine's verdict on one move.
 #[derive(Clone, Debug)]
 pub struct Judgement {
-    /// Its place among the record's moves.
+    /// The move's index among the record's moves.
     pub index: usize,
     pub player: Player,
-    /// For the player, counted from the position before the move.
+    /// The score for the player. A mate is counted from the position before the move.
     pub score: Score,
-    /// The player's expected result after it, from 0 to 1.
+    /// The player's expected result after the move, from 0 to 1.
     pub chance: f32,
-    /// How much more the best move would have given.
+    /// How much higher the expected result would have been after the best move.
     pub loss: f32,
     /// The moves to a mate that the best move forces, if the played one lets it go.
     pub missed_mate: Option<u32>,
@@ -59,11 +60,11 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    pub fn mark(&self) -> Option<Mark> {
-        Mark::of(self.loss).or(self.missed_mate.map(|_| Mark::Inaccuracy))
+    pub fn severity(&self) -> Option<Severity> {
+        Severity::of(self.loss).or(self.missed_mate.map(|_| Severity::Inaccuracy))
     }
 
-    /// As `[%eval]` has it: for `side`, with a mate counted from the position after the move.
+    /// The score as `[%eval]` writes it: for `side`, with a mate counted from the position after the move.
     fn eval(&self, side: Player) -> String {
         let score = if side == self.player { self.score } else { -self.score };
         match score.plies_to_end() {
@@ -76,7 +77,7 @@ impl Judgement {
         let mut parts = Vec::new();
         match syntax {
             Syntax::Pgn | Syntax::Pdn => {
-                // Programs look for it at the start of a comment.
+                // Programs look for the score at the start of a comment.
                 let own = mv.comment.replace(format!("{EVAL}{}]", self.eval(white)));
                 append(&mut mv.comment, " ", &own.unwrap_or_default());
             }
@@ -88,17 +89,17 @@ impl Judgement {
             Syntax::Ggf => mv.score = Some(self.score),
             Syntax::Lines => parts.push(self.score.to_string()),
         }
-        if let Some(mark) = self.mark() {
-            parts.push(mark.name().into());
+        if let Some(severity) = self.severity() {
+            parts.push(severity.name().into());
             parts.extend(self.missed_mate.map(|moves| format!("missed mate in {moves}")));
-            parts.extend(Mark::of(self.loss).map(|_| format!("{:.0} % lost", 100.0 * self.loss)));
-            let best = &self.best[..self.best.len().min(LONGEST_LINE)];
+            parts.extend(Severity::of(self.loss).map(|_| format!("{:.0} % lost", 100.0 * self.loss)));
+            let best = &self.best[..self.best.len().min(MAX_LINE_PLIES)];
             if matches!(syntax, Syntax::Ggf | Syntax::Lines) {
                 parts.push(format!("better is {}", best.join(" ")));
             } else {
                 let is_marked = mv.marks.iter().any(|number| (1..=6).contains(number));
                 parts.extend(is_marked.then(|| MARK_KEPT.into()));
-                mv.marks.splice(..0, (!is_marked).then_some(mark.number()));
+                mv.marks.splice(..0, (!is_marked).then_some(severity.nag()));
                 let mut line: Vec<_> = best.iter().map(RecordedMove::new).collect();
                 line.iter_mut().take(1).for_each(|first| first.comment = Some(note(BETTER_LINE)));
                 mv.variations.push(line);
@@ -110,11 +111,11 @@ impl Judgement {
     }
 }
 
-/// A name in `text` must not end the note, or be taken for a command.
+/// Wraps `text` as a note. Brackets are dropped, so that a player's name cannot end the note or pass for a command.
 fn note(text: &str) -> String {
     let words: Vec<_> =
         text.split(|c: char| "()[]{}".contains(c) || c.is_whitespace()).filter(|word| !word.is_empty()).collect();
-    format!("{OPENING} {})", words.join(" "))
+    format!("{NOTE_START} {})", words.join(" "))
 }
 
 /// Cuts out of a comment each stretch from `opening` to `closing`, and gives what was between them.
@@ -146,9 +147,9 @@ fn set_score_aside(mv: &mut RecordedMove, syntax: Syntax) {
 fn strip(mv: &mut RecordedMove) {
     cut(&mut mv.comment, EVAL, ']');
     mv.properties.retain(|(name, _)| name != WIN_RATE);
-    for note in cut(&mut mv.comment, OPENING, ')').iter().filter(|note| !note.contains(MARK_KEPT)) {
-        let ours = Mark::ALL.into_iter().find(|mark| note.split(", ").any(|part| part == mark.name()));
-        mv.marks.retain(|&number| Some(number) != ours.map(Mark::number));
+    for note in cut(&mut mv.comment, NOTE_START, ')').iter().filter(|note| !note.contains(MARK_KEPT)) {
+        let ours = Severity::ALL.into_iter().find(|severity| note.split(", ").any(|part| part == severity.name()));
+        mv.marks.retain(|&number| Some(number) != ours.map(Severity::nag));
     }
     let is_bare = |mv: &RecordedMove| {
         mv.preface.is_none()
@@ -158,8 +159,8 @@ fn strip(mv: &mut RecordedMove) {
             && mv.properties.len() <= 1
     };
     mv.variations.retain_mut(|line| {
-        let is_ours = line.first_mut().is_some_and(|first| !cut(&mut first.comment, OPENING, ')').is_empty());
-        !is_ours || line.len() > LONGEST_LINE || !line.iter().all(is_bare)
+        let is_ours = line.first_mut().is_some_and(|first| !cut(&mut first.comment, NOTE_START, ')').is_empty());
+        !is_ours || line.len() > MAX_LINE_PLIES || !line.iter().all(is_bare)
     });
 }
 
@@ -167,15 +168,12 @@ fn strip(mv: &mut RecordedMove) {
 pub fn summaries(record: &GameRecord, sides: [&str; 2], judgements: &[Judgement]) -> Vec<String> {
     let summary = |player: Player| {
         let own: Vec<_> = judgements.iter().filter(|judgement| judgement.player == player).collect();
-        let count = |(mark, plural): (Mark, &str)| match own
-            .iter()
-            .filter(|judgement| judgement.mark() == Some(mark))
-            .count()
-        {
-            1 => format!("1 {}", mark.name()),
-            count => format!("{count} {plural}"),
+        let count = |(severity, plural): (Severity, &str)| {
+            let count = own.iter().filter(|judgement| judgement.severity() == Some(severity)).count();
+            format!("{count} {}", if count == 1 { severity.name() } else { plural })
         };
-        let counts: Vec<_> = Mark::ALL.into_iter().zip(["inaccuracies", "mistakes", "blunders"]).map(count).collect();
+        let counts: Vec<_> =
+            Severity::ALL.into_iter().zip(["inaccuracies", "mistakes", "blunders"]).map(count).collect();
         let loss = 100.0 * own.iter().map(|judgement| judgement.loss).sum::<f32>() / own.len() as f32;
         let name = super::one_line(&record.players[player.index()]);
         let name = if ["", "?"].contains(&name.as_str()) { String::new() } else { format!(", {name}") };
@@ -189,7 +187,7 @@ pub fn summaries(record: &GameRecord, sides: [&str; 2], judgements: &[Judgement]
 pub fn annotate(record: &mut GameRecord, syntax: Syntax, sides: [&str; 2], judgements: &[Judgement]) {
     let syntax = record.read_as.unwrap_or(syntax);
     let white = if sides[1] == "White" { Player::Second } else { Player::First };
-    let is_ours = |comment: &Option<String>| comment.as_ref().is_some_and(|comment| comment.contains(OPENING));
+    let is_ours = |comment: &Option<String>| comment.as_ref().is_some_and(|comment| comment.contains(NOTE_START));
     let was_analysed = is_ours(&record.comment) || record.moves.iter().any(|mv| is_ours(&mv.comment));
     for judgement in judgements {
         let mv = &mut record.moves[judgement.index];
@@ -199,7 +197,7 @@ pub fn annotate(record: &mut GameRecord, syntax: Syntax, sides: [&str; 2], judge
         strip(mv);
         judgement.note(mv, syntax, white);
     }
-    cut(&mut record.comment, OPENING, ')');
+    cut(&mut record.comment, NOTE_START, ')');
     let gap = if matches!(syntax, Syntax::Sgf | Syntax::Lines) { "\n" } else { " " };
     for summary in summaries(record, sides, judgements) {
         append(&mut record.comment, gap, &note(&summary));

@@ -12,7 +12,7 @@ pub struct GtpSetup {
     pub komi: Option<f32>,
     /// The argument of `kgs-rules`.
     pub rules: Option<&'static str>,
-    /// To be played on the cleared board.
+    /// The stones to place on the cleared board.
     pub stones: Vec<(Player, String)>,
 }
 
@@ -23,13 +23,13 @@ pub trait Refereed: Notation {
     /// The syntax in which its records are written.
     const SYNTAX: Syntax = Syntax::Lines;
 
-    /// The random moves of an opening, or one more.
+    /// A random opening has this many plies, or one more.
     const OPENING_PLIES: usize = 4;
-    /// The largest score of an opening that is near level.
+    /// An opening counts as balanced if its score is within this bound.
     const LEVEL_SCORE: i32 = 100;
-    /// A game is over when both engines keep scoring it beyond this.
+    /// A game is adjudicated as won when both engines keep scoring it beyond this bound.
     const DECISIVE_SCORE: Option<i32> = None;
-    /// A long game is drawn when both engines keep scoring it within this.
+    /// A long game is adjudicated as drawn when both engines keep scoring it within this bound.
     const DRAWN_SCORE: Option<i32> = None;
 
     /// The score of one disc or coin, in a game that ends in a margin.
@@ -44,6 +44,7 @@ pub trait Refereed: Notation {
         Vec::new()
     }
 
+    /// A move as the game's records spell it, such as SAN in chess.
     fn record_move(&self, mv: Self::Move, style: Style) -> String {
         self.move_text(mv, style)
     }
@@ -58,7 +59,7 @@ pub trait Refereed: Notation {
         Err(NotationError::MissingResource(format!("{} has no board size to choose", Self::NAME)))
     }
 
-    /// The style that other programs need to be told this position in, if `style` will not do.
+    /// The style in which other programs must be sent this position. It is `style`, unless that cannot express it.
     fn needed_style(&self, style: Style) -> Style {
         style
     }
@@ -86,7 +87,7 @@ pub trait Refereed: Notation {
         None
     }
 
-    /// None if GTP does not host the game, or cannot set this position up.
+    /// Returns None if GTP does not host the game, or cannot set this position up.
     fn gtp_setup(&self) -> Option<GtpSetup> {
         None
     }

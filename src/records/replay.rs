@@ -1,6 +1,6 @@
 //! From a game in a file's spelling to a record and a case in the engine's.
 //!
-//! Only the main line is played. Variations stay as they were written, so none is lost to a slip.
+//! Only the main line is played. Variations stay as they were written, so that an illegal move in one loses nothing.
 
 use super::suite::{Case, Entry};
 use super::{GameRecord, RecordedMove};
@@ -22,15 +22,16 @@ pub type Fault = (usize, String);
 /// A game whose syntax has been read, and whose moves are all verbatim.
 #[derive(Debug, Default)]
 pub struct Draft {
-    /// Where it begins.
+    /// The line of the file on which the game begins.
     pub line: usize,
     pub record: GameRecord,
-    /// Where each move of the main line stands.
+    /// The line of the file on which each move of the main line stands.
     pub lines: Vec<usize>,
-    /// What the user should know of how it was read.
+    /// Warnings for the user about how the game was read.
     pub notes: Vec<String>,
 }
 
+/// A draft's main line while the game's reader plays it, move by move.
 pub struct Replay<G> {
     pub position: G,
     style: Style,
@@ -46,7 +47,7 @@ impl<G: Notation> Replay<G> {
         Self { position, style, case, moves: Vec::new(), at: 0 }
     }
 
-    /// From a position's text, or else from the start position.
+    /// Begins at the position `start`, or else at the start position.
     pub fn at(start: Option<&str>) -> Result<Self, String> {
         let position = start.map_or_else(|| Ok(G::start(0)), |text| G::parse(text, Style::PLAIN));
         let case = Case { start: start.map(Into::into), ..Case::default() };
@@ -90,7 +91,7 @@ impl<G: Notation> Replay<G> {
         (self.mv_mut().text, self.mv_mut().is_verbatim) = (self.make(mv), false);
     }
 
-    /// Plays the forced move, if there is one, that the file has left out before it.
+    /// Plays the forced move, if there is one, that the file has left out before the move that is being read.
     pub fn imply(&mut self) {
         if let Some(mv) = self.position.implied_move() {
             let text = self.make(mv);
@@ -111,7 +112,8 @@ impl<G: Notation> Replay<G> {
     }
 }
 
-/// The end of a game's main line with its record, or else the first fault.
+/// Replays a draft, with one call of `read` for each move of its main line. The entry holds the final position and the
+/// record, or else the first fault.
 pub fn entry<G: Notation>(
     draft: Result<Draft, Fault>,
     start: impl FnOnce(&GameRecord) -> Result<Replay<G>, String>,

@@ -6,7 +6,7 @@ const SEPARATORS: [u8; 4] = *b"\t;|,";
 fn split(line: &str, separator: u8, has_quoting: bool) -> Vec<String> {
     let trimmed = |cell: &str| cell.trim().trim_matches('"').trim().to_owned();
     if !has_quoting || !line.contains('"') {
-        // Setting up a reader takes far longer than a row does.
+        // Setting up a CSV reader takes far longer than a row does.
         return line.split(char::from(separator)).map(trimmed).collect();
     }
     let mut builder = csv::ReaderBuilder::new();
@@ -15,21 +15,23 @@ fn split(line: &str, separator: u8, has_quoting: bool) -> Vec<String> {
     row.iter().map(trimmed).collect()
 }
 
-/// An empty cell keeps its column, except between spaces, which only line columns up.
+/// Splits a row into cells. An empty cell keeps its column, unless spaces are the separator.
 pub fn cells(line: &str, has_commas_in_cells: bool) -> Vec<String> {
     let line = line.replace(", \"", ",\"");
-    // A writer that parts such cells by commas must quote them.
-    let may_part = |&mark: &u8| mark != b',' || !has_commas_in_cells || line.contains(",\"") || line.contains("\",");
-    let parts = |text: &str, mark: &u8| text.split('"').step_by(2).any(|unquoted| unquoted.as_bytes().contains(mark));
+    // If cells may hold commas, a comma is the separator only in a row that quotes some cell.
+    let may_separate =
+        |&sign: &u8| sign != b',' || !has_commas_in_cells || line.contains(",\"") || line.contains("\",");
+    let separates =
+        |text: &str, sign: &u8| text.split('"').step_by(2).any(|unquoted| unquoted.as_bytes().contains(sign));
     // A tab at either end of a row that has another separator is only layout.
-    let find = |text: &str| SEPARATORS.into_iter().filter(may_part).find(|mark| parts(text, mark));
+    let find = |text: &str| SEPARATORS.into_iter().filter(may_separate).find(|sign| separates(text, sign));
     match find(line.trim()) {
         Some(separator) => split(&line, separator, true),
         None => split(line.trim(), b' ', true).into_iter().filter(|cell| !cell.is_empty()).collect(),
     }
 }
 
-/// The cells of a row, each in the column of its name in `header`. None if they do not fit.
+/// Aligns a row's cells with the columns of `header`. Returns None if they do not fit.
 pub fn under(header: &[String], mut row: Vec<String>) -> Option<Vec<String>> {
     let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
     let width = |cells: &[String]| cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
@@ -43,11 +45,11 @@ pub fn under(header: &[String], mut row: Vec<String>) -> Option<Vec<String>> {
     fits.then_some(row)
 }
 
-/// The words of a row whose values hold no separator, so that any may part them.
+/// Splits a row at every separator and space, for a table whose values hold neither.
 pub fn fields(line: &str) -> Vec<String> {
-    let parts =
-        |letter: char| letter.is_whitespace() || u8::try_from(letter).is_ok_and(|mark| SEPARATORS.contains(&mark));
-    line.split(parts).map(|word| word.trim_matches('"')).filter(|word| !word.is_empty()).map(Into::into).collect()
+    let separates =
+        |letter: char| letter.is_whitespace() || u8::try_from(letter).is_ok_and(|sign| SEPARATORS.contains(&sign));
+    line.split(separates).map(|word| word.trim_matches('"')).filter(|word| !word.is_empty()).map(Into::into).collect()
 }
 
 #[cfg(test)]

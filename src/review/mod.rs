@@ -1,6 +1,7 @@
 //! Reviewing a game: how much each move lost against the best one.
 
 mod comparison;
+pub mod whole_game;
 
 use std::ops::Range;
 use std::time::Duration;

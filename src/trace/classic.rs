@@ -1,18 +1,18 @@
 //! The picture of a classic algorithm: values, windows and cut-offs.
 
-use super::Failure;
 use std::collections::HashMap;
 
+use super::Failure;
 use super::cursor::{Cursor, score_text, value_text};
-use super::picture::{Legend, Look, Node, Picture};
+use super::picture::{Legend, Node, NodeKind, Picture};
 use crate::engine::{Trace, TraceLimits};
 use crate::model::for_player;
 use crate::model::{Player, Score, Window};
 use crate::search::Algorithm;
 use crate::search::classic::{self, Aids, Classic, Event};
 
-/// MTD(f) may come to a node dozens of times.
-const MOST_WINDOWS: usize = 12;
+/// A node lists only this many windows, because MTD(f) may visit it dozens of times.
+const MAX_WINDOWS: usize = 12;
 
 pub fn draw(
     root: &Cursor,
@@ -37,9 +37,9 @@ struct Drawing<'a> {
     aids: Aids,
     depth: usize,
     trace: &'a classic::Trace,
-    /// By visit.
+    /// The events at each node, indexed as the visits of the trace are.
     events: Vec<Vec<Event>>,
-    /// By key and ply, the first visit drawn so far whose moves were tried.
+    /// For each key and ply, the first visit drawn so far whose moves were tried. A table hit refers to that visit.
     searched: HashMap<(u64, usize), usize>,
     picture: &'a mut Picture,
 }
@@ -58,12 +58,13 @@ impl Drawing<'_> {
         !matches!(self.algorithm, Classic::Minimax | Classic::Negamax | Classic::Sss)
     }
 
-    /// Whose side a node's numbers are given from, as seen by its mover.
+    /// The argument for `for_player` that converts a node's scores for display. Negamax shows them unchanged, for the
+    /// mover, and the other algorithms show them for MAX.
     fn view(&self, position: &Cursor) -> Player {
         if self.algorithm == Classic::Negamax { Player::First } else { position.mover() }
     }
 
-    /// The small print: the order of the first visit, and then what happened at each.
+    /// Writes a node's small print: the order of its first visit, and then what happened at each visit.
     fn notes(&self, position: &Cursor, visit: usize, ply: usize) -> Vec<String> {
         let (view, events) = (self.view(position), &self.events[visit]);
         let (mut windows, mut static_score) = (Vec::new(), None);
@@ -76,16 +77,15 @@ impl Drawing<'_> {
         }
         let again = if windows.len() > 1 { format!(" ×{}", windows.len()) } else { String::new() };
         let mut notes = vec![format!("#{}{again}", visit + 1)];
-        if windows.len() > MOST_WINDOWS {
-            windows.splice(MOST_WINDOWS / 2..=windows.len() - MOST_WINDOWS / 2, ["…".into()]);
+        if windows.len() > MAX_WINDOWS {
+            windows.splice(MAX_WINDOWS / 2..=windows.len() - MAX_WINDOWS / 2, ["…".into()]);
         }
         // Quiescence is alpha-beta under any algorithm.
         if self.has_windows() || ply > self.depth {
             notes.extend(windows);
         }
-        notes.extend(
-            static_score.filter(|_| !position.facts.noisy_moves.is_empty()).map(|score| format!("static {}", score.0)),
-        );
+        let stand_pat = static_score.filter(|_| !position.facts.noisy_moves.is_empty());
+        notes.extend(stand_pat.map(|score| format!("static {}", score.0)));
         notes.extend((ply == self.depth && position.height() > Some(0)).then(|| "horizon".into()));
         notes
     }
@@ -104,22 +104,22 @@ impl Drawing<'_> {
         if self.algorithm == Classic::Negamax && ply > 0 {
             notes.push(format!("↑ {}", value_text(-known)));
         }
-        let is_recalled = record.children.is_empty() && self.events[visit].contains(&Event::Recalled);
-        if is_recalled {
-            notes.extend(self.searched.get(&(position.facts.key, ply)).map(|twin| format!("as #{}", twin + 1)));
+        let is_table_hit = record.children.is_empty() && self.events[visit].contains(&Event::Recalled);
+        if is_table_hit {
+            notes.extend(self.searched.get(&(position.facts.key, ply)).map(|original| format!("as #{}", original + 1)));
         } else {
             self.searched.entry((position.facts.key, ply)).or_insert(visit);
         }
         let node = Node {
-            look: if is_recalled { Look::Recalled } else { Look::Searched },
+            kind: if is_table_hit { NodeKind::Transposition } else { NodeKind::Searched },
             heading: value_text(for_player(self.view(position), known)),
             notes,
-            is_marked: line.is_some(),
+            is_highlighted: line.is_some(),
             ..position.node(parent, self.picture)?
         };
         let index = self.picture.add(node)?;
         let offered = match ply < self.depth {
-            _ if is_recalled || ply > 0 && position.result().is_some() => Vec::new(),
+            _ if is_table_hit || ply > 0 && position.result().is_some() => Vec::new(),
             true => position.facts.moves.clone(),
             false if self.aids.quiescence => position.facts.noisy_moves.clone(),
             false => Vec::new(),
@@ -135,18 +135,18 @@ impl Drawing<'_> {
                 let rest = line.and_then(|line| line.strip_prefix(&[code]));
                 self.node(&after, Some((index, mv)), (child, ply + 1), rest)?;
             } else {
-                let twin = self.twin(position, &offered, code).filter(|_| ply < self.depth);
-                let look = if twin.is_some() { Look::Symmetric } else { Look::Skipped };
+                let original = self.mirrored_move(position, &offered, code).filter(|_| ply < self.depth);
+                let kind = if original.is_some() { NodeKind::Symmetric } else { NodeKind::Skipped };
                 let drawn =
-                    position.draw_untried((index, code), look, self.depth.saturating_sub(ply + 1), self.picture)?;
-                self.picture.nodes[drawn].notes.extend(twin.map(|twin| format!("as {twin}")));
+                    position.draw_untried((index, code), kind, self.depth.saturating_sub(ply + 1), self.picture)?;
+                self.picture.nodes[drawn].notes.extend(original.map(|original| format!("as {original}")));
             }
         }
         Ok(())
     }
 
-    /// The earlier move for whose sake the `symmetry` aid left this one out.
-    fn twin(&self, position: &Cursor, moves: &[u16], code: u16) -> Option<String> {
+    /// If the `symmetry` aid left the move `code` out, finds the earlier move that it mirrors.
+    fn mirrored_move(&self, position: &Cursor, moves: &[u16], code: u16) -> Option<String> {
         let key = self.aids.symmetry.then(|| position.child(code).1.facts.symmetric_key)??;
         let mut earlier = moves.iter().take_while(|&&other| other != code).map(|&other| position.child(other));
         earlier.find(|(_, child)| child.facts.symmetric_key == Some(key)).map(|(mv, _)| mv)
@@ -175,12 +175,12 @@ impl Drawing<'_> {
         Legend {
             title: format!("depth {}, leaves evaluated: {}", self.depth, self.trace.leaves),
             shapes: root.shapes(),
-            marked: "principal variation",
-            looks: vec![
-                (Look::Skipped, "cut off"),
-                (Look::Unseen, "below a cut-off, so never seen"),
-                (Look::Symmetric, "skipped by symmetry: an image of the move named"),
-                (Look::Recalled, "table hit: the position was searched elsewhere"),
+            highlight: "principal variation",
+            kinds: vec![
+                (NodeKind::Skipped, "cut off"),
+                (NodeKind::Unseen, "below a cut-off, so never seen"),
+                (NodeKind::Symmetric, "skipped by symmetry: an image of the move named"),
+                (NodeKind::Transposition, "table hit: the position was searched elsewhere"),
             ],
             remarks: remarks.into_iter().filter(|remark| remark.0).map(|remark| remark.1.into()).collect(),
         }

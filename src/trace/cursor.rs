@@ -3,11 +3,11 @@
 use std::ops::Deref;
 
 use super::Failure;
-use super::picture::{Art, Look, Node, Picture};
+use super::picture::{BoardImage, Node, NodeKind, Picture};
 use crate::engine::{NodeFacts, Position};
 use crate::model::{Outcome, Player, Score, Window};
 
-/// It dereferences to its position.
+/// A position of the tree, with its keys and move codes. It dereferences to the position.
 pub struct Cursor {
     position: Position,
     pub facts: NodeFacts,
@@ -21,7 +21,7 @@ impl Deref for Cursor {
     }
 }
 
-/// `win at ply 3`, or a number.
+/// Writes a score as a number, or as text such as `win at ply 3`.
 pub fn score_text(score: Score) -> String {
     match score.plies_to_end() {
         Some(plies) => format!("{} at ply {plies}", if score.is_win() { "win" } else { "loss" }),
@@ -29,7 +29,7 @@ pub fn score_text(score: Score) -> String {
     }
 }
 
-/// What is `known` of a value.
+/// Writes the `known` bounds of a value, such as `≥ 3`.
 pub fn value_text(known: Window) -> String {
     match known {
         Window::FULL => "unsolved".into(),
@@ -56,12 +56,12 @@ impl Cursor {
         (mv, Self::new(child))
     }
 
-    fn art(&self) -> Art {
+    fn image(&self) -> BoardImage {
         let scene = self.scene(Player::First, Some(0));
-        scene.sketch.map_or(Art::Text(scene.diagram), Art::Sketch)
+        scene.sketch.map_or(BoardImage::Text(scene.diagram), BoardImage::Sketch)
     }
 
-    /// Whether its text spells out its whole game, all of which is then drawn.
+    /// Whether the position is a written tree: its text spells out the whole game, all of which is then drawn.
     pub fn is_written(&self) -> bool {
         self.height().is_some()
     }
@@ -78,23 +78,23 @@ impl Cursor {
         vec![format!("box: MAX ({first}) to move"), format!("round: MIN ({second}) to move")]
     }
 
-    /// Its node, with nothing on it yet but its board.
+    /// Makes the node for this position, with nothing on it yet but its board.
     pub fn node(&self, parent: Option<(usize, String)>, picture: &mut Picture) -> Result<Node, Failure> {
-        let board = picture.board(|| self.art())?;
+        let board = picture.board(|| self.image())?;
         Ok(Node { parent, is_round: self.mover() == Player::Second, board, ..Node::default() })
     }
 
-    /// Draws a move that the search did not try. In a written tree, so are `plies` more below it.
+    /// Draws a move that the search did not try. In a written tree, `plies` more levels are drawn below it.
     pub fn draw_untried(
         &self,
         (parent, code): (usize, u16),
-        look: Look,
+        kind: NodeKind,
         plies: usize,
         picture: &mut Picture,
     ) -> Result<usize, Failure> {
         let (mv, child) = self.child(code);
         let heading = child.leaf().map_or(String::new(), |lead| lead.to_string());
-        let node = Node { look, heading, ..child.node(Some((parent, mv)), picture)? };
+        let node = Node { kind, heading, ..child.node(Some((parent, mv)), picture)? };
         let index = picture.add(node)?;
         child.draw_unseen(index, plies, picture)?;
         Ok(index)
@@ -102,9 +102,9 @@ impl Cursor {
 
     /// Draws `plies` of what lies below a node, if the tree is a written one.
     pub fn draw_unseen(&self, index: usize, plies: usize, picture: &mut Picture) -> Result<(), Failure> {
-        let moves = if self.is_written() && plies > 0 { self.facts.moves.clone() } else { Vec::new() };
-        moves
-            .into_iter()
-            .try_for_each(|code| self.draw_untried((index, code), Look::Unseen, plies - 1, picture).map(drop))
+        for &code in self.facts.moves.iter().filter(|_| self.is_written() && plies > 0) {
+            self.draw_untried((index, code), NodeKind::Unseen, plies - 1, picture)?;
+        }
+        Ok(())
     }
 }

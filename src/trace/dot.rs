@@ -1,6 +1,6 @@
 //! A picture as Graphviz DOT.
 
-use super::picture::{Art, Look, Node, Picture};
+use super::picture::{BoardImage, Node, NodeKind, Picture};
 use crate::model::presentation::{Colour, Sketch, Tile};
 
 const PREAMBLE: &str = "digraph search {
@@ -8,33 +8,33 @@ const PREAMBLE: &str = "digraph search {
   node [fontname=Helvetica, fontsize=11, margin=0.06, width=0.5, height=0.4]
   edge [fontname=Helvetica, fontsize=10, arrowhead=none]
 ";
-/// Of square nodes, and of round ones.
+/// The fill colours of square nodes and of round ones.
 const FILLS: [&str; 2] = ["lightblue", "wheat"];
-const MARK: &str = "red3";
+const HIGHLIGHT: &str = "red3";
 
 struct Pen {
-    /// For a style sheet or a script to find such nodes by.
+    /// The SVG class, by which a style sheet or a script can find such nodes.
     class: &'static str,
     line: &'static str,
     colour: &'static str,
-    /// None for that of the node's shape.
+    /// None stands for the usual fill of the node's shape.
     fill: Option<&'static str>,
 }
 
-fn pen(look: Look) -> Pen {
-    let (class, line, colour, fill) = match look {
-        Look::Searched => ("searched", "solid", "black", None),
-        Look::Skipped => ("skipped", "dashed", "gray50", Some("white")),
-        Look::Unseen => ("unseen", "solid", "gray75", Some("white")),
-        Look::Symmetric => ("symmetric", "dotted", "cyan4", Some("lightcyan")),
-        Look::Recalled => ("recalled", "solid", "purple4", Some("plum")),
-        Look::Success => ("success", "solid", "black", Some("palegreen")),
-        Look::Failure => ("failure", "solid", "black", Some("lightpink")),
+fn pen(kind: NodeKind) -> Pen {
+    let (class, line, colour, fill) = match kind {
+        NodeKind::Searched => ("searched", "solid", "black", None),
+        NodeKind::Skipped => ("skipped", "dashed", "gray50", Some("white")),
+        NodeKind::Unseen => ("unseen", "solid", "gray75", Some("white")),
+        NodeKind::Symmetric => ("symmetric", "dotted", "cyan4", Some("lightcyan")),
+        NodeKind::Transposition => ("recalled", "solid", "purple4", Some("plum")),
+        NodeKind::Success => ("success", "solid", "black", Some("palegreen")),
+        NodeKind::Failure => ("failure", "solid", "black", Some("lightpink")),
     };
     Pen { class, line, colour, fill }
 }
 
-/// Text that stays text, in an HTML-like label or between quotes: a game's author chooses it.
+/// Escapes text for an HTML-like label or a quoted string. A game's author may put any character in a move or a board.
 fn escape(text: &str) -> String {
     let escape = |letter| match letter {
         '&' | '<' | '>' | '"' | ']' => format!("&#{};", u32::from(letter)),
@@ -74,8 +74,8 @@ fn label(node: &Node) -> String {
     let board = match &node.board {
         None if text.is_empty() => return r#""""#.into(),
         None => return format!("<{text}>"),
-        Some(Art::Sketch(sketch)) => sketch_table(sketch),
-        Some(Art::Text(diagram)) => {
+        Some(BoardImage::Sketch(sketch)) => sketch_table(sketch),
+        Some(BoardImage::Text(diagram)) => {
             let line = |line| format!(r#"{} <br align="left"/>"#, escape(line).replace(' ', "&#160;"));
             format!(
                 r#"<font face="Courier" point-size="8">{}</font>"#,
@@ -88,11 +88,11 @@ fn label(node: &Node) -> String {
 }
 
 fn node_lines(index: usize, node: &Node, has_boards: bool) -> String {
-    let Pen { class, line, colour, fill } = pen(node.look);
+    let Pen { class, line, colour, fill } = pen(node.kind);
     let fill = fill.unwrap_or(FILLS[usize::from(node.is_round)]);
-    let is_faint = matches!(node.look, Look::Skipped | Look::Unseen);
+    let is_faint = matches!(node.kind, NodeKind::Skipped | NodeKind::Unseen);
     let ink = if is_faint { ", fontcolor=gray45" } else { "" };
-    let (colour, width) = if node.is_marked { (MARK, 2.5) } else { (colour, 1.0) };
+    let (colour, width) = if node.is_highlighted { (HIGHLIGHT, 2.5) } else { (colour, 1.0) };
     // An ellipse round a board would be half empty.
     let (shape, corners) = match (node.is_round, has_boards) {
         (true, false) => ("ellipse", ""),
@@ -113,7 +113,7 @@ fn node_lines(index: usize, node: &Node, has_boards: bool) -> String {
     lines
 }
 
-/// A sample of each look beside its meaning, and then the remarks.
+/// Writes the legend: a sample of each kind of node beside its meaning, and then the remarks.
 fn legend(Picture { nodes, legend, .. }: &Picture) -> String {
     let row = |(fill, colour, line, width): (&str, &str, &str, u8), meaning: &str| {
         let sample = format!(r#"bgcolor="{fill}" color="{colour}" border="{width}" style="{line}""#);
@@ -122,9 +122,11 @@ fn legend(Picture { nodes, legend, .. }: &Picture) -> String {
     let wide = |text: String| format!(r#"<tr><td></td><td align="left">{text}</td></tr>"#);
     let mut rows = vec![wide(format!("<b>{}</b>", escape(&legend.title)))];
     rows.extend(legend.shapes.iter().zip(FILLS).map(|(meaning, fill)| row((fill, "black", "solid", 1), meaning)));
-    rows.extend(nodes.iter().any(|node| node.is_marked).then(|| row(("white", MARK, "solid", 2), legend.marked)));
-    for &(look, meaning) in legend.looks.iter().filter(|(look, _)| nodes.iter().any(|node| node.look == *look)) {
-        let Pen { line, colour, fill, .. } = pen(look);
+    rows.extend(
+        nodes.iter().any(|node| node.is_highlighted).then(|| row(("white", HIGHLIGHT, "solid", 2), legend.highlight)),
+    );
+    for &(kind, meaning) in legend.kinds.iter().filter(|(kind, _)| nodes.iter().any(|node| node.kind == *kind)) {
+        let Pen { line, colour, fill, .. } = pen(kind);
         rows.push(row((fill.unwrap_or("white"), colour, line, 1), meaning));
     }
     rows.extend(legend.remarks.iter().map(|remark| wide(escape(remark))));

@@ -1,8 +1,8 @@
-//! The picture of Monte Carlo tree search: visits, shares of the points, and proofs.
+//! The picture of Monte Carlo tree search: visits, win rates, and proofs.
 
 use super::Failure;
 use super::cursor::{Cursor, value_text};
-use super::picture::{Legend, Look, Node, Picture};
+use super::picture::{Legend, Node, NodeKind, Picture};
 use crate::engine::{Trace, TraceLimits};
 use crate::model::for_player;
 use crate::model::{Player, Window};
@@ -27,11 +27,11 @@ pub fn draw(root: &Cursor, limits: TraceLimits, plies: usize, picture: &mut Pict
     picture.legend = Legend {
         title: format!("playouts: {}{}", tree.playouts, if is_solved { ", and the root is proven" } else { "" }),
         shapes: root.shapes(),
-        marked: "the line expected",
-        looks: vec![
-            (Look::Success, "its value is proven"),
-            (Look::Skipped, "not visited"),
-            (Look::Unseen, "below that"),
+        highlight: "the line expected",
+        kinds: vec![
+            (NodeKind::Success, "its value is proven"),
+            (NodeKind::Skipped, "not visited"),
+            (NodeKind::Unseen, "below that"),
         ],
         remarks,
     };
@@ -51,7 +51,7 @@ impl Drawing<'_> {
         parent: Option<(usize, String)>,
         tree: &Snapshot,
         ply: usize,
-        is_marked: bool,
+        is_highlighted: bool,
     ) -> Result<(), Failure> {
         let &Snapshot { playouts, share, bounds, .. } = tree;
         let share = if position.mover() == Player::First { share } else { 1.0 - share };
@@ -66,10 +66,10 @@ impl Drawing<'_> {
             lines.push(format!("proven {}", value_text(for_player(position.mover(), Window { alpha, beta }))));
         }
         let node = Node {
-            look: if bounds.alpha == bounds.beta { Look::Success } else { Look::Searched },
+            kind: if bounds.alpha == bounds.beta { NodeKind::Success } else { NodeKind::Searched },
             heading: lines.remove(0),
             notes: lines,
-            is_marked,
+            is_highlighted,
             weight: playouts as f32 / self.playouts.max(1) as f32,
             ..position.node(parent, self.picture)?
         };
@@ -78,12 +78,12 @@ impl Drawing<'_> {
             return Ok(());
         }
         let mut untried = 0;
-        for code in position.facts.moves.clone() {
+        for &code in &position.facts.moves {
             if let Some(child) = tree.children.iter().find(|child| child.code == code) {
                 let (mv, after) = position.child(code);
-                self.node(&after, Some((index, mv)), child, ply + 1, is_marked && tree.expected == Some(code))?;
+                self.node(&after, Some((index, mv)), child, ply + 1, is_highlighted && tree.expected == Some(code))?;
             } else if position.is_written() {
-                position.draw_untried((index, code), Look::Skipped, self.plies - ply - 1, self.picture)?;
+                position.draw_untried((index, code), NodeKind::Skipped, self.plies - ply - 1, self.picture)?;
             } else {
                 untried += 1;
             }

@@ -22,10 +22,10 @@ const VISITS_PER_NODE: u64 = 200;
 const DEFAULT_DEPTH: Depth = 2;
 const DEFAULT_PLAYOUTS: u64 = 50;
 /// The record of a search is held in memory, which bounds its size.
-pub const MOST_NODES: u64 = 1_000_000;
+pub const MAX_NODES: u64 = 1_000_000;
 
 /// A puzzle's searches are watched step by step, so their drawing is compiled for each puzzle.
-pub type DrawPuzzle = fn(&Settings, &mut Picture) -> Result<(), Failure>;
+pub type DrawPuzzle = fn(&Settings) -> Result<Picture, Failure>;
 
 /// What to draw. `docs/trace.md` explains each setting under the name of its flag.
 pub struct Settings {
@@ -44,7 +44,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// `puzzle` is None for a game of two players.
+    /// Runs the search and returns its picture as DOT. `puzzle` is None for a game of two players.
     pub fn draw(&self, puzzle: Option<DrawPuzzle>) -> Result<String, Failure> {
         if self.aids != Aids::default() && !matches!(self.algorithm, None | Some(Algorithm::Classic(_))) {
             return Err("--aids are for the classic algorithms, from minimax to mtdf".into());
@@ -53,16 +53,14 @@ impl Settings {
         if let Some(name) = self.options.iter().map(|(name, _)| name).find(is_foreign) {
             return Err(format!("{} has no use for a {name}", self.game).into());
         }
-        let Some(draw) = puzzle else { return Ok(dot::write(&self.of_game(&self.root()?)?)) };
-        let mut picture = self.picture("stop the search early with --nodes");
-        draw(self, &mut picture)?;
+        let picture = puzzle.map_or_else(|| self.draw_game(&self.root()?), |draw| draw(self))?;
         Ok(dot::write(&picture))
     }
 
     fn root(&self) -> Result<Cursor, Failure> {
-        let mut position =
-            Position::after(self.game, &Opening { start: self.fen.clone(), ..Opening::default() }, None, self.seed)?;
-        // The referee makes a forced pass at once, but a picture shows it.
+        let opening = Opening { start: self.fen.clone(), ..Opening::default() };
+        let mut position = Position::after(self.game, &opening, None, self.seed)?;
+        // `Position::after` makes a forced pass at once, but a picture shows it.
         position.rewind(0);
         for word in self.moves.split_whitespace() {
             position.play_list(&position.interpret(word).unwrap_or_else(|_| word.into()))?;
@@ -78,17 +76,15 @@ impl Settings {
         self.depth.map_or(usize::MAX, |depth| depth as usize)
     }
 
-    fn of_game(&self, root: &Cursor) -> Result<Picture, Failure> {
+    fn draw_game(&self, root: &Cursor) -> Result<Picture, Failure> {
         if root.facts.moves.is_empty() {
             return Err("the game is over, so there is no tree to draw".into());
         }
         let algorithm = self.algorithm.unwrap_or(Algorithm::Classic(Classic::AlphaBeta));
         let limits = TraceLimits { depth: None, nodes: VISITS_PER_NODE * u64::from(self.max_nodes), seed: self.seed };
-        let is_classic = matches!(algorithm, Algorithm::Classic(_));
-        let mut picture = self.picture(if is_classic {
-            "lower --depth"
-        } else {
-            "set a lower --nodes, draw only the top with --depth"
+        let mut picture = self.picture(match algorithm {
+            Algorithm::Classic(_) => "lower --depth",
+            _ => "set a lower --nodes, draw only the top with --depth",
         });
         match algorithm {
             Algorithm::Classic(_) if self.nodes.is_some() => {
@@ -103,7 +99,7 @@ impl Settings {
                 mcts::draw(root, limits, self.plies_to_draw(), &mut picture)?;
             }
             Algorithm::ProofNumber => {
-                let limits = TraceLimits { nodes: self.nodes.unwrap_or(limits.nodes.min(MOST_NODES)), ..limits };
+                let limits = TraceLimits { nodes: self.nodes.unwrap_or(limits.nodes.min(MAX_NODES)), ..limits };
                 proof::draw(root, limits, self.plies_to_draw(), self.nodes.is_some(), &mut picture)?;
             }
             Algorithm::Dfs | Algorithm::Bfs => {

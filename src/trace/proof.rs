@@ -2,16 +2,16 @@
 
 use super::Failure;
 use super::cursor::Cursor;
-use super::picture::{Legend, Look, Node, Picture};
+use super::picture::{Legend, Node, NodeKind, Picture};
 use crate::engine::{Trace, TraceLimits};
 use crate::model::Player;
 use crate::search::Algorithm;
 use crate::search::proof_number::{INFINITE, Record};
 
-/// Below a settled node, more moves than this that played no part are drawn as one.
-const MOST_IDLE: usize = 3;
+/// If more than this many moves below a solved node played no part in the search, they are drawn as one node.
+const MAX_UNUSED: usize = 3;
 
-/// `plies` is how deep to draw. A search that is not `cut_short` by the user must reach its answer.
+/// `plies` is how deep to draw. Unless the user has cut the search short, it is an error to end with no answer.
 pub fn draw(
     root: &Cursor,
     limits: TraceLimits,
@@ -25,7 +25,7 @@ pub fn draw(
         return Err(picture.too_large());
     };
     let numbers = record.nodes[0].numbers;
-    let (answer, marked) = match (numbers.proof, numbers.disproof) {
+    let (answer, highlight) = match (numbers.proof, numbers.disproof) {
         (0, _) => ("yes", "the proof tree"),
         (_, 0) => ("no", "the disproof tree"),
         _ if is_cut_short => ("not known yet", "the way to the most-proving node"),
@@ -46,13 +46,13 @@ pub fn draw(
     picture.legend = Legend {
         title: format!("does {prover} win? {answer}"),
         shapes: vec![format!("box: OR, {prover} to move"), format!("round: AND, {other} to move")],
-        marked,
-        looks: vec![
-            (Look::Success, "proven"),
-            (Look::Failure, "disproven"),
-            (Look::Recalled, "table hit: its numbers come from the same position elsewhere"),
-            (Look::Skipped, "played no part"),
-            (Look::Unseen, "never generated"),
+        highlight,
+        kinds: vec![
+            (NodeKind::Success, "proven"),
+            (NodeKind::Failure, "disproven"),
+            (NodeKind::Transposition, "table hit: its numbers come from the same position elsewhere"),
+            (NodeKind::Skipped, "played no part"),
+            (NodeKind::Unseen, "never generated"),
         ],
         remarks,
     };
@@ -73,41 +73,41 @@ impl Drawing<'_> {
         parent: Option<(usize, String)>,
         at: usize,
         ply: usize,
-        is_marked: bool,
+        is_highlighted: bool,
     ) -> Result<(), Failure> {
         let Record { nodes, .. } = self.record;
         let (own, children) = (nodes[at].numbers, &nodes[at].children);
-        let is_recalled = match self.record.backed_up(at) {
+        let is_table_hit = match self.record.backed_up(at) {
             Some(numbers) => (numbers.proof, numbers.disproof) != (own.proof, own.disproof),
             None => nodes[at].is_recalled,
         };
         let pair = if ply.is_multiple_of(2) { [own.proof, own.disproof] } else { [own.disproof, own.proof] };
-        let look = match pair {
-            _ if is_recalled => Look::Recalled,
-            [0, _] => Look::Success,
-            [_, 0] => Look::Failure,
-            _ => Look::Searched,
+        let kind = match pair {
+            _ if is_table_hit => NodeKind::Transposition,
+            [0, _] => NodeKind::Success,
+            [_, 0] => NodeKind::Failure,
+            _ => NodeKind::Searched,
         };
         let heading = pair.map(|number| if number == INFINITE { "∞".into() } else { number.to_string() }).join(", ");
         let notes =
             [nodes[at].order.map(|order| format!("#{order}")), position.leaf().map(|leaf| format!("leaf {leaf}"))];
         let notes = notes.into_iter().flatten().collect();
-        let node = Node { look, heading, notes, is_marked, ..position.node(parent, self.picture)? };
+        let node = Node { kind, heading, notes, is_highlighted, ..position.node(parent, self.picture)? };
         let index = self.picture.add(node)?;
         if children.is_empty() || ply == self.plies {
             return position.draw_unseen(index, self.plies - ply, self.picture);
         }
-        // A mover who fails needs every move refuted. Otherwise one move leads on.
+        // Where the mover fails, every move is refuted and so belongs to the answer. Elsewhere only one move does.
         let chosen = children.iter().min_by_key(|&&child| (nodes[child].numbers.disproof, nodes[child].numbers.plies));
-        let is_idle =
+        let is_unused =
             |child: &&usize| own.is_settled() && nodes[**child].order.is_none() && !nodes[**child].numbers.is_settled();
-        let idle =
-            Some(children.iter().filter(is_idle).count()).filter(|&idle| idle > MOST_IDLE && !position.is_written());
-        for child in children.iter().filter(|child| idle.is_none() || !is_idle(child)) {
+        let unused = Some(children.iter().filter(is_unused).count())
+            .filter(|&unused| unused > MAX_UNUSED && !position.is_written());
+        for child in children.iter().filter(|child| unused.is_none() || !is_unused(child)) {
             let (mv, after) = position.child(nodes[*child].code);
-            let is_marked = is_marked && !is_recalled && (own.disproof == 0 || Some(child) == chosen);
-            self.node(&after, Some((index, mv)), *child, ply + 1, is_marked)?;
+            let is_highlighted = is_highlighted && !is_table_hit && (own.disproof == 0 || Some(child) == chosen);
+            self.node(&after, Some((index, mv)), *child, ply + 1, is_highlighted)?;
         }
-        self.picture.add_rest(index, idle.unwrap_or(0))
+        self.picture.add_rest(index, unused.unwrap_or(0))
     }
 }

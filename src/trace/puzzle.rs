@@ -1,12 +1,12 @@
 //! The picture of a depth-first or breadth-first search: the order of its visits, and the path found.
 //!
-//! The searches know nothing of this. They are handed a puzzle that notes what is done to it.
+//! The searches know nothing of this. They are handed a wrapper that records every call to the puzzle.
 
-use super::Failure;
 use std::collections::HashMap;
 
+use super::Failure;
 use super::Settings;
-use super::picture::{Art, Legend, Look, Node, Picture};
+use super::picture::{BoardImage, Legend, Node, NodeKind, Picture};
 use crate::model::presentation::Sketch;
 use crate::model::{Full, NotationError, Prospect, Puzzle, PuzzleState, Resources};
 use crate::runtime::Control;
@@ -16,66 +16,67 @@ use crate::search::puzzle::{self, Halt, Order, Quest};
 const MEMORY: usize = 256 << 20;
 
 /// What has been drawn, and where in it the search stands.
-struct Notes<'a> {
-    picture: &'a mut Picture,
+#[derive(Default)]
+struct Recorder {
+    picture: Picture,
     /// The node of each step on the way to the present state.
-    trail: Vec<usize>,
+    path: Vec<usize>,
     /// The node that first reached each numbered state.
-    owners: HashMap<u32, usize>,
-    /// Each node that reached such a state again, with that first one.
+    first_nodes: HashMap<u32, usize>,
+    /// Each node that reached such a state again, with the node that reached it first.
     repeats: Vec<(usize, usize)>,
     visits: usize,
-    has_lessons: bool,
+    has_backjumps: bool,
     failure: Option<Failure>,
 }
 
-impl Notes<'_> {
+impl Recorder {
     fn here(&self) -> usize {
-        self.trail.last().copied().unwrap_or(0)
+        self.path.last().copied().unwrap_or(0)
     }
 
     /// After a failure nothing is drawn, and the search only has to end.
     fn add(&mut self, parent: usize, step: String) -> usize {
-        let node = Node { parent: Some((parent, step)), look: Look::Skipped, ..Node::default() };
+        let node = Node { parent: Some((parent, step)), kind: NodeKind::Skipped, ..Node::default() };
         self.picture.add(node).map_err(|failure| self.failure = Some(failure)).unwrap_or(0)
     }
 
-    fn visit(&mut self, prospect: Prospect, art: &dyn Fn() -> Art) {
-        // A lesson has sent the search back, and the state now holds what it taught.
-        if self.picture.nodes[self.here()].look != Look::Skipped {
+    fn visit(&mut self, prospect: Prospect, image: &dyn Fn() -> BoardImage) {
+        // A second visit follows a backjump. The state now holds a learned clause, so it gets a node of its own.
+        if self.picture.nodes[self.here()].kind != NodeKind::Skipped {
             let again = self.add(self.here(), "lesson".into());
-            self.trail.pop();
-            self.trail.push(again);
-            self.has_lessons = true;
+            self.path.pop();
+            self.path.push(again);
+            self.has_backjumps = true;
         }
-        let (here, board) = (self.here(), self.picture.board(art).map_err(|failure| self.failure = Some(failure)));
+        let (here, board) = (self.here(), self.picture.board(image).map_err(|failure| self.failure = Some(failure)));
         self.visits += 1;
         let node = &mut self.picture.nodes[here];
         (node.heading, node.board) = (format!("#{}", self.visits), board.unwrap_or(None));
-        node.look = match prospect {
-            Prospect::Solved => Look::Success,
-            Prospect::Open => Look::Searched,
-            Prospect::DeadEnd => Look::Failure,
+        node.kind = match prospect {
+            Prospect::Solved => NodeKind::Success,
+            Prospect::Open => NodeKind::Searched,
+            Prospect::DeadEnd => NodeKind::Failure,
         };
     }
 
     fn arrive(&mut self, node: usize, state: Option<u32>) {
-        self.trail.push(node);
-        let owner = state.map_or(node, |state| *self.owners.entry(state).or_insert(node));
-        self.repeats.extend((owner != node).then_some((node, owner)));
+        self.path.push(node);
+        let first = state.map_or(node, |state| *self.first_nodes.entry(state).or_insert(node));
+        self.repeats.extend((first != node).then_some((node, first)));
     }
 
-    fn finish(self, order: Order, halt: Option<Halt>) -> Result<(), Failure> {
+    fn finish(mut self, order: Order, halt: Option<Halt>) -> Result<Picture, Failure> {
         self.failure.map_or(Ok(()), Err)?;
         let nodes = &mut self.picture.nodes;
-        for (node, owner) in self.repeats {
-            let twin = Some(&nodes[owner].heading).filter(|heading| !heading.is_empty());
-            nodes[node].notes = vec![twin.map_or("queued".into(), |twin| format!("as {twin}"))];
-            nodes[node].look = Look::Recalled;
+        for (node, first) in self.repeats {
+            let original = Some(&nodes[first].heading).filter(|heading| !heading.is_empty());
+            nodes[node].notes = vec![original.map_or("queued".into(), |original| format!("as {original}"))];
+            nodes[node].kind = NodeKind::Transposition;
         }
-        let goal = nodes.iter().position(|node| node.look == Look::Success);
+        let goal = nodes.iter().position(|node| node.kind == NodeKind::Success);
         let path: Vec<_> = std::iter::successors(goal, |&node| Some(nodes[node].parent.as_ref()?.0)).collect();
-        path.into_iter().for_each(|node| nodes[node].is_marked = true);
+        path.into_iter().for_each(|node| nodes[node].is_highlighted = true);
         let ending = match halt {
             None if goal.is_some() => "solved",
             None => "no solution",
@@ -88,65 +89,64 @@ impl Notes<'_> {
             Order::BreadthFirst => ("bfs", "still in the queue"),
         };
         let mut remarks = vec!["#n: the order of visits.".to_owned()];
-        remarks.extend((!self.owners.is_empty()).then(|| "A step straight back is left out.".into()));
-        let has_lessons = self.has_lessons;
-        remarks
-            .extend(has_lessons.then(|| "lesson: the search jumps back here with what a dead end taught it.".into()));
+        remarks.extend((!self.first_nodes.is_empty()).then(|| "A step straight back is left out.".into()));
+        let backjump = "lesson: the search jumps back here with what a dead end taught it.";
+        remarks.extend(self.has_backjumps.then(|| backjump.into()));
         self.picture.legend = Legend {
             title: format!("{name}, visits: {}, {ending}", self.visits),
             shapes: vec!["visited".into()],
-            marked: "the path found",
-            looks: vec![
-                (Look::Success, "the solution"),
-                (Look::Failure, "a dead end"),
-                (Look::Recalled, "reached before by another way"),
-                (Look::Skipped, if has_lessons { "never tried" } else { waiting }),
+            highlight: "the path found",
+            kinds: vec![
+                (NodeKind::Success, "the solution"),
+                (NodeKind::Failure, "a dead end"),
+                (NodeKind::Transposition, "reached before by another way"),
+                (NodeKind::Skipped, if self.has_backjumps { "never tried" } else { waiting }),
             ],
             remarks,
         };
-        Ok(())
+        Ok(self.picture)
     }
 }
 
-struct Watched<'a, 'b, P: PuzzleState> {
+struct Traced<'a, P: PuzzleState> {
     puzzle: P,
-    notes: &'a mut Notes<'b>,
-    /// By node, the steps that it offered and their nodes.
+    recorder: &'a mut Recorder,
+    /// For each node, the steps that it offered and the nodes that they lead to.
     offered: HashMap<usize, Vec<(P::Step, usize)>>,
     control: &'a Control,
 }
 
-impl<P: PuzzleState> Watched<'_, '_, P> {
+impl<P: PuzzleState> Traced<'_, P> {
     fn leads_back(&mut self, step: P::Step) -> bool {
-        let parent = self.notes.picture.nodes[self.notes.here()].parent.as_ref().map(|&(parent, _)| parent);
+        let parent = self.recorder.picture.nodes[self.recorder.here()].parent.as_ref().map(|&(parent, _)| parent);
         self.puzzle.state().is_some() && {
             self.puzzle.take(step);
-            let owner = self.puzzle.state().and_then(|state| self.notes.owners.get(&state).copied());
+            let first = self.puzzle.state().and_then(|state| self.recorder.first_nodes.get(&state).copied());
             self.puzzle.take_back(step);
-            owner.is_some() && owner == parent
+            first.is_some() && first == parent
         }
     }
 }
 
-impl<P: PuzzleState> PuzzleState for Watched<'_, '_, P> {
+impl<P: PuzzleState> PuzzleState for Traced<'_, P> {
     type Step = P::Step;
     type Move = P::Move;
 
     fn expand(&mut self, steps: &mut Vec<P::Step>) -> Prospect {
         let known = steps.len();
         let prospect = self.puzzle.expand(steps);
-        self.notes.visit(prospect, &|| Art::Sketch(self.puzzle.sketch()));
-        let here = self.notes.here();
+        self.recorder.visit(prospect, &|| BoardImage::Sketch(self.puzzle.sketch()));
+        let here = self.recorder.here();
         for &step in &steps[known..] {
-            if self.notes.failure.is_none() && !self.leads_back(step) {
-                let node = self.notes.add(here, self.puzzle.step_text(step));
+            if self.recorder.failure.is_none() && !self.leads_back(step) {
+                let node = self.recorder.add(here, self.puzzle.step_text(step));
                 self.offered.entry(here).or_default().push((step, node));
             }
         }
         if prospect == Prospect::Open && !self.offered.contains_key(&here) {
-            self.notes.picture.nodes[here].look = Look::Failure;
+            self.recorder.picture.nodes[here].kind = NodeKind::Failure;
         }
-        if self.notes.failure.is_some() {
+        if self.recorder.failure.is_some() {
             self.control.stop();
         }
         prospect
@@ -154,21 +154,21 @@ impl<P: PuzzleState> PuzzleState for Watched<'_, '_, P> {
 
     fn take(&mut self, step: P::Step) {
         self.puzzle.take(step);
-        let here = self.notes.here();
+        let here = self.recorder.here();
         match self.offered.get(&here).into_iter().flatten().find(|offer| offer.0 == step) {
-            Some(&(_, node)) => self.notes.arrive(node, self.puzzle.state()),
-            None => self.notes.trail.push(here),
+            Some(&(_, node)) => self.recorder.arrive(node, self.puzzle.state()),
+            None => self.recorder.path.push(here),
         }
     }
 
     fn take_back(&mut self, step: P::Step) {
         self.puzzle.take_back(step);
-        self.notes.trail.pop();
+        self.recorder.path.pop();
     }
 
     fn jump_to(&mut self, state: u32) {
         self.puzzle.jump_to(state);
-        self.notes.trail = Vec::from_iter(self.notes.owners.get(&state).copied());
+        self.recorder.path = Vec::from_iter(self.recorder.first_nodes.get(&state).copied());
     }
 
     fn settle(&mut self) -> bool {
@@ -200,7 +200,7 @@ impl<P: PuzzleState> PuzzleState for Watched<'_, '_, P> {
     }
 }
 
-pub fn draw<B: Puzzle>(settings: &Settings, picture: &mut Picture) -> Result<(), Failure> {
+pub fn draw<B: Puzzle>(settings: &Settings) -> Result<Picture, Failure> {
     let order = match settings.algorithm {
         None if B::WANTS_SHORTEST => Order::BreadthFirst,
         None | Some(Algorithm::Dfs) => Order::DepthFirst,
@@ -219,24 +219,17 @@ pub fn draw<B: Puzzle>(settings: &Settings, picture: &mut Picture) -> Result<(),
         board.play(&board.parse_move(word).ok_or_else(|| NotationError::IllegalMove(word.into()))?);
     }
     let puzzle = board.puzzle(MEMORY).map_err(|Full| "the puzzle is too large to draw")?;
-    let root = picture.add(Node { look: Look::Skipped, ..Node::default() })?;
-    let mut notes = Notes {
-        picture,
-        trail: Vec::new(),
-        owners: HashMap::new(),
-        repeats: Vec::new(),
-        visits: 0,
-        has_lessons: false,
-        failure: None,
-    };
-    notes.arrive(root, puzzle.state());
+    let mut recorder =
+        Recorder { picture: settings.picture("stop the search early with --nodes"), ..Recorder::default() };
+    let root = recorder.picture.add(Node { kind: NodeKind::Skipped, ..Node::default() })?;
+    recorder.arrive(root, puzzle.state());
 
     let control = Control::new(Some(settings.nodes.unwrap_or(u64::MAX)), None);
     let quest =
         Quest { order, solutions: 1, depth: settings.plies_to_draw(), bytes: MEMORY, bytes_a_move: 0, report: &|_| () };
-    let watched = Watched { puzzle, notes: &mut notes, offered: HashMap::new(), control: &control };
-    let halt = puzzle::search(watched, quest, &mut control.phase().meter()).halt;
-    notes.finish(order, halt)?;
+    let traced = Traced { puzzle, recorder: &mut recorder, offered: HashMap::new(), control: &control };
+    let halt = puzzle::search(traced, quest, &mut control.phase().meter()).halt;
+    let mut picture = recorder.finish(order, halt)?;
     picture.legend.remarks.extend(board.resource_note());
-    Ok(())
+    Ok(picture)
 }

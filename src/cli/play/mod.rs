@@ -1,8 +1,8 @@
 //! `secateur play`: a game against the engine, in the terminal.
 
-mod keeper;
+mod autosave;
+mod game;
 mod screen;
-mod sitting;
 mod terminal;
 
 use std::path::PathBuf;
@@ -17,12 +17,12 @@ use crate::engine::{Engine, GameId, Limits, Opening, Position};
 use crate::model::Random;
 use crate::runtime::output;
 use crate::search::handicap::{self, Handicap};
-use keeper::Keeper;
-use sitting::Sitting;
+use autosave::Autosave;
+use game::InteractiveGame;
 use terminal::Terminal;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
-const LARGEST_SEED: u64 = i32::MAX as u64;
+const MAX_SEED: u64 = i32::MAX as u64;
 const EXAMPLES: &str = "Examples:
   secateur play --elo 1200 -o games.pgn
   secateur play --game go --size 13 --second";
@@ -58,42 +58,45 @@ impl PlayArgs {
         if limits.is_infinite() { Limits { move_time: Some(DEFAULT_TIME), ..limits } } else { limits }
     }
 
-    /// Also returns the seed of the game.
-    fn engine(&self, game: GameId, of_games: &GameFlags) -> Result<(Engine, u64), Failure> {
-        let mut engine = self.search.engine(game, of_games)?;
+    /// Returns the engine, and the seed that the start position is dealt from.
+    fn engine(&self, game: GameId, game_flags: &GameFlags) -> Result<(Engine, u64), Failure> {
+        let mut engine = self.search.engine(game, game_flags)?;
         if let Some(elo) = self.elo {
             engine.set_option("UCI_LimitStrength", "true")?;
             engine.set_option("UCI_Elo", &elo.to_string())?;
         }
         let is_seeded = self.search.has_seed() || engine.options().seed != handicap::DEFAULT_SEED;
         let seed = if is_seeded { engine.options().seed } else { handicap::fresh_seed() };
-        // The engine varies under its own default seed, and here that seed too must repeat a game.
-        let above_default = Random::new(seed).below((LARGEST_SEED - handicap::DEFAULT_SEED) as usize) as u64;
-        engine.set_option("Seed", &(LARGEST_SEED - above_default).to_string())?;
+        // The engine takes its default seed as a request to vary its play. Here every `--seed` must repeat a game, so
+        // the engine is given a seed that is derived from it and is never the default.
+        let above_default = Random::new(seed).below((MAX_SEED - handicap::DEFAULT_SEED) as usize) as u64;
+        engine.set_option("Seed", &(MAX_SEED - above_default).to_string())?;
         Ok((engine, seed))
     }
 
-    pub fn run(&self, game: GameId, of_games: &GameFlags) -> Result<(), Failure> {
-        let (engine, seed) = self.engine(game, of_games)?;
+    pub fn run(&self, game: GameId, game_flags: &GameFlags) -> Result<(), Failure> {
+        let (engine, seed) = self.engine(game, game_flags)?;
         let opening = Opening { start: self.fen.clone(), style: engine.style(), ..Opening::default() };
-        let board = Position::after(game, &opening, self.size, seed)?;
+        let position = Position::after(game, &opening, self.size, seed)?;
 
         let path = self.output.as_deref();
         let open = |path| {
             let file = game.record_file(path, &[]).map_err(about_file(path))?;
-            Keeper::new(file, path).map_err(about_file(path))
+            Autosave::new(file, path).map_err(about_file(path))
         };
-        let keeper = path.map(open).transpose()?;
+        let autosave = path.map(open).transpose()?;
         let is_stdout_taken = path.is_some_and(output::is_stdout);
         let mut terminal = Terminal::open(is_stdout_taken)?;
-        let person = if self.second { !board.mover() } else { board.mover() };
+        let human = if self.second { !position.mover() } else { position.mover() };
         let limits = self.limits();
-        let last_words = Sitting { board, engine, limits, person, terminal: &mut terminal, keeper: &keeper }.play()?;
-        let saved = keeper.zip(path).map(|(keeper, path)| keeper.write().map(|()| path).map_err(about_file(path)));
+        let game = InteractiveGame { position, engine, limits, human, terminal: &mut terminal, autosave: &autosave };
+        let ending = game.play()?;
+        let saved =
+            autosave.zip(path).map(|(autosave, path)| autosave.write().map(|()| path).map_err(about_file(path)));
         if let Some(Ok(path)) = saved.as_ref().filter(|_| !is_stdout_taken) {
             terminal.say(format_args!("The game is saved in {}.", path.display()));
         }
-        terminal.say(last_words);
+        terminal.say(ending);
         saved.transpose().map(drop)
     }
 }

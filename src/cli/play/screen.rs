@@ -2,8 +2,7 @@
 
 use anstyle::{Ansi256Color, Color, Style};
 
-use crate::model::presentation::Scene;
-use crate::model::presentation::{Colour, Palette, Sketch, Tile};
+use crate::model::presentation::{Colour, Palette, Scene, Sketch, Tile};
 
 fn terminal_colour(Colour(red, green, blue): Colour) -> Option<Color> {
     Some(Ansi256Color(16 + 36 * red + 6 * green + blue).into())
@@ -61,7 +60,7 @@ pub fn draw(scene: &Scene, has_colour: bool) -> String {
     scene.caption.iter().fold(board.trim_end_matches('\n').into(), |board, caption| format!("{board}\n\n{caption}"))
 }
 
-/// The words in lines that fit a narrow terminal.
+/// Joins the words into lines that fit a narrow terminal.
 pub fn wrap(words: &[String]) -> String {
     const WIDTH: usize = 78;
     let mut lines: Vec<String> = Vec::new();

@@ -1,4 +1,4 @@
-//! The person at the other end: on a terminal with line editing and colour, or on pipes.
+//! Input and output for the human player: a terminal with line editing and colour, or plain pipes.
 
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
@@ -7,8 +7,8 @@ use anstream::{AutoStream, ColorChoice};
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
-/// No move is this long, and a line of a pipe may never end.
-const LONGEST_LINE: u64 = 4096;
+/// A line from a pipe may never end, so it is refused at this many bytes. No move is that long.
+const MAX_LINE_BYTES: u64 = 4096;
 
 pub struct Terminal {
     editor: Option<DefaultEditor>,
@@ -17,7 +17,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// It speaks on stderr if the record needs stdout.
+    /// Output goes to stderr if the record needs stdout.
     pub fn open(is_stdout_taken: bool) -> Result<Self, ReadlineError> {
         let (choice, output): (_, Box<dyn Write>) = if is_stdout_taken {
             (AutoStream::choice(&io::stderr()), Box::new(anstream::stderr()))
@@ -31,12 +31,12 @@ impl Terminal {
         Ok(Self { editor, output, has_colour: choice != ColorChoice::Never })
     }
 
-    /// The game goes on when nobody reads this, so that its record is not lost.
+    /// The game goes on when nobody reads the output, so that its record is not lost.
     pub fn say(&mut self, text: impl Display) {
         let _ = writeln!(self.output, "{text}");
     }
 
-    /// None once the input has ended, or after Ctrl-C.
+    /// Reads a line. Returns None once the input has ended, or after Ctrl-C.
     pub fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
         if let Some(editor) = &mut self.editor {
             return match editor.readline(prompt) {
@@ -50,11 +50,11 @@ impl Terminal {
         }
         let _ = write!(self.output, "{prompt}").and_then(|()| self.output.flush());
         let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
-        if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? as u64 == LONGEST_LINE {
-            return Err(io::Error::other(format!("a line of the input has {LONGEST_LINE} bytes or more")));
+        if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? as u64 == MAX_LINE_BYTES {
+            return Err(io::Error::other(format!("a line of the input has {MAX_LINE_BYTES} bytes or more")));
         }
         let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
-        // A terminal has shown the line already.
+        // A terminal has echoed the line already, but a pipe has not.
         if !input.is_terminal() || bytes.is_empty() {
             self.say(line.replace(char::is_control, " "));
         }

@@ -36,12 +36,12 @@ const MARKS: [(&str, u8); 30] = [
     ("TN", 146),
     ("D", 201),
 ];
-/// The first is the one that most programs read.
+/// The spellings of a null move. The first is the one that most programs read.
 pub const NULL_MOVES: [&str; 6] = ["--", "Z0", "0000", "@@@@", "<>", "null"];
 /// The moves that name no square.
 const SQUARELESS: [&str; 6] = ["--", "O-O", "O-O-O", "pass", "pa", "ps"];
-/// They say nothing that the moves do not.
-const IDLE: [&str; 6] = ["", "e.p.", "ep", "+", "++", "#"];
+/// These signs say nothing that the moves do not, so they are dropped.
+const REDUNDANT: [&str; 6] = ["", "e.p.", "ep", "+", "++", "#"];
 
 /// What a word of movetext holds.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -56,7 +56,7 @@ fn number(mark: &str) -> Option<u8> {
     MARKS.iter().find(|(known, _)| *known == mark).map(|&(_, number)| number)
 }
 
-/// The suffix for a judgement of a move.
+/// The suffix, such as `?!`, for one of the six NAGs that judge a move.
 pub fn suffix(number: u8) -> Option<&'static str> {
     MARKS[..6].iter().find(|&&(_, known)| known == number).map(|&(mark, _)| mark)
 }
@@ -79,7 +79,7 @@ pub fn split(word: &str) -> Word<'_> {
         _ if NULL_MOVES.iter().any(|null| null.eq_ignore_ascii_case(unjudged)) => {
             (Some(NULL_MOVES[0]), &word[unjudged.len()..])
         }
-        _ if IDLE.contains(&word) => (None, ""),
+        _ if REDUNDANT.contains(&word) => (None, ""),
         "" | "N" | "TN" | "D" => (None, word),
         _ => (Some(bare), &word[bare.len()..]),
     };
@@ -93,7 +93,7 @@ pub fn split(word: &str) -> Word<'_> {
     let unchecked = if mv.is_some() { signs.trim_start_matches(['+', '#']) } else { signs };
     let rest = unchecked.trim_start_matches(['!', '?']);
     let marks = [&unchecked[..unchecked.len() - rest.len()], rest].map(|part| (part, number(part)));
-    let is_known = marks.iter().all(|(part, number)| number.is_some() || IDLE.contains(part));
+    let is_known = marks.iter().all(|(part, number)| number.is_some() || REDUNDANT.contains(part));
     if is_known {
         Word { mv, marks: marks.map(|(_, number)| number), remark: None }
     } else {

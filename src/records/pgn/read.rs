@@ -6,10 +6,10 @@ use crate::records::input::Input;
 use crate::records::replay::{self, Draft, Fault};
 use crate::records::{GameRecord, RecordedMove, Syntax, append, one_line};
 
-const MOST_TAGS: usize = 1000;
+const MAX_TAGS: usize = 1000;
 /// In chess this is the result of a double forfeit, and also a way to write castling.
-const BOTH_LOST: &str = "0-0";
-/// Room for most games at once, as a list of moves is slow to move.
+const DOUBLE_FORFEIT: &str = "0-0";
+/// Room for this many moves is reserved at once, because a recorded move is large and growing the list is slow.
 const USUAL_PLIES: usize = 200;
 
 /// How one game uses the syntax.
@@ -42,7 +42,7 @@ struct Branch {
     moves: Vec<RecordedMove>,
     /// What has been read for the next move: a comment, marks or variations.
     next: RecordedMove,
-    /// That of the next move, by the numbers so far. See [`MoveNumber::ply`].
+    /// The ply of the next move, going by the move numbers so far. See [`MoveNumber::ply`].
     ply: Option<usize>,
     /// The line of a comment that seems to have swallowed some moves. The next number will tell.
     suspect_comment: Option<usize>,
@@ -60,7 +60,7 @@ impl Branch {
         self.moves.last_mut().unwrap_or(&mut self.next)
     }
 
-    /// Gives the moves, and a comment if there is no move for it to go with.
+    /// Returns the moves, and a comment if there is no move for it to go with.
     fn close(mut self) -> (Vec<RecordedMove>, Option<String>) {
         if let Some(last) = self.moves.last_mut() {
             self.next.preface.take().inspect(|text| append(&mut last.comment, " ", text));
@@ -70,7 +70,7 @@ impl Branch {
 }
 
 /// A game while it is read.
-struct Game {
+struct GameBuilder {
     dialect: Dialect,
     draft: Draft,
     branch: Branch,
@@ -85,30 +85,17 @@ struct Game {
     bytes: usize,
 }
 
-impl Game {
+impl GameBuilder {
     fn new(dialect: Dialect, line: usize, comment: Option<String>) -> Self {
-        let branch = Branch {
-            next: RecordedMove { preface: comment, ..RecordedMove::default() },
-            moves: Vec::with_capacity(USUAL_PLIES),
-            ..Branch::default()
-        };
+        let next = RecordedMove { preface: comment, ..RecordedMove::default() };
+        let branch = Branch { next, moves: Vec::with_capacity(USUAL_PLIES), ..Branch::default() };
+        let draft = Draft { line, lines: Vec::with_capacity(USUAL_PLIES), ..Draft::default() };
         let (outer, opened, has_movetext, follows_number, is_word_numbered, moves, bytes) = Default::default();
-        Self {
-            dialect,
-            draft: Draft { line, lines: Vec::with_capacity(USUAL_PLIES), ..Draft::default() },
-            branch,
-            outer,
-            opened,
-            has_movetext,
-            follows_number,
-            is_word_numbered,
-            moves,
-            bytes,
-        }
+        Self { dialect, draft, branch, outer, opened, has_movetext, follows_number, is_word_numbered, moves, bytes }
     }
 
-    /// A name that comes again opens the next game, after one with no moves and no result. Other
-    /// tags than the first and `FEN`, such as `Annotator`, are sometimes repeated within a game.
+    /// Whether `token` begins the next game. After a game with no moves and no result, the only sign is a repeat of its
+    /// first tag or of `FEN`. Other tags, such as `Annotator`, are sometimes repeated within one game.
     fn is_followed_by(&self, line: usize, token: &Token) -> bool {
         let (record, lines) = (&self.draft.record, &self.draft.lines);
         match token {
@@ -133,7 +120,7 @@ impl Game {
         };
         match token {
             _ if self.bytes > replay::MOST_BYTES => return Err(replay::TOO_LARGE),
-            Token::Tag(..) if self.draft.record.tags.len() == MOST_TAGS => {
+            Token::Tag(..) if self.draft.record.tags.len() == MAX_TAGS => {
                 return Err("a game has more than 1000 tags");
             }
             Token::Tag(name, value) if name.eq_ignore_ascii_case("FEN") => {
@@ -229,13 +216,13 @@ impl Game {
     fn take_back_double_forfeit(&mut self) {
         let record = &mut self.draft.record;
         let is_result = match record.tag("Result") {
-            Some(result) => result == BOTH_LOST,
+            Some(result) => result == DOUBLE_FORFEIT,
             None => self.branch.ply.is_some_and(|next| next % 2 == 1),
         };
         if is_result
             && record.ending.is_none()
             && !self.is_word_numbered
-            && let Some(last) = self.branch.moves.pop_if(|last| last.text == BOTH_LOST)
+            && let Some(last) = self.branch.moves.pop_if(|last| last.text == DOUBLE_FORFEIT)
         {
             record.ending = Some(last.text);
             self.draft.lines.pop();
@@ -243,7 +230,7 @@ impl Game {
         }
     }
 
-    /// Gives the word that is to end the moves. A result that this word cannot express stays in the tag, or in a comment.
+    /// Returns the game termination marker. A result that the marker cannot express stays in the tag, or in a comment.
     fn settle_result(&mut self) -> String {
         let (record, dialect) = (&mut self.draft.record, self.dialect);
         let tag = record.tag("Result").map(String::from);
@@ -283,14 +270,15 @@ impl Game {
     }
 }
 
-/// The games of a file. Each is given at its result, and a fault as soon as it is met.
+/// The games of a file. A game is yielded as soon as its result is read, and a fault as soon as it is met.
 pub struct Games {
     tokens: Tokens,
     dialect: Dialect,
     wants_notes: bool,
     /// Comments that stand before the next game.
     comment: Option<String>,
-    /// In what is left of a spoiled game: whether its movetext has begun, and the open variations.
+    /// After a fault the rest of the game is skipped. This holds whether its movetext had begun, and how many
+    /// variations were open.
     spoiled: Option<(bool, usize)>,
 }
 
@@ -316,9 +304,9 @@ impl Games {
         }
     }
 
-    /// Reads the text between two games as comments. What follows the end of `game`, on the given line,
-    /// with no blank line between, belongs to that game, and so does what no other game follows.
-    fn read_between(&mut self, mut game: Option<(&mut Game, usize)>) {
+    /// Reads the text between two games as comments. `game` is the earlier one, with the line on which it ended. It
+    /// gets the text up to the first blank line, and all the text if no other game follows.
+    fn read_between(&mut self, mut game: Option<(&mut GameBuilder, usize)>) {
         let (mut depth, mut after) = (0, None);
         while let Some((line, text)) = self.tokens.next_remark(self.dialect.is_result, &mut depth) {
             let owner = match &mut game {
@@ -340,9 +328,9 @@ impl Games {
         }
     }
 
-    /// None for a scrap between games, such as a second result: it has no tags and no moves.
+    /// Returns None for a scrap between games that has no tags and no moves, such as a second result.
     fn read(&mut self, first: usize) -> Result<Option<Draft>, Fault> {
-        let mut game = Game::new(self.dialect, first, self.comment.take());
+        let mut game = GameBuilder::new(self.dialect, first, self.comment.take());
         while let Some((line, token)) = self.tokens.next_if(|(line, token)| !game.is_followed_by(*line, token)) {
             if let Token::Comment(text) = &token {
                 game.check_comment(line, text);

@@ -100,7 +100,7 @@ fn number(input: &str) -> Parsed<'_> {
     alt((recognize((digit1, dots)), dotless)).map(read).parse(input)
 }
 
-/// Typeset movetext has dashes, fractions and figurines.
+/// Replaces the dashes, fractions and figurines of typeset movetext.
 fn in_ascii(word: &str) -> String {
     const FIGURINES: [([char; 2], &str); 6] = [
         (['♔', '♚'], "K"),
@@ -166,7 +166,8 @@ fn is_move(word: &str) -> bool {
     marks::split(word).mv.is_some_and(|mv| marks::is_safe(mv) && !is_prose(mv))
 }
 
-/// If a comment holds numbered moves and then a `{`, as one does whose own `}` is missing: the last number.
+/// A comment that lacks its `}` swallows numbered moves and then the `{` of the next comment. If `comment` looks like
+/// that, this returns the last move number in it.
 pub fn runs_on(comment: &str) -> Option<MoveNumber> {
     let (before, _) = comment.rsplit_once('{')?;
     let numbered = |word| match number(word) {
@@ -187,7 +188,7 @@ fn opens_movetext(text: &str, is_result: fn(&str) -> bool) -> bool {
     }
 }
 
-/// Each token with its line.
+/// The tokens of a file, each with its line number.
 pub struct Tokens {
     input: Input,
     line: Line,
@@ -217,8 +218,8 @@ impl Tokens {
         std::mem::take(&mut self.escaped_lines).0
     }
 
-    /// Between two games: the next comment, or the next stretch of a line that begins no game.
-    /// `depth` counts the brackets that such text has left open, within which moves begin none.
+    /// Reads on between two games, and returns the next comment or the next stretch of a line that begins no game.
+    /// `depth` counts the brackets that such text has left open. Moves inside those brackets begin no game.
     pub fn next_remark(&mut self, is_result: fn(&str) -> bool, depth: &mut usize) -> Option<(usize, String)> {
         if self.peeked.is_some() || self.line.is_damaged {
             return None;
@@ -255,7 +256,8 @@ impl Tokens {
         Some(())
     }
 
-    /// One that is never closed ends before the next game's tags, so that it spoils one game only.
+    /// Reads the further lines of a comment. A comment that is never closed ends before the next game's tags, so that
+    /// it spoils one game only.
     fn close(&mut self, mut comment: String) -> Token {
         let (mut follows_gap, mut follows_result) = (false, ends_in_result(&comment));
         let opens_game = |line: &Line, follows_gap: bool, follows_result: bool| match tag(&line.text) {
@@ -294,7 +296,7 @@ impl Tokens {
         self.at = self.line.text.len() - after.len();
         let token = if let Token::Unclosed(comment) = token { self.close(comment) } else { token };
         Some(match token {
-            // Within a line it cannot be the start of the next game.
+            // In the middle of a line, a bad tag cannot be the start of the next game.
             Token::BadTag if !opens_line => (number, Token::Fault(BAD_TAG)),
             token => (number, token),
         })

@@ -1,8 +1,8 @@
 //! PGN's export format, and PDN 3.0, which differs from it only in how a game ends.
 
 use super::{marks, tokens};
-use crate::model::{NotationError, Style};
-use crate::records::{GameRecord, Property, RecordedMove, Refereed, Syntax, Termination, flatten, one_line};
+use crate::records::spelling::SpelledMove;
+use crate::records::{GameRecord, Property, Syntax, Tag, Termination, flatten, one_line};
 
 const LINE_WIDTH: usize = 79;
 /// The seven tags that PGN requires first, with their values when unknown.
@@ -15,36 +15,37 @@ const ROSTER: [(&str, &str); 7] = [
     ("Black", "?"),
     ("Result", "*"),
 ];
-/// Stands among the words of a comment for one of its own line breaks.
+/// This token stands for a line break within a comment.
 const LINE_BREAK: &str = "\n";
 
-pub fn write<G: Refereed>(record: &GameRecord, start: &G, syntax: Syntax) -> Result<String, NotationError> {
+/// `setup` holds the tags of the start position. `ply` counts to the first move, as in [`tokens::MoveNumber::ply`].
+pub fn write(record: &GameRecord, syntax: Syntax, setup: Vec<Tag>, moves: &[SpelledMove], ply: usize) -> String {
     let (result, terminator) = match (syntax, &record.result) {
         // A result such as 1-1 could be taken for a move, so PDN ends every game with a star.
         (Syntax::Pdn, Some(result)) => (result.outcome.choose(["0-2", "1-1", "2-0"]), "*"),
         _ => (record.result_text(), record.result_text()),
     };
-    let tags = if record.read_as.is_some() { record.tags.clone() } else { tags(record, start, result) };
+    let tags = if record.read_as.is_some() { record.tags.clone() } else { tags(record, setup, result) };
     let quoted = |value: &str| one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
     let tags = in_export_order(tags, syntax);
     let tags = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]", quoted(value)));
     let header: Vec<_> = record.escaped_lines.iter().cloned().chain(tags).collect();
 
-    let mut movetext = Movetext { syntax, style: record.style, was_read: record.read_as.is_some(), tokens: Vec::new() };
+    let mut movetext = Movetext { syntax, was_read: record.read_as.is_some(), tokens: Vec::new() };
     movetext.comment(record.comment.as_deref());
-    movetext.line(&record.moves, start.clone(), 2 * start.move_number() + start.mover().index())?;
+    movetext.line(moves, ply);
     movetext.comment(record.result.as_ref().map(|result| result.reason.as_str()));
     let mut tokens = movetext.tokens;
     tokens.push(record.ending.as_deref().unwrap_or(terminator).into());
-    Ok(format!("{}\n\n{}\n\n", header.join("\n"), wrap(&tokens)))
+    format!("{}\n\n{}\n\n", header.join("\n"), wrap(&tokens))
 }
 
-fn tags<G: Refereed>(record: &GameRecord, start: &G, result: &str) -> Vec<Property> {
+fn tags(record: &GameRecord, setup: Vec<Tag>, result: &str) -> Vec<Property> {
     let owned = |(name, value): (&str, &str)| (name.into(), value.into());
     let date = record.date.map(|date| date.strftime("%Y.%m.%d").to_string()).unwrap_or_default();
     let known = [("Date", &*date), ("White", &record.players[0]), ("Black", &record.players[1]), ("Result", result)];
     let mut tags = Vec::from(known.map(owned));
-    tags.extend(flatten(start.setup_tags(record.style)));
+    tags.extend(flatten(setup));
     tags.extend(record.tags.iter().cloned());
     tags.extend(record.result.iter().map(|result| owned(("Termination", termination(result.termination)))));
     tags
@@ -56,7 +57,7 @@ fn in_export_order(mut tags: Vec<Property>, syntax: Syntax) -> Vec<Property> {
         let values = tags.extract_if(.., |(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value);
         values.filter(|value| !value.trim().is_empty()).collect()
     };
-    // A repeated tag of these would be taken for the start of another game.
+    // Repeats of a required tag are joined, since a reader would take the second for the start of another game.
     let required = |(name, unknown): (&str, &str)| {
         (name.into(), Some(take(name).join(", ")).filter(|value| !value.is_empty()).unwrap_or(unknown.into()))
     };
@@ -82,7 +83,7 @@ fn termination(termination: Termination) -> &'static str {
     }
 }
 
-/// The words of a line. A command such as `[%clk 0:01:00]` counts as one, since its readers expect it whole.
+/// Splits a line into words. A command such as `[%clk 0:01:00]` counts as one, since its readers expect it whole.
 fn words(line: &str) -> Vec<String> {
     let (mut words, mut is_in_command) = (Vec::<String>::new(), false);
     for word in one_line(line).split_whitespace() {
@@ -97,7 +98,6 @@ fn words(line: &str) -> Vec<String> {
 
 struct Movetext {
     syntax: Syntax,
-    style: Style,
     /// The comments come from a file, and not from an engine.
     was_read: bool,
     tokens: Vec<String>,
@@ -114,33 +114,22 @@ impl Movetext {
     }
 
     /// `ply` is twice the number of the line's first move, and one more if it is the second of its pair.
-    fn line<G: Refereed>(
-        &mut self,
-        moves: &[RecordedMove],
-        mut position: G,
-        mut ply: usize,
-    ) -> Result<(), NotationError> {
+    fn line(&mut self, moves: &[SpelledMove], mut ply: usize) {
         let mut is_interrupted = true;
-        for mv in moves {
-            mv.set_up(&mut position, self.style)?;
-            let before = position.clone();
-            let mut word = mv.play(&mut position, self.style)?.unwrap_or_else(|| mv.text.clone());
-            if mv.is_implied {
-                continue;
-            }
+        for spelled @ SpelledMove { recorded: mv, mover, text, .. } in moves {
+            let mut word = text.as_ref().unwrap_or(&mv.text).clone();
+            self.comment(mv.preface.as_deref());
             if word.starts_with(tokens::SETUP_COMMAND) {
-                self.comment(mv.preface.as_deref());
                 self.tokens.push(word);
                 // The command is no move, but it may give the turn to the other player.
-                ply += usize::from(mv.position.is_some() && ply % 2 != position.mover().index());
+                ply += usize::from(mv.position.is_some() && ply % 2 != mover.index());
                 is_interrupted = true;
-                self.notes(mv, &before, ply, 0)?;
+                self.notes(spelled, ply, 0);
                 continue;
             }
-            // Few readers of PDN know marks by their numbers.
+            // Few readers of PDN know NAGs, so the first mark is written as a suffix such as `?!`.
             let suffix = mv.marks.first().and_then(|&mark| marks::suffix(mark)).filter(|_| self.syntax == Syntax::Pdn);
             word.extend(suffix);
-            self.comment(mv.preface.as_deref());
             self.tokens.push(match (ply / 2, ply % 2) {
                 (number, 0) => format!("{number}. {word}"),
                 (number, _) if is_interrupted || mv.preface.is_some() => format!("{number}... {word}"),
@@ -148,28 +137,20 @@ impl Movetext {
             });
             // PDN lets the number be left out after a comment, and some of its readers stumble over it.
             is_interrupted = !mv.variations.is_empty() || mv.remarks().is_some() && self.syntax == Syntax::Pgn;
-            self.notes(mv, &before, ply, suffix.iter().len())?;
+            self.notes(spelled, ply, suffix.iter().len());
             ply += 1;
         }
-        Ok(())
     }
 
     /// Writes what follows a move: its marks but for the first `written`, its comment and its variations.
-    fn notes<G: Refereed>(
-        &mut self,
-        mv: &RecordedMove,
-        before: &G,
-        ply: usize,
-        written: usize,
-    ) -> Result<(), NotationError> {
-        self.tokens.extend(mv.marks.iter().skip(written).map(|mark| format!("${mark}")));
-        self.comment(mv.remarks().as_deref());
+    fn notes(&mut self, mv: &SpelledMove, ply: usize, written: usize) {
+        self.tokens.extend(mv.recorded.marks.iter().skip(written).map(|mark| format!("${mark}")));
+        self.comment(mv.recorded.remarks().as_deref());
         for line in &mv.variations {
             self.tokens.push("(".into());
-            self.line(line, before.clone(), ply)?;
+            self.line(line, ply);
             self.tokens.push(")".into());
         }
-        Ok(())
     }
 }
 

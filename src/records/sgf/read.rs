@@ -7,9 +7,9 @@ use crate::records::replay::{self, Draft, Fault};
 use crate::records::{GameRecord, Property, RecordedMove, Syntax, append, find};
 
 const UNCLOSED: &str = "the game is never closed: a ) is missing";
-/// Only a game's first node has these.
+/// Only a game's root node has these properties.
 const ROOT: [&str; 4] = ["FF", "GM", "SZ", "CA"];
-/// These bear on the start position.
+/// These properties decide the start position.
 const RULES: [&str; 4] = ["GM", "SZ", "KM", "HA"];
 
 fn has_move(node: &[Property]) -> bool {
@@ -29,17 +29,17 @@ fn recorded(properties: Vec<Property>) -> RecordedMove {
     mv
 }
 
-/// A bracket that is open.
+/// A game tree whose closing bracket has not been read yet.
 #[derive(Default)]
 struct Tree {
     is_variation: bool,
-    /// Where in its line its branches begin, once it has any.
+    /// Once the tree has branches, the index in its line of the move at which they begin.
     fork: Option<usize>,
 }
 
 /// A game while it is read.
 #[derive(Default)]
-struct Game {
+struct GameBuilder {
     draft: Draft,
     trees: Vec<Tree>,
     /// The line that is being read, and those that it lies within.
@@ -49,12 +49,12 @@ struct Game {
     bytes: usize,
 }
 
-impl Game {
+impl GameBuilder {
     fn new(line: usize, root: Vec<Property>) -> Self {
         let (mv, tags): (Vec<_>, _) = root.into_iter().partition(|(name, _)| COLOURS.contains(&name.as_str()));
         let (mut tags, mut comment): (Vec<Property>, _) = (tags, None);
         tags.extract_if(.., |(name, _)| name == "C").for_each(|(_, text)| append(&mut comment, "\n", &unescape(&text)));
-        // It will be written as version 4, in UTF-8.
+        // The game will be written as version 4, in UTF-8.
         tags.retain(|(name, _)| name != "FF" && name != "CA");
         tags.splice(..0, [property("FF", 4), property("CA", "UTF-8")]);
         let players = ["PB", "PW"].map(|name| unescape(find(&tags, name).unwrap_or_default()));
@@ -87,8 +87,9 @@ impl Game {
     fn close(&mut self) {
         if self.trees.pop().is_some_and(|tree| tree.is_variation) {
             let line = std::mem::replace(&mut self.moves, self.outer.pop().unwrap_or_default());
-            let fork = self.trees.last().and_then(|tree| self.moves.get_mut(tree.fork?));
-            fork.filter(|_| !line.is_empty()).into_iter().zip([line]).for_each(|(mv, line)| mv.variations.push(line));
+            if let Some(mv) = self.trees.last().and_then(|tree| self.moves.get_mut(tree.fork?)) {
+                mv.variations.extend((!line.is_empty()).then_some(line));
+            }
         }
     }
 
@@ -96,9 +97,8 @@ impl Game {
         // Some programs say what the game is only in its second node.
         if self.nodes == 0 && self.moves.is_empty() {
             let tags = &mut self.draft.record.tags;
-            let late: Vec<_> = properties
-                .extract_if(.., |(name, _)| RULES.contains(&name.as_str()) && find(tags, name).is_none())
-                .collect();
+            let is_late = |(name, _): &mut Property| RULES.contains(&name.as_str()) && find(tags, name).is_none();
+            let late: Vec<_> = properties.extract_if(.., is_late).collect();
             tags.extend(late);
         }
         self.nodes += 1;
@@ -117,13 +117,13 @@ impl Game {
     }
 }
 
-/// The games of a file. Each is given at its last bracket, and a fault as soon as it is met.
+/// The games of a file. A game is yielded as soon as its last bracket is read, and a fault as soon as it is met.
 pub struct Games {
     tokens: Tokens,
-    /// The game at whose start the one before it proved to be unclosed.
-    begun: Option<Game>,
-    /// A game that has had its fault, and how many of its brackets are still open.
-    spoiled: Option<(Game, usize)>,
+    /// The next game, if its root node has already been read because the game before it was never closed.
+    begun: Option<GameBuilder>,
+    /// A game whose fault has been reported, and how many of its brackets must close before the rest of it is skipped.
+    spoiled: Option<(GameBuilder, usize)>,
     /// The line of a move that was found after the last game, and is still to be reported.
     stray: Option<usize>,
 }
@@ -133,13 +133,13 @@ impl Games {
         Self { tokens: Tokens::new(input, Syntax::Sgf), begun: None, spoiled: None, stray: None }
     }
 
-    fn skip_spoiled(&mut self, game: &Game, mut depth: usize) {
+    fn skip_spoiled(&mut self, game: &GameBuilder, mut depth: usize) {
         let mut opened = None;
         while let Some((line, token)) = (depth > 0).then(|| self.tokens.next()).flatten() {
             let is_open = token == Token::Open;
             match (token, opened) {
                 (Token::Node(node), Some(line)) if game.is_followed_by(&node) => {
-                    self.begun = Some(Game::new(line, node));
+                    self.begun = Some(GameBuilder::new(line, node));
                     return;
                 }
                 (Token::Open, _) => depth += 1,
@@ -150,20 +150,20 @@ impl Games {
         }
     }
 
-    fn spoil(&mut self, game: Game, line: usize, cause: &str) -> Fault {
+    fn spoil(&mut self, game: GameBuilder, line: usize, cause: &str) -> Fault {
         let depth = game.trees.len();
         self.spoiled = Some((game, depth));
         (line, cause.into())
     }
 
-    fn read(&mut self, mut game: Game) -> Result<Draft, Fault> {
+    fn read(&mut self, mut game: GameBuilder) -> Result<Draft, Fault> {
         let mut opened = None;
         while !game.trees.is_empty() {
             let (line, token) = self.tokens.next().ok_or((game.draft.line, UNCLOSED.into()))?;
             let is_open = token == Token::Open;
             let taken = match (token, opened) {
                 (Token::Node(node), Some(line)) if game.is_followed_by(&node) => {
-                    self.begun = Some(Game::new(line, node));
+                    self.begun = Some(GameBuilder::new(line, node));
                     return Err((game.draft.line, UNCLOSED.into()));
                 }
                 (Token::Node(node), _) => game.node(line, node),
@@ -212,12 +212,12 @@ impl Iterator for Games {
         }
         Some(match second {
             Some((_, Token::Node(root))) => {
-                let mut game = Game::new(first, root);
+                let mut game = GameBuilder::new(first, root);
                 append(&mut game.draft.record.comment, "\n", &preface);
                 self.read(game)
             }
-            Some((line, Token::Fault(cause))) => Err(self.spoil(Game::new(first, Vec::new()), line, cause)),
-            _ => Err(self.spoil(Game::new(first, Vec::new()), first, "a game does not begin with (;")),
+            Some((line, Token::Fault(cause))) => Err(self.spoil(GameBuilder::new(first, Vec::new()), line, cause)),
+            _ => Err(self.spoil(GameBuilder::new(first, Vec::new()), first, "a game does not begin with (;")),
         })
     }
 }

@@ -19,9 +19,9 @@ const UNCLOSED: &str = "a property's value is never closed";
 pub enum Token {
     Open,
     Close,
-    /// Its properties. A name comes once for each of its values.
+    /// A node with its properties. A name comes once for each of its values.
     Node(Vec<Property>),
-    /// Text that is none of these. It may stand between games.
+    /// Text that is neither a bracket nor a node. It may stand between games.
     Stray,
     Fault(&'static str),
 }
@@ -32,7 +32,7 @@ enum Piece<'a> {
     Text(&'a str),
     Escaped(char),
     /// A backslash before the end of a line joins it to the next.
-    Joint,
+    SoftBreak,
     Break,
     End,
 }
@@ -41,7 +41,7 @@ fn piece(input: &str) -> IResult<&str, Piece<'_>, ()> {
     alt((
         is_not("\\]").map(Piece::Text),
         preceded(char('\\'), anychar).map(Piece::Escaped),
-        value(Piece::Joint, char('\\')),
+        value(Piece::SoftBreak, char('\\')),
         value(Piece::End, char(']')),
         value(Piece::Break, eof),
     ))
@@ -57,13 +57,13 @@ fn name(input: &str) -> IResult<&str, &str, ()> {
     take_while1(|letter: char| letter.is_ascii_alphanumeric()).parse(input)
 }
 
-/// Old files pad a name with small letters, as in `PlayerBlack`.
+/// Drops the small letters with which old files pad a name, as in `PlayerBlack` for `PB`.
 fn short(name: &str) -> String {
     let capitals: String = name.chars().filter(|letter| !letter.is_ascii_lowercase()).collect();
     if capitals.is_empty() { name.to_ascii_uppercase() } else { capitals }
 }
 
-/// Many programs leave a `]` within a value unescaped. It ends the value only if this can follow one.
+/// Many programs leave a `]` within a value unescaped. A `]` ends the value only if `rest` can follow a value.
 fn may_follow_value(rest: &str) -> bool {
     let rest = rest.trim_start();
     let is_name = |(after, _): (&str, _)| after.trim_start().starts_with('[') || after.trim().is_empty();
@@ -75,7 +75,7 @@ pub fn opens_node(rest: &str) -> bool {
     matches!(rest.trim_start().as_bytes(), [b';', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..])
 }
 
-/// What a value has run on into, for want of its `]`.
+/// What a value has swallowed because its `]` is missing.
 enum Swallowed {
     Move,
     /// The next game, which began so many bytes before the end of the value.
@@ -92,7 +92,7 @@ fn swallowed(last: &str) -> Option<Swallowed> {
     Some(Swallowed::Game(last.len() - node.trim_end().strip_suffix("(;")?.len()))
 }
 
-/// Each token with its line.
+/// The tokens of a file, each with its line number.
 pub struct Tokens {
     input: Input,
     syntax: Syntax,
@@ -100,7 +100,7 @@ pub struct Tokens {
     at: usize,
     /// The last token was a `(`.
     follows_open: bool,
-    /// Whether a value since this was last cleared held bytes that do not fit the encoding.
+    /// Some value has held bytes that do not fit the encoding. The reader clears this flag for each game.
     pub has_damage: bool,
     /// The text that has been passed over between games, if notes are wanted.
     between: Option<String>,
@@ -168,7 +168,7 @@ impl Tokens {
                         return Ok(value);
                     }
                 },
-                Piece::Joint | Piece::Break => {
+                Piece::SoftBreak | Piece::Break => {
                     value.extend(matches!(piece, Piece::Break).then_some('\n'));
                     self.next_line().ok_or(UNCLOSED)?;
                     is_damaged |= self.line.is_damaged;
@@ -196,7 +196,7 @@ impl Tokens {
         Ok(properties)
     }
 
-    /// Moves on to the `(` that opens a game. Gives the line of any move on the way, which is in no game.
+    /// Moves on to the `(` that opens a game. Returns the line of any move on the way, which is in no game.
     pub fn seek_game(&mut self) -> Option<usize> {
         let mut stray = None;
         loop {
@@ -224,7 +224,8 @@ impl Tokens {
         if text.contains(char::is_alphabetic) { text.trim().into() } else { String::new() }
     }
 
-    /// After a game, if notes are wanted: the words that follow it, if no other game does, and any stray move.
+    /// If notes are wanted, reads on after a game. Returns the words that follow it if it is the last game, and the
+    /// line of any stray move.
     pub fn trailing_text(&mut self) -> (String, Option<usize>) {
         let stray = self.between.is_some().then(|| self.seek_game()).flatten();
         let is_last = self.between.is_some() && stray.is_none() && self.rest().is_empty();

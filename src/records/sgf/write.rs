@@ -1,10 +1,8 @@
-//! SGF, version 4.
+//! Writing SGF, version 4.
 
 use super::{COLOURS, MARKS, header, property};
-use crate::model::{NotationError, Style};
-use crate::records::{
-    GameRecord, GameResult, Property, RecordedMove, Refereed, Syntax, Termination, flatten, one_line,
-};
+use crate::records::spelling::SpelledMove;
+use crate::records::{GameRecord, GameResult, Property, Syntax, Tag, Termination, flatten, one_line};
 
 /// The `AP` of the records that we write. It tells a reader that their komi is in points.
 pub const APPLICATION: &str = concat!("Secateur:", env!("CARGO_PKG_VERSION"));
@@ -13,24 +11,23 @@ pub fn escape(text: &str) -> String {
     text.replace('\\', "\\\\").replace(']', "\\]")
 }
 
-/// The values are already escaped. Those of one name follow it together.
+/// Writes properties whose values are already escaped. Neighbours of the same name share it, as in `AB[aa][bb]`.
 fn properties(all: &[Property]) -> String {
     let value = |(_, value): &Property| format!("[{value}]");
     let same_name = |same: &[Property]| same[0].0.clone() + &same.iter().map(value).collect::<String>();
     all.chunk_by(|one, other| one.0 == other.0).map(same_name).collect()
 }
 
-pub fn write_sgf<G: Refereed>(record: &GameRecord, start: &G) -> Result<String, NotationError> {
-    let mut tags = if record.read_as == Some(Syntax::Sgf) { record.tags.clone() } else { root(record, start) };
+/// `setup` holds the properties that name the game and set up its start position.
+pub fn write_sgf(record: &GameRecord, setup: Vec<Tag>, moves: &[SpelledMove]) -> String {
+    let mut tags = if record.read_as == Some(Syntax::Sgf) { record.tags.clone() } else { root(record, setup) };
     tags.extend(record.comment.iter().map(|comment| property("C", escape(comment))));
-    let mut text = format!("(;{}", properties(&tags));
-    nodes(&record.moves, &mut start.clone(), record.style, &mut text)?;
-    Ok(text + ")\n")
+    format!("(;{}{})\n", properties(&tags), nodes(moves))
 }
 
-fn root<G: Refereed>(record: &GameRecord, start: &G) -> Vec<Property> {
+fn root(record: &GameRecord, setup: Vec<Tag>) -> Vec<Property> {
     let mut tags = vec![property("FF", 4), property("CA", "UTF-8"), property("AP", APPLICATION)];
-    tags.extend(flatten(start.setup_tags(record.style)));
+    tags.extend(flatten(setup));
     tags.extend(header(record, &[("Event", "EV"), ("Site", "PC"), ("Round", "RO")]));
     tags.extend(record.result.iter().flat_map(|end| [property("RE", result(end)), property("GC", &end.reason)]));
     tags.into_iter().map(|(name, value)| (name, escape(&one_line(&value)))).collect()
@@ -48,31 +45,16 @@ fn result(result: &GameResult) -> String {
 }
 
 /// At a move with variations the tree forks, and the rest of the line is its first branch.
-fn nodes<G: Refereed>(
-    moves: &[RecordedMove],
-    position: &mut G,
-    style: Style,
-    text: &mut String,
-) -> Result<(), NotationError> {
-    let mut forks = Vec::new();
-    for mv in moves {
-        mv.set_up(position, style)?;
-        if mv.is_implied {
-            mv.play(position, style)?;
-            continue;
-        }
-        let mut branches = String::new();
-        for line in mv.variations.iter().filter(|line| !line.is_empty()) {
-            branches.push('(');
-            nodes(line, &mut *Box::new(position.clone()), style, &mut branches)?;
-            branches.push(')');
-        }
+fn nodes(moves: &[SpelledMove]) -> String {
+    let (mut text, mut forks) = (String::new(), Vec::new());
+    for SpelledMove { recorded: mv, mover, text: spelled, variations } in moves {
+        let lines = variations.iter().filter(|line| !line.is_empty());
+        let branches: String = lines.map(|line| format!("({})", nodes(line))).collect();
         if !branches.is_empty() {
             text.push('(');
             forks.push(branches);
         }
-        let colour = COLOURS[position.mover().index()];
-        let mut all = Vec::from_iter(mv.play(position, style)?.map(|spelled| property(colour, spelled)));
+        let mut all = Vec::from_iter(spelled.iter().map(|spelled| property(COLOURS[mover.index()], spelled)));
         all.extend(mv.properties.iter().cloned());
         let marks = mv.marks.iter().filter_map(|&mark| MARKS.get(usize::from(mark).checked_sub(1)?));
         all.extend(marks.map(|(name, value)| property(name, value)));
@@ -80,5 +62,5 @@ fn nodes<G: Refereed>(
         text.extend(["\n;", &properties(&all)]);
     }
     text.extend(forks.iter().rev().flat_map(|branches| [")", branches]));
-    Ok(())
+    text
 }

@@ -8,18 +8,18 @@ use crate::records::GameRecord;
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub id: Option<String>,
-    /// In the game's notation; none for the start position.
+    /// The position in the game's notation. None stands for the start position.
     pub start: Option<String>,
     pub moves: String,
-    /// The style that the file shows it to be in, whatever the options say.
+    /// The style that the file shows the position to be in, which overrides the options.
     pub style: Option<Style>,
     pub claims: Vec<Claim>,
     /// Depths and their counts. A case that has them is counted instead of searched.
     pub perft: Vec<(usize, u64)>,
     pub notes: Vec<String>,
-    /// The game that it is the end of, in a format that has records.
+    /// In a format that has game records, the game that ends in this position.
     pub record: Option<Box<GameRecord>>,
-    /// In a format that has none, what else its line says, and the comment lines that go with it.
+    /// In any other format, the rest of the position's line and the comment lines that go with it.
     pub remarks: Vec<String>,
 }
 
@@ -32,15 +32,16 @@ impl Case {
 /// A line number, and what was read there or why nothing could be.
 pub type Entry = (usize, Result<Case, String>);
 
+/// What the file says that the answer must be.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Claim {
     /// Any one of these moves is right.
     Best(Vec<String>),
     Avoid(Vec<String>),
     Score(i32),
-    /// Exactly this many of the mover's moves are left; a loss if negative.
+    /// The mover wins in exactly this many moves, or loses if the number is negative.
     Mate(i64),
-    /// The same result, and no later. Chess suites list the shortest mate that is known.
+    /// Like `Mate`, but a shorter mate is right too, because chess suites list only the shortest that is known.
     MateWithin(i64),
     /// The moves of the solution, in any order.
     Solution(Vec<String>),

@@ -1,10 +1,11 @@
-//! The lines that many games' files share.
+//! The line formats that many games' files share.
 
 use super::Case;
 use crate::model::MAX_PLY;
 use crate::model::notation::quote;
 
-/// Any game: `TEXT` or `startpos`, perhaps `moves ...`, and perhaps counts such as `;D1 20`.
+/// Reads the line that every game accepts: `TEXT` or `startpos`, then perhaps `moves ...`, and then perhaps
+/// perft counts such as `;D1 20`.
 pub fn plain(line: &str) -> Result<Case, String> {
     let (text, rest) = line.split_once(';').unwrap_or((line, ""));
     let mut case = position(text);
@@ -14,7 +15,7 @@ pub fn plain(line: &str) -> Result<Case, String> {
     Ok(case)
 }
 
-/// What follows `position` in the protocol; that word and `fen` may be there or not.
+/// Reads the arguments of the protocol's `position` command. The words `position` and `fen` are optional.
 pub fn position(text: &str) -> Case {
     let is = |word: &str, keyword: &str| word.eq_ignore_ascii_case(keyword);
     let words = text.split_whitespace().map(|word| word.trim_matches('"'));
@@ -29,7 +30,7 @@ pub fn is_start(line: &str) -> bool {
     line.split([' ', ';', '"']).take(3).any(|word| word.eq_ignore_ascii_case("startpos"))
 }
 
-/// Reads `D3 8902`. Anything that does not open with `D` and a number is none.
+/// Reads a perft count such as `D3 8902`. Returns None if the text does not begin with `D` and a number.
 pub fn perft(part: &str) -> Result<Option<(usize, u64)>, String> {
     let (name, count) = part.split_once(char::is_whitespace).unwrap_or((part, ""));
     let Some(depth) = name.strip_prefix(['D', 'd']).and_then(|depth| depth.parse().ok()) else { return Ok(None) };

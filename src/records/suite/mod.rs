@@ -1,6 +1,6 @@
 //! Files of positions and games, such as test suites and opening books.
 //!
-//! Each game reads its own formats, with the help here. A reader turns lines into cases as they
+//! Each game reads its own formats, with the helpers here. A reader turns lines into cases as they
 //! arrive, and leaves the rules to the engine.
 
 mod case;
@@ -15,12 +15,12 @@ use std::rc::Rc;
 pub use case::{Case, Claim, Entry};
 
 pub use super::input::is_comment;
-use super::input::{Gauge, Input, intact, is_content};
+use super::input::{Input, ReadProgress, intact, is_content};
 use super::table::fields;
 use crate::model::Style;
 use crate::runtime::output;
 
-const LARGEST_BOOK: usize = 20_000_000;
+const MAX_OPENINGS: usize = 20_000_000;
 
 pub type Entries = Box<dyn Iterator<Item = Entry>>;
 
@@ -51,41 +51,39 @@ impl Source<'_> {
             false => output::is_stdout(self.path),
         };
         if is_same {
-            Err(format!("{}: the input is also the output; write to another file", self.name()))
-        } else {
-            Ok(())
+            return Err(format!("{}: the input is also the output; write to another file", self.name()));
         }
+        Ok(())
     }
 
     pub fn flag(&self, wanted: &str) -> Option<&str> {
         self.flags.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.as_str())
     }
 
-    /// Positions: a game stands for the end of its main line.
-    pub fn entries(&self) -> Result<Reading, String> {
+    /// Reads the file as positions. A game stands for the end of its main line.
+    pub fn entries(&self) -> Result<EntryStream, String> {
         self.open(false)
     }
 
-    /// The same all at once, for a command that draws on them again and again.
+    /// Reads all the positions into memory, for a command that uses them as openings again and again.
     pub fn book(&self) -> Result<Vec<Entry>, String> {
-        let book: Vec<_> = self.entries()?.take(LARGEST_BOOK + 1).collect();
-        if book.len() > LARGEST_BOOK {
-            Err(format!("{}: it has more than 20,000,000 openings", self.name()))
-        } else {
-            Ok(book)
+        let book: Vec<_> = self.entries()?.take(MAX_OPENINGS + 1).collect();
+        if book.len() > MAX_OPENINGS {
+            return Err(format!("{}: it has more than 20,000,000 openings", self.name()));
         }
+        Ok(book)
     }
 
-    /// Games, each with its record and the notes that follow it.
-    pub fn games(&self) -> Result<Reading, String> {
+    /// Reads the file as games, each with its record and the notes that follow it.
+    pub fn games(&self) -> Result<EntryStream, String> {
         self.open(true)
     }
 
-    pub fn parse(&self, text: &str) -> Result<Reading, String> {
+    pub fn parse(&self, text: &str) -> Result<EntryStream, String> {
         self.begin(Input::new(Cursor::new(text.to_owned())), None)
     }
 
-    fn open(&self, wants_notes: bool) -> Result<Reading, String> {
+    fn open(&self, wants_notes: bool) -> Result<EntryStream, String> {
         let open = || {
             let (mut input, size) = if self.is_stdin() {
                 (Input::new(io::stdin()), None)
@@ -100,7 +98,7 @@ impl Source<'_> {
         open().map_err(|cause| format!("{}: {cause}", self.name()))
     }
 
-    fn begin(&self, input: Input, size: Option<u64>) -> Result<Reading, String> {
+    fn begin(&self, input: Input, size: Option<u64>) -> Result<EntryStream, String> {
         let (gauge, keeps_records) = (Rc::clone(&input.gauge), input.wants_notes);
         let entries = (self.read)(input, self).map(Iterator::peekable).and_then(|mut entries| {
             if entries.peek().is_some() { Ok(entries) } else { Err("it holds no position".into()) }
@@ -108,29 +106,29 @@ impl Source<'_> {
         match gauge.failure.get() {
             Some((1, cause)) => Err(cause.clone()),
             Some((line, cause)) => Err(format!("line {line}: {cause}")),
-            None => Ok(Reading { entries: entries?, gauge, size, keeps_records, is_ended: false }),
+            None => Ok(EntryStream { entries: entries?, gauge, size, keeps_records, is_ended: false }),
         }
     }
 }
 
 /// The entries of a file that has at least one.
-pub struct Reading {
+pub struct EntryStream {
     entries: Peekable<Entries>,
-    gauge: Rc<Gauge>,
-    /// In bytes, unless it is a stream.
+    gauge: Rc<ReadProgress>,
+    /// The file's length in bytes. A stream has none.
     pub size: Option<u64>,
     keeps_records: bool,
     is_ended: bool,
 }
 
-impl Reading {
-    /// The bytes behind the entries so far.
+impl EntryStream {
+    /// The number of bytes that have been read for the entries so far.
     pub fn bytes(&self) -> u64 {
         self.gauge.bytes.get()
     }
 }
 
-impl Iterator for Reading {
+impl Iterator for EntryStream {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
@@ -139,11 +137,8 @@ impl Iterator for Reading {
         }
         let Some((line, case)) = self.entries.next() else {
             self.is_ended = true;
-            return self
-                .gauge
-                .failure
-                .get()
-                .map(|(line, cause)| (*line, Err(format!("{cause}; the rest is not read"))));
+            let (line, cause) = self.gauge.failure.get()?;
+            return Some((*line, Err(format!("{cause}; the rest is not read"))));
         };
         // A book of openings would otherwise hold every record in memory.
         Some((line, case.map(|case| Case { record: case.record.filter(|_| self.keeps_records), ..case })))
@@ -162,7 +157,7 @@ pub fn each_line(
     each_row(input, move |row| read(row.trim()))
 }
 
-/// The same for a table, whose rows may begin with the tab after an empty cell.
+/// Like [`each_line`] but without trimming, since the rows of a table may begin with the tab after an empty cell.
 pub fn each_row(
     mut input: Input,
     mut read: impl FnMut(&str) -> Result<Case, String> + 'static,
@@ -186,7 +181,8 @@ pub fn each_row(
     }))
 }
 
-/// Moves on to the next line with content. Gives the comments on the way, and an empty one for a blank line, if they are wanted.
+/// Moves on to the next line with content. If notes are wanted, returns the comments on the way, with an empty string
+/// for each blank line.
 fn remarks_before(input: &mut Input) -> Vec<String> {
     let mut remarks = Vec::new();
     while let Some(line) = input.next_if(|line| !is_content(line.text.trim())) {

@@ -1,4 +1,4 @@
-//! Keeps the record of the game, and writes it however the program comes to end.
+//! Holds the latest record of the game, and writes it once, however the program ends.
 
 use std::io;
 use std::path::Path;
@@ -21,14 +21,14 @@ const SIGNALS: &[i32] = &[
 ];
 const POLL: Duration = Duration::from_millis(50);
 
-struct Unwritten {
-    /// None once it has been written to.
+struct PendingRecord {
+    /// The file is taken out when the record is written, so that the game is added only once.
     file: Option<RecordFile>,
     record: String,
 }
 
-impl Unwritten {
-    /// If the file refuses the record, it goes to stderr.
+impl PendingRecord {
+    /// If the file cannot be written, the record goes to stderr so that the game is not lost.
     fn write(&mut self) -> io::Result<()> {
         let Some(mut file) = self.file.take() else { return Ok(()) };
         let written = file.add(&self.record);
@@ -36,32 +36,32 @@ impl Unwritten {
     }
 }
 
-pub struct Keeper(Arc<Mutex<Unwritten>>);
+pub struct Autosave(Arc<Mutex<PendingRecord>>);
 
-impl Keeper {
+impl Autosave {
     /// The game will be added to `file`, which is at `path`.
     pub fn new(file: RecordFile, path: &Path) -> io::Result<Self> {
-        let unwritten = Unwritten { file: Some(file), record: String::new() };
-        let (unwritten, caught) = (Arc::new(Mutex::new(unwritten)), Arc::new(AtomicUsize::new(0)));
+        let pending = PendingRecord { file: Some(file), record: String::new() };
+        let (pending, caught) = (Arc::new(Mutex::new(pending)), Arc::new(AtomicUsize::new(0)));
         for &signal in SIGNALS {
             signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize)?;
         }
-        let keeper = Self(Arc::clone(&unwritten));
+        let autosave = Self(Arc::clone(&pending));
         let saved = format!("\nThe game is saved in {}.", path.display());
-        // The main thread may be waiting for a move, the engine's or the person's.
+        // Signals need a thread of their own, because the main thread may be blocked waiting for either player's move.
         std::thread::Builder::new().spawn(move || {
             while caught.load(Relaxed) == 0 {
                 std::thread::sleep(POLL);
             }
-            if unwritten.lock().write().is_ok() {
+            if pending.lock().write().is_ok() {
                 console::remark(saved);
             }
             signal_hook::low_level::emulate_default_handler(caught.load(Relaxed) as i32)
         })?;
-        Ok(keeper)
+        Ok(autosave)
     }
 
-    pub fn keep(&self, record: String) {
+    pub fn update(&self, record: String) {
         self.0.lock().record = record;
     }
 
@@ -70,8 +70,8 @@ impl Keeper {
     }
 }
 
-/// For a game that ends in an error.
-impl Drop for Keeper {
+/// A game that ends in an error is saved too.
+impl Drop for Autosave {
     fn drop(&mut self) {
         let _ = self.write();
     }
