@@ -6,7 +6,8 @@
 use super::grid::{self, LETTERS};
 use crate::model::presentation::{Palette, Sketch, Tile};
 use crate::model::{
-    Game, Mcts, Move, Notation, NotationError, Outcome, Player, Presented, Random, Stateless, Style, Tactics, mix,
+    Depth, Game, Mcts, Move, Notation, NotationError, Outcome, Player, Presented, Random, Stateless, Style, Tactics,
+    mix,
 };
 use crate::records::Refereed;
 use crate::solver::Solver;
@@ -16,7 +17,7 @@ const DEALT_SIDE: usize = 7;
 const LARGEST_PILE: u8 = 99;
 const LARGEST_PURSE: i32 = 9999;
 
-/// Counted from the bottom left, with [`LONGEST_SIDE`] cells to a row.
+/// A move is the cell whose pile is taken, counted from the bottom left with [`LONGEST_SIDE`] cells to a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell(u8);
 
@@ -28,7 +29,7 @@ impl Move for Cell {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cresus {
-    /// 0 where there is none.
+    /// The coins in each cell, or 0 where there is no pile.
     piles: [u8; LONGEST_SIDE * LONGEST_SIDE],
     piles_key: u64,
     width: usize,
@@ -92,11 +93,10 @@ impl Cresus {
                 _ => return Err(NotationError::unexpected("a pile from 1 to 99, . or *", word)),
             }
         }
-        if markers == 1 {
-            Ok(position)
-        } else {
-            Err(NotationError::impossible(format!("it has {markers} markers (*), not one")))
+        if markers != 1 {
+            return Err(NotationError::impossible(format!("it has {markers} markers (*), not one")));
         }
+        Ok(position)
     }
 }
 
@@ -132,15 +132,16 @@ impl Game for Cresus {
 
 impl Tactics for Cresus {
     type Evaluator = Stateless;
-    const BENCH_DEPTH: i32 = 13;
-    /// As in the experiment. Each deal is a position of its own.
-    const COMPARISON: (i32, u16) = (14, 0);
+
+    const BENCH_DEPTH: Depth = 13;
+    /// Each seed deals a different board, so `compare` needs no random plies.
+    const COMPARISON: (Depth, u16) = (14, 0);
 
     fn heuristic(&self) -> i32 {
         self.purses[self.mover.index()] - self.purses[(!self.mover).index()]
     }
 
-    /// Deliberately crude, as in the experiment that `compare` repeats: the larger half first.
+    /// Tries piles of over 50 coins first. The order is crude on purpose, as in the experiment that `compare` repeats.
     fn move_score(&self, Cell(cell): Cell) -> i32 {
         4096 * i32::from(self.piles[usize::from(cell)] > LARGEST_PILE.div_ceil(2))
     }
@@ -205,7 +206,7 @@ impl Presented for Cresus {
     const INSTRUCTIONS: &'static str = "x takes a pile in the row of the marker (*), and o one in its column. \
         The richer wins when the mover has none to take. Write a cell, such as b4.";
 
-    /// The piles that the mover could take are in its colour.
+    /// The piles that the mover could take are drawn in the mover's colour.
     fn sketch(&self, last: Option<Cell>) -> Option<Sketch> {
         Some(Sketch::new((self.width, self.height), LETTERS, Palette::PAPER, &|column, row| {
             let cell = row * LONGEST_SIDE + column;

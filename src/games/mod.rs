@@ -1,4 +1,6 @@
-//! The games. Each gives rules, notation and facts; none names a search.
+//! The built-in games. A game gives its rules, its notation and its knowledge, and never names a search.
+//!
+//! `nim.rs` is the smallest two-player game, and the one to read first. `maze` is the smallest puzzle.
 
 pub mod anagram;
 mod bits;

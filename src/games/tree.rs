@@ -1,6 +1,5 @@
 //! A game tree written out in full, as textbooks draw it.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use nom::Parser;
@@ -9,7 +8,8 @@ use nom::sequence::preceded;
 
 use super::grid;
 use crate::model::{
-    Depth, Game, Mcts, Move, Notation, NotationError, Outcome, Player, Presented, Stateless, Style, Tactics, mix,
+    Depth, Game, Mcts, Move, Notation, NotationError, Outcome, Player, Presented, Stateless, Style, Tactics,
+    for_player, mix,
 };
 use crate::records::Refereed;
 use crate::solver::Solver;
@@ -18,7 +18,7 @@ const START: &str = "[[5,-3,2],[0,-1,1,1],[-6,2]] x";
 const DEEPEST: usize = 200;
 const LARGEST_LEAF: i32 = 9999;
 
-/// A child's number, from 1.
+/// A move is the number of a child, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Branch(u8);
 
@@ -28,21 +28,21 @@ impl Move for Branch {
     }
 }
 
-/// Nodes lie in reading order, so a node's first child comes right after it.
+/// Nodes are stored in pre-order, so a node's first child comes right after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Node {
     /// A leaf's value for `x`.
     value: i16,
     children: u8,
-    /// Nodes in its subtree, itself included.
+    /// The number of nodes in this subtree, including its root.
     size: u32,
 }
 
 #[derive(Clone, Debug)]
 pub struct Tree {
     nodes: Arc<[Node]>,
-    /// Tells this tree from others in the table.
-    identity: u64,
+    /// A hash of the whole tree, which keeps different trees apart in the transposition table.
+    tree_key: u64,
     at: usize,
     mover: Player,
 }
@@ -84,23 +84,9 @@ impl Tree {
         self.children(at).map(|child| 1 + self.height_at(child)).max().unwrap_or(0)
     }
 
-    fn write_subtree(&self, at: usize, text: &mut String) {
-        if let Node { children: 0, value, .. } = self.nodes[at] {
-            // Writing to a string cannot fail.
-            let _ = write!(text, "{value}");
-            return;
-        }
-        for child in self.children(at) {
-            text.push(if child == at + 1 { '[' } else { ',' });
-            self.write_subtree(child, text);
-        }
-        text.push(']');
-    }
-
     fn subtree_text(&self, at: usize) -> String {
-        let mut text = String::new();
-        self.write_subtree(at, &mut text);
-        text
+        let children: Vec<_> = self.children(at).map(|child| self.subtree_text(child)).collect();
+        if children.is_empty() { self.nodes[at].value.to_string() } else { format!("[{}]", children.join(",")) }
     }
 }
 
@@ -124,12 +110,12 @@ impl Game for Tree {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        let for_x = Outcome::Margin(self.nodes[self.at].value.into());
-        (self.nodes[self.at].children == 0).then_some(if self.mover == Player::First { for_x } else { -for_x })
+        let Node { value, children, .. } = self.nodes[self.at];
+        (children == 0).then(|| for_player(self.mover, Outcome::Margin(value.into())))
     }
 
     fn key(&self) -> u64 {
-        mix(self.identity ^ (2 * self.at + self.mover.index()) as u64)
+        mix(self.tree_key ^ (2 * self.at + self.mover.index()) as u64)
     }
 }
 
@@ -160,9 +146,9 @@ impl Notation for Tree {
         let mut words = read_subtree(text, 0, &mut nodes)?.split_whitespace().peekable();
         let mover = grid::take_mover(&mut words).unwrap_or(Player::First);
         NotationError::expect_end(words)?;
-        let identity =
+        let tree_key =
             nodes.iter().fold(0, |hash, node| mix(hash ^ u64::from(node.value as u16) << 8 ^ u64::from(node.children)));
-        Ok(Self { nodes: nodes.into(), identity, at: 0, mover })
+        Ok(Self { nodes: nodes.into(), tree_key, at: 0, mover })
     }
 
     fn text(&self, _: Style) -> String {

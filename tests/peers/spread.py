@@ -1,4 +1,4 @@
-"""Fits the constants of src/games/othello/spread.rs: how far deeper searches stray from shallower ones."""
+"""Fits the constants of src/games/othello/sigma.rs: how far deeper searches stray from shallower ones."""
 
 import argparse
 import random

@@ -1,7 +1,7 @@
-//! A grid as a search sees it: a step writes one word, in the slot that has the least choice.
+//! A grid as a constraint satisfaction problem. A step writes one word, in the most constrained slot.
 //!
-//! After each step a slot keeps only the words for which every crossing slot has a word with the
-//! same letter there (arc consistency: Mackworth, 1977).
+//! After each step a slot keeps only the words for which every crossing slot has a word with the same letter
+//! there (arc consistency: Mackworth, 1977).
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -12,8 +12,8 @@ use super::words::{Word, WordList};
 use crate::model::presentation::{Palette, Sketch, Tile};
 use crate::model::{Prospect, PuzzleState};
 
-/// The words to look at between two looks at the clock: a fraction of a millisecond's worth.
-const WORDS_A_STRETCH: usize = 20_000;
+/// How many words are examined between two checks of the clock. They take a fraction of a millisecond.
+const WORDS_PER_BATCH: usize = 20_000;
 
 #[derive(Clone, Copy)]
 struct Crossing {
@@ -22,40 +22,44 @@ struct Crossing {
     other_offset: usize,
 }
 
-struct Choice {
+/// The words that a slot could hold.
+struct Domain {
     length: usize,
-    /// Those that still fit come first, so restoring `fitting` undoes any narrowing.
+    /// The words that still fit come first, so restoring their count, `fitting`, undoes any narrowing.
     words: Vec<Word>,
     fitting: usize,
     crossings: Vec<Crossing>,
     is_written: bool,
     is_queued: bool,
-    /// The dead ends that this slot had a part in. They bring it forward, so that a corner that
-    /// cannot be filled is not refuted once for every way of filling the rest.
+    /// One more than the dead ends that this slot had a part in. They bring the slot forward (dom/wdeg), so that
+    /// a corner that cannot be filled is not refuted once for every way of filling the rest.
     failures: u64,
 }
 
-/// Letters that share a bit only prune less; a written word is checked exactly.
+/// A letter's bit in a set of letters. Letters that share a bit only prune less, since a written word is checked
+/// exactly.
 fn bit(letter: char) -> u64 {
     1 << (u32::from(letter) % 64)
 }
 
+#[derive(Default)]
 pub struct Filler {
     board: Anagram,
     /// For each cell, the first slot that was found to hold it, and where.
     first_users: HashMap<usize, (usize, usize)>,
     list: Arc<WordList>,
-    slots: Vec<Choice>,
+    slots: Vec<Domain>,
     /// Each narrowed slot, with how many words fitted it before.
     trail: Vec<(u32, u32)>,
     /// The length of the trail before each step.
     marks: Vec<usize>,
-    /// Narrowed slots, whose neighbours have yet to be told.
+    /// The narrowed slots whose crossing slots have yet to be revised.
     queue: VecDeque<usize>,
-    /// The slot whose neighbours are being told, how many have been, and its letters at each offset.
-    telling: Option<(usize, usize)>,
+    /// The slot whose crossings are being revised, and how many of them are done.
+    revising: Option<(usize, usize)>,
+    /// The set of letters that the words of that slot have at each offset.
     letters: Vec<u64>,
-    /// Words looked at in this stretch.
+    /// The words examined in this batch.
     effort: usize,
     is_stuck: bool,
     slot_bytes: usize,
@@ -63,30 +67,17 @@ pub struct Filler {
 
 impl Filler {
     pub fn new(board: Anagram, list: Arc<WordList>) -> Self {
-        Self {
-            board,
-            first_users: HashMap::new(),
-            list,
-            slots: Vec::new(),
-            trail: Vec::new(),
-            marks: Vec::new(),
-            queue: VecDeque::new(),
-            telling: None,
-            letters: Vec::new(),
-            effort: 0,
-            is_stuck: false,
-            slot_bytes: 0,
-        }
+        Self { board, list, ..Self::default() }
     }
 
     fn add_slot(&mut self) {
-        /// What a look-up by the clue costs, in words.
+        /// The cost of a look-up by the clue, as a number of words examined.
         const LOOK_UP: usize = 200;
         let index = self.slots.len();
         let slot = &self.board.open_slots()[index];
         let (words, length) = (self.list.matching(&self.board.pattern(slot), slot.clue.as_deref()), slot.cells.len());
         self.effort += if slot.clue.is_some() { LOOK_UP } else { self.list.count_of_length(length).max(LOOK_UP) };
-        self.slot_bytes += size_of::<Choice>() + size_of_val(&words[..]) + length * size_of::<Crossing>();
+        self.slot_bytes += size_of::<Domain>() + size_of_val(&words[..]) + length * size_of::<Crossing>();
         let mut crossings = Vec::new();
         for (offset, &cell) in slot.cells.iter().enumerate() {
             if let Some((other, other_offset)) = self.first_users.insert(cell, (index, offset)) {
@@ -95,7 +86,7 @@ impl Filler {
             }
         }
         let fitting = words.len();
-        self.slots.push(Choice { length, words, fitting, crossings, is_written: false, is_queued: true, failures: 1 });
+        self.slots.push(Domain { length, words, fitting, crossings, is_written: false, is_queued: true, failures: 1 });
         self.queue.push_back(index);
         self.is_stuck |= fitting == 0;
     }
@@ -123,13 +114,13 @@ impl Filler {
         }
     }
 
-    /// Tells one more neighbour of a narrowed slot, or turns to the next such slot, if there is one.
+    /// Revises one more crossing of a narrowed slot, or turns to the next such slot. Returns false if none is left.
     fn propagate(&mut self) -> bool {
-        if let Some((index, told)) = self.telling.take() {
-            if let Some(&Crossing { offset, other, other_offset }) = self.slots[index].crossings.get(told) {
+        if let Some((index, revised)) = self.revising.take() {
+            if let Some(&Crossing { offset, other, other_offset }) = self.slots[index].crossings.get(revised) {
                 let letters = self.letters[offset];
                 self.narrow(other, |word| letters & bit(word[other_offset]) != 0);
-                self.telling = Some((index, told + 1));
+                self.revising = Some((index, revised + 1));
             } else {
                 self.slots[index].failures += u64::from(self.is_stuck);
             }
@@ -146,15 +137,15 @@ impl Filler {
                 self.letters.iter_mut().zip(spelling).for_each(|(set, &letter)| *set |= bit(letter));
             }
             self.effort += slot.fitting;
-            self.telling = Some((index, 0));
+            self.revising = Some((index, 0));
         }
         true
     }
 
     fn most_constrained(&self) -> Option<usize> {
-        let freedom = |slot: &Choice| (slot.fitting - 1) as f64 / slot.failures as f64;
+        let dom_wdeg = |slot: &Domain| (slot.fitting - 1) as f64 / slot.failures as f64;
         let open = self.slots.iter().enumerate().filter(|(_, slot)| !slot.is_written);
-        open.min_by(|(_, a), (_, b)| freedom(a).total_cmp(&freedom(b))).map(|(index, _)| index)
+        open.min_by(|(_, a), (_, b)| dom_wdeg(a).total_cmp(&dom_wdeg(b))).map(|(index, _)| index)
     }
 }
 
@@ -164,7 +155,7 @@ impl PuzzleState for Filler {
     type Move = String;
 
     fn settle(&mut self) -> bool {
-        while self.effort < WORDS_A_STRETCH {
+        while self.effort < WORDS_PER_BATCH {
             if self.slots.len() < self.board.open_slots().len() {
                 self.add_slot();
             } else if !self.propagate() {
@@ -216,21 +207,17 @@ impl PuzzleState for Filler {
 
     fn sketch(&self) -> Sketch {
         let mut cells = self.board.cells.clone();
-        for (choice, slot) in self.slots.iter().zip(self.board.open_slots()).filter(|(choice, _)| choice.is_written) {
-            let word = self.list.spelling(choice.words[0], choice.length);
+        for (domain, slot) in self.slots.iter().zip(self.board.open_slots()).filter(|(domain, _)| domain.is_written) {
+            let word = self.list.spelling(domain.words[0], domain.length);
             slot.cells.iter().zip(word).for_each(|(&cell, &letter)| cells[cell] = letter);
         }
         let (width, height) = (self.board.width, cells.len() / self.board.width);
-        Sketch::new(
-            (width, height),
-            "",
-            Palette::PRINT,
-            &|column, row| match cells[(height - 1 - row) * width + column] {
-                BLOCK => Tile::wall(' '),
-                OPEN => Tile::open('·'),
-                letter => Tile::open(letter),
-            },
-        )
+        let tile = |column: usize, row: usize| match cells[(height - 1 - row) * width + column] {
+            BLOCK => Tile::wall(' '),
+            OPEN => Tile::open('·'),
+            letter => Tile::open(letter),
+        };
+        Sketch::new((width, height), "", Palette::PRINT, &tile)
     }
 
     fn bytes(&self) -> usize {

@@ -15,15 +15,15 @@ use filler::Filler;
 use slots::{BLOCK, OPEN, Slot};
 use words::{WordList, fold};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Anagram {
     width: usize,
     cells: Vec<char>,
-    /// Across, then down: the order of the moves.
+    /// The across slots and then the down slots, which is the order of the moves.
     slots: Arc<[Slot]>,
     /// For each move, the cells that it filled.
     filled: Vec<Vec<usize>>,
-    /// None for the system's.
+    /// The list that `WordList` has loaded, or `None` for the system's list.
     list: Option<Arc<WordList>>,
 }
 
@@ -56,8 +56,6 @@ impl Puzzle for Anagram {
     const NAME: &'static str = "anagram";
     /// Its answers are words in both English and French.
     const EXAMPLE: &'static str = "...../.###./.###./.###./..... clepa,ropts snalp,taxec";
-    type Move = String;
-    type State = Filler;
     const OPTIONS: &'static [GameOption] = &[GameOption { name: "WordList", load: load_words }];
     const FLAGS: &'static [Flag] = &[Flag {
         name: "word-list",
@@ -66,6 +64,9 @@ impl Puzzle for Anagram {
         help: "Words for anagram grids, one a line [default: the system's]",
         option: Some("WordList"),
     }];
+
+    type Move = String;
+    type State = Filler;
 
     fn parse(text: &str) -> Result<Self, NotationError> {
         let text = String::from_iter(fold(text)).split(',').map(str::trim).collect::<Vec<_>>().join(",");
@@ -126,6 +127,10 @@ impl Puzzle for Anagram {
         self.filled.pop().map(|filled| filled.into_iter().for_each(|cell| self.cells[cell] = OPEN)).is_some()
     }
 
+    fn use_resources(&mut self, resources: &Resources) {
+        self.list = resources.get();
+    }
+
     fn check_resources(&self) -> Result<(), String> {
         self.list().map(drop)
     }
@@ -136,9 +141,5 @@ impl Puzzle for Anagram {
 
     fn puzzle(&self, _: usize) -> Result<Filler, Full> {
         Ok(Filler::new(self.clone(), self.list().unwrap_or_default()))
-    }
-
-    fn use_resources(&mut self, resources: &Resources) {
-        self.list = resources.get();
     }
 }

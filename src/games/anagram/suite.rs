@@ -68,7 +68,7 @@ fn is_notation(line: &str) -> bool {
     has_grid_and_lists || line.contains('/') || words.iter().any(|word| word.eq_ignore_ascii_case("startpos"))
 }
 
-/// A row may begin with `#` too, and have spaces between its cells, but it then has no word.
+/// Whether a line is a comment. A row may begin with `#` too, and have spaces between its cells, but it has no words.
 fn is_remark(line: &str) -> bool {
     let words: Vec<_> = line.split_whitespace().collect();
     let is_prose = words[0] == "#" && words.iter().any(|word| word.chars().count() > 1);

@@ -44,7 +44,7 @@ pub fn fold(text: &str) -> Vec<char> {
     folded
 }
 
-/// The same for all anagrams of a word.
+/// A hash that all anagrams of a word share. Its top byte is the length, so sorted keys group words by length.
 fn key(word: &[char]) -> u64 {
     (word.len() as u64) << 56 | word.iter().fold(0u64, |sum, &letter| sum.wrapping_add(mix(letter.into()))) >> 8
 }
@@ -62,7 +62,7 @@ pub type Word = u32;
 pub struct WordList {
     path: PathBuf,
     letters: Vec<char>,
-    /// In the order of their keys.
+    /// Each word with its key, sorted by key.
     words: Vec<(u64, Word)>,
 }
 
@@ -77,7 +77,7 @@ impl WordList {
         if list.words.is_empty() { Err("it holds no words".into()) } else { Ok(list) }
     }
 
-    /// Which list this is, and how to choose another.
+    /// Tells the user which list this is, and how to choose another.
     pub fn description(&self) -> String {
         let path = self.path.display().to_string().replace(char::is_control, " ");
         format!("the word list is {path}, with {} words; WordList or --word-list names another", self.words.len())

@@ -49,7 +49,7 @@ impl Geometry {
         (((self.bottom << self.height) - cells) | cells) & self.cells
     }
 
-    /// Bits from one cell to the next: upwards, sideways and along both diagonals.
+    /// The shift from one cell to the next: upwards, sideways and along both diagonals.
     #[inline(always)]
     fn steps(self) -> [u32; 4] {
         [1, self.height + 1, self.height, self.height + 2]

@@ -1,4 +1,4 @@
-//! Connect Four, on any board that fits a word.
+//! Connect Four, on any board that fits a 64-bit bitboard.
 
 mod book;
 mod geometry;
@@ -33,8 +33,9 @@ impl Move for Drop {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ConnectFour {
     geometry: Geometry,
-    /// The mover's discs, and all of them.
+    /// The mover's discs.
     own: u64,
+    /// The discs of both players.
     filled: u64,
     mover: Player,
     winner: Option<Player>,
@@ -42,7 +43,7 @@ pub struct ConnectFour {
 
 impl ConnectFour {
     #[inline(always)]
-    fn open(&self) -> u64 {
+    fn legal(&self) -> u64 {
         if self.winner.is_some() { 0 } else { self.geometry.playable(self.filled) }
     }
 
@@ -50,9 +51,23 @@ impl ConnectFour {
         self.geometry.size() - self.filled.count_ones()
     }
 
-    /// The sum marks each column's height, and so tells every position apart.
+    /// The sum `own + filled` encodes each column's height and discs, so it is different for every position.
     fn key_of(&self, own: u64, filled: u64) -> u64 {
         mix(own + filled) ^ mix(!self.geometry.cells)
+    }
+
+    fn owner(&self, column: usize, row: usize) -> Option<Player> {
+        let cell = bit(column * (self.geometry.height as usize + 1) + row);
+        (self.filled & cell != 0).then(|| if self.own & cell != 0 { self.mover } else { !self.mover })
+    }
+
+    #[inline]
+    fn playout_move(&self, random: &mut Random) -> Option<Drop> {
+        // Drawing again when the column is full is quicker than counting the open ones.
+        let open = Some(self.legal()).filter(|&open| open != 0)?;
+        let mut draws =
+            std::iter::repeat_with(|| open & self.geometry.column(random.below(self.geometry.width as usize) as u32));
+        draws.find(|&cell| cell != 0).map(|cell| Drop(cell.trailing_zeros() as u8))
     }
 }
 
@@ -65,15 +80,15 @@ impl Game for ConnectFour {
 
     #[inline]
     fn each_move(&self, visit: impl FnMut(Drop)) {
-        Bits(self.open()).map(|cell| Drop(cell as u8)).for_each(visit);
+        Bits(self.legal()).map(|cell| Drop(cell as u8)).for_each(visit);
     }
 
     fn count_moves(&self) -> usize {
-        self.open().count_ones() as usize
+        self.legal().count_ones() as usize
     }
 
     fn decode(&self, code: u16) -> Option<Drop> {
-        (matches!(code, 1..=64) && self.open() & bit(usize::from(code) - 1) != 0).then(|| Drop(code as u8 - 1))
+        (matches!(code, 1..=64) && self.legal() & bit(usize::from(code) - 1) != 0).then(|| Drop(code as u8 - 1))
     }
 
     #[inline]
@@ -102,16 +117,5 @@ impl Game for ConnectFour {
 impl Mcts for ConnectFour {
     fn evaluate_leaf(self, query: &mut LeafQuery<Drop>) -> Value {
         playout(self, &mut query.random, Self::playout_move)
-    }
-}
-
-impl ConnectFour {
-    #[inline]
-    fn playout_move(&self, random: &mut Random) -> Option<Drop> {
-        // Drawing again when the column is full is quicker than counting the open ones.
-        let open = Some(self.open()).filter(|&open| open != 0)?;
-        let mut draws =
-            std::iter::repeat_with(|| open & self.geometry.column(random.below(self.geometry.width as usize) as u32));
-        draws.find(|&cell| cell != 0).map(|cell| Drop(cell.trailing_zeros() as u8))
     }
 }

@@ -14,11 +14,7 @@ pub(super) const COLUMNS: &str = "123456789";
 impl ConnectFour {
     fn grid(&self) -> Grid<char> {
         let (width, height) = (self.geometry.width as usize, self.geometry.height as usize);
-        Grid::from_fn(width, height, |cell| {
-            let cell = bit(cell % width * (height + 1) + cell / width);
-            (self.filled & cell != 0)
-                .then(|| grid::letter_of(if self.own & cell != 0 { self.mover } else { !self.mover }))
-        })
+        Grid::from_fn(width, height, |cell| self.owner(cell % width, cell / width).map(grid::letter_of))
     }
 }
 
@@ -51,10 +47,8 @@ impl Notation for ConnectFour {
         let filled = discs[0] | discs[1];
         let floating = filled & !(filled << 1 | geometry.bottom);
         if floating != 0 {
-            return Err(NotationError::impossible(format!(
-                "a disc floats in column {}",
-                geometry.column_of(floating) + 1
-            )));
+            let column = geometry.column_of(floating) + 1;
+            return Err(NotationError::impossible(format!("a disc floats in column {column}")));
         }
         let winner = grid::winner(discs.map(|discs| geometry.has_four(discs)))?;
         Ok(Self { geometry, own: discs[mover.index()], filled, mover, winner })

@@ -1,4 +1,4 @@
-//! Connect Four for a person.
+//! How Connect Four is shown to a person.
 
 use super::notation::COLUMNS;
 use super::{ConnectFour, Drop};
@@ -22,8 +22,7 @@ impl Presented for ConnectFour {
         let (width, height) = (self.geometry.width as usize, self.geometry.height as usize);
         let sketch = Sketch::new((width, height), COLUMNS, FRAME, &|column, row| {
             let cell = bit(column * (height + 1) + row);
-            let owner = (self.filled & cell != 0).then(|| if self.own & cell != 0 { self.mover } else { !self.mover });
-            Tile { is_marked: last.is_some_and(|mv| mv.cell() == cell), ..grid::stone(owner) }
+            Tile { is_marked: last.is_some_and(|mv| mv.cell() == cell), ..grid::stone(self.owner(column, row)) }
         });
         Some(Sketch { row_labels: Vec::new(), ..sketch })
     }

@@ -9,13 +9,13 @@ use crate::records::suite::{Case, Claim, Entries, Source, each_row};
 use crate::records::table::fields;
 
 const FROM_ZERO: &str = "the file counts its columns from 0, and they must be counted from 1";
-/// That of a win with four discs.
+/// The highest score in Pons' files, which is that of a win with four discs.
 const BEST_SCORE: i8 = 18;
 
 pub(super) fn read_file(mut input: Input, source: &Source) -> Result<Entries, String> {
     // Lines that happen to lack a 0 would otherwise be read a column to the left.
     let has_zero = |line: &str| row(line).first().is_some_and(|moves| is_columns(moves) && moves.contains('0'));
-    // A file is looked through to its end, and a pipe as far as it has arrived.
+    // A file is scanned to its end, and a pipe as far as it has arrived.
     let file = Some(source.path).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
     let mut is_from_zero = match file {
         Some(file) => Input::new(file).any(|line| line.text.contains('0') && has_zero(&line.text)),
@@ -34,7 +34,7 @@ pub(super) fn read_file(mut input: Input, source: &Source) -> Result<Entries, St
     })
 }
 
-/// The empty board has an empty cell for its moves, and its score in the next.
+/// Splits a line into fields. A row for the empty board has a blank first field, which is put back here.
 fn row(line: &str) -> Vec<String> {
     let mut words = fields(line);
     let is_score = matches!(&words[..], [only] if only.parse::<i8>().is_ok_and(|score| (-BEST_SCORE..=BEST_SCORE).contains(&score)));
@@ -48,7 +48,8 @@ fn is_columns(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Pons' lines: the columns played, then 0 for a draw, or 22 less the winner's discs at the end.
+/// Reads a line of Pascal Pons' test sets: the columns played, and then a score. That is 0 for a draw, or else
+/// 22 less the winner's discs at the end, negated if the mover loses.
 fn pons(line: &str) -> Result<Case, String> {
     let words = row(line);
     let Some((moves, rest)) = words.split_first().filter(|(moves, _)| is_columns(moves)) else {

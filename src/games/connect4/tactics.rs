@@ -1,16 +1,15 @@
 //! What the depth-limited searches need to know about Connect Four.
 
 use super::geometry::{Geometry, specialised};
-use super::{ConnectFour, Drop, book, solver};
+use super::{ConnectFour, Drop};
 use crate::model::parameters::Lmr;
-use crate::model::{Outcome, Parameters, Score, Stateless, Tactics, Window};
+use crate::model::{Depth, Parameters, Stateless, Tactics};
 use crate::runtime::cpu;
-use crate::solver::{Endgame, Probed, Solver, SolverContext, Unproven};
 
-/// Open lines, and threats. When the board fills up, each player is forced into every second row,
-/// so a threat in one's own rows is worth far more.
+/// Scores one side's open lines and threats. As the board fills up, zugzwang gives each player every second row,
+/// so a threat in the side's own rows is worth far more.
 #[inline(always)]
-fn prospects(geometry: Geometry, discs: u64, filled: u64, own_rows: u64) -> i32 {
+fn side_score(geometry: Geometry, discs: u64, filled: u64, own_rows: u64) -> i32 {
     let (others, count) = (filled ^ discs, |cells: u64| cells.count_ones() as i32);
     let [up, across, falling, rising] = geometry.fours(geometry.cells & !others);
     let threats =
@@ -24,30 +23,26 @@ fn prospects(geometry: Geometry, discs: u64, filled: u64, own_rows: u64) -> i32 
 
 impl Tactics for ConnectFour {
     type Evaluator = Stateless;
-    const BENCH_DEPTH: i32 = 20;
-    const PARAMETERS: Parameters = Parameters { lmr: Some(Lmr::PLAIN), ..Parameters::PLAIN };
 
-    fn expected_moves(&self) -> u32 {
-        // Only the opening takes time: the rest is soon solved.
-        self.empties().saturating_sub(24) / 2 + 3
-    }
+    const PARAMETERS: Parameters = Parameters { lmr: Some(Lmr::PLAIN), ..Parameters::PLAIN };
+    const BENCH_DEPTH: Depth = 20;
 
     fn heuristic(&self) -> i32 {
         cpu::dispatch(
             #[inline(always)]
             || {
                 specialised!(geometry = self.geometry => {
-                    let can_win_now = geometry.threats(self.own, self.filled) & self.open() != 0;
+                    let can_win_now = geometry.threats(self.own, self.filled) & self.legal() != 0;
                     let moves_last = self.empties() % 2 == 1;
                     let own_rows = if moves_last { geometry.rows_like_top() } else { !geometry.rows_like_top() };
-                    1000 * i32::from(can_win_now) + prospects(geometry, self.own, self.filled, own_rows)
-                        - prospects(geometry, self.own ^ self.filled, self.filled, !own_rows)
+                    1000 * i32::from(can_win_now) + side_score(geometry, self.own, self.filled, own_rows)
+                        - side_score(geometry, self.own ^ self.filled, self.filled, !own_rows)
                 })
             },
         )
     }
 
-    /// Wins, then blocks, then the centre.
+    /// Tries wins first, then blocks, and then the columns nearest the centre.
     fn move_score(&self, mv: Drop) -> i32 {
         specialised!(geometry = self.geometry => {
             let completes = |discs: u64| i32::from(geometry.has_four(discs | mv.cell()));
@@ -56,29 +51,9 @@ impl Tactics for ConnectFour {
                 + 500 * column.min(geometry.width - 1 - column) as i32
         })
     }
-}
 
-impl Solver for ConnectFour {
-    fn has_book(&self) -> bool {
-        self.geometry == Geometry::STANDARD
-    }
-
-    fn look_up(&self) -> Option<(Outcome, Drop)> {
-        book::BUILT_IN.look_up(self)
-    }
-
-    fn endgame(&self) -> Option<Endgame> {
-        let empties = self.empties();
-        let nodes = (0.72 * f64::from(empties) - 4.0).exp2();
-        Some(Endgame { plies: empties as usize, nodes, rungs: 0, first_nodes: nodes })
-    }
-
-    fn probe(&self, beta: Score, context: SolverContext<Self::Evaluator>) -> Result<Probed<Self>, Unproven> {
-        Ok(solver::probe(self, beta, context)?)
-    }
-
-    /// First whether the game is won or lost, then ever quicker ways to end it.
-    fn next_probe(&self, known: Window, _: Score) -> Score {
-        Score(1).clamp(known.alpha + 1, known.beta)
+    fn expected_moves(&self) -> u32 {
+        // Only the opening takes time, because the rest is soon solved.
+        self.empties().saturating_sub(24) / 2 + 3
     }
 }

@@ -9,20 +9,20 @@ use crate::model::{Player, mix};
 pub struct Chain {
     pub stones: u16,
     pub liberties: u16,
-    /// The liberties' numbers, combined by exclusive or. In atari, that is the last liberty.
-    digest: u16,
+    /// The exclusive or of the liberties' points. In atari, that is the last liberty itself.
+    liberty_xor: u16,
 }
 
 impl Chain {
     #[inline(always)]
-    fn gain_if(&mut self, is_new: bool, liberty: Point) {
+    fn add_liberty_if(&mut self, is_new: bool, liberty: Point) {
         self.liberties += u16::from(is_new);
-        self.digest ^= u16::from(is_new) * liberty as u16;
+        self.liberty_xor ^= u16::from(is_new) * liberty as u16;
     }
 
     #[inline(always)]
     pub fn last_liberty(self) -> Option<Point> {
-        (self.liberties == 1).then_some(self.digest.into())
+        (self.liberties == 1).then_some(self.liberty_xor.into())
     }
 }
 
@@ -30,11 +30,11 @@ impl Chain {
 pub struct Board {
     cells: [Cell; POINTS],
     surroundings: [Surroundings; POINTS],
-    /// For a stone, the one that stands for its chain; otherwise 0.
+    /// For a stone, the head of its chain, which is the stone that represents it. For any other point, 0.
     heads: [u16; POINTS],
-    /// For a stone, the next in its chain's circle; for an empty point, its place in `empties`.
+    /// For a stone, the next in its chain's circular list. For an empty point, its index in `empties`.
     links: [u16; POINTS],
-    /// By head.
+    /// Each chain's counts, stored at the point of its head.
     chains: [Chain; POINTS],
     empties: [u16; LARGEST_SIZE * LARGEST_SIZE],
     empty_count: usize,
@@ -68,13 +68,13 @@ impl Board {
         self.key
     }
 
-    /// Row by row from the bottom left.
+    /// The points of the board, row by row from the bottom left.
     pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
         let size = self.size;
         (0..size).flat_map(move |row| point_at(0, row)..point_at(size, row))
     }
 
-    /// In no particular order.
+    /// The empty points, in no particular order.
     #[inline(always)]
     pub fn empties(&self) -> &[u16] {
         &self.empties[..self.empty_count]
@@ -96,7 +96,7 @@ impl Board {
         self.chains[self.head(stone)]
     }
 
-    /// The stones of a chain, from this one.
+    /// The stones of a chain, starting with `first`.
     #[inline(always)]
     pub fn stones(&self, first: Point) -> impl Iterator<Item = Point> {
         std::iter::successors(Some(first), move |&stone| Some(self.links[stone].into()).filter(|&next| next != first))
@@ -108,7 +108,7 @@ impl Board {
         let chain = Some(self.chain(stone)).filter(|chain| chain.liberties == 2)?;
         let exposed = self.stones(stone).find(|&stone| self.around(stone).beside(Cell::Empty) > 0)?;
         let one = neighbours(exposed).into_iter().find(|&point| self.at(point) == Cell::Empty)?;
-        Some([one, one ^ Point::from(chain.digest)])
+        Some([one, one ^ Point::from(chain.liberty_xor)])
     }
 
     /// The heads of the chains that touch a point, each once.
@@ -137,7 +137,7 @@ impl Board {
 
     /// Whether a stone on this empty point would have a liberty, once its captures are made.
     #[inline(always)]
-    pub fn could_breathe(&self, point: Point, player: Player) -> bool {
+    pub fn would_have_liberty(&self, point: Point, player: Player) -> bool {
         self.around(point).beside(Cell::Empty) > 0
             || neighbours(point).into_iter().any(|neighbour| {
                 let cell = self.at(neighbour);
@@ -145,7 +145,7 @@ impl Board {
             })
     }
 
-    /// Plays a stone that [`Board::could_breathe`]. Returns the point of the ko that it takes, if any.
+    /// Plays a stone that [`Board::would_have_liberty`]. Returns the point of the ko that it takes, if any.
     #[inline]
     pub fn play(&mut self, point: Point, player: Player) -> Option<Point> {
         self.put(point, player);
@@ -176,12 +176,12 @@ impl Board {
         // Every chain loses the liberty before any joins, while they can still be told apart.
         let (mut chain, mut seen) = (Chain { stones: 1, ..Chain::default() }, [0; 4]);
         for (side, neighbour) in neighbours(point).into_iter().enumerate() {
-            chain.gain_if(self.at(neighbour) == Cell::Empty, neighbour);
+            chain.add_liberty_if(self.at(neighbour) == Cell::Empty, neighbour);
             let head = self.head(neighbour);
             // A branch here could not be predicted.
             let is_new = u16::from((head != seen[0]) & (head != seen[1]) & (head != seen[2]) & (head != 0));
             self.chains[head].liberties -= is_new;
-            self.chains[head].digest ^= is_new * point as u16;
+            self.chains[head].liberty_xor ^= is_new * point as u16;
             seen[side] = head;
         }
         self.chains[point] = chain;
@@ -196,7 +196,7 @@ impl Board {
     fn set_cell(&mut self, point: Point, cell: Cell) {
         let change = std::mem::replace(&mut self.cells[point], cell) as u16 ^ cell as u16;
         for (place, near) in ring(point).into_iter().enumerate() {
-            // It sees this point in the opposite place.
+            // The neighbour has this point in the opposite place of its own ring.
             self.surroundings[near].0 ^= change << (2 * (place ^ 1));
         }
     }
@@ -210,7 +210,7 @@ impl Board {
             for neighbour in neighbours(stone) {
                 if self.at(neighbour) == Cell::Empty {
                     let is_new = !self.touches(neighbour, head);
-                    self.chains[head].gain_if(is_new, neighbour);
+                    self.chains[head].add_liberty_if(is_new, neighbour);
                 }
             }
             self.heads[stone] = head as u16;
@@ -227,13 +227,13 @@ impl Board {
             self.key ^= stone_key(stone, self.at(stone));
             self.vacate(stone);
             for captor in self.chains_around(stone) {
-                self.chains[captor].gain_if(captor != head, stone);
+                self.chains[captor].add_liberty_if(captor != head, stone);
             }
             stone = next;
         }
     }
 
-    /// Without the chains of these stones.
+    /// A copy of the board from which the chains of these stones are removed.
     pub fn without(&self, stones: &[Point]) -> Self {
         let mut board = self.clone();
         for &stone in stones {
@@ -256,7 +256,7 @@ impl Board {
         self.owners_beside(|_| true)
     }
 
-    /// The same, but a region is nobody's if it touches a stone that may not `claim` it.
+    /// Like [`Board::owners`], but a region is neutral if it touches a stone for which `claims` is false.
     pub fn owners_beside(&self, claims: impl Fn(Point) -> bool) -> [Cell; POINTS] {
         let (mut owners, mut is_seen) = (self.cells, [false; POINTS]);
         let mut region = ArrayVec::<u16, POINTS>::new();

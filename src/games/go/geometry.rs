@@ -1,9 +1,9 @@
-//! Points, what can be on them, and what lies round them.
+//! The numbering of points, their contents, and their 3×3 neighbourhoods.
 
 use crate::model::Player;
 
 pub const LARGEST_SIZE: usize = 19;
-/// Points from one row to the next. The spare column is the edge on both sides.
+/// The distance between rows. One spare column serves as the edge on both sides.
 const STRIDE: usize = LARGEST_SIZE + 1;
 /// Room for the largest board with an edge all round it.
 pub const POINTS: usize = (LARGEST_SIZE + 2) * STRIDE + 1;
@@ -29,6 +29,10 @@ impl Cell {
         matches!(self, Self::Black | Self::White)
     }
 
+    pub fn owner(self) -> Option<Player> {
+        Player::BOTH.into_iter().find(|&player| self == Self::of(player))
+    }
+
     /// 1 for Black, -1 for White, and otherwise 0.
     #[inline(always)]
     pub fn sign(self) -> i32 {
@@ -36,7 +40,7 @@ impl Cell {
     }
 }
 
-/// Both count from 0 at the bottom left.
+/// The column and the row count from 0 at the bottom left.
 #[inline(always)]
 pub fn point_at(column: usize, row: usize) -> Point {
     (row + 1) * STRIDE + column + 1
@@ -52,20 +56,20 @@ pub fn neighbours(point: Point) -> [Point; 4] {
     [point - STRIDE, point + STRIDE, point - 1, point + 1]
 }
 
-/// The neighbours and then the diagonals, in opposite pairs.
+/// The eight points round a point: the neighbours and then the diagonals, in opposite pairs.
 #[inline(always)]
 pub fn ring(point: Point) -> [Point; 8] {
     let [below, above, left, right] = neighbours(point);
     [below, above, left, right, below - 1, above + 1, below + 1, above - 1]
 }
 
-/// The cells of a point's [`ring`], two bits each from the lowest. One look at it answers most of
-/// what a playout asks.
+/// A point's 3×3 pattern: the cells of its [`ring`], two bits each from the lowest. Most tests in a playout need
+/// nothing else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Surroundings(pub u16);
 
-/// For any four cells, how many there are of each kind.
-static CENSUS: [[u8; 4]; 256] = {
+/// For any four cells packed into a byte, the number of each kind.
+static CELL_COUNTS: [[u8; 4]; 256] = {
     let mut census = [[0; 4]; 256];
     let mut index = 0;
     while index < 4 * 256 {
@@ -79,16 +83,16 @@ static CENSUS: [[u8; 4]; 256] = {
 impl Surroundings {
     pub const ALL_EDGE: Self = Self(u16::MAX);
 
-    /// Among the four neighbours.
+    /// Counts the cells of one kind among the four neighbours.
     #[inline(always)]
     pub fn beside(self, cell: Cell) -> u8 {
-        CENSUS[usize::from(self.0 & 0xff)][cell as usize]
+        CELL_COUNTS[usize::from(self.0 & 0xff)][cell as usize]
     }
 
-    /// Among the four diagonals.
+    /// Counts the cells of one kind among the four diagonals.
     #[inline(always)]
     pub fn diagonal(self, cell: Cell) -> u8 {
-        CENSUS[usize::from(self.0 >> 8)][cell as usize]
+        CELL_COUNTS[usize::from(self.0 >> 8)][cell as usize]
     }
 
     #[inline(always)]
@@ -96,13 +100,13 @@ impl Surroundings {
         self.beside(cell) + self.diagonal(cell)
     }
 
-    /// With `player`'s stones as Black's.
+    /// Swaps the colours if need be, so that `player`'s stones are Black's.
     #[inline(always)]
     pub fn seen_by(self, player: Player) -> Self {
         Self(self.0 ^ ((!self.0 >> 1 & 0x5555) * player.index() as u16))
     }
 
-    /// Walled in by `player`, with too few enemy diagonals to be a false eye.
+    /// Whether `player` surrounds the point, with too few enemy diagonals to make it a false eye.
     #[inline(always)]
     pub fn is_eye(self, player: Player) -> bool {
         let edges = self.beside(Cell::Edge);

@@ -1,4 +1,4 @@
-//! Handicap stones, by the names of their points.
+//! Fixed and free placement of handicap stones.
 
 use super::Go;
 use super::board::Board;
@@ -17,12 +17,12 @@ pub fn start(size: usize, komi: f32, stones: &[String]) -> Result<Go, NotationEr
     Go::set_up(board, if stones.is_empty() { Player::First } else { Player::Second }, komi)
 }
 
-/// The placement that GTP lays down, where it has one.
+/// The fixed placement that GTP specifies, if it has one for this size and count.
 pub fn fixed(size: usize, count: usize) -> Option<Vec<String>> {
     (2..=most_fixed(size)).contains(&count).then(|| star_points(size, count).into_iter().map(point_name).collect())
 }
 
-/// The star points, and then whichever points have most room. One point must stay empty.
+/// Places stones on the star points, and then on whichever points have the most room. One point must stay empty.
 pub fn free(size: usize, count: usize) -> Option<Vec<String>> {
     if !(2..size * size).contains(&count) {
         return None;

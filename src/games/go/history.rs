@@ -1,10 +1,11 @@
-//! A game as a controller tells it. Komi and rules may change at any time, so it must be replayable.
+//! A game as a GTP controller has set it up. The komi and rules may change at any time, so its moves are kept
+//! for replay.
 
 use super::board::Board;
 use super::{Go, Rules, handicap};
 use crate::model::{NotationError, Player};
 
-/// What White gets for handicap stones, where they count as area.
+/// The points that White gets for Black's handicap stones under area scoring.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Compensation {
     #[default]
@@ -23,7 +24,7 @@ impl Compensation {
     }
 }
 
-/// By their names on KGS and then in SGF.
+/// The known rule sets: first the four names of KGS, and then the other names found in SGF.
 pub const RULE_SETS: [(&str, (Rules, Compensation)); 10] = [
     ("chinese", (Rules::Chinese, Compensation::EachStone)),
     ("japanese", (Rules::Japanese, Compensation::None)),
@@ -42,7 +43,7 @@ pub struct History {
     pub komi: f32,
     pub compensation: Compensation,
     pub(super) handicap: usize,
-    /// Its own komi means nothing.
+    /// The board and the mover before the first move. [`History::start`] replaces its komi and rules.
     pub(super) setup: Go,
     pub moves: Vec<(Player, String)>,
 }
@@ -59,10 +60,9 @@ impl History {
         self.setup.board.size()
     }
 
-    /// A new game on the same terms.
+    /// A new game with the same komi and compensation.
     pub fn cleared(&self, size: usize) -> Self {
-        let setup = Go::new(Board::new(size), Player::First, 0.0);
-        Self { handicap: 0, setup, moves: Vec::new(), ..*self }
+        Self { handicap: 0, setup: Go::new(Board::new(size), Player::First, 0.0), moves: Vec::new(), ..*self }
     }
 
     pub fn with_komi(&self, komi: f32) -> Self {

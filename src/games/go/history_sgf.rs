@@ -1,17 +1,17 @@
-//! A controller's game as SGF, both ways. Every move stays a move, so that `undo` can retrace it.
+//! Loading and saving a [`History`] as SGF. Loaded moves stay moves, so that `undo` can take them back.
 
 use super::history::{Compensation, History};
 use super::record::drafts;
 use super::sgf::{find_move, handicap, rule_set, setup};
 use super::{Go, Rules};
-use crate::model::{Notation, NotationError, Style};
+use crate::model::{Notation, NotationError, Player, Style};
 use crate::records::input::Input;
 use crate::records::replay::{Draft, Fault};
 use crate::records::sgf::{APPLICATION, COLOURS};
 use crate::records::{Property, Refereed, tag};
 
 impl History {
-    /// The main line of the first game, up to `most` moves, and its rules if it names any that are known.
+    /// Loads the first game's main line, up to `most` moves. Also returns the rules that it names, if they are known.
     pub fn load(&self, input: Input, most: usize) -> Result<(Self, Option<Rules>), Fault> {
         let first = drafts(input).ok().and_then(|mut drafts| drafts.next());
         let Draft { line, record, lines, notes } = first.ok_or((1, "there is no game in SGF".into()))??;
@@ -34,35 +34,32 @@ impl History {
         Ok((history, named.map(|(rules, _)| rules)))
     }
 
-    /// Returns false at a move for which none is `left`.
+    /// Applies one node's set-up and move. Returns false if the node has a move but the count `left` is used up.
     fn follow(&mut self, position: &mut Go, node: &[Property], left: &mut usize) -> Result<bool, NotationError> {
         let is_change = |changed: &Go| self.moves.is_empty() || changed.board.key() != position.board.key();
-        if let Some(changed) = position.rearranged(node)?.filter(is_change) {
+        if let Some(changed) = position.after_setup(node)?.filter(is_change) {
             (self.setup, self.moves, *position) = (changed.clone(), Vec::new(), changed);
         }
         let Some((index, mover)) = find_move(node)? else { return Ok(true) };
         let Some(fewer) = left.checked_sub(1) else { return Ok(false) };
-        let (mv, after) = position.turned_to(mover).follow_record(&node[index].1)?;
+        let (mv, after) = position.with_turn(mover).after_recorded(&node[index].1)?;
         self.moves.push((mover, position.move_text(mv, Style::PLAIN)));
         (*position, *left) = (after, fewer);
         Ok(true)
     }
 
-    /// What a file holds beyond what [`History::sgf`] writes, so that saving over it would lose that.
+    /// Names what a file holds beyond what [`History::sgf`] writes, and would lose if it were overwritten.
     pub fn would_lose(input: Input) -> Option<&'static str> {
         const WRITTEN: [&str; 13] = ["FF", "CA", "AP", "GM", "SZ", "KM", "RU", "HA", "AB", "AW", "PL", "B", "W"];
         let Ok(mut drafts) = drafts(input) else { return Some("something other than SGF") };
         let Some(Ok(Draft { record, .. })) = drafts.next() else { return Some("a game that cannot be read") };
         let mut properties = record.tags.iter().chain(record.moves.iter().flat_map(|mv| &mv.properties));
+        let has_comments = record.moves.iter().any(|mv| mv.comment.is_some() || !mv.marks.is_empty());
         match () {
             () if record.is_converted => Some("something other than SGF"),
             () if drafts.next().is_some() => Some("other games"),
             () if record.moves.iter().any(|mv| !mv.variations.is_empty()) => Some("variations"),
-            () if record.comment.is_some()
-                || record.moves.iter().any(|mv| mv.comment.is_some() || !mv.marks.is_empty()) =>
-            {
-                Some("comments")
-            }
+            () if has_comments || record.comment.is_some() => Some("comments"),
             () if properties.any(|(name, value)| !value.is_empty() && !WRITTEN.contains(&name.as_str())) => {
                 Some("names or other details")
             }
@@ -82,7 +79,7 @@ impl History {
         tags.retain(|(name, values)| *name != "RU" && !values.is_empty());
         tags.extend([tag("RU", name)].into_iter().chain((self.handicap > 0).then(|| tag("HA", self.handicap))));
         let header: String = tags.iter().map(|(name, values)| format!("{name}[{}]", values.join("]["))).collect();
-        let node = |(mover, vertex): &(crate::model::Player, String)| {
+        let node = |(mover, vertex): &(Player, String)| {
             let point = start.vertex(vertex).map(|mv| start.record_move(mv, Style::PLAIN)).unwrap_or_default();
             format!(";{}[{point}]", COLOURS[mover.index()])
         };

@@ -1,14 +1,14 @@
 //! Go on boards from 2×2 to 19×19: positional superko, no suicide, and a count by area or by territory.
 
-mod appraisal;
 mod board;
-mod evaluation;
 mod geometry;
 mod gib;
 pub mod handicap;
 mod history;
 mod history_sgf;
+mod leaf;
 mod notation;
+mod ownership;
 mod planes;
 mod playout;
 mod presentation;
@@ -16,19 +16,18 @@ mod reading;
 mod record;
 mod rules;
 mod sgf;
-mod survey;
+mod tactics;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use history::{Compensation, History, RULE_SETS};
+pub use ownership::{Status, Survey};
 pub use rules::Rules;
-pub use survey::{Status, Survey};
 
-use crate::model::{Game, Move, Outcome, Player, Repetition, mix};
+use crate::model::{Game, Move, Outcome, Player, Repetition, for_player, mix};
 use crate::network::planar::Policy;
 use board::Board;
 use geometry::{Cell, LARGEST_SIZE, POINTS, Point};
@@ -38,7 +37,7 @@ use geometry::{Cell, LARGEST_SIZE, POINTS, Point};
 pub struct Vertex(u16);
 
 impl Vertex {
-    /// A point of the edge, where no stone can go.
+    /// A pass is encoded as a point off the board, where no stone can go.
     const PASS: Self = Self(1);
 
     #[inline(always)]
@@ -64,43 +63,43 @@ pub struct Go {
     mover: Player,
     komi: f32,
     rules: Rules,
-    /// Those that Black has taken, less White's.
+    /// The stones that Black has captured, less those that White has.
     prisoners: i32,
-    /// From `PolicyFile`.
+    /// The network that `PolicyFile` has loaded, or `None` for the embedded one.
     policy: Option<Arc<Policy>>,
-    /// Where a ko may not be retaken at once. Superko covers that too, but playouts keep no path.
+    /// The point where a ko may not be retaken at once. Superko covers that too, but playouts keep no history.
     ko: Option<Point>,
-    /// Passes in a row.
+    /// The number of consecutive passes.
     passes: u8,
-    /// The last moves, the latest first. They guide the search, and are no part of the rules.
-    recent: [Vertex; Self::REMEMBERED],
+    /// The last moves, the latest first. They guide the policy and the playouts, and are no part of the rules.
+    recent: [Vertex; Self::RECENT_MOVES],
 }
 
 impl Go {
     pub const SIZES: RangeInclusive<usize> = 2..=LARGEST_SIZE;
     pub const USUAL_SIZE: usize = 9;
     pub const USUAL_KOMI: f32 = 7.5;
-    const REMEMBERED: usize = 4;
+    const RECENT_MOVES: usize = 4;
 
     fn new(board: Board, mover: Player, komi: f32) -> Self {
         let (rules, recent) = (Rules::default(), [Vertex::PASS; _]);
         Self { board, mover, komi, rules, prisoners: 0, policy: None, ko: None, passes: 0, recent }
     }
 
-    /// Other stones, on the same terms.
+    /// A position with another board and mover, but the same komi, rules, prisoners and policy.
     fn with_board(&self, board: Board, mover: Player) -> Self {
         let Self { rules, prisoners, .. } = *self;
         Self { rules, prisoners, policy: self.policy.clone(), ..Self::new(board, mover, self.komi) }
     }
 
-    /// Earlier passes are forgotten, because play may resume after them to settle a dispute.
-    fn turned_to(&self, mover: Player) -> Self {
+    /// Gives the turn to `mover`. Earlier passes are forgotten, because play may resume to settle a dispute.
+    fn with_turn(&self, mover: Player) -> Self {
         Self { mover, ko: self.ko.filter(|_| mover == self.mover), passes: 0, ..self.clone() }
     }
 
-    /// The position after a move that some rule set allows, or why none does. That takes in any
-    /// repetition but a simple ko, and the suicide of several stones, as in Ing's rules and New Zealand's.
-    fn tolerate(&self, mv: Vertex) -> Result<Self, &'static str> {
+    /// The position after a move that some rule set allows, or the reason why none does. This accepts any
+    /// repetition but a simple ko, and the suicide of several stones, as Ing's and New Zealand's rules do.
+    fn after_lenient(&self, mv: Vertex) -> Result<Self, &'static str> {
         let Some(point) = mv.point().filter(|&point| !self.allows(point)) else { return Ok(self.after(mv)) };
         if self.board.at(point) != Cell::Empty {
             return Err("a stone is there");
@@ -115,7 +114,7 @@ impl Go {
         Ok(after)
     }
 
-    /// The share of the points that hold a stone.
+    /// The fraction of the points that hold a stone.
     pub fn fullness(&self) -> f32 {
         1.0 - self.board.empties().len() as f32 / self.board.size().pow(2) as f32
     }
@@ -127,7 +126,9 @@ impl Go {
 
     #[inline(always)]
     fn allows(&self, point: Point) -> bool {
-        self.board.at(point) == Cell::Empty && self.ko != Some(point) && self.board.could_breathe(point, self.mover)
+        self.board.at(point) == Cell::Empty
+            && self.ko != Some(point)
+            && self.board.would_have_liberty(point, self.mover)
     }
 }
 
@@ -142,12 +143,8 @@ impl Game for Go {
 
     fn each_move(&self, visit: impl FnMut(Vertex)) {
         if !self.is_over() {
-            self.board
-                .points()
-                .filter(|&point| self.allows(point))
-                .map(Vertex::at)
-                .chain([Vertex::PASS])
-                .for_each(visit);
+            let points = self.board.points().filter(|&point| self.allows(point));
+            points.map(Vertex::at).chain([Vertex::PASS]).for_each(visit);
         }
     }
 
@@ -160,9 +157,9 @@ impl Game for Go {
     fn play(&mut self, mv: Vertex) {
         (self.ko, self.passes) = match mv.point() {
             Some(point) => {
-                let room = self.board.empties().len() - 1;
+                let remaining = self.board.empties().len() - 1;
                 let ko = self.board.play(point, self.mover);
-                self.prisoners += (self.board.empties().len() - room) as i32 * Cell::of(self.mover).sign();
+                self.prisoners += (self.board.empties().len() - remaining) as i32 * Cell::of(self.mover).sign();
                 (ko, 0)
             }
             None => (None, self.passes + 1),
@@ -173,12 +170,8 @@ impl Game for Go {
 
     fn outcome(&self) -> Option<Outcome> {
         self.is_over().then(|| {
-            let for_black = match (self.board.area_lead() as f32).total_cmp(&self.area_komi()) {
-                Ordering::Greater => Outcome::Win,
-                Ordering::Equal => Outcome::Draw,
-                Ordering::Less => Outcome::Loss,
-            };
-            if self.mover == Player::First { for_black } else { -for_black }
+            let sign = (self.board.area_lead() as f32).total_cmp(&self.area_komi()) as i32;
+            for_player(self.mover, Outcome::Margin(sign).choose([Outcome::Loss, Outcome::Draw, Outcome::Win]))
         })
     }
 

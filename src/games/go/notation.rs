@@ -2,14 +2,14 @@
 
 use super::board::Board;
 use super::geometry::{LARGEST_SIZE, Point, column_and_row, point_at};
-use super::{Cell, Go, Rules, Vertex};
+use super::{Go, Rules, Vertex};
 use crate::games::grid::{self, Grid};
 use crate::model::resources::{GameOption, Resources};
 use crate::model::{Game, Move, Notation, NotationError, Player, Style};
 
-/// There is no `i`, which is too like `j`.
+/// By convention there is no column `i`, which looks too much like `j`.
 pub(super) const COLUMNS: &str = "abcdefghjklmnopqrst";
-/// More than any board has points.
+/// This exceeds the number of points on any board.
 const LARGEST_KOMI: f32 = 1000.0;
 
 pub fn point_name(point: Point) -> String {
@@ -24,7 +24,7 @@ impl Go {
         komi.map(|komi| komi + 0.0).ok_or_else(|| NotationError::unexpected("a komi from -1000 to 1000", word))
     }
 
-    /// A pass or a point of this board, by its name: a large board has too many moves to spell them all.
+    /// Reads a pass or a point of this board directly. Comparing with every legal move's text would be slow on 19×19.
     pub(super) fn vertex(&self, word: &str) -> Option<Vertex> {
         if word.eq_ignore_ascii_case("pass") {
             return Some(Vertex::PASS);
@@ -37,10 +37,7 @@ impl Go {
 
     fn grid(&self) -> Grid<char> {
         let size = self.board.size();
-        Grid::from_fn(size, size, |cell| {
-            let owns = |&player: &Player| self.board.at(point_at(cell % size, cell / size)) == Cell::of(player);
-            Player::BOTH.into_iter().find(owns).map(grid::letter_of)
-        })
+        Grid::from_fn(size, size, |cell| self.board.at(point_at(cell % size, cell / size)).owner().map(grid::letter_of))
     }
 
     /// A position set up stone by stone, in which every chain must have a liberty.
@@ -98,10 +95,10 @@ impl Notation for Go {
     }
 
     fn with_mover(&self, mover: Player) -> Option<Self> {
-        Some(self.turned_to(mover))
+        Some(self.with_turn(mover))
     }
 
     fn tolerated(&self, word: &str) -> Option<Self> {
-        self.tolerate(self.vertex(word)?).ok()
+        self.after_lenient(self.vertex(word)?).ok()
     }
 }

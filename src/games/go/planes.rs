@@ -1,25 +1,25 @@
-//! What the policy's network is shown of a position.
+//! The input planes of the policy network. Each constant numbers the first plane of a group.
 
 use super::geometry::{Cell, Point, column_and_row, ring};
 use super::{Go, Vertex};
 use crate::model::{Planar, Planes, Player, Random};
 
-/// Stones by their liberties, from one to five or more.
+/// Each side's stones have five planes, for chains with one to five or more liberties.
 const OWN: u8 = 0;
 const ENEMY: u8 = 5;
-/// Empty points: the mover may not play there, or would have one, two or more liberties.
+/// Four planes of empty points: a stone of the mover's there would be illegal, or have one, two or more liberties.
 const EMPTY: u8 = 10;
-/// The same for the opponent, unless there would be more.
+/// The first three of those planes, for a stone of the opponent's.
 const ENEMY_PLAYS: u8 = 14;
 const CAPTURES: u8 = 17;
-/// The mover's stones and then the opponent's, if a ladder could catch them.
+/// Two planes of stones that a ladder could catch: the mover's, and then the opponent's.
 const LADDERED: u8 = 18;
 const STARTS_LADDER: u8 = 20;
 const KO: u8 = 21;
-/// The last moves, the latest first.
+/// One plane for each of the last moves, the latest first.
 const RECENT: u8 = 22;
 
-/// Playouts that judge the last position of a recorded game.
+/// The playouts that decide the ownership at the end of a recorded game.
 const FINAL_PLAYOUTS: usize = 8;
 
 impl Go {
@@ -66,7 +66,7 @@ impl Go {
 }
 
 impl Planar for Go {
-    const PLANES: usize = RECENT as usize + Self::REMEMBERED;
+    const PLANES: usize = RECENT as usize + Self::RECENT_MOVES;
     const PATTERNS: usize = 1 << 17;
 
     fn planes(&self) -> Planes {
@@ -92,7 +92,7 @@ impl Planar for Go {
     }
 
     fn each_answer(&self, mut visit: impl FnMut(Vertex, usize)) {
-        if let Some(last) = self.recent[0].point().filter(|&last| !self.is_atari_open(last)) {
+        if let Some(last) = self.recent[0].point().filter(|&last| !self.involves_atari(last)) {
             let is_open = |point| self.board.at(point) == Cell::Empty && self.is_safe(point);
             for (place, point) in ring(last).into_iter().enumerate().filter(|&(_, point)| is_open(point)) {
                 visit(Vertex::at(point), self.pattern(point, place));

@@ -1,11 +1,11 @@
-//! Go for a person.
+//! How Go is shown to a person.
 
-use super::geometry::{Cell, point_at};
+use super::geometry::point_at;
 use super::notation::COLUMNS;
 use super::{Go, Survey, Vertex};
 use crate::games::grid;
+use crate::model::Presented;
 use crate::model::presentation::{Colour, Palette, Sketch, Tile};
-use crate::model::{Player, Presented};
 
 const GOBAN: Palette = Palette {
     grounds: [Colour(4, 3, 1); 2],
@@ -18,7 +18,7 @@ fn is_star_point(column: usize, row: usize, size: usize) -> bool {
     let edge = if size < 13 { 2 } else { 3 };
     let is_corner = |line: usize| line == edge || line + edge + 1 == size;
     let is_middle = |line: usize| 2 * line + 1 == size;
-    // Only a large board has them on its sides.
+    // Only a large board has star points on its sides.
     let is_listed = |line| is_corner(line) || is_middle(line);
     size >= 9 && is_listed(column) && is_listed(row) && (size >= 15 || is_middle(column) == is_middle(row))
 }
@@ -32,7 +32,7 @@ impl Presented for Go {
         let size = self.board.size();
         Some(Sketch::new((size, size), COLUMNS, GOBAN, &|column, row| {
             let point = point_at(column, row);
-            let owner = Player::BOTH.into_iter().find(|&player| self.board.at(point) == Cell::of(player));
+            let owner = self.board.at(point).owner();
             let is_star = owner.is_none() && is_star_point(column, row, size);
             let square = if is_star { Tile::new('+', '+', None) } else { grid::stone(owner) };
             Tile { is_marked: last == Some(Vertex::at(point)), ..square }

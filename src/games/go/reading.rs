@@ -1,4 +1,4 @@
-//! Local questions about a move: eyes, self-atari, rescues, ladders and dead shapes.
+//! Local tactical reading: captures, self-atari, escapes, ladders and nakade.
 
 use arrayvec::ArrayVec;
 
@@ -6,19 +6,19 @@ use super::board::Board;
 use super::geometry::{Cell, Point, column_and_row, neighbours};
 use crate::model::Player;
 
-/// Moves that one ladder may take to read, forks included. One across the largest board takes 70.
+/// The most moves that reading one ladder may play, branches included. A ladder across the largest board takes 70.
 const LADDER_BUDGET: u32 = 100;
 /// The largest eye space that one stone at its centre reduces to a single eye.
 const LARGEST_DEAD_SHAPE: usize = 6;
 
 impl Board {
-    /// 1 at the edge, and more towards the centre.
+    /// The line that a point is on, counted from 1 at the nearest edge.
     pub fn line(&self, point: Point) -> usize {
         let (column, row) = column_and_row(point);
         (column + 1).min(row + 1).min(self.size() - column).min(self.size() - row)
     }
 
-    /// The stones that playing here would capture.
+    /// Counts the stones that playing here would capture.
     pub fn captures(&self, point: Point, player: Player) -> usize {
         let is_taken = |&head: &Point| self.at(head) == Cell::of(!player) && self.chain(head).liberties == 1;
         self.chains_around(point).into_iter().filter(is_taken).map(|head| usize::from(self.chain(head).stones)).sum()
@@ -53,7 +53,8 @@ impl Board {
         Some(1 + friends.map(|head| usize::from(self.chain(head).stones)).sum::<usize>())
     }
 
-    /// The liberties of a stone played here, up to three. Of the points that it clears, only those beside it count.
+    /// Counts the liberties of a stone played here, up to three. Of the stones that it captures, only its
+    /// neighbours count.
     pub fn liberties_after(&self, point: Point, player: Player) -> u8 {
         const ENOUGH: usize = 3;
         if usize::from(self.around(point).beside(Cell::Empty)) >= ENOUGH {
@@ -91,7 +92,7 @@ impl Board {
         neighbours(liberty).into_iter().map(gain).sum::<u16>() >= 2
     }
 
-    /// The moves that capture a neighbour of this chain. One may come more than once.
+    /// The moves that capture a neighbour of this chain. A move may be listed more than once.
     pub fn counter_captures(&self, stone: Point, owner: Player) -> impl Iterator<Item = Point> {
         let pressed = self.stones(stone).filter(move |&stone| self.around(stone).beside(Cell::of(!owner)) > 0);
         let enemies = pressed.flat_map(neighbours).filter(move |&point| self.at(point) == Cell::of(!owner));
@@ -99,15 +100,15 @@ impl Board {
     }
 
     /// Whether a chain in atari is still caught in a ladder after it extends.
-    pub fn flees_in_vain(&self, stone: Point, owner: Player) -> bool {
-        self.flight_fails(stone, owner, &mut { LADDER_BUDGET })
+    pub fn escape_is_laddered(&self, stone: Point, owner: Player) -> bool {
+        self.escape_fails(stone, owner, &mut { LADDER_BUDGET })
     }
 
-    /// Whether a chain is in atari, and can save itself neither by a capture nor by flight.
+    /// Whether a chain is in atari, and can save itself neither by capturing nor by extending.
     pub fn is_caught(&self, stone: Point, owner: Player) -> bool {
         self.chain(stone).liberties == 1
             && self.counter_captures(stone, owner).next().is_none()
-            && self.flees_in_vain(stone, owner)
+            && self.escape_is_laddered(stone, owner)
     }
 
     /// Whether an atari at `liberty` catches a chain with two liberties in a ladder.
@@ -115,7 +116,7 @@ impl Board {
         self.chase_succeeds(stone, owner, liberty, &mut { LADDER_BUDGET })
     }
 
-    fn flight_fails(&self, stone: Point, owner: Player, budget: &mut u32) -> bool {
+    fn escape_fails(&self, stone: Point, owner: Player, budget: &mut u32) -> bool {
         let Some(liberty) = self.chain(stone).last_liberty() else { return false };
         self.after(liberty, owner, budget).is_none_or(|board| match board.two_liberties(stone) {
             Some(liberties) => liberties.into_iter().any(|liberty| board.chase_succeeds(stone, owner, liberty, budget)),
@@ -126,13 +127,13 @@ impl Board {
     fn chase_succeeds(&self, stone: Point, owner: Player, liberty: Point, budget: &mut u32) -> bool {
         *budget > 0
             && self.after(liberty, !owner, budget).is_some_and(|board| {
-                board.counter_captures(stone, owner).next().is_none() && board.flight_fails(stone, owner, budget)
+                board.counter_captures(stone, owner).next().is_none() && board.escape_fails(stone, owner, budget)
             })
     }
 
     fn after(&self, point: Point, player: Player, budget: &mut u32) -> Option<Self> {
         *budget = budget.saturating_sub(1);
-        self.could_breathe(point, player).then(|| {
+        self.would_have_liberty(point, player).then(|| {
             let mut board = self.clone();
             board.play(point, player);
             board

@@ -1,4 +1,4 @@
-//! Go in SGF, and in a match.
+//! How Go's files are read and written, and how its games are judged.
 
 use super::geometry::{Cell, Point};
 use super::notation::point_name;
@@ -6,10 +6,8 @@ use super::{Go, Rules, Survey, Vertex, gib, handicap};
 use crate::model::{Notation, NotationError, Player, Style};
 use crate::records::input::Input;
 use crate::records::replay::{Draft, Fault};
-use crate::records::suite::Reader;
-use crate::records::suite::{Entries, Source, each_line, lines, streamed};
-use crate::records::{DeadStones, FinalScore, GtpSetup};
-use crate::records::{Refereed, Syntax, Tag, sgf, tag};
+use crate::records::suite::{Entries, Reader, Source, each_line, lines, streamed};
+use crate::records::{DeadStones, FinalScore, GtpSetup, Refereed, Syntax, Tag, sgf, tag};
 
 impl Go {
     fn stones_of(&self, owner: Player) -> impl Iterator<Item = Point> {
@@ -17,7 +15,7 @@ impl Go {
     }
 }
 
-/// The games of a file in SGF or GIB. Any other file is given back.
+/// Reads the games of a file in SGF or GIB. For any other file, the error hands the input back.
 pub(super) fn drafts(mut input: Input) -> Result<Box<dyn Iterator<Item = Result<Draft, Fault>>>, Box<Input>> {
     enum Format {
         Sgf,
@@ -40,7 +38,7 @@ pub(super) fn drafts(mut input: Input) -> Result<Box<dyn Iterator<Item = Result<
     }
 }
 
-pub(super) fn read_file(input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
+fn read_file(input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
     match drafts(input) {
         Ok(drafts) => streamed(drafts.map(move |draft| super::sgf::entry(draft, style))),
         Err(input) => each_line(*input, lines::plain),
@@ -50,6 +48,7 @@ pub(super) fn read_file(input: Input, &Source { style, .. }: &Source) -> Result<
 impl Refereed for Go {
     const READ: Reader = read_file;
     const SYNTAX: Syntax = Syntax::Sgf;
+
     const OPENING_PLIES: usize = 2;
     const LEVEL_SCORE: i32 = 200;
     const DECISIVE_SCORE: Option<i32> = Some(950);

@@ -7,15 +7,15 @@ use super::Go;
 use super::board::Board;
 use super::geometry::{Cell, Point};
 use crate::model::resources::{GameOption, Loaded};
-use crate::model::{Player, Style};
+use crate::model::{Style, for_player};
 use crate::network::planar::Policy;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Rules {
-    /// Stones and territory.
+    /// Area scoring counts stones and territory.
     #[default]
     Chinese,
-    /// Prisoners and territory, of which a seki has none.
+    /// Territory scoring counts prisoners and territory. A seki has no territory.
     Japanese,
 }
 
@@ -51,7 +51,7 @@ impl Board {
 }
 
 impl Go {
-    /// What White adds to what is on the board: the komi, and any prisoners that count.
+    /// The points that White has off the board: the komi and, under territory scoring, the balance of prisoners.
     pub(super) fn net_komi(&self) -> f32 {
         if self.rules == Rules::Japanese { self.komi - self.prisoners as f32 } else { self.komi }
     }
@@ -68,11 +68,7 @@ impl Go {
 
     /// How many more stones Black can expect to play than White. The mover plays as many or one more.
     pub(super) fn extra_stones(&self) -> f32 {
-        match self.mover {
-            _ if self.is_over() => 0.0,
-            Player::First => 0.5,
-            Player::Second => -0.5,
-        }
+        if self.is_over() { 0.0 } else { for_player(self.mover, 0.5) }
     }
 
     /// Black's lead with komi, if the game ends here with these stones dead and these in seki.
@@ -86,7 +82,7 @@ impl Go {
                 empties.map(|point| owners[point].sign()).sum::<i32>() + board.stone_lead() - self.board.stone_lead()
             }
         };
-        // A komi such as 6.3 has no exact float, and the difference would show that.
+        // Rounding hides the error of a komi such as 6.3, which has no exact float.
         ((lead as f32 - self.net_komi()) * 1000.0).round() / 1000.0
     }
 }

@@ -1,7 +1,7 @@
 //! What SGF's properties mean in Go: the board, its set-up, and the moves.
 
 use super::board::Board;
-use super::geometry::{Cell, Point, column_and_row, point_at};
+use super::geometry::{POINTS, Point, column_and_row, point_at};
 use super::{Compensation, Go, RULE_SETS, Rules, Vertex, handicap};
 use crate::model::notation::quote;
 use crate::model::{Game, Move, Notation, NotationError, Path, Player, Style};
@@ -37,7 +37,7 @@ fn komi_in_words(text: &str) -> Option<f32> {
     Some(f32::from(points.parse::<u8>().ok()?) + [("", 0.0), ("半", 0.5)].iter().find(|(word, _)| *word == half)?.1)
 }
 
-/// Also gives a note, if the record names a komi that is not understood.
+/// The record's komi, and a note for the user if it names one that is not understood.
 fn komi(record: &GameRecord) -> Result<(f32, Option<String>), NotationError> {
     let given = |name| record.tag(name).filter(|text| !text.is_empty());
     let number = |text: &str| Go::parse_komi(&text.replace(',', "."));
@@ -51,7 +51,7 @@ fn komi(record: &GameRecord) -> Result<(f32, Option<String>), NotationError> {
         (None, None) => 0.0,
     };
     let is_from = |program| record.tags.iter().any(|(name, value)| name == "AP" && value.contains(program));
-    // Fox writes hundredths.
+    // The Fox server writes the komi in hundredths of a point.
     let komi = if is_from("fox") && komi.abs() >= 25.0 { komi / 100.0 } else { komi };
     let is_in_stones = KOMIS_IN_STONES.contains(&komi) && !is_from("Secateur");
     Ok((if is_in_stones { 2.0 * komi } else { komi }, None))
@@ -79,7 +79,7 @@ impl Go {
         [column, self.board.size() - 1 - row].into_iter().map(|index| char::from(b'a' + index as u8)).collect()
     }
 
-    /// The column and our row.
+    /// Reads a point as its column and its row, counted from the bottom left.
     fn coordinates(&self, text: &str) -> Result<(usize, usize), NotationError> {
         let index = |letter: u8| {
             Some(usize::from(letter.to_ascii_lowercase().checked_sub(b'a')?)).filter(|&index| index < self.board.size())
@@ -91,15 +91,14 @@ impl Go {
     }
 
     /// The position after a node's set-up, if it has any.
-    pub(super) fn rearranged(&self, properties: &[Property]) -> Result<Option<Self>, NotationError> {
+    pub(super) fn after_setup(&self, properties: &[Property]) -> Result<Option<Self>, NotationError> {
         let change = |(name, value): &Property| Some((SETUP.iter().find(|(known, _)| known == name)?.1, value.clone()));
         let changes: Vec<_> = properties.iter().filter_map(change).filter(|(_, value)| !value.is_empty()).collect();
         let mover = find(properties, "PL").and_then(player);
         if changes.is_empty() {
             return Ok(mover.and_then(|mover| self.with_mover(mover)));
         }
-        let owner = |point| Player::BOTH.into_iter().find(|&player| self.board.at(point) == Cell::of(player));
-        let mut owners: Vec<_> = (0..=self.board.points().max().unwrap_or(0)).map(owner).collect();
+        let mut owners: [_; POINTS] = std::array::from_fn(|point| self.board.at(point).owner());
         for (owner, value) in changes {
             // Two corners stand for their rectangle.
             let (one, other) = value.split_once(':').unwrap_or((&value, &value));
@@ -109,27 +108,26 @@ impl Go {
             }
         }
         let mut board = Board::new(self.board.size());
-        owners
-            .into_iter()
-            .enumerate()
-            .for_each(|(point, owner)| owner.into_iter().for_each(|owner| board.put(point, owner)));
+        for point in board.points() {
+            owners[point].into_iter().for_each(|owner| board.put(point, owner));
+        }
         let Self { board, mover, .. } = Self::set_up(board, mover.unwrap_or(self.mover), self.komi)?;
         Ok(Some(self.with_board(board, mover)))
     }
 
-    /// The move that a record has written, and the position after it.
-    pub(super) fn follow_record(&self, written: &str) -> Result<(Vertex, Self), NotationError> {
+    /// Reads the value of a `B` or `W` property, and returns the move and the position after it.
+    pub(super) fn after_recorded(&self, written: &str) -> Result<(Vertex, Self), NotationError> {
         let mv = match written.trim() {
             pass if pass.is_empty() || pass.eq_ignore_ascii_case(OLD_PASS) => Vertex::PASS,
             point => self.coordinates(point).map(|(column, row)| Vertex::at(point_at(column, row)))?,
         };
         let refusal =
             |why| format!("illegal move {} ({}): {why}", quote(written.trim()), self.move_text(mv, Style::PLAIN));
-        Ok((mv, self.tolerate(mv).map_err(|why| NotationError::Refused(refusal(why)))?))
+        Ok((mv, self.after_lenient(mv).map_err(|why| NotationError::Refused(refusal(why)))?))
     }
 }
 
-/// Where a node's move stands among its properties, and who makes it.
+/// Finds the index of a node's move among its properties, and the player who makes it.
 pub(super) fn find_move(properties: &[Property]) -> Result<Option<(usize, Player)>, NotationError> {
     let mut moves = properties.iter().enumerate().filter_map(|(index, (name, _))| Some((index, player(name)?)));
     match (moves.next(), moves.next()) {
@@ -154,12 +152,12 @@ pub(super) fn setup(record: &GameRecord) -> Result<(Go, Option<String>), String>
         let (komi, note) = komi(record)?;
         let mut position = handicap::start(size, komi, &stones.unwrap_or_default())?;
         position.mover = first.unwrap_or(if count >= 2 { Player::Second } else { Player::First });
-        Ok((position.rearranged(&record.tags)?.unwrap_or(position), note))
+        Ok((position.after_setup(&record.tags)?.unwrap_or(position), note))
     };
     set_up().map_err(|error: NotationError| error.to_string())
 }
 
-/// The record's own rules hold, or else those of `style`. Any compensation for a handicap becomes part of the komi.
+/// Starts the replay under the record's rules, or else those of `style`. Handicap compensation joins the komi.
 fn start(record: &GameRecord, style: Style) -> Result<Replay<Go>, String> {
     let ((position, note), named) = (setup(record)?, rule_set(record));
     let (rules, compensation) = named.unwrap_or((Rules::of(style), Compensation::None));
@@ -170,19 +168,19 @@ fn start(record: &GameRecord, style: Style) -> Result<Replay<Go>, String> {
     Ok(Replay::new(position, rules.style(), case).with_note(note))
 }
 
-/// A record is its own referee: either colour may move, play may go on after passes, and a position may come back.
+/// Replays a node leniently: either colour may move, play may go on after two passes, and a position may repeat.
 fn read_node(replay: &mut Replay<Go>, path: &mut Path) -> Result<(), NotationError> {
     let mut jump = |replay: &mut Replay<Go>, position| {
         *path = Path::default();
         replay.jump_to(position);
     };
-    replay.position.rearranged(&replay.mv().properties)?.into_iter().for_each(|position| jump(replay, position));
+    replay.position.after_setup(&replay.mv().properties)?.into_iter().for_each(|position| jump(replay, position));
     let Some((index, mover)) = find_move(&replay.mv().properties)? else { return Ok(()) };
     if mover != replay.position.mover || replay.position.is_over() {
         replay.position.with_mover(mover).into_iter().for_each(|position| jump(replay, position));
     }
     let position = &replay.position;
-    let (mv, after) = position.follow_record(&replay.mv().properties[index].1)?;
+    let (mv, after) = position.after_recorded(&replay.mv().properties[index].1)?;
     if position.decode(mv.code()).is_none() {
         jump(replay, after);
         return Ok(());

@@ -216,14 +216,14 @@ fn an_eye_in_a_seki_is_area_but_no_territory() {
 fn a_ladder_works_unless_a_stone_stands_in_its_way() {
     let is_caught = |text| {
         let go = position(text, "");
-        go.board.flees_in_vain(point(&go, "c3"), Player::Second)
+        go.board.escape_is_laddered(point(&go, "c3"), Player::Second)
     };
     assert!(is_caught("9/9/9/9/9/2x6/1xo6/2xx5/9 o"));
     assert!(!is_caught("9/9/6o2/9/9/2x6/1xo6/2xx5/9 o"));
 }
 
 #[test]
-fn a_survey_finds_dead_stones_and_knows_an_open_game_from_a_settled_one() {
+fn ownership_finds_dead_stones_and_knows_an_open_game_from_a_settled_one() {
     let go = position("2xxo2/2xxo2/o1xxo2/2xxooo/xxxxo2/2xxo2/2xxo2 x 0.5", "");
     let survey = Survey::if_settled(&go, true).unwrap();
     assert_eq!((survey.chains(Status::Dead), survey.lead()), (vec![vec!["a5".to_string()]], 6.5));

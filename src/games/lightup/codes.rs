@@ -2,11 +2,11 @@
 
 use std::iter::repeat_n;
 
-use super::layout::{LONGEST_SIDE, Layout, Tile};
+use super::layout::{LONGEST_SIDE, Layout, Square};
 use crate::model::NotationError;
 
 /// What one character stands for: perhaps a wall, then a run of white cells.
-type Symbol = (Option<Tile>, usize);
+type Symbol = (Option<Square>, usize);
 
 pub fn read(word: &str) -> Result<Layout, NotationError> {
     let word = word.replace("%3A", ":").replace("%3a", ":");
@@ -24,8 +24,8 @@ fn read_id(id: &str) -> Result<Layout, NotationError> {
     let size = size.split(|c: char| c.is_ascii_alphabetic() && !c.eq_ignore_ascii_case(&'x')).next().unwrap_or(size);
     let (width, height) = size.split_once(['x', 'X']).unwrap_or((size, size));
     let symbol = |letter: char| match letter {
-        'B' => Ok((Some(Tile::Wall), 0)),
-        '0'..='4' => Ok((Some(Tile::Number(letter as u8 - b'0')), 0)),
+        'B' => Ok((Some(Square::Wall), 0)),
+        '0'..='4' => Ok((Some(Square::Number(letter as u8 - b'0')), 0)),
         'a'..='z' | 'A'..='Z' => Ok((None, letter as usize % 32)),
         _ => Err(NotationError::unexpected("a letter or a number up to 4", letter)),
     };
@@ -38,9 +38,9 @@ fn read_address(query: &str) -> Result<Layout, NotationError> {
         return Err(NotationError::unexpected("akari/WIDTH/HEIGHT/CELLS after the ? of the address", query));
     };
     let symbol = |letter: char| match letter.to_digit(36) {
-        Some(code @ 0..=14) => Ok((Some(Tile::Number(code as u8 % 5)), code as usize / 5)),
+        Some(code @ 0..=14) => Ok((Some(Square::Number(code as u8 % 5)), code as usize / 5)),
         Some(code @ 16..) => Ok((None, code as usize - 15)),
-        _ if letter == '.' => Ok((Some(Tile::Wall), 0)),
+        _ if letter == '.' => Ok((Some(Square::Wall), 0)),
         _ => Err(NotationError::unexpected("a cell of a puzz.link address", letter)),
     };
     let symbols = body.chars().map(symbol).collect::<Result<Vec<_>, _>>()?;
@@ -60,7 +60,7 @@ fn build(width: usize, height: usize, symbols: &[Symbol], slack: usize) -> Resul
     if !(area..=area + slack).contains(&cells) {
         return Err(NotationError::impossible(format!("{width}x{height} is {area} cells, but {cells} are described")));
     }
-    let squares = symbols.iter().flat_map(|&(wall, run)| wall.into_iter().chain(repeat_n(Tile::White, run)));
+    let squares = symbols.iter().flat_map(|&(wall, run)| wall.into_iter().chain(repeat_n(Square::White, run)));
     Ok(Layout::new(width, &squares.take(area).collect::<Vec<_>>()))
 }
 
@@ -68,10 +68,10 @@ pub fn game_id(layout: &Layout) -> String {
     let mut body = Vec::new();
     for cell in layout.cells() {
         match (layout.squares[cell], body.last_mut()) {
-            (Tile::White, Some(run @ b'a'..=b'y')) => *run += 1,
-            (Tile::White, _) => body.push(b'a'),
-            (Tile::Wall, _) => body.push(b'B'),
-            (Tile::Number(lamps), _) => body.push(b'0' + lamps),
+            (Square::White, Some(run @ b'a'..=b'y')) => *run += 1,
+            (Square::White, _) => body.push(b'a'),
+            (Square::Wall, _) => body.push(b'B'),
+            (Square::Number(lamps), _) => body.push(b'0' + lamps),
         }
     }
     format!("{}x{}:{}", layout.width, layout.height, String::from_utf8_lossy(&body))

@@ -1,7 +1,7 @@
 //! Puzzles drawn as grids, as `solve` itself draws them.
 
 use super::codes::game_id;
-use super::layout::{LONGEST_SIDE, Layout, Tile};
+use super::layout::{LONGEST_SIDE, Layout, Square};
 use crate::model::notation::quote;
 use crate::records::input::{Input, is_comment, is_content};
 use crate::records::suite::{Case, Entry};
@@ -12,7 +12,8 @@ const WHITE: &str = "._-□";
 const LAMPS: &str = "*Ll";
 const WALLS: &str = "#BbXx■█";
 
-/// A row may begin with `#`, as a comment does, but has no word. An ID or an address has a `:` or a `?`.
+/// Whether a line is a row of a grid. A row may begin with `#` as a comment does, but has no words. An ID or an
+/// address is told apart by its `:` or `?`.
 pub fn is_row(line: &str) -> bool {
     let mut letters = line.chars().filter(|&letter| !letter.is_whitespace() && !",;|\"".contains(letter)).peekable();
     letters.peek().is_some()
@@ -33,6 +34,7 @@ fn width(line: &Line) -> usize {
 
 fn puzzle(rows: &[Line]) -> Entry {
     let (width, mut squares, mut lamps) = (width(&rows[0]), Vec::new(), String::new());
+    let unknown = |sign: char| format!("expected one of . # * or a number up to 4, found {}", quote(&sign.to_string()));
     for (y, row) in rows.iter().enumerate() {
         let mut read = || {
             let symbols = symbols(&row.text)?;
@@ -44,15 +46,10 @@ fn puzzle(rows: &[Line]) -> Entry {
             for (x, symbol) in symbols.into_iter().enumerate() {
                 lamps.extend(LAMPS.contains(symbol).then(|| format!(" {x},{y}")));
                 squares.push(match symbol {
-                    '0'..='4' => Tile::Number(symbol as u8 - b'0'),
-                    _ if WALLS.contains(symbol) => Tile::Wall,
-                    _ if WHITE.contains(symbol) || LAMPS.contains(symbol) => Tile::White,
-                    _ => {
-                        return Err(format!(
-                            "expected one of . # * or a number up to 4, found {}",
-                            quote(&symbol.to_string())
-                        ));
-                    }
+                    '0'..='4' => Square::Number(symbol as u8 - b'0'),
+                    _ if WALLS.contains(symbol) => Square::Wall,
+                    _ if WHITE.contains(symbol) || LAMPS.contains(symbol) => Square::White,
+                    _ => return Err(unknown(symbol)),
                 });
             }
             Ok(())
@@ -73,7 +70,8 @@ fn block(first: Line, input: &mut Input) -> Vec<Line> {
     rows
 }
 
-/// Blank lines part puzzles, unless they follow every row, or the parts make a square between them.
+/// Reads one or more grids. Blank lines separate puzzles, unless one follows every row, or the blocks together
+/// make a square.
 pub fn read(first: Line, input: &mut Input) -> Vec<Entry> {
     let (side, mut blocks) = (width(&first), vec![block(first, input)]);
     let height = |blocks: &[Vec<Line>]| blocks.iter().map(Vec::len).sum::<usize>();
@@ -85,7 +83,7 @@ pub fn read(first: Line, input: &mut Input) -> Vec<Entry> {
     if height(&blocks) == side || height(&blocks) == blocks.len() {
         blocks = vec![blocks.into_iter().flatten().collect()];
     }
-    // A rule, such as `#####` or `|---|`, only sets off what stands below it.
+    // A horizontal rule, such as `#####` or `|---|`, is only a separator.
     let is_rule = |row: &Line| row.text.chars().all(|letter| "-| ".contains(letter)) || is_comment(row.text.trim());
     let entry = |rows: &Vec<Line>| match &rows[..] {
         [only] if is_rule(only) => None,

@@ -6,7 +6,7 @@ use std::iter::successors;
 pub const LONGEST_SIDE: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tile {
+pub enum Square {
     White,
     Wall,
     Number(u8),
@@ -29,14 +29,14 @@ pub struct Layout {
     pub width: usize,
     pub height: usize,
     /// A wall follows each row, and a row of walls lies above and below, so every ray meets one.
-    pub squares: Vec<Tile>,
+    pub squares: Vec<Square>,
 }
 
 impl Layout {
     /// `inside` holds the squares in reading order.
-    pub fn new(width: usize, inside: &[Tile]) -> Self {
-        let border = || std::iter::repeat_n(Tile::Wall, width + 1);
-        let rows = inside.chunks(width).flat_map(|row| row.iter().copied().chain([Tile::Wall]));
+    pub fn new(width: usize, inside: &[Square]) -> Self {
+        let border = || std::iter::repeat_n(Square::Wall, width + 1);
+        let rows = inside.chunks(width).flat_map(|row| row.iter().copied().chain([Square::Wall]));
         Self { width, height: inside.len() / width, squares: border().chain(rows).chain(border()).collect() }
     }
 
@@ -58,11 +58,11 @@ impl Layout {
     }
 
     pub fn is_white(&self, cell: usize) -> bool {
-        self.squares[cell] == Tile::White
+        self.squares[cell] == Square::White
     }
 
     pub fn number(&self, cell: usize) -> Option<usize> {
-        if let Tile::Number(lamps) = self.squares[cell] { Some(lamps.into()) } else { None }
+        if let Square::Number(lamps) = self.squares[cell] { Some(lamps.into()) } else { None }
     }
 
     pub fn beside(&self, cell: usize) -> [usize; 4] {

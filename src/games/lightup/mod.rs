@@ -1,12 +1,12 @@
 //! Light-Up (Akari): place lamps so that every white cell is lit, no lamp shines on another, and
 //! each numbered wall has that many lamps beside it.
 
-mod agenda;
+mod clauses;
 mod codes;
-mod deduce;
 mod drawing;
 mod layout;
-mod lessons;
+mod order;
+mod propagation;
 mod solver;
 pub mod suite;
 
@@ -14,8 +14,8 @@ use std::sync::Arc;
 
 use crate::model::puzzle::parse_cell;
 use crate::model::{Full, NotationError, Puzzle};
-use layout::{Lamp, Layout, Tile};
-use solver::Solver;
+use layout::{Lamp, Layout, Square};
+use solver::Cdcl;
 
 #[derive(Clone)]
 pub struct LightUp {
@@ -23,23 +23,23 @@ pub struct LightUp {
     lamps: Vec<usize>,
     /// For a white cell, the lamps that shine on it; for a wall, the lamps beside it.
     counts: Vec<u8>,
-    /// The dark cells, and the lamps that the numbers still lack.
-    wants: usize,
+    /// The number of dark cells, plus the lamps that the numbers still lack. The puzzle is solved at 0.
+    unmet: usize,
 }
 
 impl LightUp {
     fn new(layout: Layout) -> Self {
         let want = |&square| match square {
-            Tile::White => 1,
-            Tile::Wall => 0,
-            Tile::Number(lamps) => usize::from(lamps),
+            Square::White => 1,
+            Square::Wall => 0,
+            Square::Number(lamps) => usize::from(lamps),
         };
-        let (counts, wants) = (vec![0; layout.squares.len()], layout.squares.iter().map(want).sum());
-        Self { layout: Arc::new(layout), lamps: Vec::new(), counts, wants }
+        let (counts, unmet) = (vec![0; layout.squares.len()], layout.squares.iter().map(want).sum());
+        Self { layout: Arc::new(layout), lamps: Vec::new(), counts, unmet }
     }
 
     fn admits_lamp(&self, cell: usize) -> bool {
-        let is_met = |wall: usize| self.layout.squares[wall] == Tile::Number(self.counts[wall]);
+        let is_met = |wall: usize| self.layout.squares[wall] == Square::Number(self.counts[wall]);
         self.layout.is_white(cell) && self.counts[cell] == 0 && !self.layout.beside(cell).into_iter().any(is_met)
     }
 
@@ -50,7 +50,7 @@ impl LightUp {
             let before = self.counts[cell];
             self.counts[cell] = if is_on { before + 1 } else { before - 1 };
             if !layout.is_white(cell) || before.min(self.counts[cell]) == 0 {
-                self.wants = if is_on { self.wants - 1 } else { self.wants + 1 };
+                self.unmet = if is_on { self.unmet - 1 } else { self.unmet + 1 };
             }
         }
     }
@@ -62,7 +62,7 @@ impl Puzzle for LightUp {
     const MOVES_COMMUTE: bool = true;
 
     type Move = Lamp;
-    type State = Solver;
+    type State = Cdcl;
 
     fn parse(text: &str) -> Result<Self, NotationError> {
         let mut words = text.split_whitespace();
@@ -81,10 +81,10 @@ impl Puzzle for LightUp {
     }
 
     fn diagram(&self) -> String {
-        let symbol = |square: &Tile| match *square {
-            Tile::White => '.',
-            Tile::Wall => '#',
-            Tile::Number(lamps) => char::from(b'0' + lamps),
+        let symbol = |square: &Square| match *square {
+            Square::White => '.',
+            Square::Wall => '#',
+            Square::Number(lamps) => char::from(b'0' + lamps),
         };
         let mut symbols: Vec<_> = self.layout.squares.iter().map(symbol).collect();
         self.lamps.iter().for_each(|&cell| symbols[cell] = '*');
@@ -93,7 +93,7 @@ impl Puzzle for LightUp {
     }
 
     fn is_solved(&self) -> bool {
-        self.wants == 0
+        self.unmet == 0
     }
 
     fn moves(&self) -> Vec<Lamp> {
@@ -115,7 +115,7 @@ impl Puzzle for LightUp {
         self.lamps.pop().map(|cell| self.switch(cell, false)).is_some()
     }
 
-    fn puzzle(&self, bytes: usize) -> Result<Solver, Full> {
-        Solver::new(&self.layout, &self.lamps, bytes)
+    fn puzzle(&self, bytes: usize) -> Result<Cdcl, Full> {
+        Cdcl::new(&self.layout, &self.lamps, bytes)
     }
 }

@@ -5,7 +5,8 @@ use crate::records::input::{Input, is_content};
 use crate::records::suite::{Case, Entries, Entry, is_comment, lines, streamed};
 use crate::runtime::text::{self, LARGEST_FILE, TOO_LARGE};
 
-/// Without a bound, one long row among many short ones would ask for the square of the file's size.
+/// The most floor cells that are added to pad short rows. Without a limit, one long row among many short ones
+/// would take memory in the square of the file's size.
 const MOST_TRIMMED_FLOORS: usize = 1 << 24;
 
 const STARTS: [char; 2] = ['S', 's'];
@@ -16,7 +17,7 @@ pub type Cell = (usize, usize);
 /// A line's number and its text.
 type Line<'a> = (usize, &'a str);
 
-/// A cause, and the line where it shows.
+/// An error: the number of its line, and its cause.
 type Fault = (usize, String);
 
 /// Rows of equal length, in the maze's own notation.
@@ -71,7 +72,8 @@ fn borrowed(lines: &[text::Line]) -> Vec<Line<'_>> {
     lines.iter().map(|line| (line.number, line.text.as_str())).collect()
 }
 
-/// The lines up to the end of a maze. That shows only at the next one's start, and `rest` keeps what lies between.
+/// Takes the lines of one maze. Its end shows only at the next maze's start, so `rest` keeps the lines that were
+/// read ahead.
 fn take_maze(input: &mut Input, rest: &mut Vec<text::Line>) -> Result<Vec<text::Line>, String> {
     let (mut lines, mut pending) = (Vec::new(), std::mem::take(rest).into_iter());
     let (mut ends, mut gap, mut bytes, mut is_terrain) = ([false; 2], None, 0, false);
@@ -120,7 +122,8 @@ fn is_notation(line: &str) -> bool {
     line.contains('/') || line.to_ascii_lowercase().contains("startpos")
 }
 
-/// A row may begin with `#` too, so a comment must have a word, and stand apart from its mark.
+/// Whether a line is a comment. A row may begin with `#` too, so such a comment must contain a word. If it could
+/// pass for a maze's notation, it also needs a space after the `#`.
 fn is_remark(line: &str) -> bool {
     let line = line.trim();
     let has_word =
@@ -135,8 +138,8 @@ fn is_floor((_, spaces): &Line, drawing: &[Line]) -> bool {
     })
 }
 
-/// The lines of each maze. A line of spaces is a row of floors if it is as wide as its neighbours.
-/// Blank lines part mazes only where there is a start and a goal both before and after them.
+/// Groups the lines by maze. A line of spaces is a row of floors if it is as wide as its neighbours. Blank lines
+/// separate mazes only where a start and a goal come before them, and another start comes after.
 fn blocks<'a>(lines: &[Line<'a>]) -> Vec<Vec<Line<'a>>> {
     let opens_file = lines.first().is_some_and(|&(number, _)| number == 1);
     let lines: Vec<_> = lines.iter().copied().filter(|(_, line)| !is_remark(line)).collect();
@@ -171,10 +174,8 @@ fn blocks<'a>(lines: &[Line<'a>]) -> Vec<Vec<Line<'a>>> {
         let below = gap.iter().take_while(|row| is_floor(row, last)).count();
         last.extend(&gap[..below]);
     }
+    blocks.iter_mut().flatten().for_each(|(_, line)| *line = line.trim_end());
     blocks
-        .into_iter()
-        .map(|block| block.into_iter().map(|(number, line)| (number, line.trim_end())).collect())
-        .collect()
 }
 
 fn square(letter: char) -> Option<u8> {

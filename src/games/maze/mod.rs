@@ -45,7 +45,7 @@ impl fmt::Display for Direction {
     }
 }
 
-/// Someone standing in a maze.
+/// The state of a search: a maze, and the cell that has been reached.
 #[derive(Clone)]
 pub struct Walker {
     /// A wall follows each row, and a row of walls lies above and below, so no step leaves them.
@@ -59,7 +59,7 @@ impl Walker {
         [self.at - self.stride, self.at + 1, self.at + self.stride, self.at - 1][direction as usize]
     }
 
-    fn ways(&self) -> impl Iterator<Item = Direction> {
+    fn open_directions(&self) -> impl Iterator<Item = Direction> {
         Direction::ALL.into_iter().filter(|&direction| self.cells[self.beside(direction)] != WALL)
     }
 
@@ -81,7 +81,7 @@ impl PuzzleState for Walker {
         if self.has_arrived() {
             return Prospect::Solved;
         }
-        steps.extend(self.ways());
+        steps.extend(self.open_directions());
         Prospect::Open
     }
 
@@ -190,11 +190,11 @@ impl Puzzle for Maze {
     }
 
     fn moves(&self) -> Vec<Direction> {
-        self.walker.ways().collect()
+        self.walker.open_directions().collect()
     }
 
     fn parse_move(&self, word: &str) -> Option<Direction> {
-        self.walker.ways().find(|direction| direction.name().eq_ignore_ascii_case(word))
+        self.walker.open_directions().find(|direction| direction.name().eq_ignore_ascii_case(word))
     }
 
     fn play(&mut self, &direction: &Direction) {

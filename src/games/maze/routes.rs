@@ -9,16 +9,16 @@ use crate::runtime::text;
 
 const ENDS: [&str; 4] = ["sx", "sy", "gx", "gy"];
 
-/// Where a row's values stand.
+/// The columns that hold a route's two ends and its length.
 struct Columns {
-    /// Or the first row, in a table that has none.
+    /// The columns' names. A table with no header gets placeholders, in the shape of its first row.
     header: Vec<String>,
     ends: [usize; 4],
     length: Option<usize>,
 }
 
 impl Columns {
-    /// A scenario lists lengths for eight directions, which say nothing about ours.
+    /// A scenario's lengths allow diagonal moves, so they are not checked against our four directions.
     fn of_scenario() -> Self {
         let header = ["bucket", "map", "width", "height", "sx", "sy", "gx", "gy", "optimal"].map(Into::into).into();
         Self { header, ends: [4, 5, 6, 7], length: None }
@@ -47,7 +47,7 @@ fn cells(line: &str) -> Vec<String> {
     table::cells(&line.to_ascii_lowercase(), false)
 }
 
-/// Whether a table begins at this line, which has some `titles` above it.
+/// Whether a table begins at this line, below `titles` lines of titles.
 pub fn opens(line: &str, titles: usize) -> bool {
     let fields = fields(line);
     let is_route = fields.iter().take(4).filter(|field| field.parse::<usize>().is_ok()).count() == 4;
@@ -93,14 +93,8 @@ fn route(cells: Vec<String>, columns: &Columns, drawing: &drawing::Drawing) -> R
     };
     let [sx, sy, gx, gy] = columns.ends.map(|column| number(column).map(|number| number as usize));
     let (from, to) = ((sx?, sy?), (gx?, gy?));
-    let claims = columns
-        .length
-        .filter(|&column| !cells[column].is_empty())
-        .map(number)
-        .transpose()?
-        .map(|length| Claim::Mate(length.into()))
-        .into_iter()
-        .collect();
+    let length = columns.length.filter(|&column| !cells[column].is_empty()).map(number).transpose()?;
+    let claims = Vec::from_iter(length.map(|length| Claim::Mate(length.into())));
     let id = Some(format!("{},{} to {},{}", from.0, from.1, to.0, to.1));
     Ok(Case { id, claims, ..Case::at(drawing.clone().text(Some(from), Some(to))?) })
 }

@@ -1,4 +1,4 @@
-//! Othello's static score: pattern tables, or a network that `EvalFile` names.
+//! Othello's static evaluation: pattern tables, or an NNUE that `EvalFile` names.
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -17,6 +17,7 @@ static EMBEDDED: LazyLock<Evaluation> = LazyLock::new(|| {
     Evaluation::of(weights.expect("the embedded weights are valid"))
 });
 
+/// The pattern tables, expanded for each stage of the game so that an entry needs one look-up.
 pub struct Stages {
     tables: Arc<PatternTables>,
     layout: &'static Layout,
@@ -35,7 +36,7 @@ impl Stages {
     #[inline(always)]
     fn score(&self, position: &Othello, replies: u64) -> Score {
         let scores = self.scores[position.bucket()].get_or_init(|| self.fill(position.bucket()));
-        let entries = self.layout.entries(position.board, [position.open, replies]);
+        let entries = self.layout.entries(position.board, [position.legal, replies]);
         let mut sum = 0;
         for (start, entry) in STARTS.iter().zip(&entries) {
             sum += i32::from(scores[(start + usize::from(*entry)) % ROOM]);
@@ -94,7 +95,7 @@ impl Evaluator<Othello> for Evaluation {
     }
 
     fn bucket(&self, position: &Othello) -> usize {
-        crate::model::Features::bucket(position)
+        position.bucket()
     }
 }
 

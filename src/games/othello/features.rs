@@ -1,4 +1,4 @@
-//! The network's view of Othello: each square's disc, and where each side could play.
+//! The NNUE inputs for Othello: each square's disc, and where each side could play.
 //!
 //! Mobility decides most of the game, and a single layer could not work it out from the discs.
 
@@ -34,8 +34,8 @@ impl Features for Othello {
     fn changes(&self, _: Placement, child: &Self, changes: &mut [Changes; 2]) -> [bool; 2] {
         let replies = |board: Board| with_kernels!(kernels => kernels.mobility(board.other, board.own));
         // The mover's discs, the opponent's, and then their moves.
-        let before = [self.board.own, self.board.other, self.open, replies(self.board)];
-        let after = [child.board.other, child.board.own, replies(child.board), child.open];
+        let before = [self.board.own, self.board.other, self.legal, replies(self.board)];
+        let after = [child.board.other, child.board.own, replies(child.board), child.legal];
         let mut is_complete = true;
         for (plane, (before, after)) in before.into_iter().zip(after).enumerate() {
             for (view, plane) in [(self.mover, plane), (!self.mover, plane ^ 1)] {

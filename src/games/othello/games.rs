@@ -1,4 +1,4 @@
-//! What Othello's games mean, in PGN, GGF and WTHOR.
+//! Replays the Othello games that the PGN, GGF and WTHOR readers have parsed.
 
 use super::Othello;
 use crate::model::notation::quote;
@@ -9,7 +9,7 @@ use crate::records::sgf::COLOURS;
 use crate::records::suite::Entry;
 use crate::records::{GameRecord, Syntax};
 
-/// A result may be the count of discs.
+/// In Othello's PGN a result may be the count of discs, such as `36-28`.
 pub const PGN: Dialect = Dialect {
     syntax: Syntax::Pgn,
     sides: Othello::SIDES,
@@ -19,7 +19,7 @@ pub const PGN: Dialect = Dialect {
     terminator: |result| result,
 };
 
-/// GGF's type of game is the board's size, with a letter for each change to the rules.
+/// The start position of a GGF game. Its `TY` tag is the board's size, with a letter for each change to the rules.
 fn ggf_start(record: &GameRecord) -> Result<Option<&str>, String> {
     if let Some(game) = record.tag("GM").filter(|game| !["othello", "reversi"].contains(&&*game.to_ascii_lowercase())) {
         return Err(format!("the game {} is not Othello", quote(game)));

@@ -2,7 +2,7 @@
 
 use crate::games::bits::bit;
 
-/// Bits from one square to the next along each of the four lines.
+/// The shift from one square to the next along each of the four lines.
 pub const STEPS: [u64; 4] = [1, 8, 7, 9];
 const INNER_FILES: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 /// Where a disc can be outflanked along each line. Leaving out the edge stops shifts from wrapping.
@@ -37,10 +37,10 @@ pub trait Kernels: Copy {
     /// The squares where `own` may play.
     fn mobility(self, own: u64, other: u64) -> u64;
 
-    /// The discs that `own` turns by playing on the empty `square`; none if that is illegal.
+    /// The discs that `own` flips by playing on the empty `square`, or none if that move is illegal.
     fn flips(self, own: u64, other: u64, square: usize) -> u64;
 
-    /// Runs `body` where the kernels can be inlined. It must be `#[inline(always)]`.
+    /// Runs `body` with the target features that let the kernels be inlined. `body` must be `#[inline(always)]`.
     fn enter<R>(self, body: impl FnOnce() -> R) -> R;
 }
 
@@ -104,7 +104,7 @@ impl Kernels for Portable {
     }
 }
 
-/// The four lines side by side, one in each lane.
+/// The AVX2 kernels, which handle the four lines at once, one in each lane.
 #[cfg(target_arch = "x86_64")]
 pub mod avx2 {
     use std::arch::x86_64::{

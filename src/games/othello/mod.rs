@@ -1,4 +1,4 @@
-//! Othello.
+//! Othello on two bitboards, with a pattern evaluation and an endgame solver.
 
 mod evaluation;
 mod features;
@@ -10,8 +10,8 @@ mod patterns;
 mod presentation;
 mod record;
 mod sgf;
+mod sigma;
 mod solver;
-mod spread;
 mod suite;
 mod tactics;
 #[cfg(test)]
@@ -24,6 +24,8 @@ use kernels::{Kernels, with_kernels};
 
 /// The score of one disc.
 const DISC: i32 = 100;
+const FILE_A: u64 = 0x0101_0101_0101_0101;
+const CORNERS: u64 = 0x8100_0000_0000_0081;
 
 /// A square, or [`Placement::PASS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,22 +105,38 @@ impl Board {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Othello {
     board: Board,
-    /// Where the mover may play.
-    open: u64,
+    /// The squares where the mover may play.
+    legal: u64,
     mover: Player,
 }
 
 impl Othello {
     fn new(board: Board, mover: Player) -> Self {
-        Self { board, open: with_kernels!(kernels => kernels.mobility(board.own, board.other)), mover }
+        Self { board, legal: with_kernels!(kernels => kernels.mobility(board.own, board.other)), mover }
     }
 
     fn must_pass(&self) -> bool {
-        self.open == 0 && Self::new(self.board.passed(), !self.mover).open != 0
+        self.legal == 0 && Self::new(self.board.passed(), !self.mover).legal != 0
     }
 
     fn empties(&self) -> u32 {
         self.board.empty().count_ones()
+    }
+
+    fn discs_of(&self, player: Player) -> u64 {
+        if player == self.mover { self.board.own } else { self.board.other }
+    }
+
+    fn owner(&self, square: usize) -> Option<Player> {
+        Player::BOTH.into_iter().find(|&player| self.discs_of(player) & bit(square) != 0)
+    }
+
+    #[inline]
+    fn playout_move(&self, random: &mut Random) -> Option<Placement> {
+        match Bits(self.legal).nth(random.below(self.legal.count_ones() as usize)) {
+            Some(square) => Some(Placement(square as u8)),
+            None => self.must_pass().then_some(Placement::PASS),
+        }
     }
 }
 
@@ -134,19 +152,19 @@ impl Game for Othello {
 
     #[inline]
     fn each_move(&self, mut visit: impl FnMut(Placement)) {
-        Bits(self.open).for_each(|square| visit(Placement(square as u8)));
+        Bits(self.legal).for_each(|square| visit(Placement(square as u8)));
         if self.must_pass() {
             visit(Placement::PASS);
         }
     }
 
     fn count_moves(&self) -> usize {
-        self.open.count_ones() as usize + usize::from(self.must_pass())
+        self.legal.count_ones() as usize + usize::from(self.must_pass())
     }
 
     fn decode(&self, code: u16) -> Option<Placement> {
         let is_legal = match code {
-            1..=64 => self.open & bit(usize::from(code) - 1) != 0,
+            1..=64 => self.legal & bit(usize::from(code) - 1) != 0,
             65 => self.must_pass(),
             _ => false,
         };
@@ -156,7 +174,7 @@ impl Game for Othello {
     #[inline]
     fn play(&mut self, mv: Placement) {
         let (board, square) = (self.board, usize::from(mv.0));
-        (self.board, self.open) = with_kernels!(kernels => {
+        (self.board, self.legal) = with_kernels!(kernels => {
             let child = match mv {
                 Placement::PASS => board.passed(),
                 _ => board.after(square, kernels.flips(board.own, board.other, square)),
@@ -168,10 +186,10 @@ impl Game for Othello {
 
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
-        (self.open == 0 && !self.must_pass()).then(|| Outcome::Margin(DISC * self.board.final_lead()))
+        (self.legal == 0 && !self.must_pass()).then(|| Outcome::Margin(DISC * self.board.final_lead()))
     }
 
-    /// The colours do not matter, only whose discs are whose.
+    /// The key leaves out the colours, because the value depends only on which discs are the mover's.
     #[inline]
     fn key(&self) -> u64 {
         self.board.key()
@@ -181,15 +199,5 @@ impl Game for Othello {
 impl Mcts for Othello {
     fn evaluate_leaf(self, query: &mut LeafQuery<Placement>) -> Value {
         playout(self, &mut query.random, Self::playout_move)
-    }
-}
-
-impl Othello {
-    #[inline]
-    fn playout_move(&self, random: &mut Random) -> Option<Placement> {
-        match Bits(self.open).nth(random.below(self.open.count_ones() as usize)) {
-            Some(square) => Some(Placement(square as u8)),
-            None => self.must_pass().then_some(Placement::PASS),
-        }
     }
 }

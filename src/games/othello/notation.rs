@@ -25,11 +25,7 @@ impl Othello {
     }
 
     fn letter_at(&self, square: usize) -> char {
-        match (self.board.own & bit(square), self.board.other & bit(square)) {
-            (0, 0) => '-',
-            (0, _) => letter(!self.mover),
-            _ => letter(self.mover),
-        }
+        self.owner(square).map_or('-', letter)
     }
 }
 

@@ -9,7 +9,7 @@ use super::kernels::{Kernels, with_kernels};
 use super::{Board, Othello};
 use crate::model::patterns::{LOOKUPS, Patterns, Sides};
 
-/// Each as it lies at the corner a1, which is square 0, with the number of its places.
+/// Each pattern's squares at the corner a1, which is square 0, and the number of its places on the board.
 const SHAPES: [(&[u8], usize); 11] = [
     (&[9, 0, 1, 2, 3, 4, 5, 6, 7, 14], 4),
     (&[0, 1, 2, 3, 4, 8, 9, 10, 11, 12], 8),
@@ -25,7 +25,7 @@ const SHAPES: [(&[u8], usize); 11] = [
 ];
 /// The shapes fill all the lookups but the last two.
 const PLACES: usize = LOOKUPS - 2;
-/// Counts of moves that are told apart, for each side.
+/// The number of distinct move counts for each side. Higher counts share the last entry.
 const MOBILITIES: usize = 20;
 const WEIGHTS: usize = 113_957;
 
@@ -57,7 +57,7 @@ struct Digits([u16; LOOKUPS]);
 pub struct Layout {
     /// For each half of a row, and each set of own discs in it, what they add to each place's entry.
     digits: [[Digits; 16]; 16],
-    /// For each entry.
+    /// The index of each entry's weight. Mirror images share one.
     pub weights: Vec<u32>,
 }
 
@@ -65,7 +65,7 @@ fn image(square: u8, image: usize) -> u8 {
     Board { own: 1 << square, other: 0 }.image(image).own.trailing_zeros() as u8
 }
 
-/// For each entry of `shape`, the one that is read from the same squares in `order`.
+/// Maps each entry of `shape` to the entry that the same discs give when the squares are read in `order`.
 fn reread(shape: &[u8], order: &[u8]) -> Vec<u32> {
     let mut entries = vec![0];
     for square in shape {
@@ -110,8 +110,8 @@ impl Layout {
         }
     }
 
-    /// `moves` are where the mover and the opponent could play. The entries are summed afresh, which
-    /// takes no longer than following a move's flips would.
+    /// The entry of each lookup. `moves` holds the mover's legal squares and then the opponent's. Summing the
+    /// entries afresh takes no longer than updating them for a move's flips would.
     #[inline(always)]
     pub fn entries(&self, board: Board, moves: [u64; 2]) -> [u16; LOOKUPS] {
         let mut entries = [0u16; LOOKUPS];

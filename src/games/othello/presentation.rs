@@ -1,4 +1,4 @@
-//! Othello for a person.
+//! How Othello is shown to a person.
 
 use super::{Othello, Placement};
 use crate::games::bits::bit;
@@ -13,12 +13,6 @@ const BAIZE: Palette = Palette {
     neutral: Colour(1, 4, 1),
 };
 
-impl Othello {
-    fn discs_of(&self, player: Player) -> u64 {
-        if player == self.mover { self.board.own } else { self.board.other }
-    }
-}
-
 impl Presented for Othello {
     const SIDES: [&'static str; 2] = ["Black", "White"];
     const INSTRUCTIONS: &'static str = "Trap a line of discs between two of yours to flip it; the most discs win. \
@@ -27,8 +21,7 @@ impl Presented for Othello {
     fn sketch(&self, last: Option<Placement>) -> Option<Sketch> {
         let mut sketch = Sketch::new((8, 8), LETTERS, BAIZE, &|column, row| {
             let at = 8 * (7 - row) + column;
-            let owner = Player::BOTH.into_iter().find(|&player| self.discs_of(player) & bit(at) != 0);
-            Tile { is_marked: last == Some(Placement(at as u8)), ..grid::stone(owner) }
+            Tile { is_marked: last == Some(Placement(at as u8)), ..grid::stone(self.owner(at)) }
         });
         sketch.row_labels.reverse();
         Some(sketch)

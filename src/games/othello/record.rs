@@ -1,22 +1,23 @@
-//! Othello in GGF, and in a match.
+//! How Othello's records are written, and how its games are judged.
 
 use super::{DISC, Othello, Placement, sgf};
 use crate::model::{Game, Notation, Style, WdlModel};
-use crate::records::GtpSetup;
 use crate::records::suite::Reader;
-use crate::records::{Refereed, Syntax, Tag, tag};
+use crate::records::{GtpSetup, Refereed, Syntax, Tag, tag};
 
 const SIZE: usize = 8;
-/// By the discs on the board. `tests/peers/odds.py` fits this table and the review's scale.
+/// The WDL model at two counts of discs on the board. `tests/peers/odds.py` fits it, and also `REVIEW_SCALE`.
 const WDL_MODEL: [(u32, f32, f32); 2] = [(16, 81.0, 201.0), (44, 91.0, 97.0)];
 
 impl Refereed for Othello {
     const READ: Reader = super::suite::read_file;
     const SYNTAX: Syntax = Syntax::Ggf;
+
     const OPENING_PLIES: usize = 8;
     const LEVEL_SCORE: i32 = 4 * DISC;
-    const REVIEW_SCALE: f32 = 620.0;
+
     const POINT: i32 = DISC;
+    const REVIEW_SCALE: f32 = 620.0;
 
     fn setup_tags(&self, style: Style) -> Vec<Tag> {
         let board = self.text(style).replace('X', "*");

@@ -1,6 +1,7 @@
 //! Othello in SGF, where it is `GM[2]`. Programs write a square either as `f5` or as Go's pair of letters, `fe`.
 
 use super::Othello;
+use crate::games::grid;
 use crate::model::notation::quote;
 use crate::model::{Game, Notation, NotationError, Player, Style};
 use crate::records::replay::{self, Draft, Fault, Replay};
@@ -19,7 +20,7 @@ pub fn is_sgf(text: &str) -> bool {
     game.unwrap_or_else(|| text.contains("FF[") || text.contains("];B[") || text.contains("\n;B["))
 }
 
-/// `name` is a square or `pass`, as the protocol has it.
+/// Spells a move for SGF. `name` is a square or `pass`, as the engine protocol writes it.
 pub fn spell(name: &str, style: Style) -> String {
     match name.as_bytes() {
         &[column, row] if style == LETTER_PAIRS => [column, row - b'1' + b'a'].map(char::from).iter().collect(),
@@ -28,7 +29,7 @@ pub fn spell(name: &str, style: Style) -> String {
     }
 }
 
-/// The column and the row, from the top left.
+/// Reads a square as its column and its row, counted from the top left.
 fn square(value: &str) -> Result<(usize, usize), NotationError> {
     match *value.trim().to_ascii_lowercase().as_bytes() {
         [column @ b'a'..=b'h', row @ b'1'..=b'8'] => Ok(((column - b'a').into(), (row - b'1').into())),
@@ -94,7 +95,7 @@ fn read_node(replay: &mut Replay<Othello>) -> Result<(), NotationError> {
     if player(&colour) != Some(replay.position.mover()) {
         return Err(NotationError::Refused(format!("move {} is played out of turn", quote(&value))));
     }
-    let name = |(column, row): (usize, usize)| format!("{}{}", char::from(b'a' + column as u8), row + 1);
+    let name = |(column, row): (usize, usize)| grid::cell_name(8 * row + column, 8);
     let mv = replay.position.parse_move(&if is_pass { "pass".into() } else { name(square(&value)?) }, Style::PLAIN)?;
     replay.mv_mut().properties.remove(index);
     replay.play(mv);

@@ -30,14 +30,14 @@ pub(super) fn read_file(mut input: Input, source: &Source) -> Result<Entries, St
     }
 }
 
-/// A game's moves, such as `f5d6c3`. No position's text begins with a square.
+/// Reads a line of moves such as `f5d6c3`. It cannot be a position, since no position's text begins with a square.
 fn transcript(line: &str) -> Option<Case> {
     let opens_with_square =
         matches!(line.trim_start_matches('"').as_bytes(), [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8', ..]);
     opens_with_square.then(|| Case { moves: fields(line).join(" "), ..Case::default() })
 }
 
-/// `.obf`: the position, then `MOVE:DISCS` for some of its moves.
+/// Reads a line of an `.obf` file: the position, and then `MOVE:DISCS` for some of its moves.
 fn obf(line: &str) -> Result<Case, String> {
     let (text, rest) = line.split_once(';').unwrap_or((line, ""));
     let (mut case, mut scored) = (position(text), Vec::new());

@@ -21,12 +21,12 @@ fn naive_flips(board: Board, square: usize) -> u64 {
 }
 
 fn check_kernels(kernels: impl Kernels, board: Board) {
-    let mut open = 0;
+    let mut legal = 0;
     for square in Bits(board.empty()) {
         assert_eq!(kernels.flips(board.own, board.other, square), naive_flips(board, square), "{board:?}");
-        open |= u64::from(naive_flips(board, square) != 0) << square;
+        legal |= u64::from(naive_flips(board, square) != 0) << square;
     }
-    assert_eq!(kernels.mobility(board.own, board.other), open, "{board:?}");
+    assert_eq!(kernels.mobility(board.own, board.other), legal, "{board:?}");
 }
 
 #[test]
@@ -48,9 +48,9 @@ fn perft_counts_passes_as_moves() {
 #[test]
 fn the_eight_images_differ_and_keep_the_legal_moves() {
     let board = Board { own: 0x0000_0818_0400_0001, other: 0x0000_1020_3810_0200 };
-    let open = |board: Board| Board { own: Othello::new(board, Player::First).open, other: 0 };
+    let legal = |board: Board| Board { own: Othello::new(board, Player::First).legal, other: 0 };
     for image in 0..8 {
-        assert_eq!(open(board.image(image)), open(board).image(image));
+        assert_eq!(legal(board.image(image)), legal(board).image(image));
         assert!((0..image).all(|earlier| board.image(earlier) != board.image(image)));
     }
 }

@@ -1,6 +1,5 @@
-//! The French federation's WTHOR base: a header of 16 bytes, and then games of 68.
+//! The French federation's WTHOR database: a header of 16 bytes, and then games of 68 bytes each.
 
-use std::cmp::Ordering;
 use std::fs;
 use std::io::Read;
 use std::path::Path;
@@ -17,13 +16,13 @@ use crate::records::{GameRecord, GameResult, RecordedMove, Termination};
 
 const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;
-/// The lists that lie beside the games, and the bytes of a name in each.
+/// The files of names that lie beside the games, and the bytes of a name in each.
 const PLAYERS: (&str, usize) = ("WTHOR.JOU", 20);
 const TOURNAMENTS: (&str, usize) = ("WTHOR.TRN", 26);
-/// A game gives the place of a name in 16 bits.
+/// A game refers to a name by a 16-bit index.
 const MOST_NAMES: usize = 1 << 16;
 
-/// It opens with the century in which it was made, which as text would be a control character.
+/// A file starts with the century in which it was made, which in a text file would be a control character.
 pub fn is_wthor(head: &[u8]) -> bool {
     matches!(head, [19 | 20, ..])
 }
@@ -63,7 +62,8 @@ struct Base {
 }
 
 impl Base {
-    /// A move is ten times its row, and its column. Passes are left out, and zeros follow the last move.
+    /// Reads one game. A move is ten times its row plus its column. Passes are left out, and zeros follow the
+    /// last move.
     fn game<'a>(&self, bytes: &'a [u8]) -> IResult<&'a [u8], GameRecord, ()> {
         let (rest, (tournament, black, white, discs, _, moves)) =
             (le_u16, le_u16, le_u16, byte, byte, take(60_usize)).parse(bytes)?;
@@ -76,18 +76,12 @@ impl Base {
         };
         let played = &moves[..moves.iter().rposition(|&code| code != 0).map_or(0, |last| last + 1)];
         let lead = 2 * i16::from(discs) - 64;
-        let outcome = match lead.cmp(&0) {
-            Ordering::Less => Outcome::Loss,
-            Ordering::Equal => Outcome::Draw,
-            Ordering::Greater => Outcome::Win,
-        };
+        let outcome = Outcome::Margin(lead.into()).choose([Outcome::Loss, Outcome::Draw, Outcome::Win]);
+        let recorded = |code| RecordedMove { is_verbatim: true, ..RecordedMove::new(square(code)) };
         let record = GameRecord {
             players: [black, white].map(|index| name(&self.players, index)),
             tags: vec![("Event".into(), name(&self.tournaments, tournament)), ("Date".into(), self.year.to_string())],
-            moves: played
-                .iter()
-                .map(|code| RecordedMove { is_verbatim: true, ..RecordedMove::new(square(code)) })
-                .collect(),
+            moves: played.iter().map(recorded).collect(),
             result: Some(GameResult {
                 outcome,
                 lead: Some(lead.into()),
@@ -100,7 +94,7 @@ impl Base {
     }
 }
 
-/// A game's number stands for its line.
+/// Reads the games. The file has no lines, so errors give a game's number in place of a line number.
 pub fn games(input: Input, path: &Path) -> Result<impl Iterator<Item = Result<Draft, Fault>> + use<>, String> {
     let (gauge, mut source) = (Rc::clone(&input.gauge), input.into_bytes());
     let mut next = move |length: usize| {
@@ -126,10 +120,7 @@ pub fn games(input: Input, path: &Path) -> Result<impl Iterator<Item = Result<Dr
         let cut_short = |_| format!("the file is cut short: its header lists {listed} games");
         let record = bytes.and_then(|bytes| base.game(&bytes).map(|(_, record)| record).map_err(cut_short));
         is_ended = record.is_err();
-        Some(
-            record
-                .map(|record| Draft { line, lines: vec![line; record.moves.len()], record, notes: Vec::new() })
-                .map_err(|cause| (line, cause)),
-        )
+        let draft = |record: GameRecord| Draft { line, lines: vec![line; record.moves.len()], record, notes: vec![] };
+        Some(record.map(draft).map_err(|cause| (line, cause)))
     }))
 }

@@ -3,7 +3,7 @@
 use crate::games::bits::Bits;
 
 pub const LONGEST_SIDE: usize = 15;
-/// Cells from one row to the next. The spare column stops lines from wrapping round.
+/// The distance between rows. The spare column stops lines from wrapping round.
 pub const STRIDE: usize = 16;
 pub const DIRECTIONS: [isize; 4] = [1, STRIDE as isize - 1, STRIDE as isize, STRIDE as isize + 1];
 
@@ -15,7 +15,7 @@ impl Cells {
         self.0[cell / 64] |= 1 << (cell % 64);
     }
 
-    /// Any number may be asked about: one off the board is never there.
+    /// Accepts any number, and is false for one that is off the board.
     pub fn contains(&self, cell: isize) -> bool {
         self.0.get(cell as usize / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1)
     }
@@ -28,7 +28,7 @@ impl Cells {
         (0..4).flat_map(move |word| Bits(self.0[word]).map(move |bit| 64 * word + bit))
     }
 
-    /// How many lines of `length` cells lie wholly in the set.
+    /// Counts the lines of `length` cells that lie wholly in the set.
     pub fn lines(self, length: u8) -> i32 {
         let along = |step: isize| {
             let mut starts = self.0;
@@ -41,7 +41,7 @@ impl Cells {
         DIRECTIONS.into_iter().map(along).sum()
     }
 
-    /// The members that follow `cell` without a gap, up to `most`, forwards and backwards.
+    /// Counts the members that adjoin `cell` without a gap, forwards and backwards, up to `most` each way.
     pub fn runs(&self, cell: usize, step: isize, most: u8) -> usize {
         let run =
             |step: isize| (1..=most.into()).take_while(|n: &isize| self.contains(cell as isize + n * step)).count();

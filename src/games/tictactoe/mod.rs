@@ -35,7 +35,7 @@ pub struct TicTacToe {
     height: u8,
     /// The length of a winning line.
     length: u8,
-    /// A longer line does not win.
+    /// Whether a line must have exactly that length, so that an overline does not win.
     is_exact: bool,
     empty_cells: u8,
     mover: Player,
@@ -52,6 +52,10 @@ impl TicTacToe {
     /// The cells through which `player` may still make a line.
     fn open_to(&self, player: Player) -> Cells {
         self.board.without(self.stones[(!player).index()])
+    }
+
+    fn owner(&self, cell: usize) -> Option<Player> {
+        Player::BOTH.into_iter().find(|player| self.stones[player.index()].contains(cell as isize))
     }
 
     fn vacant(&self) -> Cells {
@@ -110,7 +114,7 @@ impl Game for TicTacToe {
                 }
             }
         }
-        // A sum is the same in whatever order the images come.
+        // A sum does not depend on the order of the images.
         keys.iter().fold(self.key() ^ keys[0], |sum, &key| sum.wrapping_add(mix(key)))
     }
 }
@@ -118,12 +122,12 @@ impl Game for TicTacToe {
 impl Tactics for TicTacToe {
     type Evaluator = Stateless;
 
-    /// The lines still open to the mover, less those open to the opponent.
+    /// Counts the lines still open to the mover, less those open to the opponent.
     fn heuristic(&self) -> i32 {
         self.open_to(self.mover).lines(self.length) - self.open_to(!self.mover).lines(self.length)
     }
 
-    /// Long runs first, the mover's before the opponent's; then cells with room around them.
+    /// Prefers cells that extend long runs, the mover's before the opponent's, and then cells with room around them.
     fn move_score(&self, Cell(cell): Cell) -> i32 {
         let along = |step| {
             let run = |cells: Cells| cells.runs(cell.into(), step, self.length - 1) as i32;

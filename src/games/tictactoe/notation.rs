@@ -7,9 +7,9 @@ use crate::games::pockets;
 use crate::model::{Notation, NotationError, Player, Style, mix};
 use crate::records::Refereed;
 
-/// Cute Chess's variants, which it writes as pawns dropped from pockets. The rules go by the name.
+/// Cute Chess writes these three variants as pawns dropped from pockets. The variant's name decides the rules.
 const TICTACTOE: Style = Style::variant("tictactoe");
-/// A line of more than five does not win.
+/// In this variant a line of more than five does not win.
 const GOMOKU: Style = Style::variant("gomoku");
 const FREESTYLE: Style = Style::variant("gomokufreestyle");
 
@@ -17,14 +17,12 @@ impl TicTacToe {
     fn grid(&self) -> Grid<char> {
         let width = usize::from(self.width);
         Grid::from_fn(width, self.height.into(), |cell| {
-            let owns =
-                |player: &Player| self.stones[player.index()].contains((cell / width * STRIDE + cell % width) as isize);
-            Player::BOTH.into_iter().find(owns).map(grid::letter_of)
+            self.owner(cell / width * STRIDE + cell % width).map(grid::letter_of)
         })
     }
 }
 
-/// The board and its mover, and the length of a line.
+/// Reads the board, the mover and the length of a winning line.
 fn read_stones(text: &str) -> Result<((Grid<Player>, Player), u8), NotationError> {
     let mut words = text.split_whitespace().peekable();
     let grid = Grid::parse_stones(words.next().ok_or(NotationError::Missing("a board"))?, LONGEST_SIDE)?;

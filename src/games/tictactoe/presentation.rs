@@ -1,10 +1,10 @@
-//! The m,n,k games for a person.
+//! How the m,n,k games are shown to a person.
 
 use super::cells::STRIDE;
 use super::{Cell, TicTacToe};
 use crate::games::grid::{self, LETTERS};
+use crate::model::Presented;
 use crate::model::presentation::{Palette, Sketch, Tile};
-use crate::model::{Player, Presented};
 
 impl Presented for TicTacToe {
     const INSTRUCTIONS: &'static str = "The first to make a line wins. Write a cell, such as b2.";
@@ -12,7 +12,7 @@ impl Presented for TicTacToe {
     fn sketch(&self, last: Option<Cell>) -> Option<Sketch> {
         Some(Sketch::new((self.width.into(), self.height.into()), LETTERS, Palette::PAPER, &|column, row| {
             let at = row * STRIDE + column;
-            let owner = Player::BOTH.into_iter().find(|player| self.stones[player.index()].contains(at as isize));
+            let owner = self.owner(at);
             let glyph = owner.map_or(' ', |player| grid::letter_of(player).to_ascii_uppercase());
             let square = Tile::new(owner.map_or('.', grid::letter_of), glyph, owner);
             let is_marked = last.is_some_and(|Cell(cell)| usize::from(cell) == at);

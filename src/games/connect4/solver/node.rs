@@ -8,25 +8,25 @@ use crate::model::mix;
 /// With more discs than this on the board, a position's mirror image hardly ever comes up.
 const MIRRORED_DISCS: i32 = 16;
 
-/// The mover cannot win at once: the last move was not one that loses.
+/// A position in which the mover cannot win at once, because the solver never plays a move that allows that.
 #[derive(Clone, Copy)]
 pub struct Node {
     pub own: u64,
     pub filled: u64,
-    /// Where the opponent would complete a four.
+    /// The cells where the opponent would complete a four.
     pub threats: u64,
     /// The moves that do not lose at once.
     pub moves: u64,
     pub key: u64,
     pub empties: i32,
-    /// The key is that of the mirror image.
+    /// Whether `key` is the key of the mirror image.
     is_mirrored: bool,
 }
 
-/// A hash of all that matters for the rest of the game: the heights, and the fours that each side
-/// can still make. Positions that differ only in discs without a future share it.
+/// Hashes all that matters for the rest of the game: the heights, and the fours that each side can still make.
+/// Positions that differ only in dead discs share the key. Also tells whether each side has any such four.
 #[inline(always)]
-fn future(geometry: Geometry, own: u64, filled: u64) -> (u64, [bool; 2]) {
+fn live_key(geometry: Geometry, own: u64, filled: u64) -> (u64, [bool; 2]) {
     const FACTORS: [[u64; 4]; 2] = [[mix(1), mix(2), mix(3), mix(4)], [mix(5), mix(6), mix(7), mix(8)]];
     let (mut key, mut can_win) = (mix(filled) ^ geometry.cells, [false; 2]);
     for (side, blockers) in [own ^ filled, own].into_iter().enumerate() {
@@ -62,7 +62,7 @@ impl Node {
 
     /// Sets the key, and tells whether the mover and the opponent can still make a four.
     #[inline(always)]
-    pub fn identify(&mut self, geometry: Geometry) -> [bool; 2] {
+    pub fn compute_key(&mut self, geometry: Geometry) -> [bool; 2] {
         let (mut own, mut filled) = (self.own, self.filled);
         if geometry.size() as i32 - self.empties <= MIRRORED_DISCS {
             let mirrored = (geometry.mirrored(filled), geometry.mirrored(own));
@@ -70,11 +70,11 @@ impl Node {
             (filled, own) = mirrored.min((filled, own));
         }
         let can_win;
-        (self.key, can_win) = future(geometry, own, filled);
+        (self.key, can_win) = live_key(geometry, own, filled);
         can_win
     }
 
-    /// A column as it is stored under this node's key, and back.
+    /// Converts a column to the orientation of this node's key, or back.
     #[inline(always)]
     pub fn stored_column(&self, geometry: Geometry, column: u32) -> u32 {
         if self.is_mirrored { geometry.width - 1 - column } else { column }
@@ -90,8 +90,8 @@ impl Node {
         if self.is_turn_of(ancestor) { value } else { -value }
     }
 
-    /// Plays out forced moves. Gives a bound that answers `beta` if the rules know one, and
-    /// otherwise the first node with a choice, ready to be searched.
+    /// Plays out forced moves. Returns a bound that decides the test against `beta` if the rules give one.
+    /// Otherwise the error is the first node with a choice of moves, ready to be searched.
     #[inline(always)]
     pub fn resolve(&self, geometry: Geometry, mut beta: i32) -> Result<i32, Self> {
         let mut node = *self;
@@ -111,7 +111,7 @@ impl Node {
             if let Some(upper) = zugzwang::upper_bound(geometry, &node, beta) {
                 break upper;
             }
-            match node.identify(geometry) {
+            match node.compute_key(geometry) {
                 [false, _] if beta > 0 => break 0,
                 [_, false] if beta <= 0 => break 0,
                 _ => return Err(node),

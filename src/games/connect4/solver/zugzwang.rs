@@ -7,8 +7,8 @@ use super::node::Node;
 use crate::games::bits::has_several;
 use crate::games::connect4::Geometry;
 
-/// A bound below `beta` on the mover's value, if following up gives one. The mover has a choice of
-/// moves, so none of the opponent's threats is playable.
+/// A bound below `beta` on the mover's value, if the opponent's follow-up strategy gives one. The mover must
+/// have a choice of moves, so that none of the opponent's threats is playable.
 #[inline(always)]
 pub fn upper_bound(geometry: Geometry, node: &Node, beta: i32) -> Option<i32> {
     let (empty, theirs) = (geometry.cells & !node.filled, node.own ^ node.filled);

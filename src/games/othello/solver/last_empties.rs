@@ -1,14 +1,14 @@
-//! The last few squares, where nearly all nodes are: no table, no move lists, no sorting.
+//! The last few empty squares hold nearly all the nodes, so they are searched with no table, move list or sorting.
 //!
-//! The one rule of order is parity. The last move in a region is usually the best, so a region
-//! with an odd number of empty squares is played first.
+//! Moves are ordered by parity. The last move in a region is usually the best, so a region with an odd number of
+//! empty squares is played first.
 
 use super::{last_flips, stability};
 use crate::games::bits::{Bits, bit};
-use crate::games::othello::Board;
 use crate::games::othello::kernels::Kernels;
+use crate::games::othello::{Board, CORNERS};
 
-/// Below every value.
+/// A sentinel below every real value.
 const NO_MOVE: i32 = -65;
 
 /// The squares of the quadrants that have an odd number of `empty` ones.
@@ -21,13 +21,11 @@ pub fn odd_quadrants(empty: u64) -> u64 {
     (folded & 0x0000_0011_0000_0011) * 0x0f0f_0f0f
 }
 
-/// `open` is where the mover may play.
-pub fn search<K: Kernels>(kernels: K, board: Board, open: u64, beta: i32) -> i32 {
+pub fn search<K: Kernels>(kernels: K, board: Board, legal: u64, beta: i32) -> i32 {
     kernels.enter(
         #[inline(always)]
         || {
-            const CORNERS: u64 = 0x8100_0000_0000_0081;
-            if open == 0 {
+            if legal == 0 {
                 let replies = kernels.mobility(board.other, board.own);
                 return if replies == 0 {
                     board.final_lead()
@@ -41,7 +39,7 @@ pub fn search<K: Kernels>(kernels: K, board: Board, open: u64, beta: i32) -> i32
             let (odd, empties) = (odd_quadrants(board.empty()), board.empty().count_ones());
             let mut best = NO_MOVE;
             for group in [odd & CORNERS, odd & !CORNERS, !odd & CORNERS, !odd & !CORNERS] {
-                for square in Bits(open & group) {
+                for square in Bits(legal & group) {
                     let child = board.after(square, kernels.flips(board.own, board.other, square));
                     let value = match empties {
                         5 => -four(kernels, child, 1 - beta),
@@ -58,8 +56,8 @@ pub fn search<K: Kernels>(kernels: K, board: Board, open: u64, beta: i32) -> i32
     )
 }
 
-/// Tries each square, given with those that it leaves, and passes if none is legal. So few squares
-/// are quicker to try than to generate moves for.
+/// Tries each square, which is listed with the squares that it leaves empty, and passes if none is legal. With
+/// so few squares, trying them is quicker than generating moves.
 macro_rules! try_squares {
     ($kernels:ident, $board:ident, $beta:ident, $rest:ident: $($square:ident => $left:expr),+) => {{
         let (mut board, mut beta, mut sign) = ($board, $beta, 1);

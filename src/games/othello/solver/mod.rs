@@ -1,15 +1,14 @@
-//! The endgame solver: null-window search to the last disc. Values are in discs.
+//! The endgame solver: a null-window search to the end of the game. Values are in discs.
 //!
-//! The further a node is from the end, the more it is worth spending on its move order. Threads
-//! follow ABDADA (Weill, 1996): all search the same tree, and each puts off a move that another
-//! is busy with.
+//! The further a node is from the end, the more effort its move order deserves. Threads follow ABDADA (Weill,
+//! 1996): all search the same tree, and each defers a move that another thread is searching.
 
 mod last_empties;
 mod last_flips;
-mod look;
 mod near_end;
 mod ordering;
-mod selective;
+mod probcut;
+mod shallow;
 mod stability;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -20,52 +19,58 @@ use super::kernels::{Kernels, with_kernels};
 use super::{Board, DISC, Othello, Placement};
 use crate::model::{Evaluator, Score, Window};
 use crate::runtime::{Meter, Stopped};
-use crate::solver::{Probed, SolverContext};
+use crate::solver::{Endgame, Probed, Solver, SolverContext, Unproven};
 use crate::table::{Bounds, BoundsTable, place};
-use near_end::Recent;
+use near_end::Cache;
 use ordering::{Child, Children};
-pub use selective::rungs;
 #[cfg(test)]
 pub use stability::stable;
 
-/// From this many empty squares, results go in the shared table.
-const TABLED_EMPTIES: u32 = 10;
-/// From this many, children are looked up before any is searched.
-const LOOK_AHEAD_EMPTIES: u32 = 11;
-/// From this many, threads share out the moves.
+/// From this many empty squares, results go in the shared transposition table.
+const TT_EMPTIES: u32 = 10;
+/// From this many empty squares, all children are probed before any is searched (enhanced transposition cut-off).
+const ETC_EMPTIES: u32 = 11;
+/// From this many empty squares, threads share out the moves.
 const SHARED_EMPTIES: u32 = 12;
 const BUSY_SLOTS: usize = 1024;
+/// The base-2 logarithm of the nodes of the most selective search, less the part that grows with the empty squares.
+const FIRST_LEVEL_COST: f64 = 5.0;
 
 /// A bound on the value, and the square that attains it if it is a lower bound.
 type Found = (i32, Placement);
 
-pub fn probe<E: Evaluator<Othello>>(
-    position: &Othello,
-    beta: Score,
-    context: SolverContext<E>,
-) -> Result<Probed<Othello>, Stopped> {
-    // Every final lead is even, so an odd bound would ask the same as the next one up.
-    let beta = (beta.0 + 2 * DISC - 1).div_euclid(2 * DISC).clamp(-32, 33) * 2;
-    let SolverContext { memory, epoch, meter, evaluator, rung, threads, .. } = context;
-    let (table, busy) = memory.split_at(memory.len() - BUSY_SLOTS);
-    let (table, is_shared) = (BoundsTable::in_epoch(table, epoch), threads > 1);
-    let (value, mv) = with_kernels!(kernels => {
-        let (ancestors, settled_ancestor) = (Vec::new(), None);
-        let recent = Recent::new(position.empties());
-        Solver { kernels, table, recent, busy, is_shared, meter, evaluator, rung, guesses: 0, ancestors, settled_ancestor }
-            .root(position, beta)
-    })
-    // An ancestor takes its own answer, so only a stop comes this far.
-    .map_err(|_| Stopped)?;
-    Ok((Score(DISC * value), (value >= beta).then_some(mv)))
+impl Solver for Othello {
+    fn endgame(&self) -> Option<Endgame> {
+        let empties = self.empties();
+        let nodes = (1.1 * f64::from(empties)).exp2();
+        let levels = probcut::selectivity_levels(empties);
+        let first_nodes = if levels == 0 { nodes } else { (0.6 * f64::from(empties) + FIRST_LEVEL_COST).exp2() };
+        Some(Endgame { plies: empties as usize, nodes, rungs: levels, first_nodes })
+    }
+
+    fn probe(&self, beta: Score, context: SolverContext<Self::Evaluator>) -> Result<Probed<Self>, Unproven> {
+        // Every final lead is even, so an odd bound would ask the same as the next one up.
+        let beta = (beta.0 + 2 * DISC - 1).div_euclid(2 * DISC).clamp(-32, 33) * 2;
+        let SolverContext { memory, epoch, meter, evaluator, threads, .. } = context;
+        let (table, busy) = memory.split_at(memory.len() - BUSY_SLOTS);
+        let (table, is_shared, level) = (BoundsTable::in_epoch(table, epoch), threads > 1, context.rung);
+        let (value, mv) = with_kernels!(kernels => {
+            let (ancestors, solved, cache) = (Vec::new(), None, Cache::new(self.empties()));
+            Search { kernels, table, cache, busy, is_shared, meter, evaluator, level, probcuts: 0, ancestors, solved }
+                .root(self, beta)
+        })
+        // Unwinding to a solved ancestor ends at that ancestor, so only a stop comes this far.
+        .map_err(|_| Stopped)?;
+        Ok((Score(DISC * value), (value >= beta).then_some(mv)))
+    }
 }
 
 /// Why a node returns with no value.
 #[derive(Clone, Copy)]
 enum Unwind {
     Stopped,
-    /// Another thread has answered a node above it.
-    AncestorSettled,
+    /// Another thread has solved an ancestor of the node.
+    AncestorSolved,
 }
 
 impl From<Stopped> for Unwind {
@@ -74,43 +79,43 @@ impl From<Stopped> for Unwind {
     }
 }
 
-struct Solver<'a, K, E> {
+struct Search<'a, K, E> {
     kernels: K,
     table: BoundsTable<'a>,
-    recent: Recent,
+    cache: Cache,
     /// The keys of nodes that some thread is searching.
     busy: &'a [AtomicU64],
     is_shared: bool,
     meter: Meter<'a>,
     evaluator: E,
-    rung: u8,
-    /// How often a guess has stood in for a proof. A subtree that adds none is exact on any rung.
-    guesses: u64,
-    /// The shared nodes above the current one, with their questions.
+    /// The selectivity level. Level 0 is exact, and each higher one allows bolder ProbCuts.
+    level: u8,
+    /// How often the search has relied on a ProbCut. A subtree that adds none is exact at any selectivity level.
+    probcuts: u64,
+    /// The keys and windows of the shared nodes above the current one.
     ancestors: Vec<(u64, Window)>,
-    /// The level and the value of the ancestor that the search is unwinding to.
-    settled_ancestor: Option<(usize, Score)>,
+    /// The index in `ancestors` and the value of the solved ancestor that the search is unwinding to.
+    solved: Option<(usize, Score)>,
 }
 
-impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
+impl<K: Kernels, E: Evaluator<Othello>> Search<'_, K, E> {
     #[inline(always)]
     fn root(&mut self, position: &Othello, beta: i32) -> Result<Found, Unwind> {
         let (board, key) = (position.board, position.board.key());
-        if position.open == 0 {
+        if position.legal == 0 {
             let passed = board.passed();
             return Ok((
                 -self.search(passed, self.kernels.mobility(passed.own, passed.other), 1 - beta)?,
                 Placement::PASS,
             ));
         }
-        let hint = self.table.probe(key, 0).map_or(0, |known| known.mv);
-        let found = self.search_moves(board, position.open, beta, hint)?;
-        self.remember(board, key, found, beta, 0);
+        let tt_move = self.table.probe(key, 0).map_or(0, |entry| entry.mv);
+        let found = self.search_moves(board, position.legal, beta, tt_move)?;
+        self.store(board, key, found, beta, 0);
         Ok(found)
     }
 
-    /// `open` is where the mover may play.
-    fn search(&mut self, board: Board, open: u64, beta: i32) -> Result<i32, Unwind> {
+    fn search(&mut self, board: Board, legal: u64, beta: i32) -> Result<i32, Unwind> {
         // After a wipe-out has been found, nothing better needs ruling out.
         if beta.abs() > 64 {
             return Ok(64 * beta.signum());
@@ -119,10 +124,10 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
             #[inline(always)]
             || {
                 let empties = board.empty().count_ones();
-                if empties < TABLED_EMPTIES {
-                    return Ok(self.search_near_end(board, open, beta)?);
+                if empties < TT_EMPTIES {
+                    return Ok(self.search_near_end(board, legal, beta)?);
                 }
-                if open == 0 {
+                if legal == 0 {
                     let replies = self.kernels.mobility(board.other, board.own);
                     return if replies == 0 {
                         Ok(board.final_lead())
@@ -135,58 +140,58 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
                     return Ok(upper);
                 }
                 let (key, window) = (board.key(), Window::below(Score(beta)));
-                let known = self.table.probe(key, 0);
-                if let Some(value) = self.believe(known, window) {
+                let entry = self.table.probe(key, 0);
+                if let Some(value) = self.tt_cutoff(entry, window) {
                     return Ok(value.0);
                 }
-                let guesses = self.guesses;
-                if self.rung > 0
-                    && let Some(value) = self.probable_cutoff(board, open, beta)?
+                let probcuts = self.probcuts;
+                if self.level > 0
+                    && let Some(value) = self.probcut(board, legal, beta)?
                 {
-                    self.guesses += 1;
+                    self.probcuts += 1;
                     return Ok(value);
                 }
                 let is_shared = self.is_shared && empties >= SHARED_EMPTIES;
                 if is_shared {
                     self.enter_shared(key, window)?;
                 }
-                let found = self.search_moves(board, open, beta, known.map_or(0, |known| known.mv));
+                let found = self.search_moves(board, legal, beta, entry.map_or(0, |entry| entry.mv));
                 if is_shared && let Some(value) = self.leave_shared(key) {
                     return Ok(value.0);
                 }
-                self.remember(board, key, found?, beta, guesses);
+                self.store(board, key, found?, beta, probcuts);
                 Ok(found?.0)
             },
         )
     }
 
     #[inline(always)]
-    fn search_moves(&mut self, board: Board, open: u64, beta: i32, hint: u16) -> Result<Found, Unwind> {
+    fn search_moves(&mut self, board: Board, legal: u64, beta: i32, tt_move: u16) -> Result<Found, Unwind> {
         let empties = board.empty().count_ones();
         let mut children = Children::new();
-        self.list_children(board, open, hint, &mut children);
-        if empties > TABLED_EMPTIES {
+        self.list_children(board, legal, tt_move, &mut children);
+        if empties > TT_EMPTIES {
             children.iter().for_each(|child| self.table.prefetch(child.board.key()));
         }
-        if empties >= LOOK_AHEAD_EMPTIES {
+        if empties >= ETC_EMPTIES {
             for child in &children {
-                let refuted = self.table.probe(child.board.key(), 0).filter(|known| -known.upper.0 >= beta);
-                if let Some(value) = self.believe(refuted, Window::below(Score(1 - beta))) {
+                let refuted = self.table.probe(child.board.key(), 0).filter(|entry| -entry.upper.0 >= beta);
+                if let Some(value) = self.tt_cutoff(refuted, Window::below(Score(1 - beta))) {
                     return Ok((-value.0, child.mv));
                 }
             }
-            self.rank_by_search(board, open, beta, &mut children)?;
+            self.rank_by_search(board, legal, beta, &mut children)?;
         }
         let mut best = (-65, Placement::PASS);
-        let mut postponed = ArrayVec::<Child, { ordering::MOST_CHILDREN }>::new();
-        while let Some(child) = ordering::take_best(&mut children).or_else(|| postponed.pop_at(0)) {
-            // The first move is never put off: if it cuts off, the others are not needed.
+        let mut deferred = ArrayVec::<Child, { ordering::MOST_CHILDREN }>::new();
+        while let Some(child) = ordering::take_best(&mut children).or_else(|| deferred.pop_at(0)) {
+            // The first move is never deferred: if it cuts off, the others are not needed.
             let may_wait = self.is_shared && empties > SHARED_EMPTIES && best.0 > -65 && !children.is_empty();
             if may_wait && self.busy_slot(child.board.key()).load(Relaxed) == child.board.key() {
-                postponed.push(child);
+                deferred.push(child);
                 continue;
             }
-            let value = -self.search(child.board, child.open, 1 - beta)?;
+            let value = -self.search(child.board, child.legal, 1 - beta)?;
             if value > best.0 {
                 best = (value, child.mv);
                 if value >= beta {
@@ -197,36 +202,36 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
         Ok(best)
     }
 
-    /// What an entry says, unless it comes from a bolder search than this.
+    /// The value with which a table entry cuts off, unless the entry comes from a more selective search than this one.
     #[inline(always)]
-    fn believe(&mut self, known: Option<Bounds>, window: Window) -> Option<Score> {
-        let known = known.filter(|known| known.rung <= self.rung)?;
-        let value = known.answer(window)?;
-        self.guesses += u64::from(known.rung);
+    fn tt_cutoff(&mut self, entry: Option<Bounds>, window: Window) -> Option<Score> {
+        let entry = entry.filter(|entry| entry.rung <= self.level)?;
+        let value = entry.answer(window)?;
+        self.probcuts += u64::from(entry.rung);
         Some(value)
     }
 
-    /// `guesses` is their count before the node was searched.
+    /// Stores a result. It is exact if `probcuts`, the count before the node was searched, has not grown since.
     #[inline(always)]
-    fn remember(&self, board: Board, key: u64, (value, mv): Found, beta: i32, guesses: u64) {
+    fn store(&self, board: Board, key: u64, (value, mv): Found, beta: i32, probcuts: u64) {
         let effort = board.empty().count_ones() as u8;
         let bounds = Bounds::shown_by(Score(value), Window::below(Score(beta)), u16::from(mv.0) + 1, effort);
-        self.table.store(key, 0, Bounds { rung: if self.guesses == guesses { 0 } else { self.rung }, ..bounds });
+        self.table.store(key, 0, Bounds { rung: if self.probcuts == probcuts { 0 } else { self.level }, ..bounds });
     }
 
     fn busy_slot(&self, key: u64) -> &AtomicU64 {
         &self.busy[place(key, BUSY_SLOTS)]
     }
 
-    /// Marks a node as busy, unless the work above it has become needless.
+    /// Marks a node as busy, or unwinds if another thread has solved one of its ancestors.
     fn enter_shared(&mut self, key: u64, window: Window) -> Result<(), Unwind> {
-        let answer = |(level, &(key, window)): (usize, &(u64, Window))| {
-            Some((level, self.table.probe(key, 0).filter(|known| known.rung <= self.rung)?.answer(window)?))
+        let answer = |(index, &(key, window)): (usize, &(u64, Window))| {
+            Some((index, self.table.probe(key, 0).filter(|entry| entry.rung <= self.level)?.answer(window)?))
         };
-        self.settled_ancestor = self.ancestors.iter().enumerate().find_map(answer);
-        if self.settled_ancestor.is_some() {
-            self.guesses += u64::from(self.rung);
-            return Err(Unwind::AncestorSettled);
+        self.solved = self.ancestors.iter().enumerate().find_map(answer);
+        if self.solved.is_some() {
+            self.probcuts += u64::from(self.level);
+            return Err(Unwind::AncestorSolved);
         }
         self.ancestors.push((key, window));
         self.busy_slot(key).store(key, Relaxed);
@@ -237,6 +242,6 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
     fn leave_shared(&mut self, key: u64) -> Option<Score> {
         self.ancestors.pop();
         self.busy_slot(key).store(0, Relaxed);
-        self.settled_ancestor.take_if(|&mut (level, _)| level == self.ancestors.len()).map(|(_, value)| value)
+        self.solved.take_if(|&mut (index, _)| index == self.ancestors.len()).map(|(_, value)| value)
     }
 }

@@ -1,29 +1,30 @@
-//! The solver's move order. Leaving the opponent few replies keeps a proof small, and a look with
-//! the evaluator finds the moves that give a proof at all.
+//! The solver's move ordering. Leaving the opponent few replies (fastest first) keeps a proof small, and a
+//! shallow search finds the moves that are likely to cut off at all.
 
 use arrayvec::ArrayVec;
 
-use super::{Solver, last_empties};
+use super::{Search, last_empties};
 use crate::games::bits::{Bits, bit};
 use crate::games::othello::kernels::Kernels;
-use crate::games::othello::tactics::square_worth;
-use crate::games::othello::{Board, DISC, Othello, Placement};
+use crate::games::othello::tactics::square_value;
+use crate::games::othello::{Board, CORNERS, DISC, Othello, Placement};
 use crate::model::{Depth, Evaluator, Score, Window};
 use crate::runtime::Stopped;
 
-const CORNERS: u64 = 0x8100_0000_0000_0081;
-const HINTED: i32 = 1 << 24;
-/// From this many empty squares the evaluator judges each move, and a ply deeper for every few more.
-const JUDGED_EMPTIES: u32 = 12;
-const EMPTIES_A_PLY: u32 = 4;
-/// What a move's rank is made of. Each reply costs 32.
-const RANK_A_WORTH: i32 = 3;
+/// The bonus that puts the hash move first.
+const RANK_OF_TT_MOVE: i32 = 1 << 24;
+/// From this many empty squares each move is evaluated, one ply deeper for every [`EMPTIES_PER_PLY`] more.
+const EVALUATED_EMPTIES: u32 = 12;
+const EMPTIES_PER_PLY: u32 = 4;
+/// The weights in a move's rank. Each reply costs 32, and a reply in a corner costs double.
+const RANK_PER_SQUARE_VALUE: i32 = 3;
 const RANK_OF_PARITY: i32 = 8;
-const RANK_A_DISC: i32 = 24;
-/// In discs. Far above the bound every move will do, and the one with the fewest replies is cheapest.
+const RANK_PER_DISC: i32 = 24;
+/// Scores are capped at this many discs above beta. Any such move cuts off, so the fewest replies should decide.
 const AMPLE_LEAD: i32 = 12;
+/// Scores further below beta than this many discs are not told apart.
 const HOPELESS_DEFICIT: i32 = 16;
-/// Where the static score is so many discs short, all moves must be searched, in whatever order.
+/// When the static evaluation is this many discs below beta, all moves will be searched, so their order hardly matters.
 const UNSORTED_DEFICIT: i32 = 6;
 
 /// Composed positions can have more moves than any game does.
@@ -32,7 +33,7 @@ pub const MOST_CHILDREN: usize = 62;
 #[derive(Clone, Copy)]
 pub struct Child {
     pub board: Board,
-    pub open: u64,
+    pub legal: u64,
     pub mv: Placement,
     rank: i32,
 }
@@ -40,32 +41,33 @@ pub struct Child {
 pub type Children = ArrayVec<Child, MOST_CHILDREN>;
 
 impl Child {
-    /// `score` is for the parent.
+    /// Adds a score, from the parent's point of view, to the rank.
     #[inline(always)]
-    pub fn credit(&mut self, score: Score) {
-        self.rank += score.0 * RANK_A_DISC / DISC;
+    pub fn add_score(&mut self, score: Score) {
+        self.rank += score.0 * RANK_PER_DISC / DISC;
     }
 }
 
 #[inline(always)]
 pub fn take_best(children: &mut Children) -> Option<Child> {
-    let ticket = children.iter().zip(0..).map(|(child, index)| child.rank * 64 + index).max()?;
-    Some(children.swap_remove((ticket & 63) as usize))
+    let packed = children.iter().zip(0..).map(|(child, index)| child.rank * 64 + index).max()?;
+    Some(children.swap_remove((packed & 63) as usize))
 }
 
-impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
-    /// `hint` is the code of the table's move.
+impl<K: Kernels, E: Evaluator<Othello>> Search<'_, K, E> {
+    /// Lists and ranks the children. `tt_move` is the code of the hash move, or 0.
     #[inline(always)]
-    pub(super) fn list_children(&self, parent: Board, open: u64, hint: u16, children: &mut Children) {
+    pub(super) fn list_children(&self, parent: Board, legal: u64, tt_move: u16, children: &mut Children) {
         let odd_regions = last_empties::odd_quadrants(parent.empty());
-        for square in Bits(open) {
+        for square in Bits(legal) {
             let board = parent.after(square, self.kernels.flips(parent.own, parent.other, square));
-            let open = self.kernels.mobility(board.own, board.other);
-            let replies = (open.count_ones() + (open & CORNERS).count_ones()) as i32;
-            let rank = RANK_A_WORTH * square_worth(square) + RANK_OF_PARITY * i32::from(odd_regions & bit(square) != 0)
+            let legal = self.kernels.mobility(board.own, board.other);
+            let replies = (legal.count_ones() + (legal & CORNERS).count_ones()) as i32;
+            let rank = RANK_PER_SQUARE_VALUE * square_value(square)
+                + RANK_OF_PARITY * i32::from(odd_regions & bit(square) != 0)
                 - 32 * replies
-                + if usize::from(hint) == square + 1 { HINTED } else { 0 };
-            children.push(Child { board, open, mv: Placement(square as u8), rank });
+                + if usize::from(tt_move) == square + 1 { RANK_OF_TT_MOVE } else { 0 };
+            children.push(Child { board, legal, mv: Placement(square as u8), rank });
         }
     }
 
@@ -73,21 +75,22 @@ impl<K: Kernels, E: Evaluator<Othello>> Solver<'_, K, E> {
     pub(super) fn rank_by_search(
         &mut self,
         board: Board,
-        open: u64,
+        legal: u64,
         beta: i32,
         children: &mut Children,
     ) -> Result<(), Stopped> {
-        let Some(excess) = board.empty().count_ones().checked_sub(JUDGED_EMPTIES).filter(|_| children.len() > 1) else {
+        let Some(excess) = board.empty().count_ones().checked_sub(EVALUATED_EMPTIES).filter(|_| children.len() > 1)
+        else {
             return Ok(());
         };
-        if self.estimate(board, open).0 < DISC * (beta - UNSORTED_DEFICIT) {
+        if self.static_eval(board, legal).0 < DISC * (beta - UNSORTED_DEFICIT) {
             return Ok(());
         }
-        let depth = (excess.saturating_sub(1) / EMPTIES_A_PLY) as Depth;
+        let depth = (excess.saturating_sub(1) / EMPTIES_PER_PLY) as Depth;
         let window = Window { alpha: Score(DISC * (beta - HOPELESS_DEFICIT)), beta: Score(DISC * (beta + AMPLE_LEAD)) };
         for child in children {
-            let score = -self.look(child.board, child.open, -window, depth)?;
-            child.credit(score.clamp(window.alpha, window.beta));
+            let score = -self.shallow_search(child.board, child.legal, -window, depth)?;
+            child.add_score(score.clamp(window.alpha, window.beta));
         }
         Ok(())
     }

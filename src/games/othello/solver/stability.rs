@@ -1,10 +1,10 @@
-//! Discs that can never be turned, which cap what the other side can get.
+//! The stability cut-off. Discs that can never be flipped cap what the other side can get.
 
-use crate::games::othello::Board;
+use crate::games::othello::{Board, FILE_A};
 
 const SIDE_FILES: u64 = 0x8181_8181_8181_8181;
 const END_ROWS: u64 = 0xff00_0000_0000_00ff;
-/// Per empty square: how much the discs that it leaves exposed usually add to the bound.
+/// How much each empty square usually adds to the bound, by leaving discs unstable. It spares hopeless attempts.
 const EXPOSURE: i32 = 3;
 
 /// A bound below `beta` on the mover's value, if the opponent's stable discs give one.
@@ -31,10 +31,9 @@ fn full_diagonals(empty: u64, step: u32, mut forward: u64, mut backward: u64) ->
     !(above | below)
 }
 
-/// A disc is stable if along each of its four lines it has no room, an edge or a stable neighbour.
+/// A disc is stable if each of its four lines is full, or has an edge or a stable disc of its colour next to it.
 #[inline(always)]
 pub fn stable(discs: u64, empty: u64) -> u64 {
-    const FILE_A: u64 = 0x0101_0101_0101_0101;
     let mut rows = empty | empty >> 4;
     rows |= rows >> 2;
     rows |= rows >> 1;

@@ -1,16 +1,16 @@
-//! What the depth-limited searches need. They play Go correctly, though far worse than playouts do.
+//! Go's search constants, and what the depth-limited searches need. They play legal Go, but far worse than MCTS.
 
 use super::geometry::{Cell, Point};
 use super::{Go, Vertex};
 use crate::model::parameters::{Puct, Uct};
-use crate::model::{Depth, Parameters, Player, Stateless, Tactics};
+use crate::model::{Depth, Parameters, Stateless, Tactics, for_player};
 use crate::solver::Solver;
 
 const POINT: i32 = 100;
 
 impl Go {
-    /// How surely a point is Black's: a stone by its liberties, an empty point by the stones round it.
-    fn claim(&self, point: Point) -> i32 {
+    /// How surely a point is Black's. A stone is judged by its liberties, and an empty point by the stones round it.
+    fn black_ownership(&self, point: Point) -> i32 {
         let board = &self.board;
         match board.at(point) {
             Cell::Empty => {
@@ -25,6 +25,7 @@ impl Go {
 
 impl Tactics for Go {
     type Evaluator = Stateless;
+
     const PARAMETERS: Parameters = Parameters {
         uct: Uct { exploration_percent: 70, expansion_visits: 0 },
         puct: Some(Puct { width: 24, fpu_percent: 10, rave_percent: 400, lead_percent: 20 }),
@@ -33,17 +34,10 @@ impl Tactics for Go {
     const BENCH_DEPTH: Depth = 1;
     const IS_SOLVABLE: bool = false;
 
-    fn expected_moves(&self) -> u32 {
-        // A game ends with a quarter of the board empty, and its last moves are quick ones.
-        let points = self.board.size().pow(2);
-        (self.board.empties().len().saturating_sub(points / 3) / 3).max(points / 24).max(6) as u32
-    }
-
     /// The expected lead in area, komi included.
     fn heuristic(&self) -> i32 {
-        let for_black =
-            self.board.points().map(|point| self.claim(point)).sum::<i32>() - (self.area_komi() * POINT as f32) as i32;
-        if self.mover == Player::First { for_black } else { -for_black }
+        let area_lead: i32 = self.board.points().map(|point| self.black_ownership(point)).sum();
+        for_player(self.mover, area_lead - (self.area_komi() * POINT as f32) as i32)
     }
 
     fn move_score(&self, mv: Vertex) -> i32 {
@@ -51,9 +45,18 @@ impl Tactics for Go {
         if self.board.around(point).is_eye(self.mover) {
             return 0;
         }
-        let shape =
-            if self.board.self_atari(point, self.mover).is_some() { 0 } else { 400 + self.shape_root(point, 0) };
+        let shape = if self.board.self_atari(point, self.mover).is_some() {
+            0
+        } else {
+            400 + self.pattern_weight_root(point, 0)
+        };
         200 + shape as i32 + 500 * self.board.captures(point, self.mover).min(4) as i32
+    }
+
+    fn expected_moves(&self) -> u32 {
+        // A game ends with a quarter of the board empty, and its last moves are quick ones.
+        let points = self.board.size().pow(2);
+        (self.board.empties().len().saturating_sub(points / 3) / 3).max(points / 24).max(6) as u32
     }
 }
 

@@ -1,4 +1,4 @@
-//! The order in which cells are guessed: those of the latest dead end come first.
+//! The decision order: a linked list of cells, in which those of the latest conflict move to the front (VMTF).
 
 /// Cell 0 is a wall of the border, so it can stand for both ends of the list.
 const END: u32 = 0;
@@ -7,18 +7,18 @@ const END: u32 = 0;
 struct Entry {
     earlier: u32,
     later: u32,
-    /// Higher towards the front.
+    /// Ranks rise towards the front of the list. A cell that is not in the list has rank 0.
     rank: u64,
 }
 
-pub struct Agenda {
+pub struct DecisionOrder {
     entries: Vec<Entry>,
-    /// Every cell in front of this one is decided.
+    /// Every cell in front of this one is assigned.
     cursor: u32,
     top_rank: u64,
 }
 
-impl Agenda {
+impl DecisionOrder {
     pub fn new(cells: usize) -> Self {
         Self { entries: Vec::with_capacity(cells), cursor: END, top_rank: 0 }
     }
@@ -31,7 +31,7 @@ impl Agenda {
         self.entries[cell].rank
     }
 
-    /// Puts a cell at the front. It counts as decided until it is reopened.
+    /// Moves a cell to the front. It counts as assigned until [`DecisionOrder::reopen`] is called for it.
     pub fn promote(&mut self, cell: usize) {
         let Entry { earlier, later, rank } = self.entries[cell];
         if rank > 0 {

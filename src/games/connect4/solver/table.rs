@@ -1,7 +1,7 @@
-//! The solver's table. An entry is a single word, so threads can share it as it is.
+//! The solver's transposition table. An entry is a single word, so threads share it without locks.
 //!
-//! From the top: 4 bits of effort, 4 of column, 7 each of upper and lower bound, and the low 42
-//! bits of the key, whose high bits choose the bucket.
+//! From the top, a word holds 4 bits of effort, 4 of column, 7 each of upper and lower bound, and the low 42
+//! bits of the key. The key's high bits choose the bucket.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -14,26 +14,26 @@ const LIMIT: i32 = 63;
 const NO_COLUMN: u32 = 15;
 
 #[derive(Clone, Copy)]
-pub struct Known {
+pub struct Bounds {
     pub lower: i32,
     pub upper: i32,
     /// The move that gave the lower bound.
     pub column: Option<u32>,
 }
 
-impl Known {
+impl Bounds {
     #[inline(always)]
     pub fn answer(self, beta: i32) -> Option<i32> {
         if self.lower >= beta { Some(self.lower) } else { (self.upper < beta).then_some(self.upper) }
     }
 }
 
-pub struct Memory<'a> {
+pub struct Table<'a> {
     buckets: &'a [[AtomicU64; WAYS]],
     note_filled: &'a dyn Fn(&AtomicU64),
 }
 
-impl<'a> Memory<'a> {
+impl<'a> Table<'a> {
     pub fn new(words: &'a [AtomicU64], note_filled: &'a dyn Fn(&AtomicU64)) -> Self {
         Self { buckets: words.as_chunks().0, note_filled }
     }
@@ -48,15 +48,15 @@ impl<'a> Memory<'a> {
         cpu::prefetch(self.bucket(key));
     }
 
-    /// Both bounds are stored as distances from their limits, so a zero word knows nothing.
+    /// Both bounds are stored as distances from their limits, so a zero word gives the widest bounds.
     #[inline(always)]
-    pub fn recall(&self, key: u64) -> Known {
+    pub fn probe(&self, key: u64) -> Bounds {
         let mut found = u64::from(NO_COLUMN) << 56;
         for entry in self.bucket(key) {
             let word = entry.load(Relaxed);
             found = if (word ^ key) & CHECK == 0 { word } else { found };
         }
-        Known {
+        Bounds {
             lower: (found >> 42 & 127) as i32 - LIMIT,
             upper: LIMIT - (found >> 49 & 127) as i32,
             column: Some((found >> 56 & 15) as u32).filter(|&column| column != NO_COLUMN),
@@ -65,7 +65,7 @@ impl<'a> Memory<'a> {
 
     /// Replaces the position's own entry, or else the one that took the fewest `nodes`.
     #[inline(always)]
-    pub fn store(&self, key: u64, known: Known, nodes: u64) {
+    pub fn store(&self, key: u64, bounds: Bounds, nodes: u64) {
         let bucket = self.bucket(key);
         let mut effort = u64::from((nodes + 1).ilog2()).min(15);
         let (mut chosen, mut cheapest) = (&bucket[0], u64::MAX);
@@ -81,7 +81,8 @@ impl<'a> Memory<'a> {
         if chosen.load(Relaxed) == 0 {
             (self.note_filled)(chosen);
         }
-        let bounds = ((known.lower + LIMIT) as u64) << 42 | ((LIMIT - known.upper) as u64) << 49;
-        chosen.store(effort << 60 | u64::from(known.column.unwrap_or(NO_COLUMN)) << 56 | bounds | key & CHECK, Relaxed);
+        let packed = ((bounds.lower + LIMIT) as u64) << 42 | ((LIMIT - bounds.upper) as u64) << 49;
+        chosen
+            .store(effort << 60 | u64::from(bounds.column.unwrap_or(NO_COLUMN)) << 56 | packed | key & CHECK, Relaxed);
     }
 }

@@ -1,0 +1,172 @@
+//! Ownership estimated by playouts, which decides dead stones, the final score, and when to pass.
+
+use super::geometry::{Cell, POINTS, Point, neighbours};
+use super::notation::point_name;
+use super::{Go, Rules};
+use crate::model::maths::logistic;
+use crate::model::{Planes, Random, for_player};
+use crate::records::{DeadStones, FinalScore};
+
+const PLAYOUTS: u32 = 400;
+/// Small samples that quickly reject most unsettled positions: a number of playouts, and the fraction that must agree.
+const EARLY_CHECKS: [(u32, f32); 2] = [(8, 0.5), (40, 0.75)];
+/// The playouts for [`Go::ownership`].
+const MAP_PLAYOUTS: u32 = 64;
+/// The fraction of playouts that must agree on every point before a first pass, and before a pass in reply to one.
+const AGREEMENT: [f32; 2] = [0.96, 0.85];
+/// With more than this fraction of the points still neutral, a search predicts the result better than a count.
+const MOST_NEUTRAL_FRACTION: f32 = 0.085;
+/// The lead in points that is worth one logit is `.0 + .1 * sqrt(neutral points)`.
+const LEAD_SCALE: (f32, f32) = (0.1, 0.4);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Alive,
+    Dead,
+    Seki,
+}
+
+/// Who ends up with each point, over many playouts.
+pub struct Survey<'a> {
+    position: &'a Go,
+    playouts: u32,
+    /// For each point and each kind of [`Cell`], the number of playouts that ended with that owner.
+    counts: [[u32; 4]; POINTS],
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(position: &'a Go) -> Self {
+        Self::with(position, PLAYOUTS)
+    }
+
+    /// Estimates the ownership, but only if neither side has anything left to gain.
+    pub fn if_settled(position: &'a Go, follows_pass: bool) -> Option<Self> {
+        let is_met = |&(playouts, fraction): &(u32, f32)| Self::with(position, playouts).agrees(fraction);
+        let sample = EARLY_CHECKS.iter().all(is_met).then(|| Self::of(position))?;
+        sample.agrees(AGREEMENT[usize::from(follows_pass)]).then_some(sample)
+    }
+
+    fn with(position: &'a Go, playouts: u32) -> Self {
+        let (mut random, mut counts) = (Random::new(position.board.key()), [[0; 4]; POINTS]);
+        for playout in 0..playouts {
+            // Each side starts half of the playouts, so that whatever depends on the turn shows as unsettled.
+            let mover = if playout % 2 == 0 { position.mover } else { !position.mover };
+            let game = position.with_board(position.board.clone(), mover).played_out(&mut random, |_| ());
+            let owners = game.board.owners();
+            game.board.points().for_each(|point| counts[point][owners[point] as usize] += 1);
+        }
+        Self { position, playouts, counts }
+    }
+
+    fn fraction(&self, point: Point, owner: Cell) -> f32 {
+        self.counts[point][owner as usize] as f32 / self.playouts as f32
+    }
+
+    fn heads(&self) -> impl Iterator<Item = Point> {
+        let board = &self.position.board;
+        board.points().filter(|&point| board.head(point) == point)
+    }
+
+    fn status(&self, head: Point) -> Status {
+        let board = &self.position.board;
+        let captor = if board.at(head) == Cell::Black { Cell::White } else { Cell::Black };
+        let lost: f32 = board.stones(head).map(|stone| self.fraction(stone, captor)).sum();
+        if lost > 0.5 * f32::from(board.chain(head).stones) {
+            Status::Dead
+        } else if board.stones(head).flat_map(neighbours).any(|point| self.fraction(point, Cell::Empty) > 0.5) {
+            Status::Seki
+        } else {
+            Status::Alive
+        }
+    }
+
+    fn with_status(&self, status: Status) -> Vec<Point> {
+        self.heads().filter(|&head| self.status(head) == status).collect()
+    }
+
+    /// Whether counting now gives every point to whoever would get it by playing on.
+    fn agrees(&self, fraction: f32) -> bool {
+        let owners = self.position.board.without(&self.with_status(Status::Dead)).owners();
+        self.position.board.points().all(|point| self.fraction(point, owners[point]) >= fraction)
+    }
+
+    /// The chains with this status, by the names of their stones.
+    pub fn chains(&self, status: Status) -> Vec<Vec<String>> {
+        let names = |head| self.position.board.stones(head).map(point_name).collect();
+        self.with_status(status).into_iter().map(names).collect()
+    }
+
+    /// The heads of the opponent's dead chains.
+    fn dead_enemies(&self) -> impl Iterator<Item = Point> {
+        let Go { board, mover, .. } = self.position;
+        self.heads().filter(|&head| board.at(head) == Cell::of(!*mover) && self.status(head) == Status::Dead)
+    }
+
+    /// Whether the mover has dead stones of the opponent's still to capture.
+    pub fn leaves_captures(&self) -> bool {
+        self.dead_enemies().next().is_some()
+    }
+
+    /// The safe moves that take liberties from the opponent's dead chains, if nothing else is left to play for.
+    /// A search that wins whatever it does would not find these moves by itself.
+    pub fn mopping_up(&self) -> Vec<String> {
+        let Go { board, mover, .. } = self.position;
+        let dead: Vec<_> = if self.agrees(AGREEMENT[1]) { self.dead_enemies().collect() } else { Vec::new() };
+        let is_safe = |&point: &Point| self.position.allows(point) && board.self_atari(point, *mover).is_none();
+        let touches_dead = |&point: &Point| dead.iter().any(|&head| board.touches(point, head));
+        board.points().filter(touches_dead).filter(is_safe).map(point_name).collect()
+    }
+
+    pub fn is_mover_behind(&self) -> bool {
+        for_player(self.position.mover, self.lead()) < 0.0
+    }
+
+    /// Black's lead once the dead stones are off the board, komi included.
+    pub fn lead(&self) -> f32 {
+        self.position.count(&self.with_status(Status::Dead), &self.with_status(Status::Seki))
+    }
+
+    /// Black's expected result. Records often stop before the neutral points are filled and the last gaps
+    /// closed, so each point that the count gives to nobody is shared out as the playouts share it.
+    pub fn estimated_result(&self) -> Option<f32> {
+        let Go { board, rules, .. } = self.position;
+        let owners = board.without(&self.with_status(Status::Dead)).owners();
+        let neutral: Vec<_> = board.points().filter(|&point| owners[point] == Cell::Empty).collect();
+        let shared: f32 =
+            neutral.iter().map(|&point| self.fraction(point, Cell::Black) - self.fraction(point, Cell::White)).sum();
+        // The stones that fill the open points are no territory.
+        let filling = if *rules == Rules::Japanese && !neutral.is_empty() { self.position.extra_stones() } else { 0.0 };
+        let scale = LEAD_SCALE.0 + LEAD_SCALE.1 * (neutral.len() as f32).sqrt();
+        let is_near_end = neutral.len() as f32 <= MOST_NEUTRAL_FRACTION * board.size().pow(2) as f32;
+        is_near_end.then(|| logistic((self.lead() + shared - filling) / scale))
+    }
+}
+
+impl Go {
+    pub(super) fn score_without(&self, dead: DeadStones) -> FinalScore {
+        let DeadStones::Agreed(names) = dead else {
+            let sample = Survey::of(self);
+            return FinalScore::counted(sample.lead(), sample.chains(Status::Dead).concat());
+        };
+        let dead: Vec<_> = self.board.points().filter(|&point| names.contains(&point_name(point))).collect();
+        // Only a count by territory asks which stones are in seki.
+        let seki = if self.rules == Rules::Japanese { Survey::of(self).with_status(Status::Seki) } else { Vec::new() };
+        FinalScore::counted(self.count(&dead, &seki), names.into())
+    }
+
+    /// The likely owner of each point, from 1 for the mover to -1 for the opponent, along the rows from the top
+    /// left. The network's estimate gives way to the playouts' as the board fills, because they judge the end
+    /// better.
+    pub fn ownership(&self) -> Vec<f32> {
+        let (sample, weight) = (Survey::with(self, MAP_PLAYOUTS), (1.5 * self.fullness()).min(1.0));
+        let predictions: Vec<_> = (0..Planes::SYMMETRIES).map(|symmetry| self.predict(symmetry).owners).collect();
+        let owner = |point| {
+            let predicted =
+                predictions.iter().map(|owners| owners[self.cell_of(point)]).sum::<f32>() / predictions.len() as f32;
+            let [own, other] = [self.mover, !self.mover].map(|player| sample.fraction(point, Cell::of(player)));
+            predicted + weight * (own - other - predicted)
+        };
+        let owners: Vec<_> = self.board.points().map(owner).collect();
+        owners.rchunks(self.board.size()).flatten().copied().collect()
+    }
+}
