@@ -1,4 +1,4 @@
-//! The meeting of an exact search and a game that has a specialised solver.
+//! The boundary between the exact search and a game that has a specialised solver.
 
 use std::sync::atomic::AtomicU64;
 
@@ -19,13 +19,13 @@ pub trait Solver: Tactics {
         None
     }
 
-    /// What a specialised solver would face here, in a game that has one.
+    /// The size of the problem that the game's specialised solver would face here, if the game has one.
     fn endgame(&self) -> Option<Endgame> {
         None
     }
 
-    /// That solver: whether the value of this unfinished position reaches `beta`.
-    fn probe(&self, _beta: Score, _tools: SolverContext<Self::Evaluator>) -> Result<Probed<Self>, Unproven> {
+    /// Runs the specialised solver, to learn whether the value of this unfinished position reaches `beta`.
+    fn probe(&self, _beta: Score, _context: SolverContext<Self::Evaluator>) -> Result<Probed<Self>, Unproven> {
         Err(Unproven::NoSolver)
     }
 
@@ -55,13 +55,13 @@ impl From<Stopped> for Unproven {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Endgame {
-    /// The most moves that are left to play, passes apart.
+    /// The most moves that are left to play, not counting passes.
     pub plies: usize,
-    /// Roughly what solving it costs.
+    /// Roughly how many nodes the exact search takes.
     pub nodes: f64,
-    /// The selective searches that lead up to the exact one. See [`SolverContext::rung`].
+    /// The number of selective passes before the exact one. See [`SolverContext::rung`].
     pub rungs: u8,
-    /// Roughly what the first of them all costs.
+    /// Roughly how many nodes the first pass takes.
     pub first_nodes: f64,
 }
 
@@ -69,18 +69,18 @@ pub struct Endgame {
 /// it is a lower bound.
 pub type Probed<G> = (Score, Option<<G as Game>::Move>);
 
-/// What one thread of a specialised solver is lent.
+/// What one thread of a specialised solver works with.
 pub struct SolverContext<'a, E> {
-    /// Shared by the threads and kept between probes. It starts as zeros, aligned to a page.
+    /// The threads share this memory, which is kept between probes. It starts as zeros, aligned to a page.
     pub memory: &'a [AtomicU64],
     /// Forgetting does not zero the memory. A solver stamps its entries with the epoch and ignores
     /// those of any other, or else notes each word that it is the first to fill.
     pub epoch: u16,
     pub note_filled: &'a (dyn Fn(&AtomicU64) + Sync),
     pub meter: Meter<'a>,
-    /// It stands at the position that is being probed.
+    /// The evaluator's root is the position that is being probed.
     pub evaluator: E,
-    /// 0 asks for the truth. On each higher rung the solver believes more of what the evaluator predicts.
+    /// The selectivity level. At 0 the search is exact, and at each higher level it trusts the evaluator more.
     pub rung: u8,
     pub thread: usize,
     pub threads: usize,

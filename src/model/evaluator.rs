@@ -1,16 +1,16 @@
-//! Static scores.
+//! Static evaluation.
 
 use super::{Game, Score, Tactics};
 
-/// One thread's judge of positions. It is told of every step, so that it can work incrementally.
+/// One thread's static evaluator. It is told of each move that is made or unmade, so that it can update incrementally.
 pub trait Evaluator<G: Game>: Clone + Send + Sync + 'static {
     /// Starts again from a new root.
     fn reset(&mut self) {}
 
-    /// The search steps from `parent` to `child`: by `mv`, or by a null move.
+    /// Makes `mv`, or a null move, which leads from `parent` to `child`.
     fn push(&mut self, _parent: &G, _mv: Option<G::Move>, _child: &G) {}
 
-    /// The search steps back.
+    /// Unmakes the last move.
     fn pop(&mut self) {}
 
     /// The score of the position reached, for its mover.

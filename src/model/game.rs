@@ -52,7 +52,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// The end of a game that is won by making a line, and drawn on a full board.
+    /// The outcome of a game that is won by making a line, and drawn on a full board.
     pub fn of_contest(winner: Option<Player>, mover: Player, is_full: bool) -> Option<Self> {
         winner.map(|winner| if winner == mover { Self::Win } else { Self::Loss }).or(is_full.then_some(Self::Draw))
     }
@@ -123,7 +123,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Plays a legal move.
     fn play(&mut self, mv: Self::Move);
 
-    /// `Some` exactly when there is no legal move.
+    /// Returns the outcome exactly when there is no legal move.
     fn outcome(&self) -> Option<Outcome>;
 
     /// A well-mixed hash of the position.
@@ -135,13 +135,13 @@ pub trait Game: Clone + Send + Sync + 'static {
         self.key()
     }
 
-    /// Drawn by a move counter or by material. Referees differ on these, so moves remain legal.
+    /// Whether a move counter or a lack of material draws. Referees differ on these, so moves remain legal.
     fn is_drawn(&self) -> bool {
         false
     }
 
-    /// Plies before a move counter could draw. The key leaves counters out, so a table entry
-    /// can be trusted only when they are far off.
+    /// The plies before a move counter could draw. The key leaves counters out, so a table entry can be trusted only
+    /// when that draw is far off.
     fn plies_to_draw(&self) -> usize {
         usize::MAX
     }
@@ -156,7 +156,7 @@ pub trait Game: Clone + Send + Sync + 'static {
         0
     }
 
-    /// What must not come back under [`Repetition::Forbidden`].
+    /// The key by which repetitions are recognised. Under superko it covers only what may not come back.
     fn repetition_key(&self) -> u64 {
         self.key()
     }

@@ -5,17 +5,17 @@ use super::{Random, Score, Tactics, playout};
 /// RAVE needs each [`super::Move::code`] to be below this.
 pub const AMAF_CODES: usize = 512;
 
-/// For the mover.
+/// A leaf's value, for the mover.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Value {
-    /// From 0 for a sure loss to 1 for a sure win.
+    /// The win rate, from 0 for a sure loss to 1 for a sure win.
     pub share: f32,
-    /// In the game's own points. Only a guided search uses it.
+    /// The score lead, in the game's own points. Only a search with a policy uses it.
     pub lead: f32,
 }
 
 impl Value {
-    /// A blend, with `weight` for the other.
+    /// A weighted mean of the two values, in which `other` has this `weight`.
     pub fn towards(self, other: Self, weight: f32) -> Self {
         let blend = |own: f32, other: f32| own + weight * (other - own);
         Self { share: blend(self.share, other.share), lead: blend(self.lead, other.lead) }
@@ -25,10 +25,10 @@ impl Value {
 /// What the search asks beside the value, and where the answers go.
 pub struct LeafQuery<M> {
     pub random: Random,
-    /// If the leaf is to get children, its moves. The game shares out 1 among them.
+    /// The leaf's moves, if it is being expanded. The game fills in their priors, which sum to 1.
     pub priors: Vec<(M, f32)>,
-    /// For RAVE: a guided game adds any line that it has looked along, with `None` for a move that
-    /// is not [timeless](Appraised::is_timeless).
+    /// For RAVE, a game with a policy appends the moves of its playout, with `None` for each move that fails
+    /// [`Mcts::counts_for_amaf`].
     pub amaf_moves: Vec<Option<M>>,
 }
 
@@ -37,16 +37,19 @@ impl<M: Copy> LeafQuery<M> {
         Self { random, priors: Vec::new(), amaf_moves: Vec::new() }
     }
 
-    /// The value, and the `moves` with their priors, the likeliest first.
-    pub fn consult<G: Mcts<Move = M>>(&mut self, position: &G, moves: &[M]) -> (Value, Vec<(M, f32)>) {
+    /// Returns the value, and the `moves` with their priors, the likeliest first.
+    pub fn evaluate_with_priors<G: Mcts<Move = M>>(&mut self, position: &G, moves: &[M]) -> (Value, Vec<(M, f32)>) {
         self.priors = moves.iter().map(|&mv| (mv, 0.0)).collect();
         let value = position.clone().evaluate_leaf(self);
-        self.priors.sort_by(|one, other| other.1.total_cmp(&one.1));
+        // Only a game with a policy comes here. The test keeps the sort from being compiled for the others.
+        if G::HAS_POLICY {
+            self.priors.sort_by(|one, other| other.1.total_cmp(&one.1));
+        }
         (value, std::mem::take(&mut self.priors))
     }
 }
 
-/// The defaults know nothing beforehand, and value a position by playing on at random.
+/// The defaults give no priors, and evaluate a leaf by a random playout.
 pub trait Mcts: Tactics {
     /// Whether MCTS plays this game better than a depth-limited search, so that `auto` uses it.
     const IS_STRONGEST: bool = false;
@@ -69,13 +72,12 @@ pub trait Mcts: Tactics {
     }
 }
 
-/// A search by playouts scores a position by its share of their points: from -1000 for none to
-/// 1000 for all.
+/// MCTS reports a win rate as a score, from -1000 for a sure loss to 1000 for a sure win.
 impl Score {
     const ALL_POINTS: f32 = 1000.0;
 
-    pub fn of_win_rate(share: f32) -> Self {
-        Self(((2.0 * share - 1.0) * Self::ALL_POINTS).round() as i32)
+    pub fn of_win_rate(win_rate: f32) -> Self {
+        Self(((2.0 * win_rate - 1.0) * Self::ALL_POINTS).round() as i32)
     }
 
     pub fn win_rate(self) -> f32 {

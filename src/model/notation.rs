@@ -16,7 +16,7 @@ pub struct Style {
 
 impl Style {
     pub const PLAIN: Self = Self { option: "", value: "", default: "" };
-    /// Its value selects the game as well as the style.
+    /// The value of this option selects the game as well as the style.
     pub const VARIANT_OPTION: &str = "UCI_Variant";
 
     pub const fn variant(name: &'static str) -> Self {
@@ -80,7 +80,7 @@ pub enum NotationError {
     Misspelt { found: String, spelling: String },
     #[error("move {} comes after the end of the game", quote(.0))]
     GameOver(String),
-    /// In the words of a game from outside the crate.
+    /// An error in the words of a game from outside the crate.
     #[error("{0}")]
     Refused(String),
     /// The rules lack something that no position holds, such as a word list.
@@ -107,7 +107,7 @@ pub trait Notation: Game {
     /// The value of the `Game` option.
     const NAME: &'static str;
 
-    /// Those besides the plain one.
+    /// The game's styles, besides the plain one.
     const STYLES: &'static [Style] = &[];
     /// The game's own engine options, and its own flags for the command line.
     const OPTIONS: &'static [GameOption] = &[];
@@ -116,17 +116,17 @@ pub trait Notation: Game {
     /// The start position. Only a game that deals at random uses `seed`.
     fn start(seed: u64) -> Self;
 
-    /// A variant may start on another board.
+    /// The start position in a style, since a variant may start on another board.
     fn styled_start(seed: u64, _style: Style) -> Self {
         Self::start(seed)
     }
 
-    /// Takes up the rules that `style` stands for, and whatever the game's options have loaded.
-    fn configure(&mut self, _style: Style, _equipment: &Resources) {}
+    /// Applies the rules that `style` stands for, and whatever the game's options have loaded.
+    fn configure(&mut self, _style: Style, _resources: &Resources) {}
 
     fn parse(text: &str, style: Style) -> Result<Self, NotationError>;
 
-    /// What [`Notation::parse`] reads back.
+    /// The position as text that [`Notation::parse`] reads back.
     fn text(&self, style: Style) -> String;
 
     /// The board for a person to look at.
@@ -134,7 +134,7 @@ pub trait Notation: Game {
 
     fn move_text(&self, mv: Self::Move, style: Style) -> String;
 
-    /// The moves that one word of a move list holds: some games let them be glued together.
+    /// Splits one word of a move list into moves, since some games allow moves with no space between them.
     fn split_moves(word: &str) -> Vec<&str> {
         vec![word]
     }

@@ -36,7 +36,7 @@ impl Path {
         (2..=reach / 2).map(|moves| 2 * moves).filter(move |&ago| self.keys[self.keys.len() - ago] == key)
     }
 
-    /// Drawn by the rules, though moves may remain.
+    /// Whether the rules call the position drawn, though moves may remain.
     pub fn is_drawn<G: Game>(&self, position: &G) -> bool {
         self.is_drawn_within(position, 0)
     }

@@ -1,12 +1,12 @@
-//! The appraisal that needs no knowledge: playing on to the end.
+//! The leaf evaluation that needs no knowledge: playing on to the end of the game.
 
 use super::{Game, Random, Value};
 
 /// The plies after which a playout is given up as a draw.
 const LONGEST: usize = 400;
 
-/// `choose` gives a legal move, or `None` exactly when the game is over. Repetition is ignored: a
-/// playout proves nothing.
+/// Plays a game out, and returns its result for the mover. `choose` gives a legal move, or `None` exactly when the game
+/// is over. Repetition is ignored, since a playout proves nothing.
 #[inline]
 pub fn playout<G: Game>(
     mut position: G,

@@ -13,13 +13,13 @@ impl Colour {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Palette {
-    /// Of light and of dark squares.
+    /// The backgrounds of light and of dark squares.
     pub grounds: [Colour; 2],
-    /// The ground of a square that the last move touched.
+    /// The background of a square that the last move touched.
     pub marked: Colour,
-    /// By player.
+    /// The colour of each player's pieces.
     pub pieces: [Colour; 2],
-    /// Of what belongs to neither player.
+    /// The colour of whatever belongs to neither player.
     pub neutral: Colour,
 }
 
@@ -38,11 +38,11 @@ impl Palette {
         pieces: [Colour::WHITE, Colour::BLACK],
         neutral: Colour(2, 1, 0),
     };
-    /// For a puzzle: its dark squares are walls, and the second player's ink shows on them.
+    /// The palette for puzzles. Dark squares are walls, and the second player's colour shows on them.
     pub const PRINT: Self =
         Self { grounds: [Colour::WHITE, Colour(1, 1, 1)], pieces: [Colour::BLACK, Colour::WHITE], ..Self::PAPER };
 
-    /// A square's ink, and its ground.
+    /// A square's foreground and background colours.
     pub fn colours(&self, square: &Tile) -> (Colour, Colour) {
         let ground = if square.is_marked { self.marked } else { self.grounds[usize::from(square.is_dark)] };
         (square.owner.map_or(self.neutral, |owner| self.pieces[owner.index()]), ground)
@@ -51,14 +51,14 @@ impl Palette {
 
 #[derive(Clone, Debug, Default)]
 pub struct Tile {
-    /// In ASCII, which must tell the players apart by itself.
+    /// The square's contents in ASCII, which must tell the players apart without colour.
     pub plain: String,
-    /// Where there is colour for that.
+    /// The square's contents where colour is available.
     pub glyph: String,
     pub owner: Option<Player>,
     pub is_dark: bool,
     pub is_marked: bool,
-    /// Its name in moves, on a board whose rows and columns have none.
+    /// The square's number, on a board whose moves name squares by number.
     pub number: Option<usize>,
 }
 
@@ -67,7 +67,7 @@ impl Tile {
         Self { plain: plain.to_string(), glyph: glyph.to_string(), owner, ..Self::default() }
     }
 
-    /// In a puzzle.
+    /// A puzzle's square that is not a wall.
     pub fn open(sign: char) -> Self {
         Self::new(sign, sign, None)
     }
@@ -80,9 +80,9 @@ impl Tile {
 /// A board of squares, for a terminal or a picture to draw.
 #[derive(Clone, Debug)]
 pub struct Sketch {
-    /// From the top.
+    /// The rows, from the top down.
     pub rows: Vec<Vec<Tile>>,
-    /// Either may be empty.
+    /// Either list of labels may be empty.
     pub row_labels: Vec<String>,
     pub column_labels: Vec<String>,
     pub palette: Palette,
@@ -105,7 +105,7 @@ impl Sketch {
         }
     }
 
-    /// As seen from the other end.
+    /// Turns the board, to show it from the other end.
     pub fn turn_round(&mut self) {
         self.rows.reverse();
         self.rows.iter_mut().for_each(|row| row.reverse());
@@ -116,14 +116,14 @@ impl Sketch {
 
 /// The defaults show [`Notation::diagram`], and spell moves as the protocol does.
 pub trait Presented: Notation {
-    /// By player, as they would start a sentence.
+    /// The players' names, as they would start a sentence.
     const SIDES: [&'static str; 2] = ["x", "o"];
     /// The aim of the game and how to write a move, in a sentence or two.
     const INSTRUCTIONS: &'static str = "";
-    /// Each player has an end of the board, and likes to sit at it.
+    /// Whether each player has an end of the board, from which it should be drawn.
     const HAS_ENDS: bool = false;
 
-    /// `last` is the move that has just been made, to be marked.
+    /// Draws the board, and marks the `last` move.
     fn sketch(&self, _last: Option<Self::Move>) -> Option<Sketch> {
         None
     }
@@ -143,12 +143,12 @@ pub trait Presented: Notation {
         self.move_text(mv, Style::PLAIN)
     }
 
-    /// Reads that, and the protocol's spelling too.
+    /// Reads a move as people write it, or as the protocol does.
     fn parse_familiar(&self, word: &str) -> Result<Self::Move, NotationError> {
         self.parse_move(word, Style::PLAIN)
     }
 
-    /// Why `word`, which names no legal move, cannot be played. None if it is no move at all.
+    /// Why `word`, which names no legal move, cannot be played. Returns `None` if the word is no move at all.
     fn objection(&self, _word: &str) -> Option<String> {
         None
     }
@@ -162,7 +162,7 @@ pub trait Presented: Notation {
 /// A position, for a person to look at.
 pub struct Scene {
     pub sketch: Option<Sketch>,
-    /// A game that has no sketch is shown by its diagram, beside which the one before the last move tells what changed.
+    /// A game with no sketch is shown by its diagram. The diagram before the last move tells what has changed.
     pub diagram: String,
     pub earlier_diagram: Option<String>,
     pub caption: Option<String>,

@@ -20,14 +20,14 @@ pub struct Full;
 
 /// A state that a search changes in place.
 ///
-/// A step is not always a move: it may fill any slot, or rule a cell out, and it takes with it all
-/// that it forces. Unless the states are numbered, no two sequences of steps may lead to the same one.
+/// A step is not always a move: it may fill any slot or rule a cell out, and it includes all that it forces by
+/// propagation. Unless the states are numbered, no two sequences of steps may lead to the same state.
 pub trait PuzzleState {
     type Step: Copy + Eq + Send + 'static;
     type Move;
 
-    /// Does a short stretch of the work that setting up, or the last step, has left. Until this
-    /// returns true, the search may only call it again, or give up.
+    /// Does a little of the propagation that setting up, or the last step, has left. Until this returns true, the
+    /// search may only call it again, or give up.
     fn settle(&mut self) -> bool {
         true
     }
@@ -43,10 +43,10 @@ pub trait PuzzleState {
     /// The moves of the solution that `steps` have just reached.
     fn solution(&self, steps: &[Self::Step]) -> Vec<Self::Move>;
 
-    /// For a picture of the search: a step that [`PuzzleState::expand`] has just offered.
+    /// Describes, for `trace`, a step that [`PuzzleState::expand`] has just offered.
     fn step_text(&self, step: Self::Step) -> String;
 
-    /// For the same: the state, with all that the steps have forced.
+    /// Draws the state for `trace`, with all that the steps have forced.
     fn sketch(&self) -> Sketch;
 
     /// The memory in use, beyond that of the board.
@@ -62,8 +62,8 @@ pub trait PuzzleState {
     /// Goes straight to a numbered state.
     fn jump_to(&mut self, _state: u32) {}
 
-    /// At a dead end or a solution, makes sure of never coming here again, and returns how many
-    /// steps to keep. The search must take back the others, and expand that state afresh.
+    /// At a dead end or a solution, learns a clause that rules this state out, and returns how many steps to keep. The
+    /// search must backjump by taking back the others, and expand that state afresh.
     fn learn(&mut self) -> Option<usize> {
         None
     }
@@ -88,7 +88,7 @@ pub trait Puzzle: Clone + Send + Sync + 'static {
 
     fn parse(text: &str) -> Result<Self, NotationError>;
 
-    /// What [`Puzzle::parse`] reads back.
+    /// The puzzle as text that [`Puzzle::parse`] reads back.
     fn text(&self) -> String;
 
     /// The board for a person to look at.
@@ -107,20 +107,20 @@ pub trait Puzzle: Clone + Send + Sync + 'static {
     /// Takes back the last move, if there is one.
     fn undo(&mut self) -> bool;
 
-    /// Takes up whatever the puzzle's options have loaded.
-    fn use_resources(&mut self, _equipment: &Resources) {}
+    /// Applies whatever the puzzle's options have loaded.
+    fn use_resources(&mut self, _resources: &Resources) {}
 
     /// Fails if the rules lack something that the text does not hold, such as a word list.
     fn check_resources(&self) -> Result<(), String> {
         Ok(())
     }
 
-    /// Names that equipment, for a user who is told that there is no solution.
+    /// Names those resources, for a user who is told that there is no solution.
     fn resource_note(&self) -> Option<String> {
         None
     }
 
-    /// The board as it stands, for a search that has `bytes` of memory.
+    /// The search state of the board as it stands, for a search that has `bytes` of memory.
     fn puzzle(&self, bytes: usize) -> Result<Self::State, Full>;
 }
 

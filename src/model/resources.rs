@@ -10,7 +10,7 @@ pub type Loaded = Option<Arc<dyn Any + Send + Sync>>;
 /// Replaces what was loaded by what a value names. An empty value clears it.
 type Loader = fn(&str, &mut Loaded) -> Result<(), Box<dyn Error>>;
 
-/// An option that names files to load. One that loads a `Box<dyn Tablebase<G>>` needs nothing more, as the search finds it.
+/// An option that names files to load. If it loads a `Box<dyn Tablebase<G>>`, the search finds and uses that.
 pub struct GameOption {
     pub name: &'static str,
     pub load: Loader,
@@ -23,7 +23,7 @@ pub struct Flag {
     /// What its value is called in the help. A flag that takes none gives `true`.
     pub value: Option<&'static str>,
     pub help: &'static str,
-    /// The engine option that it sets. With none, it is for the game's reader of files.
+    /// The engine option that the flag sets. A flag with no option is passed to the game's file reader.
     pub option: Option<&'static str>,
 }
 

@@ -45,7 +45,7 @@ impl Score {
         Self(-Self::win_at(ply).0)
     }
 
-    /// A known `result` of 1, 0 or -1, whose mate is not known.
+    /// A tablebase's `result` of 1, 0 or -1. A win at a smaller `distance` scores higher, but stays below every mate.
     pub fn of_table(result: i32, distance: usize) -> Self {
         let size = Self::MAX_TABLEBASE - distance as i32;
         debug_assert!(result.abs() <= 1 && size > Self::MAX_ESTIMATE.0);
@@ -74,7 +74,7 @@ impl Score {
         }
     }
 
-    /// It lies in one of the bands, as the infinite bounds of a window do not.
+    /// Whether the score lies in one of the bands, as the infinite bounds of a window do not.
     pub fn is_valid(self) -> bool {
         self.0.abs() <= Self::WIN
     }
@@ -83,7 +83,7 @@ impl Score {
         self.0.abs() <= Self::MAX_ESTIMATE.0
     }
 
-    /// As a client is told it.
+    /// The score as it is reported to a client.
     pub fn reported(self, largest_margin: i32) -> Self {
         if self.is_estimate() {
             Self(self.0.clamp(-largest_margin, largest_margin))
@@ -107,12 +107,12 @@ impl Score {
         self.0 < -Self::MAX_TABLEBASE
     }
 
-    /// Lost by a mate or by a tablebase.
+    /// Whether the score is a loss, by a mate or by a tablebase.
     pub(crate) fn is_known_loss(self) -> bool {
         self < -Self::MAX_ESTIMATE
     }
 
-    /// A mate for either side.
+    /// Whether the score is a mate for either side.
     pub fn is_decisive(self) -> bool {
         self.is_win() || self.is_loss()
     }
@@ -127,7 +127,8 @@ impl Score {
         self.plies_to_end().map(|plies| plies.div_ceil(2) as i32 * self.0.signum())
     }
 
-    /// Counts a forced result from the node at `ply`: a table entry may be met at another ply.
+    /// Counts a mate's distance from the node at `ply` and not from the root, since a table entry may be met at another
+    /// ply.
     pub fn seen_from_node(self, ply: usize) -> Self {
         if self.is_decisive() { self + ply as i32 * self.0.signum() } else { self }
     }
@@ -138,7 +139,7 @@ impl Score {
     }
 }
 
-/// Such as `cp 12` or `mate -1`.
+/// Writes the score as UCI does, such as `cp 12` or `mate -1`.
 impl fmt::Display for Score {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.moves_to_end() {

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-/// The most that a grace may cost after a `stop` or the time limit. It is processor time, so that a
-/// busy machine does not change what a small search finds.
+/// The most that a grace (see [`Meter::set_grace`]) may cost after a `stop` or the time limit. It is processor time, so
+/// that a busy machine does not change what a small search finds.
 const OVERTIME: Duration = Duration::from_millis(5);
 
 /// A `stop` has come, or a limit is reached: the search must unwind now.
@@ -24,9 +24,9 @@ pub struct Control {
     node_limit: Option<u64>,
     time_limit: Option<Duration>,
     started: Instant,
-    /// Unset while pondering, when no limit applies.
+    /// This is unset while pondering, when no limit applies.
     clock_started: OnceLock<Instant>,
-    /// The lead thread's processor time when a grace first kept it from stopping.
+    /// The main thread's processor time when a grace first kept it from stopping.
     overtime_started: OnceLock<Duration>,
 }
 
@@ -121,7 +121,7 @@ impl Control {
         self.node_limit.filter(|_| !self.is_pondering()).map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()))
     }
 
-    /// Whether a search that is over may finish its grace. Only the lead thread asks.
+    /// Whether a search that is over may finish its grace. Only the main thread asks.
     fn allows_overtime(&self) -> bool {
         // A search that has only its nodes to count must repeat exactly.
         if !self.is_interrupted() {
@@ -206,7 +206,7 @@ impl Meter<'_> {
         if is_cut_short { Err(Stopped) } else { Ok(()) }
     }
 
-    /// Lets the lead thread go on past its limits until it has searched `nodes`, if they are quick.
+    /// Grants a grace: the main thread may pass its limits until it has searched `nodes`, within `OVERTIME`.
     pub fn set_grace(&mut self, nodes: u64) {
         self.grace = nodes;
         self.next_check = 0;

@@ -19,7 +19,7 @@ pub fn dispose_of(value: impl Send + 'static, bytes: usize) {
     }
 }
 
-/// Returns once the system has back all that was disposed of.
+/// Returns once all the memory that was disposed of has been freed.
 pub fn await_disposals() {
     let under_way = std::mem::take(&mut *UNDER_WAY.lock());
     under_way.into_iter().for_each(|thread| drop(thread.join()));

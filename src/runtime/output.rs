@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-/// The name of a file that is still being written lies between these.
+/// The prefix and suffix in the name of a file that is still being written.
 const DRAFT: [&str; 2] = [".secateur-", ".part"];
 
-/// A FIFO or a device: what is written goes to its reader, and it must not be replaced.
+/// Whether `path` is a FIFO or a device, which must be written to and not replaced.
 pub fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
@@ -46,7 +46,7 @@ pub fn is_same(one: &Path, other: &Path) -> bool {
     resolve(one).is_some_and(|one| Some(one) == resolve(other))
 }
 
-/// It lies beside `destination`, as a rename cannot cross file systems. Dropping it removes it.
+/// Creates a temporary file beside `destination`, as a rename cannot cross file systems. Dropping it removes it.
 fn draft(destination: &Path) -> io::Result<NamedTempFile> {
     let folder = destination.with_file_name("");
     tempfile::Builder::new().prefix(DRAFT[0]).suffix(DRAFT[1]).make_in(folder, |path| File::create_new(path))

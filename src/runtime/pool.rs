@@ -100,14 +100,14 @@ impl Drop for Worker {
     }
 }
 
-/// The helpers of the thread that leads a search.
+/// The helper threads of a search. The caller is its main thread.
 #[derive(Default)]
 pub struct ThreadPool {
     helpers: Vec<Worker>,
 }
 
 impl ThreadPool {
-    /// Threads in all, the lead included.
+    /// The number of threads, including the main one.
     pub fn size(&self) -> usize {
         self.helpers.len() + 1
     }
@@ -120,12 +120,12 @@ impl ThreadPool {
         Ok(())
     }
 
-    /// Runs `lead` here and `help` on each helper, with its number from 1. When `lead` returns,
-    /// `phase` ends and the helpers are awaited. A panic in any of them is raised here.
-    pub fn work<R>(&self, phase: &Phase, help: impl Fn(usize) + Sync, lead: impl FnOnce() -> R) -> R {
+    /// Runs `main` here and `help` on each helper, with its number from 1. When `main` returns, `phase` ends and the
+    /// helpers are awaited. A panic in any of them is raised here.
+    pub fn work<R>(&self, phase: &Phase, help: impl Fn(usize) + Sync, main: impl FnOnce() -> R) -> R {
         let help_or_end = |number| {
             if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| help(number))) {
-                // The lead may be waiting for this helper's share of the work.
+                // The main thread may be waiting for this helper's share of the work.
                 phase.end();
                 panic::resume_unwind(panic);
             }
@@ -138,7 +138,7 @@ impl ThreadPool {
                 // panic, so none outlives what it borrows.
                 worker.start(unsafe { std::mem::transmute::<Box<dyn FnOnce() + Send + '_>, Job>(job) });
             }
-            lead()
+            main()
         }));
         phase.end();
         let helped = self.helpers.iter().map(Worker::recall).fold(Ok(()), Result::and);
@@ -152,7 +152,7 @@ mod tests {
     use crate::runtime::Control;
 
     #[test]
-    fn a_helpers_panic_reaches_the_lead_and_the_pool_survives() {
+    fn a_helpers_panic_reaches_the_main_thread_and_the_pool_survives() {
         let mut pool = ThreadPool::default();
         pool.resize(3).unwrap();
         let control = Control::new(None, None);

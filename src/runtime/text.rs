@@ -1,4 +1,4 @@
-//! Text files, however they were saved, a line at a time.
+//! Reading text line by line, in any encoding and with any line endings.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -28,18 +28,24 @@ pub struct Line {
 /// it gives the encoding that the section declares, if any.
 pub type SectionStart = fn(&[u8], &[u8]) -> Option<Option<&'static Encoding>>;
 
-/// Gives each line as soon as it has arrived. An error is the end of it.
-pub struct Lines {
-    /// A format may look at the first bytes, or take them all.
-    pub bytes: BufReader<Box<dyn Read>>,
-    /// For a format in which each part of a file may have an encoding of its own.
-    pub sections: Option<SectionStart>,
-    /// What the current section says that it is in. Text that is valid UTF-8 overrules it, as converters leave labels stale.
+/// What is known of the text's encoding so far.
+#[derive(Default)]
+struct Encodings {
+    /// The encoding that the current section declares. Valid UTF-8 overrules it, as converters leave labels stale.
     declared: Option<&'static Encoding>,
     /// The encoding that was guessed for the sections that declare none.
     guessed: Option<&'static Encoding>,
-    /// None while all of the section has been ASCII.
+    /// There is no decoder while all of the section has been ASCII.
     decoder: Option<Decoder>,
+}
+
+/// Yields each line as soon as it has arrived. After an error, nothing more should be read.
+pub struct Lines {
+    /// A format may look at the first bytes, or take them all.
+    pub bytes: BufReader<Box<dyn Read>>,
+    /// This is set for a format in which each part of a file may have its own encoding.
+    pub sections: Option<SectionStart>,
+    encodings: Encodings,
     piece: Vec<u8>,
     decoded: String,
     /// Where in `decoded` the next line begins, and how far it is known to reach.
@@ -53,22 +59,8 @@ pub struct Lines {
 impl Lines {
     pub fn new(source: impl Read + 'static) -> Self {
         let bytes = BufReader::with_capacity(4 * PIECE_BYTES, Box::new(source) as Box<dyn Read>);
-        let (sections, declared, guessed, decoder, piece, decoded, start, scanned, number, has_errors, is_ended) =
-            Default::default();
-        Self {
-            bytes,
-            sections,
-            declared,
-            guessed,
-            decoder,
-            piece,
-            decoded,
-            start,
-            scanned,
-            number,
-            has_errors,
-            is_ended,
-        }
+        let (sections, encodings, piece, decoded, start, scanned, number, has_errors, is_ended) = Default::default();
+        Self { bytes, sections, encodings, piece, decoded, start, scanned, number, has_errors, is_ended }
     }
 
     /// Whether another line can be had without waiting for the source.
@@ -76,7 +68,7 @@ impl Lines {
         self.decoded[self.start..].contains('\r') || self.bytes.buffer().contains(&b'\n')
     }
 
-    /// Every line of it ends in a bare `\n`.
+    /// Reads all the text, and ends each line with a bare `\n`.
     fn whole(self) -> io::Result<String> {
         let mut text = String::new();
         for line in self {
@@ -94,8 +86,8 @@ impl Lines {
 
     /// The encoding that the text would be read in. ASCII counts as UTF-8.
     pub fn encoding(mut self) -> io::Result<&'static Encoding> {
-        while self.read()?.is_some() && self.decoder.is_none() {}
-        Ok(self.decoder.map_or(UTF_8, |decoder| decoder.encoding()))
+        while self.read()?.is_some() && self.encodings.decoder.is_none() {}
+        Ok(self.encodings.decoder.map_or(UTF_8, |decoder| decoder.encoding()))
     }
 
     /// `rest` holds the section's first bytes that are not ASCII.
@@ -104,8 +96,8 @@ impl Lines {
             return UTF_8;
         }
         let ahead = self.bytes.buffer();
-        self.declared.unwrap_or_else(|| {
-            self.guessed.get_or_insert_with(|| {
+        self.encodings.declared.unwrap_or_else(|| {
+            self.encodings.guessed.get_or_insert_with(|| {
                 let mut detector = EncodingDetector::new();
                 detector.feed(&[rest, &ahead[..ahead.len().min(PIECE_BYTES)]].concat(), false);
                 // A western domain makes Latin-1 the guess where there are too few letters to tell.
@@ -115,10 +107,10 @@ impl Lines {
     }
 
     fn decode_section(&mut self, bytes: &[u8]) {
-        if self.decoder.is_none() && !bytes.is_ascii() {
-            self.decoder = Some(self.choose_encoding(bytes).new_decoder());
+        if self.encodings.decoder.is_none() && !bytes.is_ascii() {
+            self.encodings.decoder = Some(self.choose_encoding(bytes).new_decoder());
         }
-        match &mut self.decoder {
+        match &mut self.encodings.decoder {
             Some(decoder) => {
                 self.decoded.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
                 self.has_errors |= decoder.decode_to_string(bytes, &mut self.decoded, self.is_ended).2;
@@ -135,13 +127,13 @@ impl Lines {
         (self.start, self.scanned) = (0, self.scanned - self.start);
         let mut done = 0;
         // A byte-order mark of UTF-16 speaks for the whole file.
-        let is_wide = |decoder: &Decoder| !decoder.encoding().is_ascii_compatible();
+        let is_wide = self.encodings.decoder.as_ref().is_some_and(|decoder| !decoder.encoding().is_ascii_compatible());
         let has_wide_mark = Encoding::for_bom(&piece).is_some_and(|(encoding, _)| encoding != UTF_8);
-        if let Some(section) = self.sections.filter(|_| !has_wide_mark && !self.decoder.as_ref().is_some_and(is_wide)) {
+        if let Some(section) = self.sections.filter(|_| !has_wide_mark && !is_wide) {
             for at in (0..piece.len()).filter(|&at| piece[at] == b'(') {
                 if let Some(declared) = section(&piece[at..], self.bytes.buffer()) {
                     self.decode_section(&piece[done..at]);
-                    (self.decoder, self.declared, done) = (None, declared, at);
+                    (self.encodings.decoder, self.encodings.declared, done) = (None, declared, at);
                 }
             }
         }
@@ -198,7 +190,7 @@ impl Iterator for Lines {
     }
 }
 
-/// `-` is stdin.
+/// Reads a file, or the standard input for `-`.
 #[cfg(feature = "tune")]
 pub fn read_input(path: &Path) -> io::Result<String> {
     if path == Path::new("-") { Lines::new(io::stdin()).whole() } else { read_file(path) }

@@ -5,13 +5,13 @@ use std::str::FromStr;
 use super::auto::{self, Searchable};
 use super::classic::{self, Aids, Classic};
 use super::handicap::Handicap;
-use super::{SearchResult, Task, mcts, proof_number};
+use super::{Searched, Task, mcts, proof_number};
 use crate::model::notation::choose;
 use crate::table::{OutOfMemory, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
-    /// The strongest for the game.
+    /// The strongest algorithm for the game.
     Auto,
     Classic(Classic),
     ProofNumber,
@@ -36,19 +36,19 @@ impl Algorithm {
         ("bfs", Self::Bfs),
     ];
 
-    /// Runs it on a two-player game. A proof is never handicapped.
+    /// Runs the algorithm on a two-player game. A proof is never handicapped.
     pub fn search<G: Searchable>(
         self,
         task: &Task<G>,
         aids: Aids,
         handicap: Option<Handicap>,
         store: &mut Store,
-    ) -> Result<SearchResult<G::Move>, OutOfMemory> {
+    ) -> Searched<G> {
         let handicap = handicap.filter(|_| !task.goal.solve);
         match self {
             Self::Classic(algorithm) => classic::search(algorithm, aids, task, store),
             Self::ProofNumber => proof_number::search(task, store),
-            Self::Mcts => auto::by_playouts(task, handicap, store),
+            Self::Mcts => auto::search_mcts(task, handicap, store),
             // An algorithm of the wrong kind has been reported, and gives way to `auto`.
             Self::Auto | Self::Dfs | Self::Bfs => auto::search(task, handicap, store),
         }

@@ -1,8 +1,9 @@
-//! `auto`: the one place that chooses among playouts, handicap, tablebase, book, solver and search.
+//! The `auto` algorithm: the one place that chooses among MCTS, a weaker level, tablebase, book, solver and the
+//! selective search.
 
 use super::handicap::Handicap;
 use super::tablebase::Ranking;
-use super::{SearchResult, Task, mcts, selective, solve};
+use super::{Searched, Task, mcts, selective, solve};
 use crate::model::{Mcts, Notation};
 use crate::solver::Solver;
 use crate::table::{OutOfMemory, Store};
@@ -12,15 +13,11 @@ pub trait Searchable: Notation + Solver + Mcts {}
 
 impl<G: Notation + Solver + Mcts> Searchable for G {}
 
-pub fn search<G: Searchable>(
-    task: &Task<G>,
-    handicap: Option<Handicap>,
-    store: &mut Store,
-) -> Result<SearchResult<G::Move>, OutOfMemory> {
+pub fn search<G: Searchable>(task: &Task<G>, handicap: Option<Handicap>, store: &mut Store) -> Searched<G> {
     if G::IS_STRONGEST && !task.goal.solve {
-        by_playouts(task, handicap, store)
+        search_mcts(task, handicap, store)
     } else if let Some(handicap) = handicap {
-        handicap.by_depth(task, store)
+        handicap.search_selective(task, store)
     } else if let Some(ranking) = Ranking::of(task) {
         ranking.search(task, solve::heuristic_share(task.root, store)?)
     } else if solve::is_for_book(task) {
@@ -32,13 +29,9 @@ pub fn search<G: Searchable>(
     }
 }
 
-pub fn by_playouts<G: Searchable>(
-    task: &Task<G>,
-    handicap: Option<Handicap>,
-    store: &mut Store,
-) -> Result<SearchResult<G::Move>, OutOfMemory> {
+pub fn search_mcts<G: Searchable>(task: &Task<G>, handicap: Option<Handicap>, store: &mut Store) -> Searched<G> {
     match handicap {
-        Some(handicap) => handicap.by_playouts(task, store),
+        Some(handicap) => handicap.search_mcts(task, store),
         None => mcts::search(task, store),
     }
 }

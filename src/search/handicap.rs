@@ -2,37 +2,39 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::{Goal, Line, SearchResult, Task, mcts, selective};
+use super::{Goal, Line, Searched, Task, mcts, selective};
 use crate::model::{Mcts, Notation, Random, Repetition, Tactics, best_first};
 use crate::runtime::ThreadPool;
-use crate::table::{OutOfMemory, Store};
+use crate::table::Store;
 
 /// The moves that a weakened search weighs against each other.
 const CANDIDATES: usize = 5;
-/// The misjudgement at which a guided search overlooks half of the moves.
-const HALF_NOTICED: f32 = 4.0;
-/// A guided simulation takes as long as so many plain ones, and is worth more.
-const GUIDED_COST: u64 = 10;
-/// Enough to mate with a rook, at any level.
+/// At this noise, MCTS with a policy overlooks half of the root moves.
+const NOISE_FOR_HALF_THE_MOVES: f32 = 4.0;
+/// A simulation with a policy takes as long as this many plain ones, and is worth more.
+const POLICY_COST: u64 = 10;
+/// These nodes are enough to mate with a rook, at any level.
 const FINISHING_NODES: u64 = 30_000;
-/// in units of the game's `SMALL_LEAD`.
+/// The score at which a game counts as won, in units of the game's `SMALL_LEAD`.
 const WINNING_LEAD: i32 = 10;
+/// After this many reversible plies, play counts as making no progress.
 const AIMLESS_PLIES: usize = 12;
 const FEW_REPLIES: usize = 8;
 
 /// The `Seed` of a user who has set none.
 pub const DEFAULT_SEED: u64 = 1;
 
-/// Another each time.
+/// A seed that differs at each call.
 pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(())
 }
 
+/// A strength level: a node limit, and noise in the scores of the root moves.
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {
     nodes: u64,
     /// The typical error in a move's score, in units of the game's `SMALL_LEAD`.
-    misjudgement: f32,
+    noise: f32,
 }
 
 impl Handicap {
@@ -44,28 +46,24 @@ impl Handicap {
         let above = G::LEVELS.partition_point(|&(rating, ..)| rating < elo).clamp(1, G::LEVELS.len() - 1);
         let (low, high) = (G::LEVELS[above - 1], G::LEVELS[above]);
         let between = |from: f32, to: f32| from * (to / from).powf((elo - low.0) as f32 / (high.0 - low.0) as f32);
-        Self { nodes: between(low.1, high.1).round() as u64, misjudgement: between(low.2, high.2) }
+        Self { nodes: between(low.1, high.1).round() as u64, noise: between(low.2, high.2) }
     }
 
-    /// Few simulations are noisy enough of themselves, unless priors guide them: then moves are overlooked too.
-    pub fn by_playouts<G: Mcts + Notation>(
-        self,
-        task: &Task<G>,
-        store: &mut Store,
-    ) -> Result<SearchResult<G::Move>, OutOfMemory> {
+    /// A few random playouts are noisy enough by themselves. With a policy, some root moves are dropped at random too.
+    pub fn search_mcts<G: Mcts + Notation>(self, task: &Task<G>, store: &mut Store) -> Searched<G> {
         let (mut nodes, mut moves, seed) = (self.nodes, task.moves.to_vec(), seed_of(task));
         if G::HAS_POLICY {
-            nodes = nodes.div_ceil(GUIDED_COST);
-            let noticed = moves.len() as f32 / (1.0 + (self.misjudgement / HALF_NOTICED).powi(2));
+            nodes = nodes.div_ceil(POLICY_COST);
+            let kept = moves.len() as f32 / (1.0 + (self.noise / NOISE_FOR_HALF_THE_MOVES).powi(2));
             Random::stream(seed, task.root.key()).shuffle(&mut moves);
-            moves.truncate((noticed.round() as usize).max(2 * CANDIDATES));
+            moves.truncate((kept.round() as usize).max(2 * CANDIDATES));
         }
         let goal = Goal { nodes: Some(nodes), ..task.goal };
         mcts::search(&Task { goal, seed, moves: &moves, pool: &ThreadPool::default(), ..*task }, store)
     }
 
-    /// A forced result that the search does see outweighs any misjudgement.
-    pub fn by_depth<G: Tactics>(self, task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
+    /// Runs a small MultiPV search, and chooses by noisy scores. A mate that the search sees outweighs any noise.
+    pub fn search_selective<G: Tactics>(self, task: &Task<G>, store: &mut Store) -> Searched<G> {
         let mut search = |nodes, lines| {
             let goal = Goal { nodes: Some(nodes), lines, ..task.goal };
             let alone = Task { goal, tablebase: None, pool: &ThreadPool::default(), report: &|_| (), ..*task };
@@ -79,8 +77,8 @@ impl Handicap {
                 result = deeper;
             }
         } else {
-            let spread = self.misjudgement * G::SMALL_LEAD as f32;
-            result.lines = misjudged(result.lines, spread, Random::stream(seed_of(task), task.root.key()));
+            let spread = self.noise * G::SMALL_LEAD as f32;
+            result.lines = with_noise(result.lines, spread, Random::stream(seed_of(task), task.root.key()));
         }
         result.lines.truncate(task.goal.lines);
         Ok(result)
@@ -98,20 +96,20 @@ fn needs_finishing<G: Tactics>(root: &G, lines: &[Line<G::Move>]) -> bool {
     let is_won = lines.first().is_some_and(|line| line.score.0 >= WINNING_LEAD * G::SMALL_LEAD);
     let children = || lines.iter().map(|line| root.after(line.moves[0]));
     let only_shuffles = |child: G| child.moves().into_iter().all(|mv| child.after(mv).reversible_plies() > 0);
-    // After a check the replies are always few, so every candidate is asked.
+    // After a check the replies are always few, so every candidate move is tested.
     let is_helpless = || children().all(|child| child.count_moves() <= FEW_REPLIES) && children().any(only_shuffles);
     // A game with no move counter does not say when something has happened.
     let is_aimless = root.plies_to_draw() < usize::MAX && root.reversible_plies() >= AIMLESS_PLIES;
     G::REPETITION == Repetition::Draws && is_won && (is_aimless || is_helpless())
 }
 
-/// The lines in the order of their scores with errors added.
-fn misjudged<M>(lines: Vec<Line<M>>, spread: f32, mut random: Random) -> Vec<Line<M>> {
-    let misjudge = |line: Line<M>| {
+/// Sorts the lines by their scores with random errors added.
+fn with_noise<M>(lines: Vec<Line<M>>, spread: f32, mut random: Random) -> Vec<Line<M>> {
+    let add_noise = |line: Line<M>| {
         let error = if line.score.is_decisive() { 0.0 } else { spread * (random.fraction() - random.fraction()) };
         (line.score.0 + (2.0 * error) as i32, line)
     };
-    let mut judged: Vec<_> = lines.into_iter().map(misjudge).collect();
-    best_first(&mut judged, |&(score, _)| score);
-    judged.into_iter().map(|(_, line)| line).collect()
+    let mut noisy: Vec<_> = lines.into_iter().map(add_noise).collect();
+    best_first(&mut noisy, |&(score, _)| score);
+    noisy.into_iter().map(|(_, line)| line).collect()
 }

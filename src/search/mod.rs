@@ -16,4 +16,4 @@ mod task;
 mod time_manager;
 
 pub use algorithm::Algorithm;
-pub use task::{Ban, Goal, Line, Progress, SearchResult, SolverUse, Task};
+pub use task::{Ban, Goal, Line, Progress, SearchResult, Searched, SolverUse, Task};

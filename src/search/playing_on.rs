@@ -3,27 +3,24 @@
 //! Referees differ on draws by repetition and by move counters, and many play on. So where such a
 //! draw is at hand, a short search without those rules first finds the moves that would hold.
 
-use std::cmp::Reverse;
-
 use super::auto::{self, Searchable};
 use super::{Goal, Task};
-use crate::model::{Path, Score};
+use crate::model::{Path, Score, best_first};
 use crate::runtime::ThreadPool;
 use crate::table::Store;
 
-/// With more plies than this on the counter, the search itself sees what a move gives away.
+/// With at least this many plies left on the move counter, the search itself sees what a move gives away.
 const NEAR_PLIES: usize = 10;
-/// The moves to rank where the best one may not draw by the rules.
+/// The number of moves to rank where the best one may not draw by the rules.
 const RANKED_MOVES: usize = 3;
 const MOST_NODES: u64 = 400_000;
-/// A table of its own, since its scores are not true of the real game.
+/// The ranking search has its own table, since its scores are not true of the real game.
 const TABLE_BYTES: usize = 1 << 20;
 
-/// If a draw by rule is at hand, the root moves to search, those that hold best first. Of the moves
-/// that draw at once, only as many are kept as there are lines to show.
+/// If a draw by rule is near, returns the root moves to search, ordered by how well they hold if play goes on. Of the
+/// moves that draw at once, only as many are kept as there are lines to show.
 pub fn root_moves<G: Searchable>(task: &Task<G>) -> Option<Vec<G::Move>> {
-    let mut path = task.path.clone();
-    path.push(task.root);
+    let path = task.child_path();
     // No referee plays on after a mate, and nothing can be lost in a dead position.
     let could_go_on = |child: &G| child.outcome().is_none() && !child.with_counters_reset().is_drawn();
     let (mut drawn, mut doubtful) = (Vec::new(), Vec::new());
@@ -44,11 +41,11 @@ pub fn root_moves<G: Searchable>(task: &Task<G>) -> Option<Vec<G::Move>> {
     let lines = if drawn.len() == doubtful.len() { task.goal.lines } else { task.goal.lines.max(RANKED_MOVES) };
     let ranked = rank(task, &doubtful, lines, if is_all_drawn { 3 } else { 1 });
     let mut moves = task.moves.to_vec();
-    moves.sort_by_key(|mv| match ranked.iter().find(|(ranked, _)| ranked == mv) {
-        Some(&(_, score)) => Reverse(score),
-        None if doubtful.contains(mv) => Reverse(-Score::INFINITE),
-        // If this one draws, it does so before any referee.
-        None => Reverse(Score::DRAW),
+    best_first(&mut moves, |mv| match ranked.iter().find(|(ranked, _)| ranked == mv) {
+        Some(&(_, score)) => score.0,
+        None if doubtful.contains(mv) => -Score::INFINITE.0,
+        // If such a move draws, it draws under any referee.
+        None => Score::DRAW.0,
     });
     let surplus: Vec<_> = moves.iter().copied().filter(|mv| drawn.contains(mv)).skip(task.goal.lines).collect();
     moves.retain(|mv| !surplus.contains(mv));

@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
-use crate::model::{Bound, Depth, Evaluator, Outcome, Parameters, Path, Player, Score, Tablebase, Tactics, best_first};
+use crate::model::{
+    Bound, Depth, Evaluator, Game, Outcome, Parameters, Path, Player, Score, Tablebase, Tactics, best_first,
+};
 use crate::runtime::{Control, ThreadPool};
+use crate::table::OutOfMemory;
 
 /// When a search that is not asked for a proof turns to the game's own solver.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,9 +15,9 @@ pub enum SolverUse {
     #[default]
     IfAffordable,
     Never,
-    /// Whatever it costs.
+    /// The solver is used whatever it costs.
     Always,
-    /// At once, with the book's help, to learn who wins but not how soon (a weak solution).
+    /// The book and the solver are used at once, to learn who wins but not how soon (a weak solution).
     ForResult,
 }
 
@@ -24,7 +27,7 @@ pub struct Goal {
     pub depth: Option<Depth>,
     /// A forced win within this many moves is enough.
     pub mate: Option<u32>,
-    /// On a game clock, the time that an ordinary move deserves.
+    /// The soft limit: on a game clock, the time that an ordinary move deserves.
     pub time: Option<Duration>,
     /// No iteration starts after this many nodes.
     pub nodes: Option<u64>,
@@ -58,7 +61,7 @@ impl Default for Goal {
 impl Goal {
     pub const NODES_AT_DEPTH_ONE: u64 = 1000;
 
-    /// What the depth means to a search that has none: it grows with the square.
+    /// The node limit that stands for the depth in a search that has no depth. It grows with the depth's square.
     pub fn depth_as_nodes(&self) -> Option<u64> {
         self.depth.map(|depth| (depth.max(1) as u64).pow(2).saturating_mul(Self::NODES_AT_DEPTH_ONE))
     }
@@ -69,12 +72,12 @@ impl Goal {
     }
 }
 
-/// Moves that one player is not to make in the first plies. Only the Monte Carlo tree heeds it below the root.
+/// Moves that one player may not make in the first plies. Below the root, only MCTS obeys a ban.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ban<M> {
     pub player: Player,
     pub moves: Vec<M>,
-    /// It is all the other moves that are banned.
+    /// The listed moves are the only ones allowed.
     pub is_inverted: bool,
     pub plies: usize,
 }
@@ -93,11 +96,11 @@ pub struct Line<M> {
     pub seldepth: usize,
     pub score: Score,
     pub bound: Bound,
-    /// The score is known, and no estimate. If it is only a bound, it still settles who wins.
+    /// The score is proven, and not an estimate. If it is only a bound, it still settles who wins.
     pub is_proven: bool,
-    /// The playouts that began with its first move, in a search that makes any.
+    /// In MCTS, the visits of the line's first move.
     pub playouts: u32,
-    /// Their mean lead, in hundredths of the game's points, if the game tells it.
+    /// The mean lead of those visits, in hundredths of the game's points, if the game gives one.
     pub lead: Option<i32>,
     pub moves: Vec<M>,
 }
@@ -123,7 +126,7 @@ pub enum Progress<'a, M> {
 /// The result of a search.
 #[derive(Clone, Debug)]
 pub struct SearchResult<M> {
-    /// Best first. Empty if the search was stopped before it had any.
+    /// The lines, best first. There are none if the search was stopped too soon.
     pub lines: Vec<Line<M>>,
     pub hashfull: u32,
     /// How the game ends for the mover with best play, if the search has proved it.
@@ -142,6 +145,10 @@ impl<M> SearchResult<M> {
     }
 }
 
+/// What a search returns. It fails only if its memory cannot be allocated.
+pub type Searched<G> = Result<SearchResult<<G as Game>::Move>, OutOfMemory>;
+
+/// Everything that a search is given.
 pub struct Task<'a, G: Tactics> {
     pub root: &'a G,
     /// How the root was reached.
@@ -171,6 +178,13 @@ impl<G: Tactics> Task<'_, G> {
         self.goal.lines.min(self.moves.len())
     }
 
+    /// The path that leads to the root's children.
+    pub fn child_path(&self) -> Path {
+        let mut path = self.path.clone();
+        path.push(self.root);
+        path
+    }
+
     /// An evaluator for one thread, standing at the root.
     pub fn fresh_evaluator(&self) -> G::Evaluator {
         let mut evaluator = self.evaluator.clone();
@@ -180,8 +194,7 @@ impl<G: Tactics> Task<'_, G> {
 
     /// A one-ply search that cannot be stopped: the answer when any other was stopped too soon.
     pub fn one_ply(&self) -> Vec<Line<G::Move>> {
-        let mut path = self.path.clone();
-        path.push(self.root);
+        let path = self.child_path();
         let mut evaluator = self.evaluator.clone();
         let mut judge = |mv| {
             let child = self.root.after(mv);

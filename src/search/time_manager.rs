@@ -1,4 +1,4 @@
-//! Whether another iteration is worth its time. It reads no clock, so it is tested without one.
+//! The time manager, which decides whether to start another iteration. It reads no clock, so it is tested without one.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use crate::model::parameters::Time;
 /// What the iteration just finished has shown.
 #[derive(Clone, Copy, Debug)]
 pub struct Iteration {
-    /// Since the search began.
+    /// The time since the search began.
     pub elapsed: Duration,
     pub score: Score,
     pub changed_move: bool,
@@ -23,26 +23,26 @@ pub struct TimeManager {
     /// Recent changes of the best move, the older ones counting less.
     instability: f64,
     /// A running mean of the iterations' scores.
-    usual_score: Option<f64>,
+    mean_score: Option<f64>,
     previous_end: Duration,
 }
 
 impl TimeManager {
     pub fn new(soft_limit: Duration, parameters: Time) -> Self {
-        Self { soft_limit, parameters, instability: 0.0, usual_score: None, previous_end: Duration::ZERO }
+        Self { soft_limit, parameters, instability: 0.0, mean_score: None, previous_end: Duration::ZERO }
     }
 
     /// `time_left` is the time until the hard limit; there is none while pondering.
     pub fn allows_another(&mut self, last: Iteration, time_left: Option<Duration>) -> bool {
         let cost = last.elapsed.saturating_sub(std::mem::replace(&mut self.previous_end, last.elapsed));
         let score = f64::from(last.score.0);
-        let usual = self.usual_score.unwrap_or(score);
-        self.usual_score = Some((2.0 * usual + score) / 3.0);
+        let mean = self.mean_score.unwrap_or(score);
+        self.mean_score = Some((2.0 * mean + score) / 3.0);
         let (time, share) = (self.parameters, |percent: i32| f64::from(percent) / 100.0);
         self.instability = share(time.instability_decay) * self.instability + f64::from(u8::from(last.changed_move));
 
         let instability_factor = share(time.stable) + share(time.instability) * self.instability;
-        let falling_score_factor = (1.0 + (usual - score) / f64::from(time.score_fall)).clamp(0.9, 1.5);
+        let falling_score_factor = (1.0 + (mean - score) / f64::from(time.score_fall)).clamp(0.9, 1.5);
         // A move that took nearly all the nodes had rivals that were easy to refute.
         let effort_factor = (share(time.effort) - share(time.effort_slope) * last.effort.clamp(0.0, 1.0)).max(0.1);
         time_left.is_none_or(|left| {
@@ -59,11 +59,11 @@ mod tests {
 
     /// When a search with a target of 100 ms and an iteration every 5 ms ends.
     fn milliseconds_used(changed_move: bool, fall: i32) -> u64 {
-        let mut pace = TimeManager::new(Duration::from_millis(100), Parameters::PLAIN.time);
+        let mut manager = TimeManager::new(Duration::from_millis(100), Parameters::PLAIN.time);
         let ends = |&time: &u64| {
             let score = Score(-fall * time as i32);
             let last = Iteration { elapsed: Duration::from_millis(time), score, changed_move, effort: 0.6 };
-            !pace.allows_another(last, Some(Duration::MAX))
+            !manager.allows_another(last, Some(Duration::MAX))
         };
         (5..).step_by(5).find(ends).unwrap()
     }

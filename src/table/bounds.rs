@@ -9,7 +9,7 @@ use super::{Epoch, place};
 use crate::model::{Bound, Score, Window};
 use crate::runtime::cpu;
 
-/// Words in a bucket: four entries, one cache line.
+/// The words in a bucket, which holds four entries in one cache line.
 const BUCKET: usize = 8;
 const KEY_BITS: u32 = u64::BITS - Epoch::BITS;
 
@@ -20,11 +20,12 @@ pub struct Bounds {
     pub upper: Score,
     /// The code of a move that attains `lower`, or 0.
     pub mv: u16,
-    /// What it cost to learn, on any scale. The cheapest entry of a bucket is replaced first.
+    /// What the bounds cost to find, on any scale. The cheapest entry of a bucket is replaced first.
     pub effort: u8,
     /// The bounds rest on static scores, not only on finished games.
     pub is_estimate: bool,
-    /// Above 0, a selective search found them, and they hold only for one that is as bold. Below 8.
+    /// The selectivity level of the search that found the bounds, from 0 (exact) to 7. They hold only for a search that
+    /// is at least as selective.
     pub rung: u8,
 }
 
@@ -134,18 +135,15 @@ impl<'a> BoundsTable<'a> {
         cpu::prefetch(&self.entries(key)[0]);
     }
 
-    /// Forced results are counted from the root, with the position at `ply`.
+    /// Looks up a position at `ply`. Mate scores in the result count from the root.
     #[inline(always)]
     pub fn probe(self, key: u64, ply: usize) -> Option<Bounds> {
         let word = self.entries(key).iter().find_map(|[guard, data]| {
             let word = data.load(Relaxed);
             (guard.load(Relaxed) ^ word == self.stamped(key) && word != 0).then_some(word)
         })?;
-        Some(if ply == 0 {
-            Bounds::unpack(word)
-        } else {
-            Bounds::unpack(word).map_scores(|score| score.seen_from_root(ply))
-        })
+        let bounds = Bounds::unpack(word);
+        Some(if ply == 0 { bounds } else { bounds.map_scores(|score| score.seen_from_root(ply)) })
     }
 
     /// Adds to what is known of a position.
@@ -168,7 +166,7 @@ impl<'a> BoundsTable<'a> {
         chosen[1].store(word, Relaxed);
     }
 
-    /// The share of entries in use, from a sample.
+    /// The share of entries in use, in thousandths, from a sample.
     pub fn hashfull(self) -> u32 {
         let sample = self.buckets[..self.buckets.len().min(125)].as_flattened().as_chunks().0;
         (sample.iter().filter(|entry| self.read(entry).1 != 0).count() * 1000 / sample.len()) as u32

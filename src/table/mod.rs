@@ -11,5 +11,5 @@ pub use bounds::{Bounds, BoundsTable};
 pub use proofs::ProofMemory;
 pub use reusable::{Epoch, Reusable};
 pub use store::{Retained, Store};
-pub use transposition::{Entry, TranspositionTable};
+pub use transposition::{TranspositionTable, TtEntry};
 pub use zeroed::{OutOfMemory, Zeroed, place};

@@ -1,23 +1,24 @@
-//! The words in which an exact search keeps what it has proved.
+//! The memory in which an exact search keeps what it has proved.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::{BoundsTable, Epoch, OutOfMemory, Retained, Reusable, Zeroed};
 
-/// A search that overflows the journal has taken about as long as fresh memory will.
-const WORDS_A_JOURNAL_ENTRY: usize = 256;
+/// The journal is small, because a search that overflows it has taken about as long as mapping fresh memory will.
+const WORDS_PER_JOURNAL_ENTRY: usize = 256;
 
-/// It is used as a [`BoundsTable`], or as plain words by a table that has no room for an epoch.
+/// Serves as a [`BoundsTable`], or as plain words for a table whose entries have no room for an epoch. Those words are
+/// listed in a journal as they are filled, so that forgetting need not zero all the memory.
 pub struct ProofMemory {
     words: Reusable<AtomicU64>,
-    /// The plain words that are no longer zero, and their number, which stops just past the room.
+    /// The indices of the plain words that are no longer zero. `noted` counts them, and stops just past the capacity.
     journal: Zeroed<AtomicUsize>,
     noted: AtomicUsize,
 }
 
 impl ProofMemory {
     pub fn within(bytes: usize) -> Result<Self, OutOfMemory> {
-        let journal = Zeroed::within(bytes / WORDS_A_JOURNAL_ENTRY)?;
+        let journal = Zeroed::within(bytes / WORDS_PER_JOURNAL_ENTRY)?;
         Ok(Self { words: Reusable::within(bytes)?, journal, noted: AtomicUsize::new(0) })
     }
 
@@ -33,7 +34,7 @@ impl ProofMemory {
         self.words.epoch()
     }
 
-    /// One of the words, which was zero, is filled without an epoch.
+    /// Records that `word`, which was zero, has been filled without an epoch.
     pub fn note(&self, word: &AtomicU64) {
         if self.noted.load(Relaxed) <= self.journal.len()
             && let Some(entry) = self.journal.get(self.noted.fetch_add(1, Relaxed))

@@ -1,4 +1,4 @@
-//! Memory that is emptied in no time, however large it is.
+//! Memory that is emptied in constant time, however large it is.
 
 use std::ops::{Deref, DerefMut};
 
@@ -9,7 +9,7 @@ use super::{OutOfMemory, Retained, Zeroed};
 /// How often a table has been emptied.
 pub type Epoch = u16;
 
-/// Its user stamps what it writes with the epoch, and takes any other stamp for an empty place.
+/// A table stamps each entry with the epoch, and treats an entry with any other stamp as empty.
 pub struct Reusable<T> {
     items: Zeroed<T>,
     epoch: Epoch,
@@ -29,7 +29,7 @@ impl<T: Zeroable> Reusable<T> {
 impl<T: Zeroable + Send + 'static> Retained for Reusable<T> {
     fn forget(&mut self) {
         self.epoch = self.epoch.wrapping_add(1);
-        // The oldest stamps would be valid again.
+        // The epoch has wrapped round, so the oldest stamps would be valid again.
         if self.epoch == 0 {
             self.items.wipe();
         }

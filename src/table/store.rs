@@ -6,7 +6,7 @@ use super::{OutOfMemory, Zeroed};
 
 /// What a search leaves in the [`Store`].
 pub trait Retained: Any + Send {
-    /// Becomes as good as new, in a time that does not depend on its size.
+    /// Returns to the initial state, in a time that does not depend on the size.
     fn forget(&mut self);
 }
 
@@ -38,7 +38,7 @@ impl Store {
     /// Changes the budget, if the machine can honour it.
     pub fn resize(&mut self, mebibytes: u64) -> Result<(), OutOfMemory> {
         let refusal = OutOfMemory { bytes: mebibytes << 20 };
-        // Systems promise more than they have, and kill the process that takes them at their word.
+        // Systems overcommit memory, and kill the process that then uses it.
         if installed_memory().is_some_and(|installed| refusal.bytes > installed) {
             return Err(refusal);
         }
@@ -53,7 +53,7 @@ impl Store {
         Ok(())
     }
 
-    /// Forgets what was learned, but keeps the pages, which are slow to come by.
+    /// Forgets the contents, but keeps the pages, which are slow to obtain.
     pub fn clear(&mut self) {
         self.contents.iter_mut().for_each(|contents| contents.forget());
     }

@@ -1,8 +1,7 @@
-//! The selective search's table, shared between threads without locks.
+//! The selective search's transposition table, which the threads share without locks.
 //!
-//! An entry is one word, guarded by 16 bits of its key mixed with that word. A read that races
-//! with a write fails the guard. A rare false match is tolerated: the search checks every move
-//! that it takes from here, and proves nothing.
+//! An entry is one word, guarded by 16 bits of its key mixed with that word. A read that races with a write fails the
+//! guard. A rare false match is tolerated, because the search checks that a hash move is legal, and proves nothing.
 
 use std::sync::atomic::{AtomicU16, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -14,29 +13,28 @@ use crate::runtime::cpu;
 
 const WAYS: usize = 3;
 const AGES: u8 = 32;
-/// The front of the table, which is all that small searches use. Spread over a large table, their
-/// few entries would each cost a fresh page.
+/// The size of a narrow table.
 const NARROW_BUCKETS: usize = (16 << 20) / size_of::<Bucket>();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TtEntry {
     /// The best move's code, or 0.
     pub mv: u16,
     pub score: Score,
-    /// The static score, kept to save evaluating again.
-    pub eval: Score,
+    /// The evaluator's output, kept to save evaluating again.
+    pub raw_eval: Score,
     pub depth: Depth,
     pub bound: Bound,
     /// The position has been on a principal variation.
     pub tt_pv: bool,
 }
 
-impl Entry {
+impl TtEntry {
     #[inline(always)]
     fn pack(self, age: u8) -> u64 {
         u64::from(self.mv)
             | u64::from(self.score.0 as u16) << 16
-            | u64::from(self.eval.0 as u16) << 32
+            | u64::from(self.raw_eval.0 as u16) << 32
             | (self.depth.clamp(0, 255) as u64) << 48
             | (self.bound as u64) << 56
             | u64::from(self.tt_pv) << 58
@@ -48,7 +46,7 @@ impl Entry {
         Self {
             mv: word as u16,
             score: Score(i32::from((word >> 16) as i16)),
-            eval: Score(i32::from((word >> 32) as i16)),
+            raw_eval: Score(i32::from((word >> 32) as i16)),
             depth: Depth::from((word >> 48) as u8),
             bound: match word >> 56 & 3 {
                 1 => Bound::Lower,
@@ -75,7 +73,7 @@ fn guard(key: u64, word: u64) -> u16 {
 
 impl Bucket {
     #[inline(always)]
-    fn is_of(&self, epoch: Epoch) -> bool {
+    fn is_in_epoch(&self, epoch: Epoch) -> bool {
         self.epoch.load(Relaxed) == epoch
     }
 
@@ -89,9 +87,15 @@ impl Bucket {
     }
 }
 
+/// The table starts narrow: it uses only its first 16 MiB. The system provides memory page by page, so a small search
+/// that spread its few entries over gibibytes would pay a page fault for each.
+///
+/// The search calls [`TranspositionTable::widen`] at its start unless one of its limits is small, and between
+/// iterations once it has grown large anyway. Widening moves every key to another bucket, so the entries stored until
+/// then are lost. The table then stays wide until it is forgotten. A table of up to 16 MiB is always used whole.
 pub struct TranspositionTable {
     buckets: Reusable<Bucket>,
-    /// The buckets in use.
+    /// The number of buckets in use.
     width: AtomicUsize,
     age: u8,
 }
@@ -102,7 +106,7 @@ impl TranspositionTable {
         Ok(Self { width: buckets.len().min(NARROW_BUCKETS).into(), buckets, age: 0 })
     }
 
-    /// Uses the whole table until it is forgotten. If it did not yet, its entries are lost.
+    /// Starts to use the whole table.
     pub fn widen(&self) {
         self.width.store(self.buckets.len(), Relaxed);
     }
@@ -127,24 +131,24 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let bucket = Some(self.bucket(key)).filter(|bucket| bucket.is_of(self.buckets.epoch()))?;
-        let entry = Entry::unpack(bucket.find(key)?.1);
-        Some(Entry { score: entry.score.seen_from_root(ply), ..entry })
+    pub fn probe(&self, key: u64, ply: usize) -> Option<TtEntry> {
+        let bucket = Some(self.bucket(key)).filter(|bucket| bucket.is_in_epoch(self.buckets.epoch()))?;
+        let entry = TtEntry::unpack(bucket.find(key)?.1);
+        Some(TtEntry { score: entry.score.seen_from_root(ply), ..entry })
     }
 
     #[inline]
-    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
-        debug_assert!(entry.score.is_valid() && entry.eval.is_estimate(), "{entry:?}");
+    pub fn store(&self, key: u64, ply: usize, mut entry: TtEntry) {
+        debug_assert!(entry.score.is_valid() && entry.raw_eval.is_estimate(), "{entry:?}");
         let bucket = self.bucket(key);
-        if !bucket.is_of(self.buckets.epoch()) {
+        if !bucket.is_in_epoch(self.buckets.epoch()) {
             bucket.words.iter().for_each(|word| word.store(0, Relaxed));
             bucket.epoch.store(self.buckets.epoch(), Relaxed);
         }
         let way = if let Some((way, word)) = bucket.find(key) {
-            let old = Entry::unpack(word);
+            let old = TtEntry::unpack(word);
             let is_much_shallower = entry.depth + 4 + 2 * Depth::from(entry.tt_pv) <= old.depth;
-            if is_much_shallower && entry.bound != Bound::Exact && self.staleness(word) == 0 {
+            if is_much_shallower && entry.bound != Bound::Exact && self.relative_age(word) == 0 {
                 return;
             }
             if entry.mv == 0 {
@@ -152,7 +156,7 @@ impl TranspositionTable {
             }
             way
         } else {
-            (0..WAYS).min_by_key(|&way| self.worth(bucket.words[way].load(Relaxed))).unwrap_or(0)
+            (0..WAYS).min_by_key(|&way| self.replacement_value(bucket.words[way].load(Relaxed))).unwrap_or(0)
         };
         entry.score = entry.score.seen_from_node(ply);
         let word = entry.pack(self.age);
@@ -162,22 +166,22 @@ impl TranspositionTable {
 
     /// How many searches ago an entry was written.
     #[inline(always)]
-    fn staleness(&self, word: u64) -> i32 {
+    fn relative_age(&self, word: u64) -> i32 {
         i32::from(self.age.wrapping_sub((word >> 59) as u8) % AGES)
     }
 
     #[inline(always)]
-    fn worth(&self, word: u64) -> i32 {
-        if word == 0 { i32::MIN } else { Entry::unpack(word).depth - 4 * self.staleness(word) }
+    fn replacement_value(&self, word: u64) -> i32 {
+        if word == 0 { i32::MIN } else { TtEntry::unpack(word).depth - 4 * self.relative_age(word) }
     }
 
-    /// The share of entries that this search has written, from a sample.
+    /// The share of entries that this search has written, in thousandths, from a sample.
     pub fn hashfull(&self) -> u32 {
         let sample = &self.buckets[..self.buckets.len().min(333)];
-        let current = sample.iter().filter(|bucket| bucket.is_of(self.buckets.epoch()));
+        let current = sample.iter().filter(|bucket| bucket.is_in_epoch(self.buckets.epoch()));
         let words = current.flat_map(|bucket| &bucket.words).map(|word| word.load(Relaxed));
         let permille =
-            words.filter(|&word| word != 0 && self.staleness(word) == 0).count() * 1000 / (sample.len() * WAYS);
+            words.filter(|&word| word != 0 && self.relative_age(word) == 0).count() * 1000 / (sample.len() * WAYS);
         (permille as u64 * self.width.load(Relaxed) as u64 / self.buckets.len() as u64) as u32
     }
 }
@@ -193,14 +197,14 @@ impl Retained for TranspositionTable {
 mod tests {
     use super::*;
 
-    const ENTRY: Entry =
-        Entry { mv: 77, score: Score::loss_at(9), eval: Score(-31), depth: 12, bound: Bound::Upper, tt_pv: true };
+    const ENTRY: TtEntry =
+        TtEntry { mv: 77, score: Score::loss_at(9), raw_eval: Score(-31), depth: 12, bound: Bound::Upper, tt_pv: true };
 
     #[test]
     fn an_entry_comes_back_with_its_mate_distance_adjusted() {
         let table = TranspositionTable::within(1024).unwrap();
         table.store(42, 4, ENTRY);
-        assert_eq!(table.probe(42, 6), Some(Entry { score: Score::loss_at(11), ..ENTRY }));
+        assert_eq!(table.probe(42, 6), Some(TtEntry { score: Score::loss_at(11), ..ENTRY }));
         assert_eq!(table.probe(43, 6), None);
         assert_eq!(table.probe(0, 6), None);
     }
@@ -235,7 +239,7 @@ mod tests {
     fn a_full_bucket_gives_up_its_shallowest_entry() {
         let table = TranspositionTable::within(1).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
-            table.store(key, 0, Entry { depth, ..ENTRY });
+            table.store(key, 0, TtEntry { depth, ..ENTRY });
         }
         assert_eq!([1, 2, 3, 4].map(|key| table.probe(key, 0).is_some()), [true, false, true, true]);
     }

@@ -1,6 +1,5 @@
 //! Large zeroed arrays whose allocation is instant and may fail.
 
-use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ops::Deref;
 
@@ -20,12 +19,11 @@ pub struct OutOfMemory {
 
 /// A slice in memory that the system provides page by page, on first touch.
 pub struct Zeroed<T> {
-    /// None only while it is dropped.
+    /// This is `None` only during `drop`.
     map: Option<MmapMut>,
     start: *mut T,
     len: usize,
     is_warm: bool,
-    items: PhantomData<T>,
 }
 
 // SAFETY: it owns its items as a `Box<[T]>` would.
@@ -47,7 +45,7 @@ impl<T: Zeroable> Zeroed<T> {
         // Random probes miss the TLB far less in huge pages. A refusal costs only speed.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { start: map.as_mut_ptr().cast(), map: Some(map), len, is_warm: false, items: PhantomData })
+        Ok(Self { start: map.as_mut_ptr().cast(), map: Some(map), len, is_warm: false })
     }
 
     /// Makes it all zeros again.
@@ -104,7 +102,7 @@ struct Mapping(#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "i
 
 #[cfg(target_os = "linux")]
 impl Drop for Mapping {
-    /// While pages are being freed, no other thread can map any. So they go a few at a time.
+    /// While pages are being freed, no other thread can map any, so they are freed a few at a time.
     fn drop(&mut self) {
         const PIECE: usize = 8 << 20;
         for start in (0..self.0.len()).step_by(PIECE) {
@@ -126,7 +124,7 @@ impl<T> Deref for Zeroed<T> {
     }
 }
 
-/// The one of `len` places that a well-mixed key selects by its high bits.
+/// The index below `len` that a well-mixed key selects by its high bits.
 #[inline(always)]
 pub fn place(key: u64, len: usize) -> usize {
     ((u128::from(key) * len as u128) >> 64) as usize

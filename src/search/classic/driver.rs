@@ -6,13 +6,13 @@ use super::{Aids, Classic, Explorer, Halt, SearchTree, Trace, alphabeta};
 use crate::model::{Bound, Depth, MAX_PLY, Move, Score, Tactics, Window};
 use crate::runtime::dispose_of;
 use crate::search::time_manager::{Iteration, TimeManager};
-use crate::search::{Line, Progress, SearchResult, Task};
+use crate::search::{Line, Progress, SearchResult, Searched, Task};
 use crate::table::{BoundsTable, OutOfMemory, Reusable, Store};
 
 type Words = Reusable<AtomicU64>;
 
-/// The table's words, if there is one, and the bytes left beside it. Only its pages are kept from one
-/// search to the next, so that counts can be repeated.
+/// Returns the table's memory, if the search needs a table, and the bytes left beside it. Only the pages are kept from
+/// one search to the next, so that node counts repeat.
 fn memory(algorithm: Classic, aids: Aids, store: &mut Store) -> Result<(Option<&mut Words>, usize), OutOfMemory> {
     // SSS* remembers in its OPEN list, and never fills a table.
     if !(algorithm == Classic::Mtdf || aids.hash && algorithm != Classic::Sss) {
@@ -37,17 +37,12 @@ pub fn warm_up(algorithm: Classic, aids: Aids, store: &mut Store) -> Result<(), 
     Ok(())
 }
 
-pub fn search<G: Tactics>(
-    algorithm: Classic,
-    aids: Aids,
-    task: &Task<G>,
-    store: &mut Store,
-) -> Result<SearchResult<G::Move>, OutOfMemory> {
+pub fn search<G: Tactics>(algorithm: Classic, aids: Aids, task: &Task<G>, store: &mut Store) -> Searched<G> {
     let (words, spare) = memory(algorithm, aids, store)?;
     let (goal, phase) = (task.goal, task.control.phase());
     let mut tree = Explorer::new(task, aids, phase.meter(), words.map(table), spare);
     let mut result = SearchResult::new(Vec::new(), 0);
-    let mut pace = goal.time.map(|soft_limit| TimeManager::new(soft_limit, task.parameters().time));
+    let mut time_manager = goal.time.map(|soft_limit| TimeManager::new(soft_limit, task.parameters().time));
 
     let for_mate = goal.mate.map(|moves| 2 * moves as usize);
     let last = goal.depth.map(|depth| depth as usize).into_iter().chain(for_mate).fold(MAX_PLY, usize::min);
@@ -55,7 +50,7 @@ pub fn search<G: Tactics>(
         goal.depth.is_some() && !(aids.deepening || goal.solve || goal.mate.is_some() || task.control.has_limits());
     for depth in if is_one_pass { last } else { 1 }..=last {
         let pass = iterate(algorithm, task, &mut tree, depth, &result.lines);
-        let Ok((lines, is_final)) = pass.map_err(|halt| result.notes.extend(complaint(halt))) else {
+        let Ok((lines, is_final)) = pass.map_err(|halt| result.notes.extend(overflow_note(halt))) else {
             if let (true, 1, Some(&mv)) = (result.lines.is_empty(), task.line_count(), tree.line().first()) {
                 result.lines = Task { moves: &[mv], ..*task }.one_ply();
             }
@@ -70,7 +65,7 @@ pub fn search<G: Tactics>(
         let iteration = Iteration { elapsed: task.control.elapsed(), score, changed_move, effort: 1.0 };
         if is_final
             || goal.is_met_by(score)
-            || pace.as_mut().is_some_and(|pace| !pace.allows_another(iteration, task.control.time_left()))
+            || time_manager.as_mut().is_some_and(|manager| !manager.allows_another(iteration, task.control.time_left()))
         {
             break;
         }
@@ -83,7 +78,7 @@ pub fn search<G: Tactics>(
     Ok(result)
 }
 
-fn complaint(halt: Halt) -> Option<String> {
+fn overflow_note(halt: Halt) -> Option<String> {
     let what = match halt {
         Halt::Stopped => return None,
         Halt::TreeOverflow => "the stored tree",
@@ -95,7 +90,7 @@ fn complaint(halt: Halt) -> Option<String> {
 /// The best lines at one depth, and whether no deeper search could change them.
 type Pass<M> = (Vec<Line<M>>, bool);
 
-/// One pass, and the tree that it visited; `None` if the task's limit stopped it.
+/// Runs one pass, and returns the tree that it visited, or `None` if the task's limit stopped it.
 pub fn trace<G: Tactics>(
     algorithm: Classic,
     aids: Aids,
@@ -149,7 +144,7 @@ fn iterate<G: Tactics>(
 
 /// Sets the horizon, and the move order that earlier searches suggest.
 fn prepare<G: Tactics>(tree: &mut Explorer<G>, depth: usize, previous: Option<&Line<G::Move>>) -> Result<(), Halt> {
-    tree.expected = previous.map_or(Vec::new(), |line| line.moves.clone());
+    tree.previous_pv = previous.map_or(Vec::new(), |line| line.moves.clone());
     let wanted = tree.aids.tree.map(|stored| stored.min(depth));
     if let Some(stored) = wanted.filter(|_| tree.guide.as_ref().map(|&(_, stored)| stored) != wanted) {
         (tree.depth, tree.guide, tree.record) = (stored, None, Some(SearchTree::new()));
@@ -166,32 +161,29 @@ fn prepare<G: Tactics>(tree: &mut Explorer<G>, depth: usize, previous: Option<&L
 /// The root's line. Where a table cut it short, null-window probes find the rest; they are no part
 /// of the algorithm, so their leaves are not counted.
 fn finish_line<G: Tactics>(tree: &mut Explorer<G>, score: Score) -> Result<Line<G::Move>, Halt> {
-    fn follow<G: Tactics>(
-        tree: &mut Explorer<G>,
-        moves: &mut Vec<G::Move>,
-        ply: usize,
-        score: Score,
-    ) -> Result<(), Halt> {
-        if ply == moves.len() {
-            let question = Window::below(score);
-            if tree.leaf_value(Window::FULL)?.is_some() {
-                moves.extend(tree.line());
-                return Ok(());
-            }
-            for mv in tree.moves() {
-                if -tree.visit(mv, |child| alphabeta::search(child, -question))? >= score {
-                    moves.push(mv);
-                    break;
-                }
-            }
-        }
-        moves.get(ply).copied().map_or(Ok(()), |mv| tree.visit(mv, |child| follow(child, moves, ply + 1, -score)))
-    }
-
     let (mut moves, leaves) = (tree.line().to_vec(), tree.leaves);
     if tree.table.is_some() || tree.aids.quiescence {
-        follow(tree, &mut moves, 0, score)?;
+        follow(tree, &mut moves, score)?;
     }
     tree.leaves = leaves;
     Ok(Line { seldepth: tree.seldepth, ..Line::exact(tree.depth as Depth, score, moves) })
+}
+
+/// Walks along `moves` from the cursor, whose value is `score`, and extends them to a leaf.
+fn follow<G: Tactics>(tree: &mut Explorer<G>, moves: &mut Vec<G::Move>, score: Score) -> Result<(), Halt> {
+    let ply = tree.ply();
+    if ply == moves.len() {
+        let null_window = Window::below(score);
+        if tree.leaf_value(Window::FULL)?.is_some() {
+            moves.extend(tree.line());
+            return Ok(());
+        }
+        for mv in tree.moves() {
+            if -tree.visit(mv, |child| alphabeta::search(child, -null_window))? >= score {
+                moves.push(mv);
+                break;
+            }
+        }
+    }
+    moves.get(ply).copied().map_or(Ok(()), |mv| tree.visit(mv, |child| follow(child, moves, -score)))
 }

@@ -18,7 +18,7 @@ pub enum Halt {
     Stopped,
     /// The stored tree does not fit in `Hash`.
     TreeOverflow,
-    /// Nor does the OPEN list of SSS*.
+    /// The OPEN list of SSS* does not fit in `Hash`.
     OpenListOverflow,
 }
 
@@ -29,12 +29,12 @@ impl From<Stopped> for Halt {
 }
 
 /// A node of the line from the root to the cursor.
-struct Step<G: Tactics> {
+struct StackEntry<G: Tactics> {
     position: G,
     /// The code of the move that led here, and its place in its parent's order if that is known.
     code: u16,
     number: Option<u16>,
-    /// Its nodes in the tree that is being recorded, and in the one that is being followed.
+    /// The node's indices in the tree that is being recorded, and in the stored tree that orders the moves.
     recorded: usize,
     guided: Option<usize>,
     estimates_before: u64,
@@ -49,23 +49,23 @@ pub struct Explorer<'a, G: Tactics> {
     pub(super) table: Option<BoundsTable<'a>>,
     /// Where visits are recorded, if they are.
     pub(super) record: Option<SearchTree>,
-    /// Kept only for a picture.
+    /// The events are logged only for `trace`.
     pub(super) events: Option<Vec<(usize, Event)>>,
     /// The pre-search's sorted tree, and its depth.
     pub(super) guide: Option<(SearchTree, usize)>,
     /// The last iteration's best line.
-    pub(super) expected: Vec<G::Move>,
-    /// Static and final evaluations, and the static ones alone.
+    pub(super) previous_pv: Vec<G::Move>,
+    /// `leaves` counts the static and the final evaluations, and `estimates` only the static ones.
     pub(super) leaves: u64,
     pub(super) estimates: u64,
     pub(super) seldepth: usize,
     /// Bytes left for stored trees and lists.
     pub(super) memory: usize,
-    steps: Vec<Step<G>>,
+    stack: Vec<StackEntry<G>>,
     lines: Vec<Vec<G::Move>>,
     path: Path,
     evaluator: G::Evaluator,
-    /// By mover and the opponent's last move: the code of the reply that last cut off.
+    /// The code of the reply that last cut off, for each mover and last move of the opponent.
     killers: Vec<u16>,
 }
 
@@ -77,14 +77,8 @@ impl<'a, G: Tactics> Explorer<'a, G> {
         table: Option<BoundsTable<'a>>,
         memory: usize,
     ) -> Self {
-        let root = Step {
-            position: task.root.clone(),
-            code: 0,
-            number: None,
-            recorded: 0,
-            guided: Some(0),
-            estimates_before: 0,
-        };
+        let position = task.root.clone();
+        let root = StackEntry { position, code: 0, number: None, recorded: 0, guided: Some(0), estimates_before: 0 };
         Self {
             aids,
             root_moves: task.moves.to_vec(),
@@ -94,12 +88,12 @@ impl<'a, G: Tactics> Explorer<'a, G> {
             record: None,
             events: None,
             guide: None,
-            expected: Vec::new(),
+            previous_pv: Vec::new(),
             leaves: 0,
             estimates: 0,
             seldepth: 0,
             memory,
-            steps: vec![root],
+            stack: vec![root],
             lines: vec![Vec::new(); MAX_PLY + 2],
             path: task.path.clone(),
             evaluator: task.fresh_evaluator(),
@@ -107,20 +101,16 @@ impl<'a, G: Tactics> Explorer<'a, G> {
         }
     }
 
-    fn ply(&self) -> usize {
-        self.steps.len() - 1
+    pub fn ply(&self) -> usize {
+        self.stack.len() - 1
     }
 
-    fn step(&self) -> &Step<G> {
-        &self.steps[self.ply()]
+    fn top(&self) -> &StackEntry<G> {
+        &self.stack[self.ply()]
     }
 
     pub fn position(&self) -> &G {
-        &self.step().position
-    }
-
-    pub fn depth(&self) -> usize {
-        self.depth
+        &self.top().position
     }
 
     /// The best line found from the cursor.
@@ -142,7 +132,7 @@ impl<'a, G: Tactics> Explorer<'a, G> {
         if let Some(score) = self.leaf_value(window)? {
             return Ok(Some(score));
         }
-        let Some(bounds) = self.recall(0).filter(|_| self.ply() > 0) else { return Ok(None) };
+        let Some(bounds) = self.probe_table(0).filter(|_| self.ply() > 0) else { return Ok(None) };
         let answer = bounds.answer(window);
         if let Some(score) = answer {
             self.estimates += u64::from(bounds.is_estimate);
@@ -160,7 +150,7 @@ impl<'a, G: Tactics> Explorer<'a, G> {
         self.seldepth = self.seldepth.max(ply);
         if self.record.is_some() {
             self.log(Event::Entered(window));
-            self.claim_memory(0, Halt::TreeOverflow)?;
+            self.check_memory(0, Halt::TreeOverflow)?;
         }
         let score = if let Some(outcome) = self.path.outcome(self.position()).filter(|_| ply > 0) {
             self.leaves += 1;
@@ -181,7 +171,7 @@ impl<'a, G: Tactics> Explorer<'a, G> {
     pub fn static_score(&mut self) -> Score {
         self.leaves += 1;
         self.estimates += 1;
-        self.evaluator.evaluate(&self.steps[self.steps.len() - 1].position)
+        self.evaluator.evaluate(&self.stack[self.stack.len() - 1].position)
     }
 
     /// The static score, as one of the mover's choices.
@@ -207,33 +197,33 @@ impl<'a, G: Tactics> Explorer<'a, G> {
         if self.aids.sort {
             best_first(&mut moves, |&mv| position.move_score(mv));
         }
-        // From the weakest hint to the strongest, which thus ends up first.
+        // The hints are applied from the weakest to the strongest, whose move thus ends up first.
         let mut promote = |code: u16| {
             if let Some(place) = moves.iter().take_while(|_| code != 0).position(|mv| mv.code() == code) {
                 moves[..=place].rotate_right(1);
             }
         };
         promote(self.killers.get(self.killer_index()).copied().unwrap_or(0));
-        if let (Some((guide, _)), Some(index)) = (&self.guide, self.step().guided) {
+        if let (Some((guide, _)), Some(index)) = (&self.guide, self.top().guided) {
             guide.visits[index].children.iter().rev().for_each(|&(code, _)| promote(code));
         }
-        promote(self.recall(0).or_else(|| self.recall(1)).map_or(0, |bounds| bounds.mv));
-        if self.steps[1..].iter().zip(&self.expected).all(|(step, mv)| step.code == mv.code()) {
-            promote(self.expected.get(self.ply()).map_or(0, |mv| mv.code()));
+        promote(self.probe_table(0).or_else(|| self.probe_table(1)).map_or(0, |bounds| bounds.mv));
+        if self.stack[1..].iter().zip(&self.previous_pv).all(|(entry, mv)| entry.code == mv.code()) {
+            promote(self.previous_pv.get(self.ply()).map_or(0, |mv| mv.code()));
         }
         moves
     }
 
     /// Plays `mv`, runs `search` on the child, and comes back.
     pub fn visit<T>(&mut self, mv: G::Move, search: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
-        self.descend(mv, None);
+        self.make_move(mv, None);
         let result = search(self);
-        self.ascend();
+        self.unmake_move();
         result
     }
 
-    /// `mv`, just visited, is the best so far.
-    pub fn prefer(&mut self, mv: G::Move) {
+    /// Makes `mv`, which has just been visited, the head of this node's principal variation.
+    pub fn update_pv(&mut self, mv: G::Move) {
         let ply = self.ply();
         if let [line, rest, ..] = &mut self.lines[ply..] {
             line.clear();
@@ -243,14 +233,14 @@ impl<'a, G: Tactics> Explorer<'a, G> {
     }
 
     /// Leaves the node with `score`, the result of a fail-soft search in `window`, and returns it.
-    pub fn conclude(&mut self, score: Score, window: Window) -> Score {
+    pub fn leave(&mut self, score: Score, window: Window) -> Score {
         let (ply, code) = (self.ply(), self.line().first().map_or(0, |mv| mv.code()));
         if self.aids.killers && score >= window.beta {
             let index = self.killer_index();
             self.killers[index] = code;
         }
         if let Some(table) = self.table.filter(|_| ply > 0) {
-            let is_estimate = self.estimates > self.step().estimates_before;
+            let is_estimate = self.estimates > self.top().estimates_before;
             let bounds = Bounds { is_estimate, ..Bounds::shown_by(score, window, code, (self.depth - ply) as u8) };
             table.store(self.table_key(self.depth - ply), ply, bounds);
         }
@@ -259,7 +249,7 @@ impl<'a, G: Tactics> Explorer<'a, G> {
     }
 
     /// Gives the root its value and line, for an algorithm that does not build them on its way up.
-    pub fn settle_root(&mut self, score: Score, line: Vec<G::Move>) -> Score {
+    pub fn set_root_pv(&mut self, score: Score, line: Vec<G::Move>) -> Score {
         self.lines[0] = line;
         score
     }
@@ -267,12 +257,12 @@ impl<'a, G: Tactics> Explorer<'a, G> {
     /// Moves the cursor to the node that these child numbers lead to from the root.
     pub fn walk_to(&mut self, address: &[u16]) -> &mut Self {
         let shared =
-            self.steps[1..].iter().zip(address).take_while(|&(step, &number)| step.number == Some(number)).count();
+            self.stack[1..].iter().zip(address).take_while(|&(entry, &number)| entry.number == Some(number)).count();
         while self.ply() > shared {
-            self.ascend();
+            self.unmake_move();
         }
         for &number in &address[shared..] {
-            self.descend(self.moves()[usize::from(number)], Some(number));
+            self.make_move(self.moves()[usize::from(number)], Some(number));
         }
         self
     }
@@ -281,8 +271,8 @@ impl<'a, G: Tactics> Explorer<'a, G> {
         (0..address.len()).map(|ply| self.walk_to(&address[..ply]).moves()[usize::from(address[ply])]).collect()
     }
 
-    /// For the picture: a best-first search has solved the node at `address`. The score may come
-    /// from elsewhere in its strategy, so it says only that the maximiser gets at least as much.
+    /// Records for `trace` that a best-first search has solved the node at `address`. The score may come from elsewhere
+    /// in the strategy, so it says only that the maximiser gets at least as much.
     pub fn note_value(&mut self, address: &[u16], score: Score) {
         if self.record.is_some() {
             let bound = if address.len().is_multiple_of(2) { Bound::Lower } else { Bound::Upper };
@@ -290,10 +280,10 @@ impl<'a, G: Tactics> Explorer<'a, G> {
         }
     }
 
-    /// For the picture: gives the nodes below the cursor the bounds that their leaves imply, which a
-    /// best-first search never works out for the strategies that it drops.
+    /// For `trace`, gives the nodes below the cursor the bounds that their leaves imply. A best-first search never
+    /// works them out for the strategies that it drops.
     pub fn back_up_record(&mut self) -> Result<(), Halt> {
-        let (index, moves) = (self.step().recorded, self.moves());
+        let (index, moves) = (self.top().recorded, self.moves());
         let mut is_complete = true;
         for mv in moves.into_iter().take(if self.ply() < self.depth { usize::MAX } else { 0 }) {
             match self.record.as_ref().and_then(|record| record.child(index, mv.code())) {
@@ -301,14 +291,14 @@ impl<'a, G: Tactics> Explorer<'a, G> {
                 None => is_complete = false,
             }
         }
-        if let Some(record) = self.record.as_mut().filter(|_| self.steps.len() <= self.depth) {
+        if let Some(record) = self.record.as_mut().filter(|_| self.stack.len() <= self.depth) {
             record.back_up(index, is_complete);
         }
         Ok(())
     }
 
     /// Stops the search if `bytes`, beside the stored trees, would not fit.
-    pub fn claim_memory(&mut self, bytes: usize, overflow: Halt) -> Result<(), Halt> {
+    pub fn check_memory(&mut self, bytes: usize, overflow: Halt) -> Result<(), Halt> {
         let trees = self.record.iter().chain(self.guide.iter().map(|(guide, _)| guide));
         if bytes + trees.map(SearchTree::bytes).sum::<usize>() > self.memory {
             return Err(overflow);
@@ -316,48 +306,49 @@ impl<'a, G: Tactics> Explorer<'a, G> {
         Ok(())
     }
 
-    fn descend(&mut self, mv: G::Move, number: Option<u16>) {
-        let parent = &self.steps[self.steps.len() - 1];
+    fn make_move(&mut self, mv: G::Move, number: Option<u16>) {
+        let parent = &self.stack[self.stack.len() - 1];
         let position = parent.position.after(mv);
         self.evaluator.push(&parent.position, Some(mv), &position);
         self.path.push(&parent.position);
         let recorded = self.record.as_mut().map_or(0, |record| record.enter(parent.recorded, mv.code()));
         let guided =
             self.guide.as_ref().zip(parent.guided).and_then(|((guide, _), index)| guide.child(index, mv.code()));
-        self.steps.push(Step { position, code: mv.code(), number, recorded, guided, estimates_before: self.estimates });
+        let (code, estimates_before) = (mv.code(), self.estimates);
+        self.stack.push(StackEntry { position, code, number, recorded, guided, estimates_before });
     }
 
-    fn ascend(&mut self) {
-        self.steps.pop();
+    fn unmake_move(&mut self) {
+        self.stack.pop();
         self.path.pop();
         self.evaluator.pop();
     }
 
     fn note(&mut self, score: Score, bound: Bound) {
-        let index = self.step().recorded;
+        let index = self.top().recorded;
         if let Some(record) = &mut self.record {
             record.note(index, score, bound);
         }
     }
 
     fn log(&mut self, event: Event) {
-        let index = self.step().recorded;
+        let index = self.top().recorded;
         if let Some(events) = &mut self.events {
             events.push((index, event));
         }
     }
 
     fn killer_index(&self) -> usize {
-        2 * usize::from(self.step().code) + self.position().mover().index()
+        2 * usize::from(self.top().code) + self.position().mover().index()
     }
 
-    /// The remaining depth is part of the key: a deeper result would be better, but another value.
+    /// The remaining depth is part of the key, because a deeper result would change the minimax value.
     fn table_key(&self, depth: usize) -> u64 {
         mix(self.path.key_within(self.position(), depth) ^ depth as u64)
     }
 
     /// The table's entry from a search that was `shallower` by so many plies.
-    fn recall(&self, shallower: usize) -> Option<Bounds> {
+    fn probe_table(&self, shallower: usize) -> Option<Bounds> {
         self.table?.probe(self.table_key(self.depth.checked_sub(self.ply() + shallower)?), self.ply())
     }
 }

@@ -17,10 +17,10 @@ pub fn maximise<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
         let score = tree.visit(mv, minimise)?;
         if score > greatest {
             greatest = score;
-            tree.prefer(mv);
+            tree.update_pv(mv);
         }
     }
-    Ok(tree.conclude(greatest, Window::FULL))
+    Ok(tree.leave(greatest, Window::FULL))
 }
 
 fn minimise<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
@@ -32,8 +32,8 @@ fn minimise<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
         let score = tree.visit(mv, maximise)?;
         if score < least {
             least = score;
-            tree.prefer(mv);
+            tree.update_pv(mv);
         }
     }
-    Ok(-tree.conclude(-least, Window::FULL))
+    Ok(-tree.leave(-least, Window::FULL))
 }

@@ -35,7 +35,7 @@ pub enum Classic {
 }
 
 impl Classic {
-    /// The value of the explorer's root. `guess` is the last iteration's.
+    /// Returns the value of the explorer's root. `guess` is the last iteration's value.
     fn run<G: Tactics>(self, tree: &mut Explorer<G>, guess: Score) -> Result<Score, Halt> {
         match self {
             Self::Minimax => minimax::maximise(tree),

@@ -21,5 +21,5 @@ pub fn search<G: Tactics>(tree: &mut Explorer<G>, mut guess: Score) -> Result<Sc
             line = tree.line()[..1].to_vec();
         }
     }
-    Ok(tree.settle_root(guess, line))
+    Ok(tree.set_root_pv(guess, line))
 }

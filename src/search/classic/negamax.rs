@@ -14,8 +14,8 @@ pub fn search<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
         let score = -tree.visit(mv, search)?;
         if score > best {
             best = score;
-            tree.prefer(mv);
+            tree.update_pv(mv);
         }
     }
-    Ok(tree.conclude(best, Window::FULL))
+    Ok(tree.leave(best, Window::FULL))
 }

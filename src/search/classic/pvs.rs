@@ -25,11 +25,11 @@ pub fn search<G: Tactics>(tree: &mut Explorer<G>, window: Window) -> Result<Scor
         }
         if score > best {
             best = score;
-            tree.prefer(mv);
+            tree.update_pv(mv);
         }
         if best >= window.beta {
             break;
         }
     }
-    Ok(tree.conclude(best, window))
+    Ok(tree.leave(best, window))
 }

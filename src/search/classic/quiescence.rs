@@ -23,7 +23,7 @@ pub fn search<G: Tactics>(tree: &mut Explorer<G>, window: Window) -> Result<Scor
         let score = -tree.visit(mv, |child| child.known_value(-window.raised_to(best)))?.unwrap_or_default();
         if score > best {
             best = score;
-            tree.prefer(mv);
+            tree.update_pv(mv);
         }
     }
     Ok(best)

@@ -14,30 +14,30 @@ pub fn evaluate<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
     for (index, mv) in tree.moves().into_iter().enumerate() {
         if index == 0 || improves(tree, mv, best)? {
             best = -tree.visit(mv, evaluate)?;
-            tree.prefer(mv);
+            tree.update_pv(mv);
         }
     }
-    Ok(tree.conclude(best, Window::FULL))
+    Ok(tree.leave(best, Window::FULL))
 }
 
-/// Whether `mv` is worth more than `bar`: that is, whether it leaves the opponent below `-bar`.
-fn improves<G: Tactics>(tree: &mut Explorer<G>, mv: G::Move, bar: Score) -> Result<bool, Halt> {
-    Ok(!tree.visit(mv, |child| exceeds(child, -bar - 1))?)
+/// Whether `mv` is worth more than `threshold`: that is, whether it leaves the opponent below `-threshold`.
+fn improves<G: Tactics>(tree: &mut Explorer<G>, mv: G::Move, threshold: Score) -> Result<bool, Halt> {
+    Ok(!tree.visit(mv, |child| exceeds(child, -threshold - 1))?)
 }
 
-/// Whether the node is worth more than `bar`. One move that is settles it.
-fn exceeds<G: Tactics>(tree: &mut Explorer<G>, bar: Score) -> Result<bool, Halt> {
-    let question = Window::above(bar);
-    if let Some(score) = tree.known_value(question)? {
-        return Ok(score > bar);
+/// Pearl's TEST: whether the node is worth more than `threshold`. One such move is enough.
+fn exceeds<G: Tactics>(tree: &mut Explorer<G>, threshold: Score) -> Result<bool, Halt> {
+    let null_window = Window::above(threshold);
+    if let Some(score) = tree.known_value(null_window)? {
+        return Ok(score > threshold);
     }
     for mv in tree.moves() {
-        if improves(tree, mv, bar)? {
-            tree.prefer(mv);
-            tree.conclude(bar + 1, question);
+        if improves(tree, mv, threshold)? {
+            tree.update_pv(mv);
+            tree.leave(threshold + 1, null_window);
             return Ok(true);
         }
     }
-    tree.conclude(bar, question);
+    tree.leave(threshold, null_window);
     Ok(false)
 }

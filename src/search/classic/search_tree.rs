@@ -1,4 +1,4 @@
-//! A searched tree, kept: to guide a deeper search, or to be drawn.
+//! A record of a searched tree, which orders the moves of a deeper search or is drawn by `trace`.
 
 use crate::model::{Bound, Score, Window, best_first};
 
@@ -11,10 +11,10 @@ pub enum Event {
     StoodPat(Score),
 }
 
-/// One pass, for a picture.
+/// One pass of a search, for `trace` to draw.
 pub struct Trace {
     pub tree: SearchTree,
-    /// In order, each with its node.
+    /// The events in order, each with the index of its node.
     pub events: Vec<(usize, Event)>,
     /// The codes of the best line.
     pub line: Vec<u16>,
@@ -43,7 +43,7 @@ impl SearchTree {
         Self { visits: vec![Self::UNSEEN] }
     }
 
-    /// An upper estimate: growing vectors are up to half empty.
+    /// An upper estimate of the memory in use, since a growing vector may be half empty.
     pub(super) fn bytes(&self) -> usize {
         self.visits.len() * 2 * (size_of::<Visit>() + 2 * size_of::<(u16, usize)>())
     }

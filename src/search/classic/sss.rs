@@ -14,7 +14,7 @@ use crate::model::{Score, Tactics, Window};
 use crate::runtime::{Meter, dispose_of};
 
 /// The states to purge between two looks at the clock.
-const PURGED_A_STRETCH: usize = 1024;
+const PURGE_BATCH: usize = 1024;
 
 /// The child numbers that lead to a node from the root. They sort from left to right.
 type Address = Vec<u16>;
@@ -47,13 +47,13 @@ impl Open {
     fn purge_below(&mut self, ancestor: &Address, meter: &mut Meter) -> Result<(), Halt> {
         loop {
             let below = self.states.range(ancestor.clone()..).take_while(|(node, _)| node.starts_with(ancestor));
-            let doomed: Vec<_> =
-                below.take(PURGED_A_STRETCH).map(|(node, state)| (Reverse(state.merit), node.clone())).collect();
-            for entry in &doomed {
+            let batch: Vec<_> =
+                below.take(PURGE_BATCH).map(|(node, state)| (Reverse(state.merit), node.clone())).collect();
+            for entry in &batch {
                 self.states.remove(&entry.1);
                 self.by_merit.remove(entry);
             }
-            if doomed.len() < PURGED_A_STRETCH {
+            if batch.len() < PURGE_BATCH {
                 return Ok(());
             }
             meter.poll()?;
@@ -71,7 +71,7 @@ fn is_max(node: &[u16]) -> bool {
 
 pub fn search<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
     // Three addresses on the heap, and a share of two half-full B-trees.
-    let state_bytes = 3 * (2 * tree.depth() + 24) + 200;
+    let state_bytes = 3 * (2 * tree.depth + 24) + 200;
     let mut open = Open::default();
     let score = solve(tree, &mut open, state_bytes);
     let bytes = open.states.len() * state_bytes;
@@ -82,13 +82,13 @@ pub fn search<G: Tactics>(tree: &mut Explorer<G>) -> Result<Score, Halt> {
 fn solve<G: Tactics>(tree: &mut Explorer<G>, open: &mut Open, state_bytes: usize) -> Result<Score, Halt> {
     open.push(Address::new(), State { merit: Score::INFINITE, witness: Address::new(), is_solved: false });
     while let Some((node, state)) = open.pop() {
-        tree.claim_memory(open.states.len() * state_bytes, Halt::OpenListOverflow)?;
+        tree.check_memory(open.states.len() * state_bytes, Halt::OpenListOverflow)?;
         match node.split_last() {
             _ if !state.is_solved => expand(tree, open, node, state)?,
             None => {
                 let line = tree.moves_to(&state.witness);
                 tree.walk_to(&[]);
-                return Ok(tree.settle_root(state.merit, line));
+                return Ok(tree.set_root_pv(state.merit, line));
             }
             // The best of a MAX node's children is solved, so the others no longer matter.
             Some((_, parent)) if is_max(parent) => {

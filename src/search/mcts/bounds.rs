@@ -19,7 +19,7 @@ impl Bounds {
         Self { lower: score, upper: score }
     }
 
-    /// The bounds of a node from those of its `moves`. They are exact once its best `lines` are.
+    /// The bounds of a node, from those of its `moves`. They are exact once the best `lines` moves are exact.
     pub fn of_choice(moves: impl Iterator<Item = Self> + Clone, lines: usize) -> Self {
         let lowers = moves.clone().map(|bounds| bounds.lower);
         let lower = if lines == 1 {
@@ -60,7 +60,7 @@ impl Bounds {
         }
     }
 
-    /// A playout's `points`, raised or lowered to what best play is known to give.
+    /// A simulation's `points`, raised or lowered to what best play is known to give.
     pub fn correct(self, points: u32) -> u32 {
         points.max(points_for(self.lower.0)).min(points_for(self.upper.0))
     }

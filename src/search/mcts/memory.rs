@@ -1,9 +1,9 @@
-//! Keeping the useful part of the tree from one move to the next.
+//! Tree reuse: keeping the subtree of the new root from one move to the next.
 
 use std::time::Duration;
 
 use super::bounds::Bounds;
-use super::node::{Node, Tally};
+use super::node::{Node, Stats};
 use super::tree::Tree;
 use crate::model::{LeafQuery, Mcts, Move, Notation, Path, Random, Score, Style};
 use crate::search::Task;
@@ -12,11 +12,11 @@ use crate::table::{OutOfMemory, Retained};
 /// How far the game may have moved on since the last search.
 const PLIES_AHEAD: usize = 2;
 /// How long keeping the tree may hold up the answer to a `stop`.
-const PATIENCE: Duration = Duration::from_millis(10);
+const REROOT_GRACE: Duration = Duration::from_millis(10);
 
 pub struct Memory<G> {
-    tree: Tree,
-    /// Where the tree's root stands.
+    pub tree: Tree,
+    /// The position at the tree's root, and the path to it.
     origin: Option<(G, Path)>,
 }
 
@@ -31,29 +31,21 @@ impl<G: Mcts + Notation> Memory<G> {
         Ok(Self { tree: Tree::within(bytes)?, origin: None })
     }
 
-    pub fn warm_up(&mut self) {
-        self.tree.warm_up();
-    }
-
-    pub fn tree(&self) -> &Tree {
-        &self.tree
-    }
-
     /// The tree for `task`: its root has a child for each of the task's moves.
-    pub fn prepare(&mut self, task: &Task<G>, lines: usize) -> &Tree {
-        // A tree that bans have shaped suits no other search, nor another this one.
+    pub fn prepare(&mut self, task: &Task<G>) -> &Tree {
+        // A search with bans neither reuses a tree nor leaves one, because the bans shape it.
         let origin = self.origin.take().filter(|_| task.bans.is_empty());
         self.origin = task.bans.is_empty().then(|| (task.root.clone(), task.path.clone()));
         let tree = &self.tree;
-        let heir = origin.and_then(|(position, mut path)| self.find(task, tree.root(), &position, &mut path, 0));
-        match heir.filter(|heir| self.suits(heir, task.moves)) {
-            Some(heir) => {
+        let new_root = origin.and_then(|(position, mut path)| self.find(task, tree.root(), &position, &mut path, 0));
+        match new_root.filter(|new_root| self.is_reusable(new_root, task.moves)) {
+            Some(new_root) => {
                 let control = task.control;
                 let is_late = || {
                     control.time_left().is_some_and(|left| left < 4 * control.elapsed())
-                        || control.is_interrupted() && control.elapsed() > PATIENCE
+                        || control.is_interrupted() && control.elapsed() > REROOT_GRACE
                 };
-                tree.reroot(heir, is_late);
+                tree.reroot(new_root, is_late);
             }
             None => tree.clear(),
         }
@@ -69,19 +61,19 @@ impl<G: Mcts + Notation> Memory<G> {
                 tree.expand(tree.root(), &moves, false);
             }
         }
-        tree.root().set_partial(false);
+        tree.root().set_incomplete(false);
         Self::mark_endings(tree, task);
         // The root's bounds depend on how many lines are wanted.
         tree.root().forget_bounds();
-        tree.prove(tree.root(), lines);
+        tree.prove(tree.root(), task.line_count());
         tree
     }
 
-    /// Their codes and priors.
+    /// The codes and priors of the root moves.
     fn root_moves(task: &Task<G>) -> Vec<(u16, f32)> {
         let (mut moves, mut random) = (task.moves.to_vec(), Random::new(task.seed));
         if G::HAS_POLICY {
-            let (_, ranked) = LeafQuery::new(random).consult(task.root, &moves);
+            let (_, ranked) = LeafQuery::new(random).evaluate_with_priors(task.root, &moves);
             return ranked.into_iter().map(|(mv, prior)| (mv.code(), prior)).collect();
         }
         random.shuffle(&mut moves);
@@ -112,17 +104,16 @@ impl<G: Mcts + Notation> Memory<G> {
         found
     }
 
-    fn suits(&self, heir: &Node, moves: &[G::Move]) -> bool {
-        let children = self.tree.children(heir);
-        heir.own().playouts() < Tally::MOST_PLAYOUTS / 2
-            && (children.len() == moves.len() || heir.has_excluded_move())
+    fn is_reusable(&self, new_root: &Node, moves: &[G::Move]) -> bool {
+        let children = self.tree.children(new_root);
+        new_root.stats().visits() < Stats::MOST_VISITS / 2
+            && (children.len() == moves.len() || new_root.is_incomplete())
             && children.iter().all(|child| moves.iter().any(|mv| mv.code() == child.code()))
     }
 
     /// However short the search, it must not overlook a move that ends the game.
     fn mark_endings(tree: &Tree, task: &Task<G>) {
-        let mut path = task.path.clone();
-        path.push(task.root);
+        let path = task.child_path();
         for child in tree.children(tree.root()) {
             if let Some(outcome) = task.root.decode(child.code()).and_then(|mv| path.outcome(&task.root.after(mv))) {
                 child.narrow(Bounds::exactly(Score::of(outcome, 0)));

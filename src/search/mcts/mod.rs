@@ -5,8 +5,8 @@
 //! Computer Go" (2011). All threads share one tree, as in Enzenberger and Müller, "A Lock-free
 //! Multithreaded Monte-Carlo Tree Search Algorithm" (2009).
 //!
-//! Start at `simulate.rs` for the algorithm; `urgency.rs` has the formulas, and `bounds.rs` the proofs.
-//! What a leaf is worth is the game's to say, through [`Mcts`].
+//! Start at `simulate.rs` for the algorithm; `selection.rs` has the formulas, and `bounds.rs` the proofs. The game
+//! evaluates the leaves, through [`Mcts`].
 
 mod bounds;
 mod lines;
@@ -20,29 +20,29 @@ mod tree;
 
 use std::time::Duration;
 
-use super::{Goal, Line, Progress, SearchResult, Task};
+use super::{Goal, Line, Progress, SearchResult, Searched, Task};
 use crate::model::{Depth, Mcts, Notation, Random};
 use crate::runtime::Meter;
 use crate::table::{OutOfMemory, Store};
 use memory::Memory;
-use node::Tally;
+use node::Stats;
 use simulate::Simulator;
 pub use snapshot::Snapshot;
 use timing::Race;
 use tree::Tree;
 
-/// Playouts between the lead's looks at the clock and at its reports: plain ones, and slower guided ones.
+/// The simulations between the main thread's looks at the clock: without a policy, and with one, which is slower.
 const STRIDES: [u64; 2] = [50, 5];
-const SHORTEST_SILENCE: Duration = Duration::from_millis(100);
-const LONGEST_SILENCE: Duration = Duration::from_millis(500);
+const MIN_REPORT_GAP: Duration = Duration::from_millis(100);
+const MAX_REPORT_GAP: Duration = Duration::from_millis(500);
 
 /// Gets the tree's memory ready before the clock runs.
 pub fn warm_up<G: Mcts + Notation>(store: &mut Store) -> Result<(), OutOfMemory> {
-    store.get_or_build(Memory::<G>::within).map(Memory::warm_up)
+    store.get_or_build(Memory::<G>::within).map(|memory| memory.tree.warm_up())
 }
 
-pub fn search<G: Mcts + Notation>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
-    let tree = store.get_or_build(Memory::<G>::within)?.prepare(task, task.line_count());
+pub fn search<G: Mcts + Notation>(task: &Task<G>, store: &mut Store) -> Searched<G> {
+    let tree = store.get_or_build(Memory::<G>::within)?.prepare(task);
     let search = Search::new(task, tree);
     let phase = task.control.phase();
     let help = |thread| {
@@ -51,14 +51,14 @@ pub fn search<G: Mcts + Notation>(task: &Task<G>, store: &mut Store) -> Result<S
             simulator.simulate();
         }
     };
-    let seldepth = task.pool.work(&phase, help, || search.lead(phase.meter()));
+    let seldepth = task.pool.work(&phase, help, || search.run_main(phase.meter()));
     Ok(search.result(seldepth))
 }
 
-/// A search in a fresh `store`: the tree that it grew, and anything else that the user should know.
+/// Searches in a fresh `store`, and returns the tree and the search's notes.
 pub fn trace<G: Mcts + Notation>(task: &Task<G>, store: &mut Store) -> Result<(Snapshot, Vec<String>), OutOfMemory> {
     let notes = search(task, store)?.notes;
-    let tree = store.get_or_build(Memory::<G>::within)?.tree();
+    let tree = &store.get_or_build(Memory::<G>::within)?.tree;
     Ok((Snapshot::of(tree, tree.root()), notes))
 }
 
@@ -70,27 +70,27 @@ fn seeks_proof(goal: Goal) -> bool {
 struct Search<'a, G: Mcts> {
     task: &'a Task<'a, G>,
     tree: &'a Tree,
-    /// The root's playouts from earlier searches.
+    /// The root's visits from earlier searches.
     inherited: u32,
-    /// The root's playouts when the goal is reached.
+    /// The root's visits at which the goal is reached.
     enough: u32,
 }
 
 impl<'a, G: Mcts> Search<'a, G> {
     fn new(task: &'a Task<'a, G>, tree: &'a Tree) -> Self {
-        let inherited = tree.root().own().playouts();
-        let room = u64::from(Tally::MOST_PLAYOUTS - inherited);
+        let inherited = tree.root().stats().visits();
+        let room = u64::from(Stats::MOST_VISITS - inherited);
         let wanted = task.goal.depth_as_nodes().into_iter().chain(task.goal.nodes).fold(room, u64::min);
         Self { task, tree, inherited, enough: inherited + wanted as u32 }
     }
 
     fn simulator(&self, thread: usize) -> Simulator<'a, G> {
         let random = Random::stream(self.task.seed, u64::from(self.inherited) << 32 | thread as u64);
-        Simulator::new(self.task, self.tree, self.task.line_count(), random)
+        Simulator::new(self.task, self.tree, random)
     }
 
     fn playouts(&self) -> u64 {
-        (self.tree.root().own().playouts() - self.inherited).into()
+        (self.tree.root().stats().visits() - self.inherited).into()
     }
 
     fn depth(&self) -> Depth {
@@ -100,13 +100,13 @@ impl<'a, G: Mcts> Search<'a, G> {
     fn is_open(&self) -> bool {
         let root = self.tree.root();
         let is_stuck = seeks_proof(self.task.goal) && self.tree.is_full();
-        root.own().playouts() < self.enough && !root.bounds().is_exact() && !is_stuck
+        root.stats().visits() < self.enough && !root.bounds().is_exact() && !is_stuck
     }
 
-    /// Simulates like any helper, and also reports and watches the game clock. Returns its seldepth.
-    fn lead(&self, mut meter: Meter) -> usize {
+    /// Simulates as a helper does, and also reports and watches the game clock. Returns the seldepth.
+    fn run_main(&self, mut meter: Meter) -> usize {
         let mut simulator = self.simulator(0);
-        let (mut reported_depth, mut next_report) = (0, SHORTEST_SILENCE);
+        let (mut reported_depth, mut next_report) = (0, MIN_REPORT_GAP);
         meter.set_grace(1);
         while self.is_open() && meter.tick().is_ok() {
             simulator.simulate();
@@ -116,7 +116,7 @@ impl<'a, G: Mcts> Search<'a, G> {
             let elapsed = self.task.control.elapsed();
             if self.depth() > reported_depth || elapsed >= next_report {
                 reported_depth = self.depth();
-                next_report = elapsed + (elapsed / 4).clamp(SHORTEST_SILENCE, LONGEST_SILENCE);
+                next_report = elapsed + (elapsed / 4).clamp(MIN_REPORT_GAP, MAX_REPORT_GAP);
                 meter.report();
                 let lines = self.lines(simulator.seldepth);
                 (self.task.report)(Progress::Lines { lines: &lines, hashfull: self.tree.hashfull() });
@@ -124,14 +124,14 @@ impl<'a, G: Mcts> Search<'a, G> {
                     break;
                 }
             }
-            if self.has_had_its_time(elapsed) {
+            if self.is_time_up(elapsed) {
                 break;
             }
         }
         simulator.seldepth
     }
 
-    fn has_had_its_time(&self, elapsed: Duration) -> bool {
+    fn is_time_up(&self, elapsed: Duration) -> bool {
         self.task.goal.time.filter(|_| !self.task.control.is_pondering()).is_some_and(|target| {
             let race = Race::among(self.tree.children(self.tree.root()));
             race.is_none_or(|race| race.is_decided(self.playouts(), elapsed, target))
@@ -146,7 +146,7 @@ impl<'a, G: Mcts> Search<'a, G> {
         let (root, ranked) = (self.tree.root(), lines::ranked(self.tree, self.tree.root()));
         let is_solved = root.bounds().is_exact();
         let is_unknown =
-            |child: &&node::Node| child.own().playouts() == 0 && !G::HAS_POLICY && !child.bounds().is_exact();
+            |child: &&node::Node| child.stats().visits() == 0 && !G::HAS_POLICY && !child.bounds().is_exact();
         // Without priors, the static score is the better guide until every move has been tried.
         let lines =
             if !is_solved && ranked.iter().any(is_unknown) { self.task.one_ply() } else { self.lines(seldepth) };

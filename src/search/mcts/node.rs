@@ -8,61 +8,61 @@ use bytemuck::Zeroable;
 
 use super::bounds::Bounds;
 
-/// Points for a won playout. A draw gives half as many.
+/// The points for a won simulation. A draw gives half as many.
 pub const WIN: u32 = 64;
 
-/// Playouts and their points, in one word so that they are read together.
+/// A count of visits and the sum of their points, in one word so that they are read together.
 #[derive(Clone, Copy, Debug)]
-pub struct Tally(u64);
+pub struct Stats(u64);
 
-impl Tally {
-    /// Short of where either would overflow.
-    pub const MOST_PLAYOUTS: u32 = 500_000_000;
+impl Stats {
+    /// Below this many visits, neither field overflows.
+    pub const MOST_VISITS: u32 = 500_000_000;
     const POINT_BITS: u32 = 35;
 
-    fn new(playouts: u32, points: u32) -> Self {
-        Self(u64::from(playouts) << Self::POINT_BITS | u64::from(points))
+    fn new(visits: u32, points: u32) -> Self {
+        Self(u64::from(visits) << Self::POINT_BITS | u64::from(points))
     }
 
-    pub fn playouts(self) -> u32 {
+    pub fn visits(self) -> u32 {
         (self.0 >> Self::POINT_BITS) as u32
     }
 
-    /// From 0 if all were lost to 1 if all were won.
-    pub fn share(self) -> f32 {
+    /// Runs from 0 if every simulation was lost to 1 if every one was won.
+    pub fn win_rate(self) -> f32 {
         let points = (self.0 % (1 << Self::POINT_BITS)) as i64;
-        if self.playouts() == 0 { 0.5 } else { points as f32 / (WIN as f32 * self.playouts() as f32) }
+        if self.visits() == 0 { 0.5 } else { points as f32 / (WIN as f32 * self.visits() as f32) }
     }
 }
 
-/// A move and the position after it. Tallies are for the player who made the move.
+/// A move and the position after it. The statistics are for the player who made the move.
 #[derive(Zeroable)]
 pub struct Node {
-    own: AtomicU64,
-    /// The playouts in which the same player made the move at any later time.
+    stats: AtomicU64,
+    /// The all-moves-as-first statistics: the simulations in which the same player made the move at any later time.
     rave: AtomicU64,
-    /// The bits of a float: the mean of the playouts' leads.
+    /// The mean score lead of the simulations, as the bits of an `f32`.
     lead: AtomicU32,
-    /// The upper half of a float's bits.
+    /// The policy's prior, as the upper half of an `f32`.
     prior: AtomicU16,
     /// Some moves have no child, so the children cannot prove a loss.
-    has_excluded_move: AtomicBool,
+    is_incomplete: AtomicBool,
     bounds: AtomicU32,
-    /// 0 for a leaf.
+    /// The index of the first child, or 0 for a leaf.
     first_child: AtomicU32,
     child_count: AtomicU16,
     code: AtomicU16,
-    /// While the tree is compacted: on the first of a sibling group that stays, one more than its parent's index.
+    /// While the tree is compacted, the first node of each sibling group that stays holds its parent's index plus one.
     parent: AtomicU32,
 }
 
 impl Node {
     pub fn reset(&self, code: u16, prior: f32) {
-        self.own.store(0, Relaxed);
+        self.stats.store(0, Relaxed);
         self.rave.store(0, Relaxed);
         self.lead.store(0, Relaxed);
         self.prior.store((prior.to_bits() >> 16) as u16, Relaxed);
-        self.set_partial(false);
+        self.set_incomplete(false);
         self.forget_bounds();
         self.first_child.store(0, Relaxed);
         self.child_count.store(0, Relaxed);
@@ -71,13 +71,13 @@ impl Node {
     }
 
     pub fn copy_from(&self, other: &Self) {
-        self.own.store(other.own.load(Relaxed), Relaxed);
+        self.stats.store(other.stats.load(Relaxed), Relaxed);
         self.rave.store(other.rave.load(Relaxed), Relaxed);
         self.lead.store(other.lead.load(Relaxed), Relaxed);
         self.prior.store(other.prior.load(Relaxed), Relaxed);
-        self.set_partial(other.has_excluded_move());
+        self.set_incomplete(other.is_incomplete());
         self.bounds.store(other.bounds.load(Relaxed), Relaxed);
-        self.adopt(other.children());
+        self.set_children(other.children());
         self.code.store(other.code(), Relaxed);
         self.parent.store(0, Relaxed);
     }
@@ -86,12 +86,12 @@ impl Node {
         self.code.load(Relaxed)
     }
 
-    pub fn own(&self) -> Tally {
-        Tally(self.own.load(Relaxed))
+    pub fn stats(&self) -> Stats {
+        Stats(self.stats.load(Relaxed))
     }
 
-    pub fn rave(&self) -> Tally {
-        Tally(self.rave.load(Relaxed))
+    pub fn rave(&self) -> Stats {
+        Stats(self.rave.load(Relaxed))
     }
 
     pub fn lead(&self) -> f32 {
@@ -102,43 +102,44 @@ impl Node {
         f32::from_bits(u32::from(self.prior.load(Relaxed)) << 16)
     }
 
-    pub fn has_excluded_move(&self) -> bool {
-        self.has_excluded_move.load(Relaxed)
+    pub fn is_incomplete(&self) -> bool {
+        self.is_incomplete.load(Relaxed)
     }
 
-    pub fn set_partial(&self, has_excluded_move: bool) {
-        self.has_excluded_move.store(has_excluded_move, Relaxed);
+    pub fn set_incomplete(&self, is_incomplete: bool) {
+        self.is_incomplete.store(is_incomplete, Relaxed);
     }
 
-    /// Counts a playout before its result is known. Until then it reads as a loss, which steers
-    /// other threads elsewhere (the virtual loss of Chaslot, Winands and van den Herik, 2008).
-    pub fn enter(&self) {
-        self.own.fetch_add(Tally::new(1, 0).0, Relaxed);
+    /// Counts a visit before its result is known. Until then it reads as a loss, which steers other threads elsewhere
+    /// (the virtual loss of Chaslot, Winands and van den Herik, 2008).
+    pub fn add_visit(&self) {
+        self.stats.fetch_add(Stats::new(1, 0).0, Relaxed);
     }
 
-    pub fn reward(&self, points: u32) {
+    pub fn add_points(&self, points: u32) {
         if points > 0 {
-            self.own.fetch_add(points.into(), Relaxed);
+            self.stats.fetch_add(points.into(), Relaxed);
         }
     }
 
     /// A race may lose one of these many updates, which costs less than preventing it.
     pub fn update_rave(&self, points: u32) {
-        self.rave.store(self.rave().0 + Tally::new(1, points).0, Relaxed);
+        self.rave.store(self.rave().0 + Stats::new(1, points).0, Relaxed);
     }
 
-    /// The same holds here.
+    /// As with RAVE, a race may lose an update.
     pub fn update_lead(&self, lead: f32) {
-        let mean = self.lead() + (lead - self.lead()) / self.own().playouts().max(1) as f32;
+        let mean = self.lead() + (lead - self.lead()) / self.stats().visits().max(1) as f32;
         self.lead.store(mean.to_bits(), Relaxed);
     }
 
-    /// For the player who moves from here.
+    /// The proven bounds, for the player who moves from here.
     pub fn bounds(&self) -> Bounds {
         Bounds::unpack(self.bounds.load(Acquire))
     }
 
-    /// Returns whether that was news. An exact value is final, so the line behind it stays valid.
+    /// Tightens the bounds, and returns whether they changed. An exact value is final, so the line behind it stays
+    /// valid.
     pub fn narrow(&self, bounds: Bounds) -> bool {
         let narrowed = |packed| {
             let old = Bounds::unpack(packed);
@@ -151,7 +152,7 @@ impl Node {
         self.bounds.store(Bounds::UNKNOWN.pack(), Relaxed);
     }
 
-    /// Their indices in the tree.
+    /// The children's indices in the tree.
     pub fn children(&self) -> Range<usize> {
         let count = usize::from(self.child_count.load(Acquire));
         let first = self.first_child.load(Relaxed) as usize;
@@ -159,12 +160,12 @@ impl Node {
     }
 
     /// Wins the right to give this leaf its children, unless another thread has it.
-    pub fn claim(&self) -> bool {
+    pub fn claim_expansion(&self) -> bool {
         self.first_child.compare_exchange(0, u32::MAX, Relaxed, Relaxed).is_ok()
     }
 
     /// Publishes children that are ready to be read.
-    pub fn adopt(&self, children: Range<usize>) {
+    pub fn set_children(&self, children: Range<usize>) {
         self.first_child.store(children.start as u32, Relaxed);
         self.child_count.store(children.len() as u16, Release);
     }

@@ -1,57 +1,59 @@
-//! Which child a simulation should try next: UCB1 without priors, and PUCT with them.
+//! Selection: which child a simulation tries next, by UCB1 without priors and by PUCT with them.
 
-use super::node::{Node, Tally};
+use super::node::{Node, Stats};
 use crate::model::maths::logarithm;
 use crate::model::parameters::{Puct, Uct};
 
-/// So many simulations that made a move later count for half of [`Puct::rave_percent`].
+/// With this many RAVE visits, a move's RAVE weight is half of [`Puct::rave_percent`].
 const RAVE_HALF: f32 = 30.0;
 
 fn fraction(percent: i32) -> f32 {
     percent as f32 / 100.0
 }
 
-pub fn ucb1(uct: Uct, parent: Tally) -> impl Fn(&Node) -> f32 {
-    let curiosity = fraction(uct.exploration_percent) * logarithm(parent.playouts() + 1).sqrt();
-    move |child| match child.own() {
-        own if own.playouts() == 0 => f32::MAX,
-        own => own.share() + curiosity / (own.playouts() as f32).sqrt(),
+/// UCB1: a child's win rate, plus an exploration term that shrinks with its visits. Unvisited children come first.
+pub fn ucb1(uct: Uct, parent: Stats) -> impl Fn(&Node) -> f32 {
+    let exploration = fraction(uct.exploration_percent) * logarithm(parent.visits() + 1).sqrt();
+    move |child| match child.stats() {
+        stats if stats.visits() == 0 => f32::MAX,
+        stats => stats.win_rate() + exploration / (stats.visits() as f32).sqrt(),
     }
 }
 
-/// The lead that would make the root an even game, for whoever is choosing.
+/// Dynamic komi: the lead that would make the root an even game, for the player who is choosing.
 ///
 /// Where nearly every simulation is won, or lost, their results no longer tell good moves from bad.
 /// Against this komi they still do.
 #[derive(Clone, Copy)]
 pub struct DynamicKomi {
-    pub par: f32,
+    pub even_lead: f32,
     /// See [`crate::model::Mcts::wide_lead`].
-    pub wide: f32,
+    pub scale: f32,
 }
 
 impl DynamicKomi {
-    /// From -1 to 1.
-    fn success(self, lead: f32) -> f32 {
-        (lead - self.par) / ((lead - self.par).abs() + self.wide)
+    /// The utility of a lead, from -1 to 1.
+    fn utility(self, lead: f32) -> f32 {
+        (lead - self.even_lead) / ((lead - self.even_lead).abs() + self.scale)
     }
 }
 
-/// Rosin, "Multi-armed Bandits with Episode Context" (2011), in AlphaGo's form. A move's visits
-/// follow its prior at first, so the tree widens only as a node is visited more.
+/// PUCT: Rosin, "Multi-armed Bandits with Episode Context" (2011), in AlphaGo's form. A move's visits follow its prior
+/// at first, so the tree widens only as a node is visited more.
 pub fn puct(uct: Uct, puct: Puct, parent: &Node, komi: DynamicKomi) -> impl Fn(&Node) -> f32 {
-    let (tally, lead) = (parent.own(), -parent.lead());
-    let curiosity = fraction(uct.exploration_percent) * (tally.playouts().max(1) as f32).sqrt();
-    // Each child starts with one imagined result, a little worse than its parent's.
-    let first_play = 1.0 - tally.share() - fraction(puct.fpu_percent);
+    let (stats, lead) = (parent.stats(), -parent.lead());
+    let exploration = fraction(uct.exploration_percent) * (stats.visits().max(1) as f32).sqrt();
+    // First-play urgency: each child starts with one virtual result, a little worse than its parent's win rate.
+    let first_play_urgency = 1.0 - stats.win_rate() - fraction(puct.fpu_percent);
     let most_rave = fraction(puct.rave_percent);
     let lead_weight = fraction(puct.lead_percent);
     move |child| {
-        let (own, rave) = (child.own(), child.rave());
-        let (tried, made) = (own.playouts() as f32, rave.playouts() as f32);
-        let rave_weight = most_rave * made / (made + RAVE_HALF);
-        let share = (first_play + tried * own.share() + rave_weight * rave.share()) / (1.0 + tried + rave_weight);
-        let lead = (lead + tried * child.lead()) / (1.0 + tried);
-        share + lead_weight * komi.success(lead) + curiosity * child.prior() / (1.0 + tried)
+        let (stats, rave) = (child.stats(), child.rave());
+        let (visits, rave_visits) = (stats.visits() as f32, rave.visits() as f32);
+        let rave_weight = most_rave * rave_visits / (rave_visits + RAVE_HALF);
+        let win_rate = (first_play_urgency + visits * stats.win_rate() + rave_weight * rave.win_rate())
+            / (1.0 + visits + rave_weight);
+        let lead = (lead + visits * child.lead()) / (1.0 + visits);
+        win_rate + lead_weight * komi.utility(lead) + exploration * child.prior() / (1.0 + visits)
     }
 }

@@ -1,4 +1,4 @@
-//! One simulation: select, expand, appraise, back up.
+//! One simulation: selection, expansion, evaluation and backup.
 
 use super::bounds::Bounds;
 use super::node::{Node, WIN};
@@ -7,59 +7,59 @@ use super::tree::Tree;
 use crate::model::{AMAF_CODES, LeafQuery, Mcts, Move, Path, Random, Repetition, Score, Value};
 use crate::search::Task;
 
-/// One thread's means of simulating.
+/// One thread's state for running simulations.
 pub struct Simulator<'a, G: Mcts> {
     tree: &'a Tree,
     task: &'a Task<'a, G>,
-    lines: usize,
-    /// A proof needs its whole tree, so holding nodes back would only delay it.
-    is_thrifty: bool,
-    /// Its sequel begins at the root.
+    /// Whether expansion is delayed and narrowed to save memory. That would only slow a proof, which needs its whole
+    /// tree.
+    limits_growth: bool,
+    /// The query's AMAF moves begin at the root.
     query: LeafQuery<G::Move>,
     path: Path,
     /// The nodes of this simulation, from the root down.
-    trail: Vec<&'a Node>,
+    visited: Vec<&'a Node>,
     /// The deepest ply of the tree that this thread has been to.
     pub seldepth: usize,
 }
 
 impl<'a, G: Mcts> Simulator<'a, G> {
-    pub fn new(task: &'a Task<'a, G>, tree: &'a Tree, lines: usize, random: Random) -> Self {
-        let (path, is_thrifty) = (task.path.clone(), !super::seeks_proof(task.goal));
-        Self { tree, task, lines, is_thrifty, query: LeafQuery::new(random), path, trail: Vec::new(), seldepth: 1 }
+    pub fn new(task: &'a Task<'a, G>, tree: &'a Tree, random: Random) -> Self {
+        let (path, limits_growth) = (task.path.clone(), !super::seeks_proof(task.goal));
+        Self { tree, task, limits_growth, query: LeafQuery::new(random), path, visited: Vec::new(), seldepth: 1 }
     }
 
     pub fn simulate(&mut self) {
         let mut position = self.task.root.clone();
-        let (leaf, value) = self.descend(&mut position);
+        let (leaf, value) = self.select_leaf(&mut position);
         // Another thread may have proved the last open child, and not yet told the parent.
-        let is_news = if leaf.children().is_empty() {
+        let is_changed = if leaf.children().is_empty() {
             self.path.outcome(&position).is_some_and(|outcome| leaf.narrow(Bounds::exactly(Score::of(outcome, 0))))
         } else {
-            self.prove(self.trail.len() - 1)
+            self.prove(self.visited.len() - 1)
         };
-        if is_news {
-            (0..self.trail.len() - 1).rev().take_while(|&ply| self.prove(ply)).count();
+        if is_changed {
+            (0..self.visited.len() - 1).rev().take_while(|&ply| self.prove(ply)).count();
         }
         let value = match value {
             Some(value) => value,
-            // Its bounds will correct the share, and only a guided search asks for the lead.
+            // The leaf's bounds will replace the win rate, and only a search with a policy needs the lead.
             None if leaf.bounds().is_exact() && !G::HAS_POLICY => Value::default(),
             None => position.evaluate_leaf(&mut self.query),
         };
         self.back_up(value);
     }
 
-    /// Follows the most urgent moves to the edge of the tree, which may grow by one sibling group.
-    /// Also returns the value there, if it came with the priors.
-    fn descend(&mut self, position: &mut G) -> (&'a Node, Option<Value>) {
+    /// Selection: follows the best children to a leaf, and expands at most one node on the way. Also returns the leaf's
+    /// value, if that came with the priors.
+    fn select_leaf(&mut self, position: &mut G) -> (&'a Node, Option<Value>) {
         let mut node = self.tree.root();
         loop {
-            let is_growing = node.children().is_empty() && self.is_ripe(node, position) && node.claim();
+            let is_growing = node.children().is_empty() && self.should_expand(node, position) && node.claim_expansion();
             let value = if is_growing { self.expand(node, position) } else { None };
-            let child = if value.is_none() { self.select(node) } else { None };
-            node.enter();
-            self.trail.push(node);
+            let child = if value.is_none() { self.select_child(node) } else { None };
+            node.add_visit();
+            self.visited.push(node);
             let Some(child) = child else { return (node, value) };
             let mv = position.decode(child.code()).expect("a child was made from a legal move");
             if G::HAS_POLICY {
@@ -70,16 +70,17 @@ impl<'a, G: Mcts> Simulator<'a, G> {
         }
     }
 
-    fn is_ripe(&self, leaf: &Node, position: &G) -> bool {
+    fn should_expand(&self, leaf: &Node, position: &G) -> bool {
         let wait = self.task.parameters().uct.expansion_visits as u32;
-        let thrift = if self.is_thrifty { self.tree.thrift() } else { 1 };
-        leaf.own().playouts() >= (wait * thrift).max(thrift - 1)
+        let delay = if self.limits_growth { self.tree.expansion_delay() } else { 1 };
+        leaf.stats().visits() >= (wait * delay).max(delay - 1)
             && !self.tree.is_full()
             && self.path.outcome(position).is_none()
     }
 
+    /// Expansion: gives a leaf its children. With a policy, it returns the value that came with their priors.
     fn expand(&mut self, leaf: &Node, position: &G) -> Option<Value> {
-        let (ply, mover) = (self.trail.len(), position.mover());
+        let (ply, mover) = (self.visited.len(), position.mover());
         let is_wanted = |mv| !self.task.bans.iter().any(|ban| ban.covers(ply, mover, mv));
         let Some(puct) = self.task.parameters().puct else {
             let mut moves = self.path.moves(position);
@@ -88,40 +89,40 @@ impl<'a, G: Mcts> Simulator<'a, G> {
             self.tree.expand(leaf, &wanted, wanted.len() < moves.len());
             return None;
         };
-        let (value, ranked) = self.query.consult(position, &position.moves());
+        let (value, ranked) = self.query.evaluate_with_priors(position, &position.moves());
         // Superko takes long to check, so only the moves that are kept pay for it.
         let legal =
             ranked.iter().filter(|&&(mv, _)| is_wanted(mv) && !self.path.forbids(position, &position.after(mv)));
-        let width = if self.is_thrifty { puct.width as usize } else { usize::MAX };
+        let width = if self.limits_growth { puct.width as usize } else { usize::MAX };
         let kept: Vec<_> = legal.take(width).map(|&(mv, prior)| (mv.code(), prior)).collect();
         self.tree.expand(leaf, &kept, kept.len() == width || !self.task.bans.is_empty());
         Some(value)
     }
 
-    fn select(&self, node: &Node) -> Option<&'a Node> {
+    fn select_child(&self, node: &Node) -> Option<&'a Node> {
         let uct = self.task.parameters().uct;
         let Some(puct) = self.task.parameters().puct else {
-            return self.most_urgent(node, selection::ucb1(uct, node.own()));
+            return self.best_child(node, selection::ucb1(uct, node.stats()));
         };
         let lead = self.tree.root().lead();
         let komi = DynamicKomi {
-            par: if self.trail.len().is_multiple_of(2) { -lead } else { lead },
-            wide: self.task.root.wide_lead(),
+            even_lead: if self.visited.len().is_multiple_of(2) { -lead } else { lead },
+            scale: self.task.root.wide_lead(),
         };
-        self.most_urgent(node, selection::puct(uct, puct, node, komi))
+        self.best_child(node, selection::puct(uct, puct, node, komi))
     }
 
-    /// Among the children that could still change the node's value.
+    /// The child with the highest score, among those that could still change the node's value.
     #[inline(always)]
-    fn most_urgent(&self, node: &Node, urgency: impl Fn(&Node) -> f32) -> Option<&'a Node> {
+    fn best_child(&self, node: &Node, score_of: impl Fn(&Node) -> f32) -> Option<&'a Node> {
         let assured = node.bounds().lower;
         let (mut best, mut highest) = (None, f32::MIN);
         for child in self.tree.children(node) {
             let bounds = child.bounds();
             if bounds == Bounds::UNKNOWN || bounds.for_parent().could_beat(assured) {
-                let urgency = urgency(child);
-                if urgency > highest {
-                    (best, highest) = (Some(child), urgency);
+                let score = score_of(child);
+                if score > highest {
+                    (best, highest) = (Some(child), score);
                 }
             }
         }
@@ -129,18 +130,18 @@ impl<'a, G: Mcts> Simulator<'a, G> {
     }
 
     fn prove(&self, ply: usize) -> bool {
-        self.tree.prove(self.trail[ply], if ply == 0 { self.lines } else { 1 })
+        self.tree.prove(self.visited[ply], if ply == 0 { self.task.line_count() } else { 1 })
     }
 
-    /// Credits the trail with a value, which is for the mover at its end, and retraces it.
-    fn back_up(&mut self, Value { share, mut lead }: Value) {
+    /// Backup: adds a value, which is for the mover at the leaf, to each visited node from the leaf up.
+    fn back_up(&mut self, Value { share: win_rate, mut lead }: Value) {
         const NOBODY: u8 = 2;
-        let mut points = (share * WIN as f32).round() as u32;
+        let mut points = (win_rate * WIN as f32).round() as u32;
         // For each move, the parity of the first ply at which it was made, from the current one on.
         let mut first_by = [NOBODY; AMAF_CODES];
-        self.seldepth = self.seldepth.max(self.trail.len() - 1);
-        while let Some(node) = self.trail.pop() {
-            let ply = self.trail.len();
+        self.seldepth = self.seldepth.max(self.visited.len() - 1);
+        while let Some(node) = self.visited.pop() {
+            let ply = self.visited.len();
             if G::HAS_POLICY {
                 for (later, mv) in self.query.amaf_moves.drain(ply..).enumerate().rev() {
                     mv.into_iter().for_each(|mv| first_by[usize::from(mv.code())] = ((ply + later) % 2) as u8);
@@ -151,7 +152,7 @@ impl<'a, G: Mcts> Simulator<'a, G> {
                 node.update_lead(lead);
             }
             points = WIN - node.bounds().correct(points);
-            node.reward(points);
+            node.add_points(points);
             if ply > 0 && G::REPETITION != Repetition::Impossible {
                 self.path.pop();
             }

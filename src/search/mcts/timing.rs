@@ -1,29 +1,30 @@
-//! When a search on a game clock has seen enough. It reads no clock, so it is tested without one.
+//! Time management for MCTS. It reads no clock, so it is tested without one.
 
 use std::time::Duration;
 
 use super::node::Node;
 
-/// How the two most tried root moves stand.
+/// How the two most visited root moves stand.
 #[derive(Clone, Copy, Debug)]
 pub struct Race {
-    /// The leader's surplus of playouts.
+    /// How many more visits the leader has than the runner-up.
     lead: u32,
     /// The runner-up has the better results, so it is catching up.
     is_closing: bool,
 }
 
 impl Race {
-    /// There is none without two moves.
+    /// Returns `None` if there are fewer than two moves.
     pub fn among(moves: &[Node]) -> Option<Self> {
-        let mut tallies: Vec<_> = moves.iter().map(Node::own).collect();
-        tallies.sort_by_key(|tally| tally.playouts());
-        let (leader, rival) = (tallies.pop()?, tallies.pop()?);
-        let is_closing = rival.share() > leader.share() && rival.playouts() > leader.playouts() / 8;
-        Some(Self { lead: leader.playouts() - rival.playouts(), is_closing })
+        let mut stats: Vec<_> = moves.iter().map(Node::stats).collect();
+        stats.sort_by_key(|stats| stats.visits());
+        let (leader, rival) = (stats.pop()?, stats.pop()?);
+        let is_closing = rival.win_rate() > leader.win_rate() && rival.visits() > leader.visits() / 8;
+        Some(Self { lead: leader.visits() - rival.visits(), is_closing })
     }
 
-    /// Whether to answer, after `playouts` in the time `elapsed`, on a move that deserves `target`.
+    /// Whether to stop, after `playouts` in the time `elapsed`: either the soft limit `target` is used up, or the
+    /// runner-up can no longer catch the leader.
     pub fn is_decided(self, playouts: u64, elapsed: Duration, target: Duration) -> bool {
         let allowed = if self.is_closing { 2 * target } else { target };
         let to_come = playouts as f64 * allowed.saturating_sub(elapsed).as_secs_f64() / elapsed.as_secs_f64();

@@ -12,16 +12,16 @@ mod record;
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::{Line, Progress, SearchResult, Task};
+use super::{Line, Progress, SearchResult, Searched, Task};
 use crate::model::{Depth, Game, MAX_MOVES, MAX_PLY, Move, Outcome, Path, Score, Tactics, best_first, mix};
 use crate::runtime::Meter;
 use crate::solver::Unproven;
-use crate::table::{Epoch, OutOfMemory, Retained, Reusable, Store};
+use crate::table::{Epoch, OutOfMemory, Reusable, Store};
 pub use record::Record;
 
 pub const INFINITE: u32 = u32::MAX;
 
-/// The leaves still to be settled for a yes, and for a no.
+/// The proof and disproof numbers: how many leaves must still be settled for a yes, and for a no.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
 pub struct Numbers {
     pub proof: u32,
@@ -60,31 +60,27 @@ struct Entry {
     disproof: u32,
     plies: u16,
     epoch: Epoch,
-    /// Nodes spent on it. The cheapest entry of a bucket is replaced first.
+    /// The nodes spent on the position. The cheapest entry of a bucket is replaced first.
     work: u32,
 }
 
-/// Its pages outlast a search, and its entries do not.
-struct Table(Reusable<[Entry; 4]>);
+/// The transposition table. Only its pages are kept from one search to the next.
+type Table = Reusable<[Entry; 4]>;
 
 impl Table {
-    fn within(bytes: usize) -> Result<Self, OutOfMemory> {
-        Reusable::within(bytes).map(Self)
-    }
-
     fn holds(&self, entry: &Entry) -> bool {
-        entry.epoch == self.0.epoch() && entry.work > 0
+        entry.epoch == self.epoch() && entry.work > 0
     }
 
     fn probe(&self, key: u64) -> Option<Numbers> {
         let &Entry { proof, disproof, plies, .. } =
-            self.0.by_key(key).iter().find(|entry| entry.key == key && self.holds(entry))?;
+            self.by_key(key).iter().find(|entry| entry.key == key && self.holds(entry))?;
         Some(Numbers { proof, disproof, plies })
     }
 
     fn store(&mut self, key: u64, Numbers { proof, disproof, plies }: Numbers, nodes: u64) {
-        let epoch = self.0.epoch();
-        let bucket = self.0.by_key_mut(key);
+        let epoch = self.epoch();
+        let bucket = self.by_key_mut(key);
         bucket.iter_mut().filter(|entry| entry.epoch != epoch).for_each(|entry| *entry = Entry::zeroed());
         if let Some(entry) = bucket.iter_mut().min_by_key(|entry| (entry.key != key, entry.work)) {
             let earlier_work = if entry.key == key { entry.work } else { 0 };
@@ -94,13 +90,7 @@ impl Table {
     }
 
     fn hashfull(&self) -> u32 {
-        self.0.iter().flatten().take(1000).filter(|entry| self.holds(entry)).count() as u32
-    }
-}
-
-impl Retained for Table {
-    fn forget(&mut self) {
-        self.0.forget();
+        self.iter().flatten().take(1000).filter(|entry| self.holds(entry)).count() as u32
     }
 }
 
@@ -127,10 +117,10 @@ struct Search<'a, G: Tactics> {
 
 /// Gets the table ready before the clock runs.
 pub fn warm_up(store: &mut Store) -> Result<(), OutOfMemory> {
-    store.get_or_build(Table::within).map(|table| table.0.warm_up())
+    store.get_or_build(Table::within).map(|table| table.warm_up())
 }
 
-pub fn search<G: Tactics>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
+pub fn search<G: Tactics>(task: &Task<G>, store: &mut Store) -> Searched<G> {
     store.clear();
     let phase = task.control.phase();
     let mut search = Search::new(task, store.get_or_build(Table::within)?, phase.meter());
@@ -149,20 +139,20 @@ pub fn search<G: Tactics>(task: &Task<G>, store: &mut Store) -> Result<SearchRes
     Ok(SearchResult { proof: proof.filter(|_| is_proven), ..SearchResult::new(lines, search.table.hashfull()) })
 }
 
-/// The search for one question, whether the mover wins, as far as the task's limit lets it go. Also
-/// tells whether a line was too long to follow.
+/// Searches one question, whether the mover wins, as far as the task's limit allows. Also returns whether a line was
+/// too long to follow.
 pub fn trace<G: Tactics>(task: &Task<G>, store: &mut Store) -> Result<(Record, bool), OutOfMemory> {
     let phase = task.control.phase();
     let mut search = Search::new(task, store.get_or_build(Table::within)?, phase.meter());
     let blank = || Record::new(Numbers { proof: 1, disproof: task.moves.len() as u32, plies: 0 });
     search.record = Some(blank());
     // A search that was stopped has its picture too.
-    let _ = search.settle(task.root, task.moves, 1, 0);
+    let _ = search.prove(task.root, task.moves, 1, 0);
     Ok((search.record.unwrap_or_else(blank).finish(), search.has_met_horizon))
 }
 
 /// The opponent's question that has the opposite answer.
-fn counter(goal: i32) -> i32 {
+fn opposite(goal: i32) -> i32 {
     1 - goal
 }
 
@@ -196,7 +186,7 @@ impl<'a, G: Tactics> Search<'a, G> {
         let (mut lower, mut upper) = (-most, most);
         while lower < upper {
             let goal = if (lower, upper) == (-most, most) { 1 } else { lower + (upper - lower + 1) / 2 };
-            let children = self.settle(self.task.root, moves, goal, 0)?;
+            let children = self.prove(self.task.root, moves, goal, 0)?;
             if Numbers::of_parent(&children).proof == 0 { lower = goal } else { upper = goal - 1 }
         }
         if lower == 0 && self.has_met_horizon {
@@ -204,19 +194,19 @@ impl<'a, G: Tactics> Search<'a, G> {
         }
         let root = self.task.root;
         let (score, line) = if most == 1 && lower != 0 {
-            let line = self.follow_mate(root, moves, lower.max(0), 0)?;
+            let line = self.mate_line(root, moves, lower.max(0), 0)?;
             (if lower > 0 { Score::win_at(line.len()) } else { Score::loss_at(line.len()) }, line)
         } else {
-            (Score(lower), self.follow_value(moves, lower + i32::from(lower == -most))?)
+            (Score(lower), self.value_line(moves, lower + i32::from(lower == -most))?)
         };
         Ok(Line::proven(line.len() as Depth, score, line))
     }
 
     /// A line along which both sides attain the value, which is `goal` for the mover.
-    fn follow_value(&mut self, moves: &[G::Move], mut goal: i32) -> Result<Vec<G::Move>, Unproven> {
+    fn value_line(&mut self, moves: &[G::Move], mut goal: i32) -> Result<Vec<G::Move>, Unproven> {
         let (mut position, mut moves, mut line) = (self.task.root.clone(), moves.to_vec(), Vec::new());
         while line.is_empty() || self.outcome(&position, line.len()).is_none() {
-            let children = self.settle(&position, &moves, goal, line.len())?;
+            let children = self.prove(&position, &moves, goal, line.len())?;
             let mv = children[main_child(&children)?].mv;
             line.push(mv);
             self.path.advance(&mut position, mv);
@@ -231,47 +221,42 @@ impl<'a, G: Tactics> Search<'a, G> {
     ///
     /// The lengths in the table are only upper bounds: a quicker win may have been proved since, and
     /// a lost entry is proved anew. So a defence whose line falls short gives way to the next longest.
-    fn follow_mate(
-        &mut self,
-        position: &G,
-        moves: &[G::Move],
-        goal: i32,
-        ply: usize,
-    ) -> Result<Vec<G::Move>, Unproven> {
-        let mut children = self.settle(position, moves, goal, ply)?;
-        let mut sequels = vec![None; children.len()];
+    fn mate_line(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Vec<G::Move>, Unproven> {
+        let mut children = self.prove(position, moves, goal, ply)?;
+        let mut lines = vec![None; children.len()];
         loop {
             let (index, numbers) = (main_child(&children)?, Numbers::of_parent(&children));
             if (numbers.proof == 0) != (goal > 0) {
                 return Err(Unproven::ProofLost);
             }
             let (mv, child) = (children[index].mv, position.after(children[index].mv));
-            let sequel = match sequels[index].take() {
-                Some(sequel) => sequel,
+            let line = match lines[index].take() {
+                Some(line) => line,
                 None => {
                     self.path.push(position);
-                    let sequel = match self.outcome(&child, ply + 1) {
+                    let line = match self.outcome(&child, ply + 1) {
                         Some(_) => Vec::new(),
-                        None => self.follow_mate(&child, &self.path.moves(&child), counter(goal), ply + 1)?,
+                        None => self.mate_line(&child, &self.path.moves(&child), opposite(goal), ply + 1)?,
                     };
                     self.path.pop();
-                    sequel
+                    line
                 }
             };
-            children[index].numbers.plies = sequel.len() as u16;
-            let plies = sequel.len() as u16 + 1;
+            children[index].numbers.plies = line.len() as u16;
+            let plies = line.len() as u16 + 1;
             if numbers.proof == 0 || Numbers::of_parent(&children).plies == plies {
                 // The root's moves may not be all that it has.
                 if ply > 0 {
                     self.table.store(self.key(position, goal, ply), Numbers { plies, ..numbers }, 1);
                 }
-                return Ok([mv].into_iter().chain(sequel).collect());
+                return Ok([mv].into_iter().chain(line).collect());
             }
-            sequels[index] = Some(sequel);
+            lines[index] = Some(line);
         }
     }
 
-    fn settle(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Children<G>, Unproven> {
+    /// Searches until the question is answered, and returns the children with their numbers.
+    fn prove(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Children<G>, Unproven> {
         let mut children = self.expand(position, moves, goal, ply)?;
         self.explore(position, &mut children, goal, ply, Numbers::SETTLED)?;
         Ok(children)
@@ -296,7 +281,8 @@ impl<'a, G: Tactics> Search<'a, G> {
             let second = rivals.map(|(_, child)| child.numbers.disproof).min().unwrap_or(INFINITE);
             let mut child_limit = Numbers {
                 proof: (limit.disproof - numbers.disproof).saturating_add(children[best].numbers.proof),
-                // A quarter past the runner-up, so that the search does not flit between the two.
+                // The 1 + ε trick: a threshold a quarter past the runner-up keeps the search from thrashing between the
+                // two.
                 disproof: limit.proof.min(second.saturating_add(second / 4 + 1)),
                 plies: 0,
             };
@@ -308,7 +294,7 @@ impl<'a, G: Tactics> Search<'a, G> {
             self.path.push(position);
             self.record.iter_mut().for_each(|record| record.descend(best));
             children[best].numbers =
-                self.visit(&position.after(children[best].mv), counter(goal), ply + 1, child_limit)?;
+                self.visit(&position.after(children[best].mv), opposite(goal), ply + 1, child_limit)?;
             self.record.iter_mut().for_each(Record::ascend);
             self.path.pop();
         }
@@ -330,7 +316,7 @@ impl<'a, G: Tactics> Search<'a, G> {
                 return Err(Unproven::Stopped);
             }
             self.meter.tick()?;
-            children.push(Child { mv, numbers: self.first_look(&position.after(mv), counter(goal), ply + 1) });
+            children.push(Child { mv, numbers: self.initial_numbers(&position.after(mv), opposite(goal), ply + 1) });
         }
         if self.record.is_some() {
             self.record_children(position, &children, goal, ply);
@@ -342,7 +328,7 @@ impl<'a, G: Tactics> Search<'a, G> {
     #[cold]
     fn record_children(&mut self, position: &G, children: &[Child<G::Move>], goal: i32, ply: usize) {
         let node = |child: &Child<G::Move>| {
-            let key = self.key(&position.after(child.mv), counter(goal), ply + 1);
+            let key = self.key(&position.after(child.mv), opposite(goal), ply + 1);
             record::Node::new(child.mv.code(), child.numbers, self.table.probe(key).is_some())
         };
         let nodes = children.iter().map(node).collect();
@@ -351,7 +337,7 @@ impl<'a, G: Tactics> Search<'a, G> {
         }
     }
 
-    fn first_look(&mut self, position: &G, goal: i32, ply: usize) -> Numbers {
+    fn initial_numbers(&mut self, position: &G, goal: i32, ply: usize) -> Numbers {
         match self.outcome(position, ply) {
             Some(Outcome::Margin(margin)) => return Numbers::answer(margin >= goal),
             Some(outcome) => return Numbers::answer(outcome.sign() >= goal),

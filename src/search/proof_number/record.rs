@@ -1,15 +1,15 @@
-//! The tree that df-pn works through but never holds, kept for a picture.
+//! A record, for `trace`, of the tree that df-pn works through but never holds.
 
 use super::{Child, Numbers};
 
-/// Its numbers are for its own mover's question.
+/// A node, whose numbers are for its own mover's question.
 pub struct Node {
-    /// Of the move that leads here.
+    /// The code of the move that leads here.
     pub code: u16,
     pub numbers: Numbers,
-    /// The table knew it when its parent was last expanded.
+    /// The table held this node when its parent was last expanded.
     pub is_recalled: bool,
-    /// When it was first expanded, from 1.
+    /// The node's place in the order of first expansions, from 1.
     pub order: Option<usize>,
     pub children: Vec<usize>,
 }
@@ -18,7 +18,7 @@ pub struct Record {
     /// The root is first.
     pub nodes: Vec<Node>,
     expansions: usize,
-    /// From the root to the node that is being worked on.
+    /// The nodes from the root to the one that is being worked on.
     trail: Vec<usize>,
 }
 
@@ -37,7 +37,7 @@ impl Record {
         self.trail.last().copied().unwrap_or(0)
     }
 
-    /// The moves come in the same order each time, but the table may have news of them.
+    /// The moves come in the same order at each expansion, but the table may have newer numbers for them.
     pub(super) fn expand(&mut self, children: Vec<Node>) {
         let here = self.here();
         if self.nodes[here].order.is_some() {

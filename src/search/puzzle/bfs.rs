@@ -10,9 +10,9 @@ use crate::runtime::dispose_of;
 #[derive(Clone, Copy)]
 struct Node<S> {
     parent: u32,
-    /// Unused where states have no number.
+    /// The state's number, in a puzzle that numbers its states.
     state: u32,
-    /// None at the root.
+    /// The step that leads here. The root has none.
     step: Option<S>,
 }
 

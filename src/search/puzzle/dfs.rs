@@ -1,4 +1,4 @@
-//! Depth-first backtracking, which jumps further back when the puzzle can tell what went wrong.
+//! Depth-first backtracking, with backjumping when the puzzle can learn from a dead end.
 
 use super::walk::{Halt, Walk};
 use crate::model::{Prospect, PuzzleState};

@@ -26,6 +26,7 @@ impl Order {
     }
 }
 
+/// What a search is to find, and its limits.
 #[derive(Clone, Copy)]
 pub struct Quest<'a> {
     pub order: Order,
@@ -33,10 +34,11 @@ pub struct Quest<'a> {
     pub solutions: usize,
     /// The search ends when it would go more steps deep than this.
     pub depth: usize,
+    /// The memory that the search may use.
     pub bytes: usize,
-    /// What each move of a solution will cost the caller.
+    /// The memory that the caller will need for each move of a solution.
     pub bytes_a_move: usize,
-    /// Called every few nodes.
+    /// The search calls this every few nodes.
     pub report: &'a dyn Fn(Extent),
 }
 
@@ -49,7 +51,7 @@ pub struct Extent {
 
 pub struct Findings<M> {
     pub solutions: Vec<Vec<M>>,
-    /// Unless it was halted, a search that found fewer solutions than wanted has found them all.
+    /// Why the search ended early, if it did. Otherwise, fewer solutions than were wanted means that there are no more.
     pub halt: Option<Halt>,
     pub extent: Extent,
 }
@@ -57,8 +59,7 @@ pub struct Findings<M> {
 pub fn search<P: PuzzleState>(puzzle: P, quest: Quest, meter: &mut Meter) -> Findings<P::Move> {
     let has_loops = puzzle.state().is_some();
     let mut walk = Walk::new(puzzle, quest, meter);
-    let end =
-        if has_loops { detours::search(&mut walk, quest) } else { quest.order.search(&mut walk, quest.solutions) };
+    let end = if has_loops { detours::search(&mut walk) } else { quest.order.search(&mut walk, quest.solutions) };
     let solutions = walk.solutions.into_iter().map(|solution| solution.moves).collect();
     Findings { solutions, halt: end.err(), extent: walk.extent }
 }

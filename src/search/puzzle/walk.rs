@@ -1,10 +1,10 @@
-//! What the searches share: the way to the present state, the states seen, and the limits.
+//! What the searches share: the path to the current state, the states seen, and the limits.
 
 use super::{Extent, Quest};
 use crate::model::PuzzleState;
 use crate::runtime::{Meter, Stopped};
 
-const NODES_A_REPORT: u64 = 256;
+const NODES_PER_REPORT: u64 = 256;
 
 /// Why a search ended with states left to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub struct Solution<P: PuzzleState> {
 pub struct Seen(Vec<u64>);
 
 impl Seen {
-    /// Whether the state is new, as one without a number always is.
+    /// Adds a state, and returns whether it is new. A state without a number is always new.
     pub fn insert(&mut self, state: Option<u32>) -> bool {
         let Some(state) = state else { return true };
         let (index, bit) = (state as usize / 64, 1 << (state % 64));
@@ -48,7 +48,7 @@ pub struct Walk<'a, 'b, P: PuzzleState> {
     pub solutions: Vec<Solution<P>>,
     pub extent: Extent,
     solution_bytes: usize,
-    quest: Quest<'a>,
+    pub quest: Quest<'a>,
     meter: &'a mut Meter<'b>,
 }
 
@@ -71,7 +71,7 @@ impl<'a, 'b, P: PuzzleState> Walk<'a, 'b, P> {
         }
         self.meter.tick().map_err(|Stopped| Halt::Stopped)?;
         self.extent = Extent { depth: depth.max(self.extent.depth), bytes: bytes.max(self.extent.bytes) };
-        if self.meter.nodes().is_multiple_of(NODES_A_REPORT) {
+        if self.meter.nodes().is_multiple_of(NODES_PER_REPORT) {
             (self.quest.report)(self.extent);
         }
         Ok(())
@@ -88,7 +88,7 @@ impl<'a, 'b, P: PuzzleState> Walk<'a, 'b, P> {
         Ok(())
     }
 
-    /// Whether the present state is met for the first time.
+    /// Marks the current state as seen, and returns whether it is new.
     pub fn mark(&mut self) -> bool {
         self.seen.insert(self.puzzle.state())
     }

@@ -1,4 +1,4 @@
-//! The root: iterative deepening, aspiration windows and several lines.
+//! The root: iterative deepening, aspiration windows and MultiPV.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::runtime::Stopped;
 use crate::search::time_manager::{Iteration, TimeManager};
 use crate::search::{Line, Progress};
 
-/// Nodes that the first iteration may use even after a `stop`: about a millisecond's worth.
+/// The first iteration may use this many nodes even after a `stop`. They take about a millisecond.
 const FIRST_ITERATION_GRACE: u64 = 2000;
 /// `go mate` up to this many moves searches every line, so that no answer means no mate.
 const EXHAUSTIVE_MATE: u32 = 4;
@@ -17,7 +17,7 @@ const CURRENT_MOVE_DELAY: Duration = Duration::from_secs(3);
 
 pub struct RootMove<M> {
     pub mv: M,
-    /// Set if the move beat alpha in the latest pass.
+    /// The move has a line only if it beat alpha in the latest search of the root.
     line: Option<Line<M>>,
     nodes: u64,
 }
@@ -34,11 +34,11 @@ impl<M> RootMove<M> {
 
 impl<G: Tactics> Searcher<'_, G> {
     /// Searches ever deeper until the goal or a limit is reached, and returns the best lines.
-    pub fn deepen(&mut self) -> Vec<Line<G::Move>> {
+    pub fn iterative_deepening(&mut self) -> Vec<Line<G::Move>> {
         let goal = self.task.goal;
         self.is_selective = goal.mate.is_none_or(|moves| moves > EXHAUSTIVE_MATE);
-        self.meter.set_grace(if self.is_lead { FIRST_ITERATION_GRACE } else { 0 });
-        let mut pace = goal.time.map(|soft_limit| TimeManager::new(soft_limit, self.parameters().time));
+        self.meter.set_grace(if self.is_main { FIRST_ITERATION_GRACE } else { 0 });
+        let mut time_manager = goal.time.map(|soft_limit| TimeManager::new(soft_limit, self.parameters().time));
         let mut lines: Vec<Line<G::Move>> = Vec::new();
         for depth in 1..=self.last_depth() {
             let Ok(deeper) = self.iterate(depth, &lines) else {
@@ -47,14 +47,14 @@ impl<G: Tactics> Searcher<'_, G> {
             self.meter.set_grace(0);
             let changed_move = lines.first().is_some_and(|line| line.moves[0] != deeper[0].moves[0]);
             lines = deeper;
-            if self.is_lead {
+            if self.is_main {
                 self.meter.report();
                 // In a game with many moves, even a shallow search grows large.
                 if self.task.control.nodes() > 2 * SMALL_NODES {
-                    self.table.widen();
+                    self.tt.widen();
                 }
-                (self.task.report)(Progress::Lines { lines: &lines, hashfull: self.table.hashfull() });
-                if !self.wants_another(lines[0].score, changed_move, pace.as_mut()) {
+                (self.task.report)(Progress::Lines { lines: &lines, hashfull: self.tt.hashfull() });
+                if !self.should_deepen(lines[0].score, changed_move, time_manager.as_mut()) {
                     break;
                 }
             }
@@ -71,74 +71,75 @@ impl<G: Tactics> Searcher<'_, G> {
         depth.unwrap_or(Depth::MAX).clamp(1, MAX_PLY as Depth)
     }
 
-    fn wants_another(&self, score: Score, changed_move: bool, pace: Option<&mut TimeManager>) -> bool {
+    fn should_deepen(&self, score: Score, changed_move: bool, time_manager: Option<&mut TimeManager>) -> bool {
         let (goal, control) = (self.task.goal, self.task.control);
         if goal.is_met_by(score) || goal.nodes.is_some_and(|nodes| self.meter.nodes() >= nodes) {
             return false;
         }
-        let Some(pace) = pace else { return true };
+        let Some(time_manager) = time_manager else { return true };
         let is_settled = self.root_moves.len() == 1 && self.root_depth >= 4
             || score.plies_to_end().is_some_and(|plies| self.root_depth as usize >= 2 * plies + 8);
         let effort = self.root_moves[0].nodes as f64 / self.meter.nodes().max(1) as f64;
         let last = Iteration { elapsed: control.elapsed(), score, changed_move, effort };
-        pace.allows_another(last, control.time_left()) && (!is_settled || control.is_pondering())
+        time_manager.allows_another(last, control.time_left()) && (!is_settled || control.is_pondering())
     }
 
-    /// One iteration. Each further line is the best of the root moves that head none yet.
+    /// Runs one iteration. Each further MultiPV line is the best among the root moves that head no line yet.
     fn iterate(&mut self, depth: Depth, previous: &[Line<G::Move>]) -> Result<Vec<Line<G::Move>>, Stopped> {
         self.root_depth = depth;
         for index in 0..self.task.line_count() {
-            self.line_index = index;
+            self.pv_index = index;
             self.seldepth = 0;
-            self.aspire(previous.get(index).map(|line| line.score))?;
+            self.aspiration_search(previous.get(index).map(|line| line.score))?;
             best_first(&mut self.root_moves[..=index], RootMove::rank);
         }
         Ok(self.root_moves[..self.task.line_count()].iter_mut().filter_map(|root_move| root_move.line.take()).collect())
     }
 
-    /// Searches in a narrow window around the `expected` score, widening it until the score fits.
-    fn aspire(&mut self, expected: Option<Score>) -> Result<(), Stopped> {
+    /// Aspiration windows: searches in a narrow window round the `expected` score, and widens it until the score fits.
+    fn aspiration_search(&mut self, expected: Option<Score>) -> Result<(), Stopped> {
         let aspiration = self.parameters().aspiration;
-        let mut width = aspiration.window;
-        let floor = |score: Score, width| {
-            if (score - width).is_estimate() && score.is_estimate() { score - width } else { -Score::INFINITE }
+        let mut delta = aspiration.window;
+        let floor = |score: Score, delta| {
+            if (score - delta).is_estimate() && score.is_estimate() { score - delta } else { -Score::INFINITE }
         };
         let mut window = match expected {
             Some(score) if self.root_depth >= aspiration.depth => {
-                Window { alpha: floor(score, width), beta: -floor(-score, width) }
+                Window { alpha: floor(score, delta), beta: -floor(-score, delta) }
             }
             _ => Window::FULL,
         };
         let mut depth = self.root_depth;
         loop {
             let score = self.search::<Root>(self.task.root, window, depth, false)?;
-            best_first(&mut self.root_moves[self.line_index..], RootMove::rank);
-            self.root_moves[self.line_index + 1..].iter_mut().for_each(|root_move| root_move.line = None);
+            best_first(&mut self.root_moves[self.pv_index..], RootMove::rank);
+            self.root_moves[self.pv_index + 1..].iter_mut().for_each(|root_move| root_move.line = None);
             match window.bound_of(score) {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
-                    window.alpha = floor(score, width);
+                    window.alpha = floor(score, delta);
                     depth = self.root_depth;
                 }
                 Bound::Lower => {
-                    window.beta = -floor(-score, width);
-                    // The move is already known to be good; its exact worth matters less.
+                    window.beta = -floor(-score, delta);
+                    // After a fail-high the move is known to be good, so a shallower re-search is enough.
                     if self.parameters().lmr.is_some() && self.is_selective && !score.is_decisive() {
                         depth = (depth - 1).max(self.root_depth - 3).max(1);
                     }
                 }
             }
-            width += width * aspiration.growth / 16 + 1;
+            delta += delta * aspiration.growth / 16 + 1;
         }
     }
 
-    /// Whether a root move is open to the current line. `tried` moves have gone before it.
+    /// Whether a root move may head the current line. In a long search this also reports the move as the current one,
+    /// with `tried` moves before it.
     pub fn admits_root_move(&self, mv: G::Move, tried: i32) -> bool {
-        let is_open = self.root_moves[self.line_index..].iter().any(|root_move| root_move.mv == mv);
+        let is_open = self.root_moves[self.pv_index..].iter().any(|root_move| root_move.mv == mv);
         // In self-play's tiny searches, reading the clock would take a noticeable share.
         let is_long = || self.meter.nodes() > FIRST_ITERATION_GRACE && self.task.control.elapsed() > CURRENT_MOVE_DELAY;
-        if is_open && self.is_lead && self.root_depth < 64 && is_long() {
-            let number = self.line_index + tried as usize + 1;
+        if is_open && self.is_main && self.root_depth < 64 && is_long() {
+            let number = self.pv_index + tried as usize + 1;
             (self.task.report)(Progress::CurrentMove { depth: self.root_depth, mv, number });
         }
         is_open
@@ -151,19 +152,14 @@ impl<G: Tactics> Searcher<'_, G> {
 
     pub fn record_root_move(&mut self, mv: G::Move, score: Score, window: Window, nodes: u64) {
         let line = (score > window.alpha).then(|| Line {
-            lead: None,
-            depth: self.root_depth,
             seldepth: self.seldepth,
-            // Past beta the line is cut short, so it could not back up a mate score.
-            score: score.min(window.beta),
             bound: window.bound_of(score),
-            is_proven: false,
-            playouts: 0,
-            moves: std::iter::once(mv).chain(self.lines[1].iter().copied()).collect(),
+            // Past beta the line is cut short, so it could not back up a mate score.
+            ..Line::exact(self.root_depth, score.min(window.beta), [&[mv], &self.pv[1][..]].concat())
         });
         // A move that has won a tie must not be sorted behind its rival.
         if line.is_some() && self.task.goal.ranks_draws {
-            self.root_moves[self.line_index..].iter_mut().for_each(|root_move| root_move.line = None);
+            self.root_moves[self.pv_index..].iter_mut().for_each(|root_move| root_move.line = None);
         }
         if let Some(root_move) = self.root_moves.iter_mut().find(|root_move| root_move.mv == mv) {
             root_move.nodes += nodes;

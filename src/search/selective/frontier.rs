@@ -1,5 +1,5 @@
-//! The last ply, in a game with no quiescence. Most nodes are here, and their children's static
-//! scores cost less than a look at the table or a sorted list of moves would.
+//! Frontier nodes (depth 1) in a game with no quiescence search. Most nodes are here, and evaluating their children
+//! costs less than probing the table or sorting the moves would.
 
 use super::searcher::Searcher;
 use crate::model::{Evaluator, Move, Repetition, Score, Tactics, Window};
@@ -8,7 +8,7 @@ use crate::runtime::Stopped;
 impl<G: Tactics> Searcher<'_, G> {
     pub const HAS_FRONTIER: bool = !G::PARAMETERS.has_quiescence && matches!(G::REPETITION, Repetition::Impossible);
 
-    /// `window` is null.
+    /// Searches one ply in a null `window`, with the killer move first.
     pub fn search_frontier(&mut self, position: &G, window: Window) -> Result<Score, Stopped> {
         if self.is_selective && window.beta.is_estimate() {
             let eval = self.evaluator.evaluate(position);
@@ -17,7 +17,7 @@ impl<G: Tactics> Searcher<'_, G> {
             }
         }
         let mut moves = position.moves();
-        let killer = self.frame(0).killer;
+        let killer = self.stack(0).killer;
         if let Some(at) = moves.iter().position(|mv| mv.code() == killer) {
             moves.swap(0, at);
         }
@@ -30,7 +30,7 @@ impl<G: Tactics> Searcher<'_, G> {
             best = best.max(-ending.unwrap_or_else(|| self.evaluator.evaluate(&child)));
             self.evaluator.pop();
             if best >= window.beta {
-                self.frame(0).killer = mv.code();
+                self.stack(0).killer = mv.code();
                 break;
             }
         }

@@ -1,8 +1,9 @@
-//! Moves in the order most likely to cut off, generated no sooner than they are needed.
+//! Move ordering by staged generation: the hash move, good noisy moves, the killer, quiet moves, bad noisy moves. A
+//! stage's moves are generated only if no earlier move has cut off.
 
 use arrayvec::ArrayVec;
 
-use super::history::{Context, History};
+use super::history::{History, LastMoves};
 use crate::model::{MAX_MOVES, Parameters, Tactics, Threats};
 use crate::runtime::cpu;
 
@@ -10,76 +11,76 @@ use crate::runtime::cpu;
 pub enum Stage {
     TtMove,
     GenerateNoisy,
-    WinningNoisy,
+    GoodNoisy,
     Killer,
     GenerateQuiet,
     Quiet,
-    LosingNoisy,
+    BadNoisy,
 }
 
 /// Room for one node's moves. It lives apart from the picker, which is then cheap to create.
-pub struct Buffer<M> {
+pub struct MoveBuffer<M> {
     /// The moves of the current stage, and how many have yet to be taken.
     moves: ArrayVec<M, MAX_MOVES>,
     waiting: usize,
-    /// For each, its rank in the high bits and its index in the low ones. The best move is then a
-    /// plain maximum, which vector instructions find without branches.
-    tickets: [i32; MAX_MOVES + LANES],
-    losing: ArrayVec<M, MAX_MOVES>,
+    /// Each key has a move's score in its high bits and the move's index in its low bits. The best move is then a plain
+    /// maximum, which vector instructions find without branches.
+    sort_keys: [i32; MAX_MOVES + LANES],
+    bad_noisy: ArrayVec<M, MAX_MOVES>,
 }
 
 const INDICES: i32 = MAX_MOVES.next_power_of_two() as i32;
 const LANES: usize = 8;
 const TAKEN: i32 = i32::MIN;
 
-impl<M: Copy> Buffer<M> {
+impl<M: Copy> MoveBuffer<M> {
     pub fn new() -> Self {
-        Self { moves: ArrayVec::new(), waiting: 0, tickets: [TAKEN; _], losing: ArrayVec::new() }
+        Self { moves: ArrayVec::new(), waiting: 0, sort_keys: [TAKEN; _], bad_noisy: ArrayVec::new() }
     }
 
-    /// Queues `moves`. One with no rank is left out.
+    /// Scores the generated moves. A move with no score is left out.
     #[inline(always)]
-    fn rank(&mut self, rank_of: impl Fn(M) -> Option<i32>) {
+    fn score_moves(&mut self, score_of: impl Fn(M) -> Option<i32>) {
         let mut waiting = 0;
-        for ((ticket, &mv), index) in self.tickets.iter_mut().zip(&self.moves).zip(0..) {
-            // Of equal ranks, the earlier move has the greater ticket.
-            *ticket = match rank_of(mv) {
-                Some(rank) => rank * INDICES + (INDICES - 1 - index),
+        for ((sort_key, &mv), index) in self.sort_keys.iter_mut().zip(&self.moves).zip(0..) {
+            // Of two moves with equal scores, the earlier has the greater key.
+            *sort_key = match score_of(mv) {
+                Some(score) => score * INDICES + (INDICES - 1 - index),
                 None => TAKEN,
             };
-            waiting += usize::from(*ticket != TAKEN);
+            waiting += usize::from(*sort_key != TAKEN);
         }
         self.waiting = waiting;
-        self.tickets[self.moves.len()..][..LANES].fill(TAKEN);
+        self.sort_keys[self.moves.len()..][..LANES].fill(TAKEN);
     }
 
     #[inline(always)]
     fn take_best(&mut self) -> Option<M> {
         self.waiting = self.waiting.checked_sub(1)?;
         let mut best = [TAKEN; LANES];
-        for lanes in &self.tickets.as_chunks::<LANES>().0[..self.moves.len().div_ceil(LANES)] {
+        for lanes in &self.sort_keys.as_chunks::<LANES>().0[..self.moves.len().div_ceil(LANES)] {
             best = std::array::from_fn(|lane| best[lane].max(lanes[lane]));
         }
         let index = (INDICES - 1 - (best.into_iter().fold(TAKEN, i32::max) & (INDICES - 1))) as usize;
-        self.tickets[index] = TAKEN;
+        self.sort_keys[index] = TAKEN;
         Some(self.moves[index])
     }
 }
 
-pub struct Picker<G: Tactics> {
+pub struct MovePicker<G: Tactics> {
     stage: Stage,
     tt_move: Option<G::Move>,
     killer: u16,
     played_killer: Option<G::Move>,
-    context: Context,
+    recent: LastMoves,
     wants_quiet: bool,
-    next_losing: usize,
+    next_bad: usize,
 }
 
-impl<G: Tactics> Picker<G> {
-    pub fn new(tt_move: Option<G::Move>, killer: u16, context: Context) -> Self {
+impl<G: Tactics> MovePicker<G> {
+    pub fn new(tt_move: Option<G::Move>, killer: u16, recent: LastMoves) -> Self {
         let stage = Stage::TtMove;
-        Self { stage, tt_move, killer, played_killer: None, context, wants_quiet: true, next_losing: 0 }
+        Self { stage, tt_move, killer, played_killer: None, recent, wants_quiet: true, next_bad: 0 }
     }
 
     pub fn skip_quiet(&mut self) {
@@ -98,7 +99,7 @@ impl<G: Tactics> Picker<G> {
         history: &History,
         threats: &Threats,
         parameters: &Parameters,
-        buffer: &mut Buffer<G::Move>,
+        buffer: &mut MoveBuffer<G::Move>,
     ) -> Option<G::Move> {
         if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
@@ -107,15 +108,15 @@ impl<G: Tactics> Picker<G> {
             }
         }
         if self.stage == Stage::GenerateNoisy {
-            self.stage = Stage::WinningNoisy;
+            self.stage = Stage::GoodNoisy;
             self.generate_noisy(position, history, buffer);
         }
-        if self.stage == Stage::WinningNoisy {
+        if self.stage == Stage::GoodNoisy {
             while let Some(mv) = buffer.take_best() {
-                if position.see_ge(mv, -history.of_noisy(position, mv) / parameters.history.see_divisor) {
+                if position.see_ge(mv, -history.noisy_score(position, mv) / parameters.history.see_divisor) {
                     return Some(mv);
                 }
-                buffer.losing.push(mv);
+                buffer.bad_noisy.push(mv);
             }
             self.stage = Stage::Killer;
         }
@@ -127,14 +128,14 @@ impl<G: Tactics> Picker<G> {
         {
             return Some(mv);
         }
-        self.stage = Stage::LosingNoisy;
-        self.next_losing += 1;
-        buffer.losing.get(self.next_losing - 1).copied()
+        self.stage = Stage::BadNoisy;
+        self.next_bad += 1;
+        buffer.bad_noisy.get(self.next_bad - 1).copied()
     }
 
-    fn generate_noisy(&self, position: &G, history: &History, buffer: &mut Buffer<G::Move>) {
+    fn generate_noisy(&self, position: &G, history: &History, buffer: &mut MoveBuffer<G::Move>) {
         buffer.moves.clear();
-        buffer.losing.clear();
+        buffer.bad_noisy.clear();
         cpu::dispatch(
             #[inline(always)]
             || {
@@ -142,11 +143,11 @@ impl<G: Tactics> Picker<G> {
                     #[inline(always)]
                     |mv| buffer.moves.push(mv),
                 );
-                buffer.rank(
+                buffer.score_moves(
                     #[inline(always)]
                     |mv| {
                         (Some(mv) != self.tt_move)
-                            .then_some(position.move_score(mv) + history.of_noisy(position, mv) / 2)
+                            .then_some(position.move_score(mv) + history.noisy_score(position, mv) / 2)
                     },
                 );
             },
@@ -159,7 +160,7 @@ impl<G: Tactics> Picker<G> {
         position: &G,
         history: &History,
         threats: &Threats,
-        buffer: &mut Buffer<G::Move>,
+        buffer: &mut MoveBuffer<G::Move>,
     ) -> Option<G::Move> {
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
@@ -178,13 +179,13 @@ impl<G: Tactics> Picker<G> {
                 #[inline(always)]
                 |mv| buffer.moves.push(mv),
             );
-            let (tried, context) = ([self.tt_move, self.played_killer], self.context);
-            buffer.rank(
+            let (tried, recent) = ([self.tt_move, self.played_killer], self.recent);
+            buffer.score_moves(
                 #[inline(always)]
                 |mv| {
-                    let merit = history.of_quiet(position, mv, context, threats);
+                    let history_score = history.quiet_score(position, mv, recent, threats);
                     let is_new = Some(mv) != tried[0] && Some(mv) != tried[1];
-                    is_new.then_some(position.move_score(mv) + position.threat_score(mv, threats) + merit)
+                    is_new.then_some(position.move_score(mv) + position.threat_score(mv, threats) + history_score)
                 },
             );
         }

@@ -1,19 +1,19 @@
-//! Past the horizon: plays out noisy moves until the static score can be believed.
+//! The quiescence search: past the horizon, noisy moves are searched until the static evaluation can be trusted.
 
 use super::node::Node;
-use super::picker::{Picker, Stage};
-use super::searcher::{NodeKind, OffPv, Searcher};
+use super::picker::{MovePicker, Stage};
+use super::searcher::{NodeType, NonPv, Searcher};
 use crate::model::parameters::MovePruning;
 use crate::model::{Bound, Evaluator, Move, Score, Tactics, Window};
 use crate::runtime::Stopped;
-use crate::table::Entry;
+use crate::table::TtEntry;
 
 impl<G: Tactics> Searcher<'_, G> {
-    pub fn quiesce<N: NodeKind>(&mut self, position: &G, window: Window) -> Result<Score, Stopped> {
-        if let Some(score) = self.settle::<N>(position, window) {
+    pub fn qsearch<N: NodeType>(&mut self, position: &G, window: Window) -> Result<Score, Stopped> {
+        if let Some(score) = self.enter_node::<N>(position, window) {
             return Ok(score);
         }
-        // Nothing here is worth a look at the table, or a place in it.
+        // Without noisy moves, evaluating costs less than using the table would.
         if !G::PARAMETERS.has_quiescence {
             return Ok(self.evaluator.evaluate(position));
         }
@@ -22,68 +22,69 @@ impl<G: Tactics> Searcher<'_, G> {
         {
             return Ok(score);
         }
-        let entry = self.probe(position);
-        if let Some(score) = Self::tt_cutoff::<N>(position, entry, window, 0) {
+        let tt_entry = self.probe_tt(position);
+        if let Some(score) = Self::tt_cutoff::<N>(position, tt_entry, window, 0) {
             return Ok(score);
         }
-        let statics = self.statics(position, entry);
-        self.frame(0).eval = statics.map(|statics| statics.eval);
-        let mut record = Entry {
+        let evals = self.evaluate(position, tt_entry);
+        self.stack(0).static_eval = evals.map(|evals| evals.static_eval);
+        let mut result = TtEntry {
             mv: 0,
             // Unless forced, the mover may decline every noisy move and stand pat.
-            score: statics.map_or(-Score::INFINITE, |statics| statics.guess),
-            eval: statics.map_or(Score::DRAW, |statics| statics.raw),
+            score: evals.map_or(-Score::INFINITE, |evals| evals.eval),
+            raw_eval: evals.map_or(Score::DRAW, |evals| evals.raw_eval),
             depth: 0,
             bound: Bound::Lower,
-            tt_pv: entry.is_some_and(|entry| entry.tt_pv),
+            tt_pv: tt_entry.is_some_and(|entry| entry.tt_pv),
         };
-        if record.score < window.beta {
-            let tt_move = entry.filter(|entry| entry.mv != 0).and_then(|entry| position.decode(entry.mv));
-            self.playout::<N>(position, tt_move, window, &mut record)?;
-        } else if entry.is_some() {
-            return Ok(record.score);
+        if result.score < window.beta {
+            let tt_move = tt_entry.filter(|entry| entry.mv != 0).and_then(|entry| position.decode(entry.mv));
+            self.qsearch_moves::<N>(position, tt_move, window, &mut result)?;
+        } else if tt_entry.is_some() {
+            return Ok(result.score);
         }
-        self.table.store(position.key(), self.ply, record);
-        Ok(record.score)
+        self.tt.store(position.key(), self.ply, result);
+        Ok(result.score)
     }
 
-    /// Quiescence for a node that has been entered and evaluated already.
+    /// The quiescence search of a node that has already been entered and evaluated.
     #[inline(always)]
-    pub fn best_of_noisy(&mut self, node: &Node<G>, stand_pat: Score, window: Window) -> Result<Score, Stopped> {
-        let mut record =
-            Entry { mv: 0, score: stand_pat, eval: stand_pat, depth: 0, bound: Bound::Lower, tt_pv: false };
-        self.playout::<OffPv>(node.position, node.tt_move, window, &mut record)?;
-        Ok(record.score)
+    pub fn razoring_qsearch(&mut self, node: &Node<G>, stand_pat: Score, window: Window) -> Result<Score, Stopped> {
+        let mut result =
+            TtEntry { mv: 0, score: stand_pat, raw_eval: stand_pat, depth: 0, bound: Bound::Lower, tt_pv: false };
+        self.qsearch_moves::<NonPv>(node.position, node.tt_move, window, &mut result)?;
+        Ok(result.score)
     }
 
-    /// Improves `record`, which holds the stand-pat score, by the moves that may matter.
+    /// The move loop of the quiescence search. On entry, `result` holds the stand-pat score.
     #[inline(always)]
-    fn playout<N: NodeKind>(
+    fn qsearch_moves<N: NodeType>(
         &mut self,
         position: &G,
         tt_move: Option<G::Move>,
         mut window: Window,
-        record: &mut Entry,
+        result: &mut TtEntry,
     ) -> Result<(), Stopped> {
         let is_forced = position.is_forced();
-        let stand_pat = record.score;
-        self.frame(0).threats = Default::default();
+        let stand_pat = result.score;
+        self.stack(0).threats = Default::default();
         window.alpha = window.alpha.max(stand_pat);
-        let mut picker = Picker::new(tt_move.filter(|&mv| is_forced || position.is_noisy(mv)), 0, self.context(0));
+        let mut picker = MovePicker::new(tt_move.filter(|&mv| is_forced || position.is_noisy(mv)), 0, self.recent(0));
         let is_prunable = !(is_forced && position.risks_zugzwang());
         let (pruning, mut tried) = (self.parameters().move_pruning, 0);
         loop {
             // Until one move has escaped a forced loss, every move must be tried.
-            let may_prune = is_prunable && !record.score.is_known_loss();
+            let may_prune = is_prunable && !result.score.is_known_loss();
             if may_prune {
                 picker.skip_quiet();
             }
             let Some(mv) = self.next_move(&mut picker, position) else { break };
-            let is_late =
-                |pruning: MovePruning| picker.stage() == Stage::LosingNoisy || tried >= pruning.quiescence_moves;
+            // The bad noisy moves are pruned, and so is every move after the first few.
+            let is_late = |pruning: MovePruning| picker.stage() == Stage::BadNoisy || tried >= pruning.quiescence_moves;
             if may_prune && pruning.is_some_and(is_late) {
                 break;
             }
+            // Futility (delta) pruning: far below alpha, a move must win material.
             let is_futile =
                 |pruning: MovePruning| stand_pat + pruning.quiescence_margin <= window.alpha && !position.see_ge(mv, 1);
             if !is_forced && pruning.is_some_and(is_futile) {
@@ -91,15 +92,15 @@ impl<G: Tactics> Searcher<'_, G> {
             }
             tried += 1;
             let child = position.after(mv);
-            self.descend(position, Some(mv), &child)?;
-            let score = -self.quiesce::<N>(&child, -window)?;
-            self.ascend();
+            self.make_move(position, Some(mv), &child)?;
+            let score = -self.qsearch::<N>(&child, -window)?;
+            self.unmake_move();
             debug_assert!(score.is_valid());
-            record.score = record.score.max(score);
+            result.score = result.score.max(score);
             if score > window.alpha {
-                record.mv = mv.code();
+                result.mv = mv.code();
                 if N::PV {
-                    self.extend_line(mv);
+                    self.update_pv(mv);
                 }
                 if score >= window.beta {
                     return Ok(());
@@ -107,9 +108,9 @@ impl<G: Tactics> Searcher<'_, G> {
                 window.alpha = score;
             }
         }
-        record.bound = Bound::Upper;
+        result.bound = Bound::Upper;
         if is_forced && tried == 0 {
-            record.score = position.outcome().map_or(window.alpha, |outcome| Score::of(outcome, self.ply));
+            result.score = position.outcome().map_or(window.alpha, |outcome| Score::of(outcome, self.ply));
         }
         Ok(())
     }

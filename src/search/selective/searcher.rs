@@ -1,127 +1,117 @@
-//! One thread's state, and its steps up and down the tree.
+//! One thread's state: the search stack, the principal variation, and making and unmaking moves.
 
 use super::deepen::RootMove;
-use super::history::{Context, History, NO_SLOT, QuietKey};
-use super::picker::{Buffer, Picker};
+use super::history::{History, LastMoves, NO_MOVE, QuietKey};
+use super::picker::{MoveBuffer, MovePicker};
 use crate::model::{Depth, Evaluator, MAX_PLY, Parameters, Path, Score, Tactics, Threats};
 use crate::runtime::{Meter, Stopped};
 use crate::search::Task;
 use crate::table::TranspositionTable;
 
-/// Where a node lies in the tree. As types, the kinds leave no tests at run time.
-pub trait NodeKind {
-    /// Searched with an open window, so that its score may be exact.
+/// The type of a node. Each type has its own compiled copy of the search, so testing it costs nothing.
+pub trait NodeType {
+    /// A PV node is searched with an open window, so its score may be exact.
     const PV: bool;
     const ROOT: bool = false;
 }
 
 pub enum Root {}
-pub enum OnPv {}
-pub enum OffPv {}
+pub enum Pv {}
+pub enum NonPv {}
 
-impl NodeKind for Root {
+impl NodeType for Root {
     const PV: bool = true;
     const ROOT: bool = true;
 }
 
-impl NodeKind for OnPv {
+impl NodeType for Pv {
     const PV: bool = true;
 }
 
-impl NodeKind for OffPv {
+impl NodeType for NonPv {
     const PV: bool = false;
 }
 
 /// What the search remembers about each ply of the current line.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    /// The corrected static score; none where the mover is forced.
-    pub eval: Option<Score>,
-    /// The history slot of the move being tried.
-    pub slot: usize,
-    /// That move's key, if it is quiet.
+#[derive(Clone, Copy, Default)]
+pub struct StackEntry {
+    /// The corrected static evaluation. There is none where the mover is forced, as in check.
+    pub static_eval: Option<Score>,
+    /// The [`Tactics::history_index`] of the move being searched, or `NO_MOVE`.
+    pub move_index: usize,
+    /// That move's key in the main history, if the move is quiet.
     pub quiet: Option<QuietKey>,
-    /// The plies that its search is reduced by.
+    /// The plies by which that move's search is reduced.
     pub reduction: Depth,
-    /// None are known past the horizon.
+    /// The threats on the board. The quiescence search leaves them empty.
     pub threats: Threats,
     /// The code of the quiet move that last cut off at this ply.
     pub killer: u16,
     /// The code of the move that a singular search leaves out, or 0.
     pub excluded: u16,
-    /// Double extensions along the line so far.
+    /// The number of double extensions on the line so far.
     pub double_extensions: u8,
-    /// Cut-offs at this ply since the grandparent was entered.
+    /// The number of beta cut-offs at this ply since the grandparent was entered.
     pub cutoffs: u8,
 }
 
-/// Frames before the root and past the last ply, so that neighbours need no range checks.
+/// The stack has spare entries at both ends, so that looking at a nearby ply needs no range test.
 const PADDING: usize = 6;
-/// Enough that a short search never has to move them.
+/// With room for this many move buffers, a short search never reallocates them.
 const USUAL_BUFFERS: usize = 24;
 
 pub struct Searcher<'a, G: Tactics> {
     pub task: &'a Task<'a, G>,
-    pub table: &'a TranspositionTable,
+    pub tt: &'a TranspositionTable,
     pub history: &'a mut History,
     pub meter: Meter<'a>,
     pub evaluator: G::Evaluator,
     pub path: Path,
-    /// The lead thread reports, and decides when to stop.
-    pub is_lead: bool,
-    /// Off for a short mate search, which must overlook nothing.
+    /// The main thread reports, and decides when to stop.
+    pub is_main: bool,
+    /// Pruning, reductions and extensions are off in a short mate search, which must overlook nothing.
     pub is_selective: bool,
     pub ply: usize,
     pub seldepth: usize,
     pub root_depth: Depth,
     pub root_moves: Vec<RootMove<G::Move>>,
-    /// Root moves before this one already head a line of this iteration.
-    pub line_index: usize,
+    /// The MultiPV line being searched. The root moves before this index already head a line of this iteration.
+    pub pv_index: usize,
     /// No null move is tried before this ply while one is being verified.
-    pub null_move_floor: usize,
-    /// The best line found from each ply.
-    pub lines: Vec<Vec<G::Move>>,
-    frames: [Frame; MAX_PLY + 2 * PADDING],
-    /// Two for each ply, since a singular search runs amid the move loop of its own ply.
-    buffers: Vec<Buffer<G::Move>>,
+    pub null_move_min_ply: usize,
+    /// The triangular PV table: the best line found from each ply.
+    pub pv: Vec<Vec<G::Move>>,
+    stack: [StackEntry; MAX_PLY + 2 * PADDING],
+    /// Each ply has two buffers, because a singular search runs inside the move loop of its own ply.
+    buffers: Vec<MoveBuffer<G::Move>>,
 }
 
 impl<'a, G: Tactics> Searcher<'a, G> {
     pub fn new(
         task: &'a Task<'a, G>,
-        table: &'a TranspositionTable,
+        tt: &'a TranspositionTable,
         history: &'a mut History,
         meter: Meter<'a>,
-        is_lead: bool,
+        is_main: bool,
     ) -> Self {
-        let frame = Frame {
-            eval: None,
-            slot: NO_SLOT,
-            quiet: None,
-            reduction: 0,
-            threats: Threats::default(),
-            killer: 0,
-            excluded: 0,
-            double_extensions: 0,
-            cutoffs: 0,
-        };
+        let stack_entry = StackEntry { move_index: NO_MOVE, ..StackEntry::default() };
         Self {
             task,
-            table,
+            tt,
             history,
             meter,
             evaluator: task.fresh_evaluator(),
             path: task.path.clone(),
-            is_lead,
+            is_main,
             is_selective: true,
             ply: 0,
             seldepth: 0,
             root_depth: 0,
             root_moves: task.moves.iter().copied().map(RootMove::new).collect(),
-            line_index: 0,
-            null_move_floor: 0,
-            lines: vec![Vec::new(); MAX_PLY + 2],
-            frames: [frame; MAX_PLY + 2 * PADDING],
+            pv_index: 0,
+            null_move_min_ply: 0,
+            pv: vec![Vec::new(); MAX_PLY + 2],
+            stack: [stack_entry; MAX_PLY + 2 * PADDING],
             buffers: Vec::with_capacity(USUAL_BUFFERS),
         }
     }
@@ -131,13 +121,13 @@ impl<'a, G: Tactics> Searcher<'a, G> {
         self.task.parameters()
     }
 
-    /// The frame `offset` plies from the current one.
+    /// The stack entry `offset` plies from the current one.
     #[inline(always)]
-    pub fn frame(&mut self, offset: isize) -> &mut Frame {
-        &mut self.frames[(self.ply + PADDING).wrapping_add_signed(offset)]
+    pub fn stack(&mut self, offset: isize) -> &mut StackEntry {
+        &mut self.stack[(self.ply + PADDING).wrapping_add_signed(offset)]
     }
 
-    /// Extensions stop at twice the depth, or a line could go on for ever.
+    /// Extensions stop at twice the root depth, because a line could otherwise go on for ever.
     #[inline(always)]
     pub fn may_extend(&self) -> bool {
         self.is_selective && self.ply < 2 * self.root_depth as usize
@@ -145,36 +135,37 @@ impl<'a, G: Tactics> Searcher<'a, G> {
 
     /// The moves that led to the node `offset` plies from the current one.
     #[inline(always)]
-    pub fn context(&mut self, offset: isize) -> Context {
-        [1, 2, 4].map(|ago| self.frame(offset - ago).slot)
+    pub fn recent(&mut self, offset: isize) -> LastMoves {
+        [1, 2, 4].map(|ago| self.stack(offset - ago).move_index)
     }
 
     #[inline(always)]
-    pub fn next_move(&mut self, picker: &mut Picker<G>, position: &G) -> Option<G::Move> {
-        let index = 2 * self.ply + usize::from(self.frame(0).excluded != 0);
+    pub fn next_move(&mut self, picker: &mut MovePicker<G>, position: &G) -> Option<G::Move> {
+        let index = 2 * self.ply + usize::from(self.stack(0).excluded != 0);
         if index >= self.buffers.len() {
-            self.buffers.resize_with(index + 1, Buffer::new);
+            self.buffers.resize_with(index + 1, MoveBuffer::new);
         }
-        let (threats, parameters) = (&self.frames[self.ply + PADDING].threats, self.task.parameters());
+        let (threats, parameters) = (&self.stack[self.ply + PADDING].threats, self.task.parameters());
         let mv = picker.next(position, self.history, threats, parameters, &mut self.buffers[index])?;
-        // The table is far larger than the cache, so its entry is sent for before the move is judged.
+        // The table is far larger than the cache, so the child's entry is prefetched before the move is judged.
         if let Some(key) = position.key_after(mv) {
-            self.table.prefetch(key);
+            self.tt.prefetch(key);
         }
         Some(mv)
     }
 
-    /// Steps from `position` to `child`, by `mv` or by a null move. When a search is stopped it
-    /// unwinds without stepping back, and the searcher is not used again.
+    /// Makes `mv`, or a null move. Positions are copied, so the caller supplies the `child`, and this updates all the
+    /// rest. A stopped search unwinds without unmaking its moves, and the searcher is not used again.
     #[inline(always)]
-    pub fn descend(&mut self, position: &G, mv: Option<G::Move>, child: &G) -> Result<(), Stopped> {
+    pub fn make_move(&mut self, position: &G, mv: Option<G::Move>, child: &G) -> Result<(), Stopped> {
         if !Self::HAS_FRONTIER {
-            self.table.prefetch(child.key());
+            self.tt.prefetch(child.key());
         }
         self.meter.tick()?;
-        let frame = self.frame(0);
-        frame.slot = mv.map_or(NO_SLOT, |mv| position.history_index(mv));
-        frame.quiet = mv.filter(|&mv| !position.is_noisy(mv)).map(|mv| QuietKey::of(position, mv, &frame.threats));
+        let stack_entry = self.stack(0);
+        stack_entry.move_index = mv.map_or(NO_MOVE, |mv| position.history_index(mv));
+        stack_entry.quiet =
+            mv.filter(|&mv| !position.is_noisy(mv)).map(|mv| QuietKey::of(position, mv, &stack_entry.threats));
         self.evaluator.push(position, mv, child);
         self.path.push(position);
         self.ply += 1;
@@ -182,18 +173,18 @@ impl<'a, G: Tactics> Searcher<'a, G> {
     }
 
     #[inline(always)]
-    pub fn ascend(&mut self) {
+    pub fn unmake_move(&mut self) {
         self.ply -= 1;
         self.path.pop();
         self.evaluator.pop();
     }
 
-    /// Makes `mv`, and the line found below it, this ply's best line.
-    pub fn extend_line(&mut self, mv: G::Move) {
-        if let [line, rest, ..] = &mut self.lines[self.ply..] {
-            line.clear();
-            line.push(mv);
-            line.extend_from_slice(rest);
+    /// Sets this ply's principal variation to `mv` followed by the child's.
+    pub fn update_pv(&mut self, mv: G::Move) {
+        if let [pv, child_pv, ..] = &mut self.pv[self.ply..] {
+            pv.clear();
+            pv.push(mv);
+            pv.extend_from_slice(child_pv);
         }
     }
 }

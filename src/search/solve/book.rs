@@ -1,12 +1,12 @@
-//! Perfect play on a clock. The book or the solver gives a move that keeps the result, and only
-//! what time is left goes into the distance.
+//! Perfect play on a clock. The book or the solver gives a move that keeps the result. Only the time that is left goes
+//! into finding the quickest win or the longest defence.
 
 use super::prover::Prover;
-use super::{Memory, scout};
+use super::{Memory, heuristic_search};
 use crate::model::{Bound, Outcome, Score};
-use crate::search::{Goal, Line, SearchResult, SolverUse, Task};
+use crate::search::{Goal, Line, SearchResult, Searched, SolverUse, Task};
 use crate::solver::{Solver, Unproven};
-use crate::table::{OutOfMemory, Store};
+use crate::table::Store;
 
 /// The work that [`SolverUse::ForResult`] spends on the distance, once it has the result.
 const DISTANCE_NODES: u64 = 500_000;
@@ -23,7 +23,7 @@ pub fn is_for_book<G: Solver>(task: &Task<G>) -> bool {
     is_wanted && task.root.has_book() && task.moves.len() == task.root.count_moves()
 }
 
-pub fn with_book<G: Solver>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
+pub fn with_book<G: Solver>(task: &Task<G>, store: &mut Store) -> Searched<G> {
     let (memory, entry) = (store.get_or_build(Memory::within)?, task.root.look_up());
     let prover = Prover::new(task, &memory.exact);
     let wants_result = task.goal.solver == SolverUse::ForResult;
@@ -32,7 +32,7 @@ pub fn with_book<G: Solver>(task: &Task<G>, store: &mut Store) -> Result<SearchR
     if let Some(entry) = entry.filter(|&(outcome, _)| outcome != Outcome::Loss) {
         return Ok(SearchResult { proof: wants_result.then_some(entry.0), ..SearchResult::new(vec![known(entry)], 0) });
     }
-    let mut result = scout(task, &mut memory.heuristic)?;
+    let mut result = heuristic_search(task, &mut memory.heuristic)?;
     let (guess, fallback) =
         result.lines.first().map_or((Score::DRAW, task.moves[0]), |line| (line.score, line.moves[0]));
     let probe = |least| prover.probe(task.root, task.path, least, 0).map(|(_, mv)| mv);
@@ -59,7 +59,7 @@ pub fn with_book<G: Solver>(task: &Task<G>, store: &mut Store) -> Result<SearchR
         let task = Task { control, report: &|_| (), ..*task };
         let prover = Prover::new(&task, &memory.exact);
         match outcome {
-            Outcome::Win => prover.improve(&mut result, guess),
+            Outcome::Win => prover.solve(&mut result, guess),
             Outcome::Loss => defend(&prover, &task, &mut result.lines).unwrap_or_default(),
             _ => {}
         }

@@ -11,7 +11,7 @@ use crate::runtime::Meter;
 use crate::solver::{Probed, Unproven};
 use crate::table::{Bounds, BoundsTable};
 
-pub struct Generic<'a> {
+pub struct GenericSolver<'a> {
     pub table: BoundsTable<'a>,
     pub meter: Meter<'a>,
     pub path: Path,
@@ -21,7 +21,7 @@ pub struct Generic<'a> {
     pub horizon: usize,
 }
 
-impl Generic<'_> {
+impl GenericSolver<'_> {
     pub fn probe<G: Tactics>(mut self, position: &G, beta: Score) -> Result<Probed<G>, Unproven> {
         self.search_moves(position, Window::below(beta), 0, self.table.probe(self.key(position), 0))
     }
@@ -35,7 +35,7 @@ impl Generic<'_> {
     }
 
     /// The value of a finished game, or a bound that mate distance alone gives.
-    fn settled<G: Tactics>(&self, position: &G, window: Window, ply: usize) -> Option<Score> {
+    fn known_score<G: Tactics>(&self, position: &G, window: Window, ply: usize) -> Option<Score> {
         if let Some(outcome) = position.outcome() {
             return Some(Score::of(outcome, ply));
         }
@@ -69,13 +69,13 @@ impl Generic<'_> {
         if ply >= self.horizon {
             return Err(Unproven::Horizon);
         }
-        // First the moves that need no search, since one of them may end the matter.
+        // The moves that need no search come first, since one of them may cut off.
         let mut best = -Score::INFINITE;
         let mut open = ArrayVec::<_, MAX_MOVES>::new();
         for mv in self.path.moves(position) {
             self.meter.tick()?;
             let child = position.after(mv);
-            match self.settled(&child, -window, ply + 1) {
+            match self.known_score(&child, -window, ply + 1) {
                 Some(score) if -score >= window.beta => return Ok((-score, Some(mv))),
                 Some(score) => best = best.max(-score),
                 None => {

@@ -1,7 +1,7 @@
 //! Exact values: `go solve`, and the endgames that a game's own solver can reach in time.
 //!
-//! The one primitive is a probe: does a position's value reach some bound? A game may answer it with
-//! a specialised solver; otherwise `generic.rs` does. This file asks until the value is known.
+//! The one primitive is a probe: does a position's value reach some bound? A game may answer with a specialised solver;
+//! otherwise `generic.rs` does. `prover.rs` probes until the value is known, and this file decides when to try.
 
 mod book;
 mod generic;
@@ -9,7 +9,7 @@ mod prover;
 
 use std::time::Duration;
 
-use super::{Goal, SearchResult, SolverUse, Task, selective};
+use super::{Goal, Searched, SolverUse, Task, selective};
 use crate::model::Score;
 use crate::solver::Solver;
 use crate::table::{OutOfMemory, ProofMemory, Retained, Store};
@@ -18,12 +18,12 @@ use prover::Prover;
 
 /// A modest speed for a specialised solver, to judge what a clock allows.
 const NODES_PER_SECOND: f64 = 10e6;
-/// With no limit at all, what is worth trying: some minutes' worth.
-const PATIENCE: f64 = 4e9;
+/// With no limit at all, a solve is tried if it is expected to take at most this many nodes: some minutes' worth.
+const MOST_NODES: f64 = 4e9;
 /// The share of the effort that goes into a heuristic search first. It gives the solver a guess
 /// at the value, and the player a move in case the solver is stopped.
-const SCOUTING_SHARE: f64 = 0.004;
-const GENERIC_SCOUTING_NODES: u64 = 2000;
+const HEURISTIC_SHARE: f64 = 0.004;
+const GENERIC_HEURISTIC_NODES: u64 = 2000;
 
 /// Both searches keep their memory from move to move, so they divide `Hash` between them.
 struct Memory {
@@ -61,35 +61,37 @@ pub fn warm_up(root: &impl Solver, store: &mut Store) -> Result<(), OutOfMemory>
 pub fn is_worthwhile<G: Solver>(task: &Task<G>) -> bool {
     let (goal, Some(endgame)) = (task.goal, task.root.endgame()) else { return task.goal.solve };
     let is_in_range = goal.depth.is_none_or(|depth| depth as usize >= endgame.plies);
-    let is_affordable = affordable_nodes(task).map_or(endgame.nodes <= PATIENCE, |nodes| endgame.first_nodes <= nodes);
+    let is_affordable =
+        affordable_nodes(task).map_or(endgame.nodes <= MOST_NODES, |nodes| endgame.first_nodes <= nodes);
     let is_allowed = goal.solver != SolverUse::Never && goal.nodes.is_none() && goal.mate.is_none();
     is_in_range && (goal.solve || goal.solver == SolverUse::Always || is_allowed && is_affordable)
 }
 
 /// A short selective search, and then the solver.
-pub fn search<G: Solver>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
+pub fn search<G: Solver>(task: &Task<G>, store: &mut Store) -> Searched<G> {
     if task.root.endgame().is_none() {
         // The generic solver's results depend on the game's history, so they are not kept.
         store.clear();
     }
     let memory = store.get_or_build(Memory::within)?;
-    let mut result = scout(task, &mut memory.heuristic)?;
+    let mut result = heuristic_search(task, &mut memory.heuristic)?;
     let guess = result.lines.first().map_or(Score::DRAW, |line| line.score);
-    Prover::new(task, &memory.exact).improve(&mut result, guess);
+    Prover::new(task, &memory.exact).solve(&mut result, guess);
     result.proof = result.proof.filter(|_| task.goal.solve);
     Ok(result)
 }
 
-fn scout<G: Solver>(task: &Task<G>, store: &mut Store) -> Result<SearchResult<G::Move>, OutOfMemory> {
+/// The selective search that runs before the solver.
+fn heuristic_search<G: Solver>(task: &Task<G>, store: &mut Store) -> Searched<G> {
     let (endgame, affordable) = (task.root.endgame(), affordable_nodes(task));
-    let scouting = endgame.map_or(GENERIC_SCOUTING_NODES, |endgame| {
-        (endgame.first_nodes.min(affordable.unwrap_or(PATIENCE)).min(PATIENCE) * SCOUTING_SHARE) as u64
+    let usual = endgame.map_or(GENERIC_HEURISTIC_NODES, |endgame| {
+        (endgame.first_nodes.min(affordable.unwrap_or(MOST_NODES)).min(MOST_NODES) * HEURISTIC_SHARE) as u64
     });
     // The nearer the limit, the likelier it is that the heuristic move will be played.
     let risk = endgame.map_or(1.0, |endgame| endgame.first_nodes / affordable.unwrap_or(f64::MAX)).min(1.0);
-    let insurance = affordable.map_or(0, |nodes| (nodes.min(PATIENCE) * risk / 40.0) as u64);
+    let fallback = affordable.map_or(0, |nodes| (nodes.min(MOST_NODES) * risk / 40.0) as u64);
     let depth = [task.goal.depth, endgame.map(|endgame| endgame.plies as i32)].into_iter().flatten().min();
-    let goal = Goal { nodes: Some(scouting.max(insurance)), depth, mate: None, ..task.goal };
+    let goal = Goal { nodes: Some(usual.max(fallback)), depth, mate: None, ..task.goal };
     selective::search(&Task { goal, ..*task }, store)
 }
 

@@ -2,21 +2,21 @@
 
 use parking_lot::Mutex;
 
-use super::generic::Generic;
+use super::generic::GenericSolver;
 use crate::model::{Bound, Depth, MAX_PLY, Path, Score, Window, best_first};
 use crate::search::{Line, Progress, SearchResult, Task};
 use crate::solver::{Probed, Solver, SolverContext, Unproven};
 use crate::table::ProofMemory;
 
-/// Following a line that is already proven costs little, so a `stop` waits for it this long.
+/// Following a proven line costs little, so each of its probes may use this many nodes after a `stop`.
 const LINE_GRACE: u64 = 2000;
-/// Below this, waking the helpers costs more than they bring.
+/// A probe of fewer nodes runs on one thread, because waking the helpers would cost more than they bring.
 const SHARED_NODES: f64 = 50_000.0;
 
 pub struct Prover<'a, G: Solver> {
     task: &'a Task<'a, G>,
     memory: &'a ProofMemory,
-    /// Positions that the game has seen twice, so that reaching them draws.
+    /// The keys of the positions that have occurred twice, so that reaching them draws.
     drawing: Vec<u64>,
     /// See [`SolverContext::rung`].
     rung: u8,
@@ -27,12 +27,12 @@ impl<'a, G: Solver> Prover<'a, G> {
         Self { task, memory, drawing: task.path.seen_twice(task.root), rung: 0 }
     }
 
-    /// Replaces a heuristic verdict with the truth, or with as much of it as there was time for.
-    pub fn improve(&self, result: &mut SearchResult<G::Move>, guess: Score) {
+    /// Replaces a heuristic `result` with the exact one, or with as much of it as there was time for.
+    pub fn solve(&self, result: &mut SearchResult<G::Move>, guess: Score) {
         let task = self.task;
         let is_whole = task.line_count() == 1 && task.moves.len() == task.path.moves(task.root).len();
         let solved = if is_whole {
-            self.climb(result, guess).and_then(|guess| self.best_line(result, guess)).map(|line| vec![line])
+            self.selective_passes(result, guess).and_then(|guess| self.best_line(result, guess)).map(|line| vec![line])
         } else {
             self.each_line(result, guess)
         };
@@ -43,9 +43,9 @@ impl<'a, G: Solver> Prover<'a, G> {
         result.hashfull = self.memory.hashfull();
     }
 
-    /// The ladder of selective searches. Each gives a better move than the last, and leaves a guess
-    /// and a move order for the next.
-    fn climb(&self, result: &mut SearchResult<G::Move>, mut guess: Score) -> Result<Score, Unproven> {
+    /// Iterative widening: searches to the end of the game with less and less selectivity. Each pass gives a better
+    /// move than the last, and leaves a guess and a move order for the next.
+    fn selective_passes(&self, result: &mut SearchResult<G::Move>, mut guess: Score) -> Result<Score, Unproven> {
         let task = self.task;
         for rung in (1..=task.root.endgame().map_or(0, |endgame| endgame.rungs)).rev() {
             let prover = Self { rung, drawing: Vec::new(), ..*self };
@@ -53,7 +53,7 @@ impl<'a, G: Solver> Prover<'a, G> {
             guess = score;
             result.lines = vec![Line::exact(self.depth(1), score, vec![mv.unwrap_or(task.moves[0])])];
             (task.report)(Progress::Lines { lines: &result.lines, hashfull: self.memory.hashfull() });
-            // The next rung takes several times as long.
+            // The next pass takes several times as long.
             let is_late = task.goal.time.is_some_and(|target| task.control.elapsed() > target / 2);
             if is_late && !task.goal.solve && !task.control.is_pondering() {
                 return Err(Unproven::Stopped);
@@ -86,17 +86,16 @@ impl<'a, G: Solver> Prover<'a, G> {
         best_first(&mut moves, |&mv| {
             result.lines.iter().find(|line| line.moves[0] == mv).map_or(i32::MIN, |line| line.score.0)
         });
-        let mut path = task.path.clone();
-        path.push(task.root);
+        let path = task.child_path();
         let mut best: Vec<(Score, G::Move)> = Vec::new();
         for mv in moves {
             // A move that cannot enter the list needs no exact value.
-            let bar = best.get(task.line_count() - 1).map_or(Window::FULL.alpha, |&(score, _)| score);
-            let (is_list_full, refutation) = (best.len() >= task.line_count(), (-bar).seen_from_node(1));
+            let threshold = best.get(task.line_count() - 1).map_or(Window::FULL.alpha, |&(score, _)| score);
+            let (is_list_full, refutation) = (best.len() >= task.line_count(), (-threshold).seen_from_node(1));
             let child = task.root.after(mv);
             let score = match path.outcome(&child) {
                 Some(outcome) => -Score::of(outcome, 1),
-                None if is_list_full && self.probe(&child, &path, refutation, 0)?.0 >= refutation => bar,
+                None if is_list_full && self.probe(&child, &path, refutation, 0)?.0 >= refutation => threshold,
                 None => -self.value(&child, &path, (-guess).seen_from_node(1), &mut |_| ())?.0.seen_from_root(1),
             };
             guess = score;
@@ -107,7 +106,7 @@ impl<'a, G: Solver> Prover<'a, G> {
         best.into_iter().take(task.line_count()).map(|(score, mv)| self.line(mv, score)).collect()
     }
 
-    /// Narrows the bounds on an unfinished position's value until they meet.
+    /// As in MTD(f), null-window probes narrow the bounds on an unfinished position's value until they meet.
     fn value(
         &self,
         position: &G,
@@ -117,7 +116,7 @@ impl<'a, G: Solver> Prover<'a, G> {
     ) -> Result<Probed<G>, Unproven> {
         let (mut lower, mut upper, mut best) = (-Score::INFINITE, Score::INFINITE, None);
         while lower < upper {
-            let beta = self.question(position, Window { alpha: lower, beta: upper }, guess)?.clamp(lower + 1, upper);
+            let beta = self.next_bound(position, Window { alpha: lower, beta: upper }, guess)?.clamp(lower + 1, upper);
             let (score, mv) = self.probe(position, path, beta, 0)?;
             guess = score;
             if score >= beta {
@@ -131,7 +130,7 @@ impl<'a, G: Solver> Prover<'a, G> {
     }
 
     /// The bound to probe next, given those already `known`.
-    fn question(&self, position: &G, known: Window, guess: Score) -> Result<Score, Unproven> {
+    fn next_bound(&self, position: &G, known: Window, guess: Score) -> Result<Score, Unproven> {
         if position.endgame().is_some() || G::ENDS_IN_MARGIN {
             return Ok(position.next_probe(known, guess));
         }
@@ -144,7 +143,7 @@ impl<'a, G: Solver> Prover<'a, G> {
         if quickest > most {
             return Err(Unproven::Horizon);
         }
-        // Two plies at a time, since in most games only the player who has just moved can have won.
+        // The bound moves two plies at a time, since in most games only the player who has just moved can have won.
         let plies = (quickest + 1).min(most);
         Ok(if asks_win { Score::win_at(plies) } else { Score::loss_at(plies) + 1 })
     }
@@ -160,7 +159,7 @@ impl<'a, G: Solver> Prover<'a, G> {
         meter.set_grace(grace);
         let Some(endgame) = position.endgame() else {
             let table = self.memory.bounds();
-            return Generic { table, meter, path: path.clone(), drawing: &self.drawing, horizon: self.horizon() }
+            return GenericSolver { table, meter, path: path.clone(), drawing: &self.drawing, horizon: self.horizon() }
                 .probe(position, beta);
         };
         let threads = if endgame.nodes < SHARED_NODES || grace > 0 { 1 } else { task.pool.size() };
