@@ -1,28 +1,59 @@
-//! Ending a game whose result both engines have long agreed on.
+//! Adjudication ends a game whose scores have long agreed on its result. Matches and self-play both use it.
 
 use crate::engine::Conventions;
 use crate::model::{Outcome, Score};
 
-/// Scores in a row, from the two engines in turn, that must agree.
-const DECISIVE_PLIES: usize = 8;
-const DRAWN_PLIES: usize = 16;
-/// A level score any earlier says little about the result.
-const EARLIEST_DRAW: usize = 80;
+/// The settings of an [`Adjudicator`]. The default ends no game.
+#[derive(Default)]
+pub struct Adjudication {
+    /// A side wins once it has scored at least this for so many plies in a row.
+    pub win: Option<(i32, i32)>,
+    /// The game is drawn once the score has stayed within this for so many plies in a row.
+    pub draw: Option<(i32, i32)>,
+    /// No game is drawn before this many plies, because an early level score says little about the result.
+    pub earliest_draw: i32,
+    /// Whether a score that swings from winning to losing only ends the old streak, without starting a new one.
+    pub skips_reversals: bool,
+}
 
-/// The outcome for the first player, from that player's view of the `scores` of the moves so far.
-pub fn adjudicate(scores: &[Option<Score>], traits: &Conventions) -> Option<Outcome> {
-    let agree = |plies: usize, holds: &dyn Fn(i32) -> bool| {
-        scores.len() >= plies && scores.iter().rev().take(plies).all(|score| score.is_some_and(|score| holds(score.0)))
-    };
-    let leads =
-        |sign: i32| traits.decisive_score.is_some_and(|least| agree(DECISIVE_PLIES, &|score| sign * score >= least));
-    if leads(1) {
-        Some(Outcome::Win)
-    } else if leads(-1) {
-        Some(Outcome::Loss)
-    } else {
-        let most = traits.drawn_score.filter(|_| scores.len() >= EARLIEST_DRAW)?;
-        agree(DRAWN_PLIES, &|score| score.abs() <= most).then_some(Outcome::Draw)
+impl Adjudication {
+    pub fn for_matches(conventions: &Conventions) -> Self {
+        let (win, draw) = (conventions.decisive_score.zip(Some(8)), conventions.drawn_score.zip(Some(16)));
+        Self { win, draw, earliest_draw: 80, skips_reversals: false }
+    }
+}
+
+/// Follows one game. Its scores and its ruling are from the first player's point of view.
+pub struct Adjudicator {
+    settings: Adjudication,
+    plies: i32,
+    /// The count is negative while the second player is winning.
+    win_streak: i32,
+    draw_streak: i32,
+}
+
+impl Adjudicator {
+    pub fn new(settings: Adjudication) -> Self {
+        Self { settings, plies: 0, win_streak: 0, draw_streak: 0 }
+    }
+
+    /// Takes the score of the next move, and rules on the game so far. A move without a score ends both streaks.
+    pub fn rule(&mut self, score: Option<Score>) -> Option<Outcome> {
+        let Adjudication { win, draw, earliest_draw, skips_reversals } = self.settings;
+        let winning = score.filter(|score| win.is_some_and(|(least, _)| score.0.abs() >= least));
+        let sign = winning.map_or(0, |score| score.0.signum());
+        self.win_streak = match sign * self.win_streak {
+            1.. => self.win_streak + sign,
+            ..=-1 if skips_reversals => 0,
+            _ => sign,
+        };
+        let is_level = score.zip(draw).is_some_and(|(score, (most, _))| score.0.abs() <= most);
+        self.draw_streak = if is_level { self.draw_streak + 1 } else { 0 };
+        self.plies += 1;
+        if win.is_some_and(|(_, plies)| self.win_streak.abs() >= plies) {
+            return Some(if sign > 0 { Outcome::Win } else { Outcome::Loss });
+        }
+        (self.plies >= earliest_draw && self.draw_streak >= draw?.1).then_some(Outcome::Draw)
     }
 }
 
@@ -33,7 +64,19 @@ mod tests {
     use crate::engine::GameId;
 
     fn ruling(game: GameId, moves: usize, scores: [Option<i32>; 2]) -> Option<Outcome> {
-        adjudicate(&scores.map(|score| score.map(Score)).repeat(moves), game.conventions())
+        let mut adjudicator = Adjudicator::new(Adjudication::for_matches(game.conventions()));
+        scores.repeat(moves).into_iter().find_map(|score| adjudicator.rule(score.map(Score)))
+    }
+
+    #[test]
+    fn a_reversal_starts_a_streak_unless_it_is_skipped() {
+        for (skips_reversals, ply) in [(false, 2), (true, 3)] {
+            let settings = Adjudication { win: Some((100, 2)), skips_reversals, ..Adjudication::default() };
+            let mut adjudicator = Adjudicator::new(settings);
+            let rulings = [100, -100, -100, -100].map(|score| adjudicator.rule(Some(Score(score))));
+            assert_eq!(rulings.iter().position(Option::is_some), Some(ply));
+            assert_eq!(rulings[ply], Some(Outcome::Loss));
+        }
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::records::Termination;
 
 #[derive(Debug, Error)]
 pub enum ArenaError {
-    /// It cannot start, or cannot do what the match asks of it.
+    /// The engine cannot start, or cannot do what the match asks of it.
     #[error("engine {name}: {cause}")]
     Engine { name: String, cause: String },
     #[error("{0}")]
@@ -54,7 +54,7 @@ impl FaultKind {
 
 #[derive(Clone, Debug)]
 pub struct Fault {
-    /// 0 for the first engine of the match, 1 for the second.
+    /// The first engine of the match is 0, and the second is 1.
     pub engine: usize,
     pub kind: FaultKind,
 }
@@ -63,13 +63,13 @@ pub struct Fault {
 #[derive(Debug)]
 pub enum ClientError {
     Fault(FaultKind, String),
-    /// It would be the same in every game.
+    /// The failure would recur in every game, so it ends the match.
     Refusal(String),
     Interrupted,
 }
 
 impl ClientError {
-    /// As the end of the match.
+    /// Turns this into an error that ends the match, and names the engine.
     pub fn into_error(self, name: &str) -> ArenaError {
         match self {
             Self::Fault(_, cause) | Self::Refusal(cause) => ArenaError::Engine { name: name.into(), cause },

@@ -1,28 +1,31 @@
 //! Matches between engines: the referee, a client for each dialect, and the statistics.
 //!
-//! A [`Match`] keeps several [`Table`]s busy. A table seats two engines and plays one game at a time.
+//! A [`Match`] keeps several game runners busy. Each runner owns two engines, and plays one game at a time.
 //! Nothing here prints.
 
 mod adjudication;
 mod clients;
 mod fault;
+mod match_engine;
 mod openings;
 mod process;
 mod referee;
+mod runner;
 mod schedule;
-mod seat;
 mod spec;
 #[cfg(any(test, feature = "tune"))]
-#[cfg_attr(not(feature = "tune"), allow(dead_code, reason = "its arithmetic is tested in every build"))]
 pub mod spsa;
 mod stats;
-mod table;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "tune")]
+pub mod tuner;
 
+pub use adjudication::{Adjudication, Adjudicator};
+pub use clients::hub_argument;
 pub use fault::ArenaError;
-pub use openings::Openings;
+pub use openings::{Openings, level_positions};
+pub use runner::FinishedGame;
 pub use schedule::Match;
-pub use spec::{Dialect, EngineSpec, Launch, MoveLimits, TimeControl};
+pub use spec::{EngineSpec, Launch, MoveLimits, ProtocolKind, TimeControl};
 pub use stats::{Sprt, Totals, Verdict};
-pub use table::{Finished, Table};

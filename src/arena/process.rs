@@ -1,4 +1,4 @@
-//! An engine's process: lines in and out under a deadline, in bounded memory, and a sure end.
+//! An engine's process. Its lines are read under a deadline and in bounded memory, and it never outlives the match.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -10,31 +10,31 @@ use std::time::{Duration, Instant};
 
 use super::fault::{ClientError, FaultKind};
 
-/// More than this in one line, or in answer to one request, is a flood.
+/// More bytes than these in one line, or in the answer to one request, are a flood.
 const LONGEST_LINE: usize = 1 << 20;
 const LONGEST_ANSWER: usize = 32 << 20;
 const CHUNK: usize = 16 << 10;
 const QUEUED_CHUNKS: usize = 64;
-/// How often a wait looks at the stop flag, and at whether the engine still runs.
+/// A wait checks this often whether the stop flag is raised and whether the engine still runs.
 const TICK: Duration = Duration::from_millis(50);
-/// For an engine to exit by itself.
-const FAREWELL: Duration = Duration::from_millis(500);
+/// An engine has this long to exit by itself before it is killed.
+const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// Each pipe has a thread of its own, so an engine that neither reads nor writes cannot block the referee.
 pub struct Process<'a> {
     child: Child,
-    keeper: Option<Child>,
+    watchdog: Option<Child>,
     input: Option<Sender<String>>,
     output: Receiver<Vec<u8>>,
     buffer: Vec<u8>,
-    /// The bytes of `buffer` that have been given out as lines.
+    /// This many bytes of `buffer` have been returned as lines.
     taken: usize,
-    /// Since the request.
+    /// This many bytes have arrived since the request began.
     received: usize,
     asked: Instant,
-    patience: Duration,
-    /// It has failed or is still thinking, so it would not act on `quit`.
-    is_troubled: bool,
+    timeout: Duration,
+    /// The engine has failed or is still thinking, so it would not act on `quit`.
+    is_unresponsive: bool,
     stop: &'a AtomicBool,
 }
 
@@ -44,11 +44,11 @@ pub struct Process<'a> {
 fn confine(engine: &mut Command) -> Option<Child> {
     use std::os::unix::process::CommandExt;
 
-    let mut keeper = Command::new("/bin/sh");
-    keeper.args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"]).env_clear().process_group(0);
-    let keeper = keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-    engine.process_group(keeper.as_ref().map_or(0, |keeper| keeper.id() as i32));
-    keeper
+    let mut watchdog = Command::new("/bin/sh");
+    watchdog.args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"]).env_clear().process_group(0);
+    let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+    engine.process_group(watchdog.as_ref().map_or(0, |watchdog| watchdog.id() as i32));
+    watchdog
 }
 
 /// Keeps Ctrl-C away from the engine.
@@ -59,9 +59,9 @@ fn confine(engine: &mut Command) -> Option<Child> {
     None
 }
 
-/// Waiting closes the keeper's pipe first, which is its signal.
-fn dismiss(keeper: &mut Option<Child>) {
-    keeper.iter_mut().for_each(|keeper| drop(keeper.wait()));
+/// `wait` closes the watchdog's input first, which tells the watchdog to kill its group.
+fn kill_group(watchdog: &mut Option<Child>) {
+    watchdog.iter_mut().for_each(|watchdog| drop(watchdog.wait()));
 }
 
 impl<'a> Process<'a> {
@@ -72,21 +72,21 @@ impl<'a> Process<'a> {
         if let Some(dir) = dir {
             command.current_dir(dir);
         }
-        let mut keeper = confine(&mut command);
-        let mut child = command.spawn().inspect_err(|_| dismiss(&mut keeper))?;
+        let mut watchdog = confine(&mut command);
+        let mut child = command.spawn().inspect_err(|_| kill_group(&mut watchdog))?;
         let pipes = child.stdin.take().zip(child.stdout.take());
         let ((input, lines), (chunks, output)) = (mpsc::channel::<String>(), mpsc::sync_channel(QUEUED_CHUNKS));
         let process = Self {
             child,
-            keeper,
+            watchdog,
             input: Some(input),
             output,
             buffer: Vec::new(),
             taken: 0,
             received: 0,
             asked: Instant::now(),
-            patience: Duration::ZERO,
-            is_troubled: false,
+            timeout: Duration::ZERO,
+            is_unresponsive: false,
             stop,
         };
         let (mut stdin, mut stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
@@ -104,19 +104,19 @@ impl<'a> Process<'a> {
         Ok(process)
     }
 
-    /// Begins a request, whose whole answer must come within `patience`.
-    pub fn allow(&mut self, patience: Duration) {
-        (self.asked, self.patience, self.received) = (Instant::now(), patience, 0);
+    /// Begins a request, whose whole answer must come within `timeout`.
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        (self.asked, self.timeout, self.received) = (Instant::now(), timeout, 0);
     }
 
-    /// A pipe that has closed shows when the answer is awaited.
+    /// Sending cannot fail. If the engine has gone, the wait for its answer reports that.
     pub fn send(&mut self, lines: impl Into<String>) {
         let lines = lines.into();
         log::debug!("to {}: {lines}", self.child.id());
         self.input.iter().for_each(|input| drop(input.send(format!("{lines}\n"))));
     }
 
-    /// The next line, trimmed. It may be empty.
+    /// Returns the next line, trimmed. The line may be empty.
     pub fn line(&mut self) -> Result<String, ClientError> {
         let mut searched = self.taken;
         loop {
@@ -128,12 +128,12 @@ impl<'a> Process<'a> {
             }
             self.buffer.drain(..std::mem::take(&mut self.taken));
             searched = self.buffer.len();
-            self.receive().inspect_err(|_| self.is_troubled = true)?;
+            self.receive().inspect_err(|_| self.is_unresponsive = true)?;
         }
     }
 
-    /// Reads up to the line whose first word is `last`, and returns the rest of that line. Those
-    /// before it go to `each`.
+    /// Reads up to the line whose first word is `last`, and returns the rest of that line. The earlier lines
+    /// are passed to `each`.
     pub fn until(&mut self, last: &str, mut each: impl FnMut(String)) -> Result<String, ClientError> {
         loop {
             let line = self.line()?;
@@ -151,8 +151,8 @@ impl<'a> Process<'a> {
         // A child of the engine's may hold the pipe open after the engine has gone.
         let mut has_exited = false;
         while !self.stop.load(Relaxed) {
-            let Some(left) = self.patience.checked_sub(self.asked.elapsed()) else {
-                let cause = format!("it did not answer within {:.1} s", self.patience.as_secs_f64());
+            let Some(left) = self.timeout.checked_sub(self.asked.elapsed()) else {
+                let cause = format!("it did not answer within {:.1} s", self.timeout.as_secs_f64());
                 return Err(ClientError::Fault(FaultKind::Hang, cause));
             };
             match self.output.recv_timeout(left.min(TICK)) {
@@ -172,7 +172,7 @@ impl<'a> Process<'a> {
 
     fn crash(&mut self) -> ClientError {
         let cause = self.await_exit().map_or("it closed its output".into(), |status| format!("it ended with {status}"));
-        // A scheduler signals every process of a job, and ours may be the last to hear.
+        // A job scheduler signals every process of a job, and the signal may reach the engine before it reaches us.
         thread::sleep(TICK);
         if self.stop.load(Relaxed) { ClientError::Interrupted } else { ClientError::Fault(FaultKind::Crash, cause) }
     }
@@ -181,7 +181,7 @@ impl<'a> Process<'a> {
         let began = Instant::now();
         loop {
             match self.child.try_wait() {
-                Ok(None) if began.elapsed() < FAREWELL => thread::sleep(Duration::from_millis(1)),
+                Ok(None) if began.elapsed() < EXIT_TIMEOUT => thread::sleep(Duration::from_millis(1)),
                 status => return status.ok().flatten(),
             }
         }
@@ -190,14 +190,14 @@ impl<'a> Process<'a> {
 
 impl Drop for Process<'_> {
     fn drop(&mut self) {
-        if !self.is_troubled {
+        if !self.is_unresponsive {
             // Every dialect ends on this word, or at the end of its input.
             self.send("quit");
             self.input = None;
             self.await_exit();
         }
         let _ = self.child.kill();
-        dismiss(&mut self.keeper);
+        kill_group(&mut self.watchdog);
         let _ = self.child.wait();
     }
 }

@@ -1,4 +1,4 @@
-//! An engine as a match is told of it: how to start it, its options and its limits.
+//! The description of an engine in a match: how to start it, its options and its limits.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -6,28 +6,27 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::engine::Limits;
-use crate::model::notation::choose;
-use crate::model::notation::quote;
+use crate::model::notation::{choose, quote};
 
 #[derive(Clone, Debug)]
 pub struct EngineSpec {
     pub name: String,
     pub launch: Launch,
-    /// Set in this order, after the game.
+    /// The options are set in this order, after the game has been chosen.
     pub options: Vec<(String, String)>,
     pub limits: MoveLimits,
 }
 
 #[derive(Clone, Debug)]
 pub enum Launch {
-    /// This engine on threads of this process. It sees the stop flag only between moves.
+    /// Secateur runs inside this process. It sees the stop flag only between moves.
     InProcess,
-    /// With no words in `command`, this program.
-    Process { command: Vec<String>, dir: Option<PathBuf>, dialect: Dialect },
+    /// An empty `command` starts another copy of this program.
+    Process { command: Vec<String>, dir: Option<PathBuf>, protocol: ProtocolKind },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Dialect {
+pub enum ProtocolKind {
     #[default]
     Uci,
     Ugi,
@@ -36,7 +35,7 @@ pub enum Dialect {
     Hub,
 }
 
-impl Dialect {
+impl ProtocolKind {
     const ALL: [(&str, Self); 5] =
         [("uci", Self::Uci), ("ugi", Self::Ugi), ("gtp", Self::Gtp), ("nboard", Self::NBoard), ("hub", Self::Hub)];
 
@@ -45,7 +44,7 @@ impl Dialect {
     }
 }
 
-impl FromStr for Dialect {
+impl FromStr for ProtocolKind {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
@@ -53,11 +52,11 @@ impl FromStr for Dialect {
     }
 }
 
-/// What bounds an engine's moves. There must be a clock or a fixed limit.
+/// The limits on an engine's moves. There must be a clock or a fixed limit.
 #[derive(Clone, Debug, Default)]
 pub struct MoveLimits {
     pub clock: Option<TimeControl>,
-    /// The same for every move: depth, nodes, move time.
+    /// These limits are the same for every move: depth, nodes and move time.
     pub fixed: Limits,
     /// An engine that takes longer over a move has hung. By default it follows from the other limits.
     pub timeout: Option<Duration>,
@@ -76,7 +75,7 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
-    /// No time is longer, which keeps deadlines far from overflow.
+    /// A longer time is refused, which keeps deadlines far from overflow.
     pub const LONGEST: Duration = Duration::from_secs(1 << 24);
 
     pub fn seconds(word: &str) -> Option<Duration> {
@@ -99,7 +98,7 @@ impl FromStr for TimeControl {
     }
 }
 
-/// As PGN's `TimeControl` tag has it.
+/// Writes the form of PGN's `TimeControl` tag.
 impl fmt::Display for TimeControl {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}", self.base.as_secs_f64())?;

@@ -9,27 +9,27 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::notation::quote;
 
-/// What a pair can score, as a share of its two points.
+/// A pair of games scores one of these fractions of its two points.
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// The standard deviations that hold 95 % of a normal distribution.
+/// 95 % of a normal distribution lies within this many standard deviations of its mean.
 const Z_95: f64 = 1.959_963_984_540_054;
-/// A clean sweep is taken for this score, about 1200 Elo, since its own would be infinite.
+/// A clean sweep counts as this score, about 1200 Elo, because its true Elo would be infinite.
 const BEST_SCORE: f64 = 0.999;
-/// The share of a 95 % interval that lies beyond each of its ends.
+/// This much probability lies beyond each end of a 95 % interval.
 const TAIL: f64 = 0.025;
 
-/// For the first engine. A match goes on from earlier totals, which `learn` stores under these names.
+/// The first engine's results. `learn` stores them under these field names, and resumes a match from them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Totals {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
-    /// The pairs that scored 0, ½, 1, 1½ and 2 points.
+    /// These count the pairs that scored 0, ½, 1, 1½ and 2 points.
     pub pentanomial: [u64; 5],
-    /// The pairs that repeated an earlier one move for move. They are no new evidence.
+    /// So many pairs repeated an earlier one move for move. They are no new evidence.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub repeats: u64,
-    /// By engine.
+    /// The first engine's faults come first.
     pub faults: [u64; 2],
     /// No game has been finished with this opening, or with a later one.
     pub next_opening: u64,
@@ -48,29 +48,29 @@ impl Totals {
         self.pentanomial.iter().sum()
     }
 
-    /// The size of the sample behind the error and the sequential test.
+    /// Returns the sample size for the error bar and the sequential test.
     fn distinct_pairs(&self) -> f64 {
         self.pairs().saturating_sub(self.repeats) as f64
     }
 
-    /// The share of the points, from every game.
+    /// Returns the fraction of the points won, counting games whose pair is unfinished too.
     pub fn score(&self) -> Option<f64> {
         (self.games() > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64)
     }
 
-    /// The mean of some function of a pair's score.
+    /// Averages a function of the pair's score over all pairs.
     fn mean(&self, of: impl Fn(f64) -> f64) -> Option<f64> {
         let sum: f64 = self.pentanomial.iter().zip(PAIR_SCORES).map(|(&count, score)| count as f64 * of(score)).sum();
         (self.pairs() > 0).then(|| sum / self.pairs() as f64)
     }
 
-    /// Logistic Elo. None before the first pair.
+    /// Returns the logistic Elo difference, once a pair has been finished.
     pub fn elo(&self) -> Option<f64> {
         let score = self.mean(|score| score)?;
         Some(elo_of(if score > 0.0 && score < 1.0 { score } else { score.clamp(1.0 - BEST_SCORE, BEST_SCORE) }))
     }
 
-    /// Half the width of the 95 % interval. None while that has no end.
+    /// Returns half the width of the 95 % interval, once that width is finite.
     pub fn elo_error(&self) -> Option<f64> {
         let mean = self.mean(|score| score)?;
         let by_variance = Z_95 * (self.mean(|score| (score - mean).powi(2))? / self.distinct_pairs()).sqrt();
@@ -103,11 +103,11 @@ pub struct Sprt {
 }
 
 impl Sprt {
-    /// Wald's bound for errors of 5 % each way: ln(0.95 / 0.05).
+    /// This is Wald's bound for α = β = 0.05: ln(0.95 / 0.05).
     pub const BOUND: f64 = 2.944_438_979_166_440_3;
     const LARGEST_ELO: f64 = 2000.0;
 
-    /// The log-likelihood ratio of H1 to H0.
+    /// Returns the log-likelihood ratio of H1 to H0.
     pub fn llr(&self, totals: &Totals) -> f64 {
         if totals.pairs() == 0 {
             return 0.0;

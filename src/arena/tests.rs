@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::runner::GameRunner;
 use super::*;
 use crate::built_in;
 use crate::engine::{GameId, Limits, Position};
@@ -15,28 +16,28 @@ fn engine(nodes: u64) -> EngineSpec {
     EngineSpec { name: format!("n{nodes}"), launch: Launch::InProcess, options, limits }
 }
 
-fn contest(games: u64, concurrency: usize, earlier: Totals) -> Match {
+fn setup(games: u64, concurrency: usize, earlier: Totals) -> Match {
     let (engines, openings) = ([engine(400), engine(100)], Openings::Random { seed: 3, size: None });
     let (game, games) = (built_in::game("connect4"), Some(games));
     Match { game, engines, openings, games, sprt: None, concurrency, adjudicates: true, earlier }
 }
 
-fn play(contest: &Match) -> Totals {
-    contest.play(&AtomicBool::new(false), |_, _| ()).unwrap()
+fn play(setup: &Match) -> Totals {
+    setup.play(&AtomicBool::new(false), |_, _| ()).unwrap()
 }
 
 #[test]
-fn a_resumed_match_ends_as_an_unbroken_one_on_any_number_of_tables() {
-    let whole = play(&contest(12, 1, Totals::default()));
+fn a_resumed_match_ends_as_an_unbroken_one_on_any_number_of_runners() {
+    let whole = play(&setup(12, 1, Totals::default()));
     assert_eq!((whole.games(), whole.pairs(), whole.next_opening), (12, 6, 6));
-    assert_eq!(play(&contest(12, 3, play(&contest(4, 2, Totals::default())))), whole);
-    assert_eq!(play(&contest(12, 2, whole.clone())), whole);
+    assert_eq!(play(&setup(12, 3, play(&setup(4, 2, Totals::default())))), whole);
+    assert_eq!(play(&setup(12, 2, whole.clone())), whole);
 }
 
 #[test]
 fn a_stopped_match_returns_the_games_that_it_reported() {
     let (stop, mut reported) = (AtomicBool::new(false), 0);
-    let totals = contest(u64::MAX, 2, Totals::default()).play(&stop, |_, _| {
+    let totals = setup(u64::MAX, 2, Totals::default()).play(&stop, |_, _| {
         reported += 1;
         stop.store(reported >= 3, Relaxed);
     });
@@ -46,14 +47,14 @@ fn a_stopped_match_returns_the_games_that_it_reported() {
 #[test]
 fn options_change_between_pairs() {
     let (stop, game) = (AtomicBool::new(false), built_in::game("connect4"));
-    let mut table = Table::new(game, &[engine(300), engine(300)], false, &stop).unwrap();
+    let mut runner = GameRunner::new(game, &[engine(300), engine(300)], false, &stop).unwrap();
     let opening = Openings::Random { seed: 1, size: None }.get(game, 0).unwrap();
-    let moves = |game: Finished| game.record.moves.into_iter().map(|mv| mv.text).collect::<Vec<_>>();
-    let [one, other] = table.play_pair(&opening, 0).unwrap().map(moves);
+    let moves = |game: FinishedGame| game.record.moves.into_iter().map(|mv| mv.text).collect::<Vec<_>>();
+    let [one, other] = runner.play_pair(&opening, 0).unwrap().map(moves);
     assert_eq!(one, other);
-    table.set_option(1, "Algorithm", "mcts").unwrap();
-    assert_ne!(table.play_pair(&opening, 1).unwrap().map(moves), [one, other]);
-    assert!(table.set_option(0, "Hash", "none").unwrap_err().to_string().starts_with("engine n300: Hash"));
+    runner.set_option(1, "Algorithm", "mcts").unwrap();
+    assert_ne!(runner.play_pair(&opening, 1).unwrap().map(moves), [one, other]);
+    assert!(runner.set_option(0, "Hash", "none").unwrap_err().to_string().starts_with("engine n300: Hash"));
 }
 
 #[test]

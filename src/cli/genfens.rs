@@ -7,15 +7,10 @@ use std::path::Path;
 use clap::Args;
 
 use super::{Failure, about_file, console};
-use crate::engine::{Engine, GameId, Limits};
-use crate::model::{Random, Style};
+use crate::arena::level_positions;
+use crate::engine::GameId;
+use crate::model::Style;
 use crate::records::suite::Case;
-
-const RANDOM_PLIES: usize = 8;
-/// An opening that a quick search scores beyond this is already decided.
-const MOST_LEAD: i32 = 200;
-const SEARCH_NODES: u64 = 3000;
-const MOST_TRIES: usize = 1000;
 
 const EXAMPLES: &str = r#"Examples:
   secateur "genfens 100 seed 1 book None" quit
@@ -29,7 +24,7 @@ pub struct GenfensArgs {
     words: Vec<String>,
 }
 
-/// The program's arguments. OpenBench passes the subcommand and its request as one, which is cut in two here.
+/// Returns the program's arguments. OpenBench passes the subcommand and its request as one, which is split here.
 pub fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<_> = std::env::args_os().collect();
     let mut at = 1;
@@ -55,20 +50,6 @@ fn read_book(game: GameId, path: &Path) -> Result<Vec<Case>, Failure> {
     if cases.is_empty() { Err(about_file(path)("it holds no position that can be read")) } else { Ok(cases) }
 }
 
-/// Plays random moves from `start`, and tells whether the game is still open.
-fn try_opening(engine: &mut Engine, start: &Case, random: &mut Random) -> Result<bool, Failure> {
-    engine.use_style(start.style.unwrap_or(Style::PLAIN));
-    engine.set_position(start.start.as_deref(), &start.moves)?;
-    for _ in 0..RANDOM_PLIES + random.below(2) {
-        let moves = engine.position()?.legal_moves();
-        let Some(mv) = moves.get(random.below(moves.len())) else { return Ok(false) };
-        engine.play(mv)?;
-    }
-    let answer = engine.search(&Limits { nodes: Some(SEARCH_NODES), ..Limits::default() });
-    let is_level = answer.info.variations.first().is_some_and(|line| line.score.0.abs() <= MOST_LEAD);
-    Ok(is_level && engine.position()?.result().is_none())
-}
-
 pub fn run(game: GameId, request: &GenfensArgs) -> Result<(), Failure> {
     let words: Vec<_> =
         ["genfens"].into_iter().chain(request.words.iter().flat_map(|words| words.split_whitespace())).collect();
@@ -78,16 +59,8 @@ pub fn run(game: GameId, request: &GenfensArgs) -> Result<(), Failure> {
         return Err("expected genfens COUNT seed NUMBER book None|FILE".into());
     };
     let book = after("book").filter(|&name| name != "None").map(|name| read_book(game, name.as_ref())).transpose()?;
-    let (mut engine, mut random) = (Engine::new(game), Random::new(seed));
-    engine.set_option("Hash", "1")?;
-    for _ in 0..count {
-        let attempt = |_| {
-            let start = book.as_ref().map(|cases| &cases[random.below(cases.len())]);
-            try_opening(&mut engine, start.unwrap_or(&Case::default()), &mut random)
-        };
-        let found = (0..MOST_TRIES).map(attempt).find(|outcome| !matches!(outcome, Ok(false)));
-        found.ok_or("random moves lead to no level position")??;
-        writeln!(io::stdout(), "info string genfens {}", engine.position()?.text())?;
+    for (_, position) in (0..count).zip(level_positions(game, &book.unwrap_or_default(), seed)?) {
+        writeln!(io::stdout(), "info string genfens {}", position?.text())?;
     }
     Ok(())
 }

@@ -12,8 +12,9 @@ use super::engine_flags::EngineFlags;
 use super::game_flags::GameFlags;
 use super::matches::{LimitFlags, OpeningFlags, stop_on_signal};
 use super::{Failure, about_file, progress_bar, threads};
-use crate::arena::Finished;
-use crate::arena::spsa::{Knob, Spsa, Venue};
+use crate::arena::FinishedGame;
+use crate::arena::spsa::{Spsa, SpsaParameter};
+use crate::arena::tuner::Tuner;
 use crate::engine::GameId;
 use crate::model::notation::choose;
 use crate::runtime::{output, text};
@@ -55,48 +56,50 @@ pub struct TuneArgs {
     options: EngineFlags,
 }
 
-/// OpenBench advises a perturbation of a twentieth of the range, and a rate of 0.002 for runs
-/// that are ten times as long as one machine affords.
-fn knob((name, range): (&str, [i32; 3])) -> Knob {
+/// The perturbation is a twentieth of the range, as OpenBench advises. OpenBench's rate of 0.002 suits runs that are
+/// ten times as long as one machine can afford, so the rate here is higher.
+fn with_default_gains((name, range): (&str, [i32; 3])) -> SpsaParameter {
     let [value, min, max] = range.map(f64::from);
-    Knob { name: name.into(), value, min, max, c_end: ((max - min) / 20.0).max(0.5), r_end: 0.01 }
+    SpsaParameter { name: name.into(), value, min, max, c_end: ((max - min) / 20.0).max(0.5), r_end: 0.01 }
 }
 
-fn read_knobs(path: &Path, game: GameId) -> Result<Vec<Knob>, Failure> {
+fn read_parameters(path: &Path, game: GameId) -> Result<Vec<SpsaParameter>, Failure> {
     let text = text::read_input(path).map_err(about_file(path))?;
     let read = |line: &str| {
-        let knob: Knob = line.parse()?;
-        let [_, min, max] = choose("parameter", &knob.name, game.parameters.ranges())?;
-        let fits = knob.min >= min.into() && knob.max <= max.into();
-        if fits { Ok(knob) } else { Err(format!("{} must stay within {min} and {max}", knob.name)) }
+        let parameter: SpsaParameter = line.parse()?;
+        let [_, min, max] = choose("parameter", &parameter.name, game.parameters.ranges())?;
+        let fits = parameter.min >= min.into() && parameter.max <= max.into();
+        if fits { Ok(parameter) } else { Err(format!("{} must stay within {min} and {max}", parameter.name)) }
     };
     let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(char::is_alphanumeric));
     lines.map(|(at, line)| read(line).map_err(|cause| format!("{}:{at}: {cause}", path.display()).into())).collect()
 }
 
 impl TuneArgs {
-    fn knobs(&self, venue: &Venue) -> Result<Vec<Knob>, Failure> {
+    fn parameters(&self, tuner: &Tuner) -> Result<Vec<SpsaParameter>, Failure> {
         if let Some(path) = &self.from {
-            return read_knobs(path, venue.game);
+            return read_parameters(path, tuner.game);
         }
-        let mut knobs: Vec<_> = venue.game.parameters.ranges().into_iter().map(knob).collect();
-        if let Some(prefix) = self.only.iter().find(|&prefix| !knobs.iter().any(|knob| knob.name.starts_with(prefix))) {
+        let mut parameters: Vec<_> = tuner.game.parameters.ranges().into_iter().map(with_default_gains).collect();
+        if let Some(prefix) =
+            self.only.iter().find(|&prefix| !parameters.iter().any(|parameter| parameter.name.starts_with(prefix)))
+        {
             return Err(format!("no parameter's name begins with {prefix}; --list shows them").into());
         }
         // A parameter that the search never reads would only drift.
         let is_read = |name: &str| match name.starts_with("time_") {
-            true => venue.engines[0].limits.clock.is_some(),
-            false => name.starts_with("mcts_") == venue.game.conventions().uses_playouts,
+            true => tuner.engines[0].limits.clock.is_some(),
+            false => name.starts_with("mcts_") == tuner.game.conventions().uses_playouts,
         };
-        knobs.retain(|Knob { name, .. }| match &self.only[..] {
+        parameters.retain(|SpsaParameter { name, .. }| match &self.only[..] {
             [] => self.list || is_read(name),
             prefixes => prefixes.iter().any(|prefix| name.starts_with(prefix)),
         });
-        Ok(knobs)
+        Ok(parameters)
     }
 
-    fn save(&self, knobs: &[Knob]) -> Result<(), Failure> {
-        let text: String = knobs.iter().map(|knob| format!("{knob}\n")).collect();
+    fn save(&self, parameters: &[SpsaParameter]) -> Result<(), Failure> {
+        let text: String = parameters.iter().map(|parameter| format!("{parameter}\n")).collect();
         self.output.iter().try_for_each(|path| output::write(path, text.as_bytes()).map_err(about_file(path)))
     }
 
@@ -104,7 +107,7 @@ impl TuneArgs {
         let options = self.options.options(flags);
         if let Some(path) = &self.output {
             if path.is_file() {
-                read_knobs(path, game)
+                read_parameters(path, game)
                     .map_err(|cause| format!("will not overwrite a file of another kind: {cause}"))?;
             }
             output::check(path).map_err(about_file(path))?;
@@ -112,30 +115,34 @@ impl TuneArgs {
         let ((openings, status), stop) = (self.openings.read(game, &options)?, stop_on_signal()?);
         let engines = self.limits.own_engines(&options)?;
         let concurrency = threads(self.concurrency);
-        let venue = Venue { game, engines, openings, concurrency, stop: &stop };
-        let mut spsa = Spsa { knobs: self.knobs(&venue)?, pairs: self.games.div_ceil(2), seed: self.openings.seed() };
-        if spsa.knobs.is_empty() {
+        let tuner = Tuner { game, engines, openings, concurrency, stop: &stop };
+        let mut spsa =
+            Spsa { parameters: self.parameters(&tuner)?, pairs: self.games.div_ceil(2), seed: self.openings.seed() };
+        if spsa.parameters.is_empty() {
             return Err("there is no parameter to tune".into());
         }
         let (bar, mut saved) = (progress_bar(2 * spsa.pairs, "games"), Instant::now());
-        let on_pair = |spsa: &Spsa, games: &[Finished; 2]| {
+        let on_pair = |spsa: &Spsa, games: &[FinishedGame; 2]| {
             bar.inc(2);
-            for result in
-                games.iter().filter(|game| game.fault.is_some()).filter_map(|game| game.record.result.as_ref())
-            {
+            let forfeits = games.iter().filter(|game| game.fault.is_some());
+            for result in forfeits.filter_map(|game| game.record.result.as_ref()) {
                 bar.suspend(|| remark(format!("warning: {}; the pair does not count", result.reason)));
             }
             if saved.elapsed() >= SAVE_INTERVAL && !self.output.as_deref().is_some_and(output::is_stream) {
-                self.save(&spsa.knobs).unwrap_or_else(|cause| bar.suspend(|| remark(format!("warning: {cause}"))));
+                self.save(&spsa.parameters).unwrap_or_else(|cause| bar.suspend(|| remark(format!("warning: {cause}"))));
                 saved = Instant::now();
             }
         };
-        let tuned = if self.list { Ok(()) } else { venue.tune(&mut spsa, on_pair) };
+        let tuned = if self.list { Ok(()) } else { tuner.tune(&mut spsa, on_pair) };
         bar.finish_and_clear();
-        for knob @ Knob { name, value, min, max, .. } in &spsa.knobs {
-            if self.json { say(json!({ "name": name, "value": value, "min": min, "max": max })) } else { say(knob) }
+        for parameter @ SpsaParameter { name, value, min, max, .. } in &spsa.parameters {
+            if self.json {
+                say(json!({ "name": name, "value": value, "min": min, "max": max }))
+            } else {
+                say(parameter)
+            }
         }
-        self.save(&spsa.knobs)?;
+        self.save(&spsa.parameters)?;
         Ok(tuned.map(|()| status)?)
     }
 }

@@ -1,19 +1,19 @@
-//! A dialect on one thread and with no waiting, for the fuzzer.
+//! Runs a dialect on one thread and with no waiting, for the fuzzer.
 
 use std::sync::{Arc, mpsc};
 
+use super::dispatcher::{Command, Dialect, Output};
 use super::reader;
-use super::session::{Command, Dialect, Output};
 use crate::engine::{BackgroundEngine, Event, GameId};
 
-/// Options and commands that take as much of the machine as they are told to, or open any file on it.
+/// Lines with these words are never performed, because they could take any amount of memory or open any file.
 const ONLY_PARSED: [&str; 8] = ["hash", "threads", "evalfile", "eval-file", "wordlist", "syzygy", "policyfile", "sgf"];
 
 /// Performing an input costs hundreds of times more than parsing it, so the fuzzer does that for a
 /// sample, chosen by checksum.
 const PERFORMED_ONE_IN: u32 = if cfg!(fuzzing) { 128 } else { 1 };
 
-/// `see` is shown each line.
+/// Each line is also passed to `see`.
 pub fn run<D: Dialect>(mut dialect: D, game: GameId, bytes: &[u8], see: impl Fn(&str)) {
     let (mut rest, mut commands) = (bytes, Vec::new());
     while let Some(line) = reader::next_line(&mut rest) {
@@ -31,7 +31,8 @@ pub fn run<D: Dialect>(mut dialect: D, game: GameId, bytes: &[u8], see: impl Fn(
     let mut output = Output::default();
     for command in commands {
         if let Command::Urgent(request) | Command::Queued(request) = command {
-            dialect.perform(request, &mut engine, &mut output);
+            let performed = dialect.perform(request, &mut engine, &mut output);
+            performed.unwrap_or_else(|cause| dialect.report_error(cause, &mut output));
         }
         while !engine.is_idle() {
             let Some(event) = engine.stop().or_else(|| engine.receive(events.recv().ok()?)) else { continue };

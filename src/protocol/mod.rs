@@ -1,5 +1,6 @@
 //! The line protocols. A dialect turns text into commands and events into text, and holds no rules.
 
+mod dispatcher;
 #[cfg(any(test, fuzzing))]
 mod dry_run;
 #[cfg(feature = "go")]
@@ -7,7 +8,6 @@ mod gtp;
 mod hub;
 mod nboard;
 mod reader;
-mod session;
 mod uci;
 mod words;
 
@@ -16,23 +16,23 @@ use std::io::{self, Read, Write};
 use nom::Parser;
 
 use crate::engine::GameId;
+use dispatcher::Inbox;
 use hub::Hub;
 use nboard::NBoard;
-use session::Inbox;
 use uci::Uci;
 
-/// A dialect, as a program lists it.
+/// A dialect's entry in a program's list of protocols.
 #[derive(Clone, Copy)]
 pub struct Protocol {
     pub name: &'static str,
-    /// The game that it starts in, if not the program's first.
+    /// The dialect starts in this game, or else in the program's first game.
     pub game: Option<&'static str>,
-    /// Whether it can host this game too.
+    /// Tells whether the dialect also supports the game of this name.
     pub also_hosts: fn(&str) -> bool,
-    /// Whether only its clients open with this line.
+    /// Tells whether a first line can only have come from a client of this dialect.
     pub recognises: fn(&str) -> bool,
     pub run: fn(GameId, Inbox, &mut dyn Write) -> io::Result<()>,
-    /// Speaks it over some bytes, with every search stopped as soon as it starts.
+    /// Runs the dialect on some bytes, and stops every search as soon as it starts.
     #[cfg(any(test, fuzzing))]
     pub dry_run: fn(GameId, &[u8], &[Protocol]),
 }
@@ -44,7 +44,7 @@ macro_rules! protocol {
             game: None,
             also_hosts: |_| false,
             recognises: $recognises,
-            run: |game, inbox, output| session::run($dialect, game, inbox, output),
+            run: |game, inbox, output| dispatcher::run($dialect, game, inbox, output),
             #[cfg(any(test, fuzzing))]
             dry_run: |game, bytes, all| dry_run::run($dialect, game, bytes, |line| _ = detect(all, line, None)),
         }
@@ -52,11 +52,12 @@ macro_rules! protocol {
 }
 
 pub const FOR_ANY_GAME: [Protocol; 2] =
-    [protocol!("uci", Uci::new(false), |_| false), protocol!("ugi", Uci::new(true), |_| false)];
+    [protocol!("uci", Uci { is_ugi: false }, |_| false), protocol!("ugi", Uci { is_ugi: true }, |_| false)];
 #[cfg(feature = "go")]
 pub const GTP: Protocol = Protocol { also_hosts: gtp::hosts, ..protocol!("gtp", gtp::Gtp::default(), gtp::recognises) };
-pub const NBOARD: Protocol = protocol!("nboard", NBoard::new(), |line| words::keyword("nboard").parse(line).is_ok());
-pub const HUB: Protocol = protocol!("hub", Hub::default(), hub::recognises);
+pub const NBOARD: Protocol =
+    protocol!("nboard", NBoard::default(), |line| words::keyword("nboard").parse(line).is_ok());
+pub const HUB: Protocol = protocol!("hub", Hub::default(), |line| words::keyword("hub").parse(line).is_ok());
 
 fn detect(protocols: &[Protocol], line: &str, asked: Option<GameId>) -> Protocol {
     let can_host = |protocol: &Protocol| {

@@ -1,9 +1,9 @@
-//! Lines from a stream of bytes, however long or ill-formed.
+//! Reads lines from a stream of bytes, however long or ill-formed they are.
 
 use std::io::{BufRead, Read};
 
 const LONGEST_LINE: usize = 1 << 20;
-/// Enough of a refused line to tell which command it was.
+/// So many characters of a line that is too long are kept, to tell which command it was.
 const HEAD: usize = 200;
 
 pub const TOO_LONG: &str = "the line is longer than 1 MiB";
@@ -11,12 +11,12 @@ pub const TOO_LONG: &str = "the line is longer than 1 MiB";
 /// A line that is not blank, trimmed.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Line {
-    /// Only the beginning, if the line is not whole.
+    /// If the line is not whole, this is only its beginning.
     pub text: String,
     pub is_whole: bool,
 }
 
-/// The next line, or `None` at the end of the input. A failed read counts as its end.
+/// Returns the next line, or `None` at the end of the input. A failed read counts as its end.
 pub fn next_line(input: &mut impl BufRead) -> Option<Line> {
     loop {
         let mut bytes = Vec::new();

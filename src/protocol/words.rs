@@ -13,12 +13,12 @@ pub fn word(input: &str) -> Parsed<'_, &str> {
     preceded(take_while(char::is_whitespace), take_till1(char::is_whitespace)).parse(input)
 }
 
-/// A whole word, in any letter case.
+/// Matches a whole word, in any letter case.
 pub fn keyword<'a>(name: &'static str) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
     verify(word, move |found: &str| found.eq_ignore_ascii_case(name))
 }
 
-/// The words up to the first that `ends` accepts, or all of them, with the spacing inside kept.
+/// Takes the words before the first one that `ends` accepts, or all of them. The spacing between them is kept.
 pub fn words_until<'a>(ends: impl Fn(&str) -> bool) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
     recognize(many0_count(verify(word, move |found: &str| !ends(found)))).map(str::trim)
 }
@@ -27,23 +27,18 @@ pub fn remainder(input: &str) -> Parsed<'_, &str> {
     rest.map(str::trim).parse(input)
 }
 
-/// A word that is a whole number. One too large to hold is as good as the largest.
+/// Parses a word that is a whole number. A number that is too large saturates.
 pub fn integer(input: &str) -> Parsed<'_, i64> {
     let digits = all_consuming((opt(one_of("+-")), digit1));
     let value = |(sign, digits): (_, &str)| digits.parse().unwrap_or(i64::MAX) * if sign == Some('-') { -1 } else { 1 };
     word.and_then(digits).map(value).parse(input)
 }
 
-/// A number that a GUI may have written in its user's locale, with a decimal comma.
-pub fn decimal(text: &str) -> Option<f64> {
-    text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
-}
-
 pub fn unquoted(text: &str) -> &str {
     ['"', '\''].into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)).map_or(text, str::trim)
 }
 
-/// An option's `name NAME [value VALUE]`.
+/// Parses an option's `name NAME [value VALUE]`.
 pub fn setting(input: &str) -> Parsed<'_, (&str, &str)> {
     let name = preceded(keyword("name"), words_until(|word| word.eq_ignore_ascii_case("value")));
     let value = opt(preceded(keyword("value"), remainder)).map(|value| unquoted(value.unwrap_or_default()));

@@ -12,7 +12,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Only a hang takes this long, however busy the machine.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_secateur"));
@@ -86,6 +86,8 @@ pub struct Engine {
     child: Child,
     input: Option<ChildStdin>,
     lines: Receiver<String>,
+    /// The engine answers this command with this reply at once, even during a search.
+    ping: (&'static str, &'static str),
     pub seen: Transcript,
 }
 
@@ -95,7 +97,8 @@ impl Engine {
         let (input, output) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()));
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap()).ok()));
-        Self { child, input, lines, seen: Transcript::default() }
+        let ping = if arguments.contains(&"hub") { ("ping", "pong") } else { ("isready", "readyok") };
+        Self { child, input, lines, ping, seen: Transcript::default() }
     }
 
     /// Sends one or more lines in a single write.
@@ -116,7 +119,7 @@ impl Engine {
     /// Waits for the next line that starts with `prefix`.
     #[track_caller]
     pub fn expect(&mut self, prefix: &str) -> String {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             match self.next_line(deadline) {
                 Ok(line) if line.starts_with(prefix) => return line,
@@ -126,13 +129,42 @@ impl Engine {
         }
     }
 
-    /// Checks that no line starting with `prefix` comes for a little while.
+    /// Checks that no line starting with `prefix` comes, although the engine has had the chance to write one.
+    ///
+    /// The first ping shows that the engine has read its input, and the second that its output has all arrived.
     #[track_caller]
     pub fn expect_no(&mut self, prefix: &str) {
-        let deadline = Instant::now() + Duration::from_millis(200);
-        while let Ok(line) = self.next_line(deadline) {
-            assert!(!line.starts_with(prefix), "{line:?} came too early");
+        let (earlier, (ping, pong)) = (self.seen.0.len(), self.ping);
+        self.send(ping);
+        self.expect(pong);
+        self.let_it_work();
+        self.send(ping);
+        self.expect(pong);
+        assert!(!self.seen.0[earlier..].iter().any(|line| line.starts_with(prefix)), "too early: {:#?}", self.seen);
+    }
+
+    /// Waits until the engine is idle, or has used another tenth of a second of processor time. Unlike a fixed pause,
+    /// that gives it the same chance on a busy machine. A system without `/proc` gets the fixed pause.
+    fn let_it_work(&self) {
+        let Some((_, began)) = self.activity() else { return thread::sleep(Duration::from_millis(200)) };
+        let deadline = Instant::now() + TIMEOUT;
+        while self.activity().is_some_and(|(is_busy, ticks)| is_busy && ticks < began + 10) && Instant::now() < deadline
+        {
+            thread::sleep(Duration::from_millis(5));
         }
+    }
+
+    /// Tells whether any of the engine's threads has work to do, and how many hundredths of a second they have run for.
+    fn activity(&self) -> Option<(bool, u64)> {
+        let (mut is_busy, mut ticks) = (false, 0);
+        for task in fs::read_dir(format!("/proc/{}/task", self.child.id())).ok()?.flatten() {
+            let Ok(stat) = fs::read_to_string(task.path().join("stat")) else { continue };
+            // The state follows the thread's name, and the user time comes eleven fields later.
+            let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
+            is_busy |= ["R", "D"].contains(&fields[0]);
+            ticks += fields.get(11)?.parse::<u64>().ok()?;
+        }
+        Some((is_busy, ticks))
     }
 
     /// Closes the input; the engine must then exit with status 0.
@@ -145,7 +177,7 @@ impl Engine {
     /// Waits for the engine to exit with status 0.
     #[track_caller]
     pub fn exit(mut self) -> Transcript {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         let end = std::iter::repeat_with(|| self.next_line(deadline)).find_map(Result::err);
         assert_eq!(end, Some(RecvTimeoutError::Disconnected), "it hangs after {:#?}", self.seen);
         assert!(self.child.wait().unwrap().success());
@@ -204,7 +236,7 @@ impl<'a> Info<'a> {
         self.words(name)[0].parse().unwrap()
     }
 
-    /// Such as `cp 12` or `mate -1`.
+    /// Returns a score such as `cp 12` or `mate -1`.
     #[track_caller]
     pub fn score(self) -> String {
         self.words("score")[..2].join(" ")

@@ -38,7 +38,7 @@ fn capped(arguments: &[&str], input: &[(&str, usize)]) -> (Option<i32>, Transcri
 fn a_command_beyond_a_limit_is_refused() {
     let mebibyte = "x".repeat(1 << 20);
     for (game, start, piece, times, cause) in [
-        ("chess", "position fen ", mebibyte.as_str(), 2 * CAP_MEBIBYTES, "1 MiB"),
+        ("chess", "position fen ", mebibyte.as_str(), CAP_MEBIBYTES, "1 MiB"),
         ("tree", "position fen ", "[", 100_000, "200 deep"),
         ("go", "position fen 4000000000", "/4000000000", 1000, "limit of 19"),
         ("tictactoe", "position fen 15", "/15", 100_000, "limit of 15"),

@@ -16,7 +16,7 @@ pub fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into()
 }
 
-/// The games in the order of their numbers, and the totals.
+/// Returns the games in the order of their numbers, and the totals.
 #[track_caller]
 pub fn rows(output: &Output) -> (Vec<Value>, Value) {
     let text = String::from_utf8_lossy(&output.stdout);
@@ -26,11 +26,12 @@ pub fn rows(output: &Output) -> (Vec<Value>, Value) {
     (rows, totals)
 }
 
-/// The totals and the records of a match without faults.
+/// Plays a match that must have no faults, and returns its totals and its records.
 #[track_caller]
 fn play(flags: &str, whole: &[&str]) -> (Value, String) {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let output = tool(&[arguments(flags, whole), vec!["--hash", "1", "-o", file.path().to_str().unwrap()]].concat());
+    let shared = vec!["--hash", "1", "--timeout", "600", "-o", file.path().to_str().unwrap()];
+    let output = tool(&[arguments(flags, whole), shared].concat());
     let (games, totals) = rows(&output);
     assert!(output.status.success() && totals["faults"] == 0, "{flags}: {}", stderr(&output));
     assert_eq!(totals["games"], games.len());

@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::driver::command;
+use crate::driver::{TIMEOUT, command};
 use crate::matches::{arguments, rows, stderr};
 
 /// An engine for Nim that counts its starts, and answers `go` by running its argument.
@@ -50,11 +50,13 @@ impl Folder {
 
     fn command(&self, flags: &str, whole: &[&str]) -> Command {
         let mut command = command(&arguments(flags, whole));
-        command.args(["--concurrency", "1", "-o", "games"]).current_dir(&self.0).stdin(Stdio::null());
+        // Only an engine with a timeout of its own may hang, however slow the machine is.
+        command.args(["--timeout", "600", "--concurrency", "1", "-o", "games"]);
+        command.current_dir(&self.0).stdin(Stdio::null());
         command
     }
 
-    /// Nim between our engine and one that does `on_go`.
+    /// Sets up a match of Nim between our engine and one that runs `on_go` when it is asked to move.
     fn against(&self, on_go: &str, flags: &str) -> Command {
         let flags = format!("--game nim --depth 1 --fen 9 --engine name=good --engine name=bad {flags}");
         let (shared, own) = flags.split_at(flags.find(" --games").unwrap());
@@ -69,7 +71,7 @@ impl Folder {
 }
 
 #[track_caller]
-fn assert_loses_each_game(on_go: &str, limits: &str, kind: &str) {
+fn assert_loses_each_game(on_go: &str, limits: &str, kind: &str) -> Folder {
     let folder = Folder::new();
     let output = folder.against(on_go, &format!("{limits} --games 2")).output().unwrap();
     let (games, totals) = rows(&output);
@@ -79,6 +81,7 @@ fn assert_loses_each_game(on_go: &str, limits: &str, kind: &str) {
         assert_eq!(text.matches(&format!("bad forfeits, {kind}")).count(), 2, "{text}");
     }
     assert_eq!(folder.read("starts").lines().count(), 2);
+    folder
 }
 
 #[test]
@@ -92,13 +95,23 @@ fn a_crash_loses() {
 fn a_hang_loses_under_any_limit() {
     assert_loses_each_game(":", "nodes=5 timeout=0.2", "hang");
     assert_loses_each_game("sleep 600", "tc=600 timeout=0.2", "hang");
-    assert_loses_each_game("while :; do echo info depth 1; sleep 0.05; done", "timeout=0.2", "hang");
+}
+
+#[test]
+fn output_does_not_put_off_a_hang() {
+    // A slow machine may reach the deadline before the engine has written anything, so it gets a longer one.
+    let has_written = |timeout: &str| {
+        let on_go = "while :; do echo info depth 1; echo >> written; sleep 0.02; done";
+        let folder = assert_loses_each_game(on_go, &format!("timeout={timeout}"), "hang");
+        fs::read(folder.0.path().join("written")).is_ok_and(|lines| lines.len() >= 4)
+    };
+    assert!(["0.2", "2", "20"].into_iter().any(has_written));
 }
 
 #[test]
 fn a_flood_loses() {
-    assert_loses_each_game("yes info string $(printf %0999d 0)", "timeout=100", "flood");
-    assert_loses_each_game("cat /dev/zero", "timeout=100", "flood");
+    assert_loses_each_game("yes info string $(printf %0999d 0)", "", "flood");
+    assert_loses_each_game("cat /dev/zero", "", "flood");
 }
 
 #[test]
@@ -178,12 +191,15 @@ fn signal_during_second_game(folder: &Folder, signal: &str) -> Output {
     let on_go = "if [ -s games ]; then exec 3>fifo; sleep 3600 & echo >&3; wait; else echo bestmove 1; fi";
     let mut contest = folder.against(on_go, "timeout=3600 --games 9");
     let contest = contest.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut held = BufReader::new(File::open(fifo).unwrap());
-    held.read_line(&mut String::new()).unwrap();
+    let (sender, events) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let mut held = BufReader::new(File::open(fifo).unwrap());
+        sender.send(held.read_line(&mut String::new()).is_ok())?;
+        sender.send(held.read_to_end(&mut Vec::new()).is_ok())
+    });
+    assert_eq!(events.recv_timeout(TIMEOUT), Ok(true), "the second game never begins");
     assert!(Command::new("sh").args(["-c", &format!("kill -s {signal} {}", contest.id())]).status().unwrap().success());
-    let (gone, wait) = std::sync::mpsc::channel();
-    std::thread::spawn(move || gone.send(held.read_to_end(&mut Vec::new()).is_ok()));
-    assert_eq!(wait.recv_timeout(std::time::Duration::from_secs(120)), Ok(true), "an engine outlives the match");
+    assert_eq!(events.recv_timeout(TIMEOUT), Ok(true), "an engine outlives the match");
     contest.wait_with_output().unwrap()
 }
 

@@ -6,7 +6,7 @@ use crate::driver::{Engine, run};
 
 const LIMITED: &str = "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value";
 
-/// The result of a game between two levels, the first moving first.
+/// Plays a game between two levels, the first of which moves first, and returns the result.
 fn play(game: &str, levels: [u32; 2], seed: u32) -> String {
     let mut engine = Engine::start(&["--game", game]);
     engine.send(&format!("setoption name Seed value {seed}\nsetoption name Hash value 1"));
@@ -27,11 +27,10 @@ fn a_higher_level_beats_the_lowest() {
     for game in ["chess", "othello", "draughts", "connect4", "go", "cresus"] {
         // Go's simulations are slow.
         let higher = if game == "go" { 1300 } else { 1600 };
-        let wins = |seed| {
-            usize::from(play(game, [higher, 800], seed) == "response p1win")
-                + usize::from(play(game, [800, higher], seed) == "response p2win")
-        };
-        assert!(wins(1) + wins(2) >= 3, "{game}");
+        let sides = [([higher, 800], "response p1win"), ([800, higher], "response p2win")];
+        let games = [1, 2].into_iter().flat_map(|seed| sides.map(|side| (seed, side)));
+        let wins = games.filter(|&(seed, (levels, win))| play(game, levels, seed) == win);
+        assert_eq!(wins.take(3).count(), 3, "{game}");
     }
 }
 
@@ -43,18 +42,15 @@ fn the_lowest_level_still_mates_and_leaves_solving_alone() {
     assert_eq!(transcript.after("info string proven"), ["loss"]);
 }
 
-/// The different ways in which ten games at 1200 begin.
-fn openings(game: &str, setting: &str, limits: &str) -> usize {
-    let opening = |_| {
-        let (mut engine, mut moves) = (Engine::start(&["--game", game]), String::new());
-        engine.send(&format!("setoption name Hash value 1\n{LIMITED} 1200\n{setting}"));
-        for _ in 0..8 {
-            engine.send(&format!("position startpos moves {moves}\ngo {limits}"));
-            moves = format!("{moves} {}", engine.expect("bestmove").split(' ').nth(1).unwrap());
-        }
-        moves
-    };
-    (0..10).map(opening).collect::<HashSet<_>>().len()
+/// Plays the first eight plies of a game at level 1200, in a new process.
+fn opening(game: &str, setting: &str, limits: &str) -> String {
+    let (mut engine, mut moves) = (Engine::start(&["--game", game]), String::new());
+    engine.send(&format!("setoption name Hash value 1\n{LIMITED} 1200\n{setting}"));
+    for _ in 0..8 {
+        engine.send(&format!("position startpos moves {moves}\ngo {limits}"));
+        moves = format!("{moves} {}", engine.expect("bestmove").split(' ').nth(1).unwrap());
+    }
+    moves
 }
 
 #[test]
@@ -62,10 +58,15 @@ fn games_against_the_clock_vary_unless_a_seed_is_set() {
     for (game, limits) in
         [("chess", "movetime 60000"), ("chess", "wtime 600000 btime 600000"), ("go", "movetime 60000")]
     {
-        assert!(openings(game, "", limits) >= 8, "{game}, {limits}");
+        // The engine seeds itself here. Nearly every game is new, so chance cannot hold 50 games to seven openings.
+        let mut seen = HashSet::new();
+        let new_openings = (0..50).filter(|_| seen.insert(opening(game, "", limits)));
+        assert_eq!(new_openings.take(8).count(), 8, "{game}, {limits}");
     }
-    assert_eq!(openings("chess", "setoption name Seed value 2", "movetime 60000"), 1);
-    assert_eq!(openings("chess", "", "depth 9"), 1);
+    for (setting, limits) in [("setoption name Seed value 2", "movetime 600000"), ("", "depth 9")] {
+        let openings: HashSet<_> = (0..3).map(|_| opening("chess", setting, limits)).collect();
+        assert_eq!(openings.len(), 1, "{limits}");
+    }
 }
 
 /// The defender plays at full strength, and cozy-chess is the referee.

@@ -1,8 +1,8 @@
-//! GTP, version 2. The engine keeps the board, and is told each move once.
+//! The client for GTP, version 2. The engine keeps the board, and is told each move once.
 
 use std::time::Duration;
 
-use super::{Client, Opinion, Reply, refused, undeclared};
+use super::{Client, FinalStatus, Reply, refused, undeclared};
 use crate::arena::fault::{ClientError, FaultKind};
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
@@ -19,7 +19,7 @@ const OUR_NODES: &str = "secateur-nodes";
 pub struct Gtp<'a> {
     process: Process<'a>,
     commands: Vec<String>,
-    /// The plies that the engine has on its board.
+    /// The engine has this many plies on its board.
     known_plies: usize,
     is_cleaning_up: bool,
 }
@@ -33,7 +33,7 @@ impl<'a> Gtp<'a> {
         self.commands.iter().any(|known| known == command)
     }
 
-    /// The text of a success, or of a failure.
+    /// Sends a command. The inner result holds the text of the engine's success or failure response.
     fn call(&mut self, command: &str) -> Result<Result<String, String>, ClientError> {
         self.process.send(command);
         let mut text = String::new();
@@ -49,24 +49,24 @@ impl<'a> Gtp<'a> {
         }
     }
 
-    /// For a command without which no game can be played.
-    fn demand(&mut self, command: &str) -> Result<String, ClientError> {
+    /// Sends a command without which no game can be played, so that a failure ends the match.
+    fn call_or_refuse(&mut self, command: &str) -> Result<String, ClientError> {
         self.call(command)?
             .map_err(|cause| ClientError::Refusal(format!("it answers '{command}' with {}", quote(&cause))))
     }
 
-    /// For a command of the game, whose failure loses it.
-    fn insist(&mut self, command: &str) -> Result<String, ClientError> {
+    /// Sends a command during a game, which the engine forfeits if the command fails.
+    fn call_or_forfeit(&mut self, command: &str) -> Result<String, ClientError> {
         let fault = |cause: String| format!("it answered '{command}' with {}", quote(&cause));
         self.call(command)?.map_err(|cause| ClientError::Fault(FaultKind::IllegalMove, fault(cause)))
     }
 
     fn play(&mut self, player: Player, vertex: &str) -> Result<(), ClientError> {
-        self.insist(&format!("play {} {vertex}", COLOURS[player.index()])).map(drop)
+        self.call_or_forfeit(&format!("play {} {vertex}", COLOURS[player.index()])).map(drop)
     }
 
-    fn tell_moves(&mut self, board: &Position) -> Result<(), ClientError> {
-        let news = board.plies().iter().skip(std::mem::replace(&mut self.known_plies, board.plies().len()));
+    fn tell_moves(&mut self, position: &Position) -> Result<(), ClientError> {
+        let news = position.plies().iter().skip(std::mem::replace(&mut self.known_plies, position.plies().len()));
         news.filter(|ply| !ply.is_implied).try_for_each(|ply| self.play(ply.player, &ply.text))
     }
 
@@ -78,19 +78,18 @@ impl<'a> Gtp<'a> {
 }
 
 impl Client for Gtp<'_> {
-    fn allow(&mut self, patience: Duration) {
-        self.process.allow(patience);
+    fn set_timeout(&mut self, timeout: Duration) {
+        self.process.set_timeout(timeout);
     }
 
-    fn greet(&mut self, game: GameId) -> Result<(), ClientError> {
+    fn handshake(&mut self, game: GameId) -> Result<(), ClientError> {
         self.commands = self.call("list_commands")?.unwrap_or_default().split_whitespace().map(Into::into).collect();
-        let start = Position::usual(game).ok();
-        let setup = start.and_then(|board| board.gtp_setup());
+        let setup = Position::usual(game).ok().and_then(|position| position.gtp_setup());
         let setup = setup.ok_or_else(|| ClientError::Refusal(format!("GTP does not host {game}")))?;
-        if self.knows("set_game") { self.demand(&format!("set_game {}", setup.game)).map(drop) } else { Ok(()) }
+        if self.knows("set_game") { self.call_or_refuse(&format!("set_game {}", setup.game)).map(drop) } else { Ok(()) }
     }
 
-    /// GTP has no options, so one is a command of the engine's own, and its value the arguments.
+    /// GTP has no options, so an option's name is sent as a command, with its value as the arguments.
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         let command = match name {
             _ if self.knows(name) => format!("{name} {value}"),
@@ -107,17 +106,17 @@ impl Client for Gtp<'_> {
         needs.into_iter().filter(|(_, command)| self.knows(command)).map(|(limit, _)| limit).collect()
     }
 
-    fn new_game(&mut self, board: &Position, limits: &MoveLimits) -> Result<(), ClientError> {
+    fn new_game(&mut self, position: &Position, limits: &MoveLimits) -> Result<(), ClientError> {
         let setup =
-            board.gtp_setup().ok_or(ClientError::Refusal("GTP cannot set up this opening's position".into()))?;
+            position.gtp_setup().ok_or(ClientError::Refusal("GTP cannot set up this opening's position".into()))?;
         (self.known_plies, self.is_cleaning_up) = (0, false);
-        self.demand(&format!("boardsize {}", setup.size))?;
-        self.demand("clear_board")?;
+        self.call_or_refuse(&format!("boardsize {}", setup.size))?;
+        self.call_or_refuse("clear_board")?;
         if let Some(rules) = setup.rules.filter(|_| self.knows(RULES)) {
-            self.demand(&format!("{RULES} {rules}"))?;
+            self.call_or_refuse(&format!("{RULES} {rules}"))?;
         }
         if let Some(komi) = setup.komi {
-            self.demand(&format!("komi {komi}"))?;
+            self.call_or_refuse(&format!("komi {komi}"))?;
         }
         let absolute = limits.clock.map(|clock| format!("{} 0 0", self.seconds(clock.base, f64::ceil)));
         let each_move = limits.fixed.move_time.map(|time| format!("0 {} 1", self.seconds(time, f64::ceil)));
@@ -127,15 +126,15 @@ impl Client for Gtp<'_> {
             ("level", limits.fixed.depth.map(|depth| depth.to_string())),
         ] {
             if let Some(arguments) = arguments.filter(|_| self.knows(command)) {
-                self.demand(&format!("{command} {arguments}"))?;
+                self.call_or_refuse(&format!("{command} {arguments}"))?;
             }
         }
         setup.stones.iter().try_for_each(|(owner, vertex)| self.play(*owner, vertex))
     }
 
-    fn catch_up(&mut self, board: &Position, limits: &Limits) -> Result<(), ClientError> {
-        self.tell_moves(board)?;
-        let mover = board.mover().index();
+    fn prepare_move(&mut self, position: &Position, limits: &Limits) -> Result<(), ClientError> {
+        self.tell_moves(position)?;
+        let mover = position.mover().index();
         if let Some(clock) = limits.clocks[mover].filter(|_| self.knows("time_left")) {
             // An engine that has no use for the time still has to keep to it.
             let _ = self.call(&format!("time_left {} {} 0", COLOURS[mover], self.seconds(clock, f64::floor)))?;
@@ -143,21 +142,21 @@ impl Client for Gtp<'_> {
         Ok(())
     }
 
-    fn think(&mut self, board: &Position, _: &Limits) -> Result<Reply, ClientError> {
+    fn think(&mut self, position: &Position, _: &Limits) -> Result<Reply, ClientError> {
         let command = if self.is_cleaning_up { CLEAN_UP } else { "genmove" };
-        let vertex = self.insist(&format!("{command} {}", COLOURS[board.mover().index()]))?;
+        let vertex = self.call_or_forfeit(&format!("{command} {}", COLOURS[position.mover().index()]))?;
         self.known_plies += 1;
         Ok(Reply { mv: Some(vertex).filter(|vertex| !vertex.eq_ignore_ascii_case("resign")), ..Reply::default() })
     }
 
-    fn opinion(&mut self, board: &Position) -> Result<Opinion, ClientError> {
-        self.tell_moves(board)?;
+    fn final_status(&mut self, position: &Position) -> Result<FinalStatus, ClientError> {
+        self.tell_moves(position)?;
         let list = if self.knows("final_status_list") { self.call("final_status_list dead")?.ok() } else { None };
         let dead = list.map(|list| list.split_whitespace().map(str::to_ascii_lowercase).collect());
-        Ok(Opinion::Removes { dead, can_clean_up: self.knows(CLEAN_UP) })
+        Ok(FinalStatus::Removes { dead, can_clean_up: self.knows(CLEAN_UP) })
     }
 
-    fn resume(&mut self, board: &Position) {
-        (self.known_plies, self.is_cleaning_up) = (board.plies().len(), true);
+    fn resume(&mut self, position: &Position) {
+        (self.known_plies, self.is_cleaning_up) = (position.plies().len(), true);
     }
 }

@@ -1,18 +1,25 @@
-//! Hub, version 2.
+//! The client for Hub, version 2, and the parser of the arguments that both sides of Hub send.
 
 use std::time::Duration;
 
-use super::{Client, Reply, hundredths, undeclared};
+use nom::bytes::complete::{take_till, take_till1, take_while};
+use nom::character::complete::char;
+use nom::combinator::{cut, iterator, opt};
+use nom::sequence::{preceded, terminated};
+use nom::{IResult, Parser};
+
+use super::{Client, Reply, undeclared};
 use crate::arena::fault::ClientError;
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
 use crate::engine::{GameId, Limits, Position};
+use crate::model::Score;
 use crate::model::notation::quote;
 
 pub struct Hub<'a> {
     process: Process<'a>,
     params: Vec<String>,
-    /// Until then an engine need not answer `ping`.
+    /// An engine need not answer `ping` before `init`.
     is_initialised: bool,
 }
 
@@ -21,8 +28,8 @@ impl<'a> Hub<'a> {
         Self { process, params: Vec::new(), is_initialised: false }
     }
 
-    /// Sends `lines` and waits for `answer`. An error before it is about a parameter.
-    fn settle(&mut self, lines: &str, answer: &str) -> Result<(), ClientError> {
+    /// Sends `lines` and waits for `answer`. Any error that comes first is taken to be about a parameter.
+    fn synchronise(&mut self, lines: &str, answer: &str) -> Result<(), ClientError> {
         let mut complaint = None;
         self.process.send(lines);
         self.process.until(answer, |line| {
@@ -33,18 +40,26 @@ impl<'a> Hub<'a> {
     }
 }
 
-/// The value of `key=value`, where that is one word.
+/// Parses `key`, `key=value` or `key="a value"`. A key alone has an empty value.
+pub fn argument(input: &str) -> IResult<&str, (&str, &str), ()> {
+    let key = take_till1(|c: char| c.is_whitespace() || c == '=');
+    let quoted = preceded(char('"'), cut(terminated(take_till(|c| c == '"'), char('"'))));
+    let value = opt(preceded(char('='), quoted.or(take_till(char::is_whitespace)))).map(Option::unwrap_or_default);
+    preceded(take_while(char::is_whitespace), (key, value)).parse(input)
+}
+
+/// Finds the value of `key`, among as many of the line's arguments as can be parsed.
 fn value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
-    line.split_whitespace().find_map(|word| Some(word.strip_prefix(key)?.strip_prefix('=')?.trim_matches('"')))
+    iterator(line, argument).find_map(|(found, value)| (found == key).then_some(value))
 }
 
 impl Client for Hub<'_> {
-    fn allow(&mut self, patience: Duration) {
-        self.process.allow(patience);
+    fn set_timeout(&mut self, timeout: Duration) {
+        self.process.set_timeout(timeout);
     }
 
-    fn greet(&mut self, game: GameId) -> Result<(), ClientError> {
-        if !Position::usual(game).is_ok_and(|board| board.hub_position().is_some()) {
+    fn handshake(&mut self, game: GameId) -> Result<(), ClientError> {
+        if !Position::usual(game).is_ok_and(|position| position.hub_position().is_some()) {
             return Err(ClientError::Refusal(format!("Hub does not host {game}")));
         }
         self.process.send("hub");
@@ -59,12 +74,12 @@ impl Client for Hub<'_> {
         let is_word = !value.is_empty() && !value.contains([' ', '=']);
         let mark = if is_word { "" } else { "\"" };
         self.process.send(format!("set-param name={name} value={mark}{value}{mark}"));
-        if self.is_initialised { self.settle("ping", "pong") } else { Ok(()) }
+        if self.is_initialised { self.synchronise("ping", "pong") } else { Ok(()) }
     }
 
     fn initialise(&mut self) -> Result<(), ClientError> {
         self.is_initialised = true;
-        self.settle("init", "ready")
+        self.synchronise("init", "ready")
     }
 
     fn known_limits(&self) -> Vec<&'static str> {
@@ -76,8 +91,8 @@ impl Client for Hub<'_> {
         self.process.until("pong", drop).map(drop)
     }
 
-    fn think(&mut self, board: &Position, limits: &Limits) -> Result<Reply, ClientError> {
-        let (mover, mut level) = (board.mover().index(), Vec::new());
+    fn think(&mut self, position: &Position, limits: &Limits) -> Result<Reply, ClientError> {
+        let (mover, mut level) = (position.mover().index(), Vec::new());
         level.extend(limits.depth.map(|depth| format!("depth={depth}")));
         level.extend(limits.nodes.map(|nodes| format!("nodes={nodes}")));
         level.extend(limits.move_time.map(|time| format!("move-time={:.3}", time.as_secs_f64())));
@@ -86,16 +101,28 @@ impl Client for Hub<'_> {
             let increment = limits.increments[mover].min(clock);
             level.push(format!("time={:.3} inc={:.3}", (clock - increment).as_secs_f64(), increment.as_secs_f64()));
         }
-        let start = board.hub_position().unwrap_or_default();
-        let moves = if board.plies().is_empty() { String::new() } else { format!(" moves=\"{}\"", board.move_list()) };
+        let start = position.hub_position().unwrap_or_default();
+        let moves =
+            if position.plies().is_empty() { String::new() } else { format!(" moves=\"{}\"", position.move_list()) };
         self.process.send(format!("pos pos={start}{moves}\nlevel {}\ngo think", level.join(" ")));
         let mut reply = Reply::default();
         let answer = self.process.until("done", |line| {
             if let Some(score) = line.strip_prefix("info ").and_then(|info| value(info, "score")) {
-                (reply.score, reply.depth) =
-                    (hundredths(score), value(&line, "depth").and_then(|word| word.parse().ok()));
+                reply.score = score.parse().ok().map(|men: f64| Score::estimate((100.0 * men).round() as i32));
+                reply.depth = value(&line, "depth").and_then(|word| word.parse().ok());
             }
         })?;
         Ok(Reply { mv: Some(value(&answer, "move").unwrap_or_default().into()), ..reply })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_value_may_hold_spaces_and_what_looks_like_a_key() {
+        let line = "info pv=\"32-28 score=9\" score=0.25 note=\"never closed";
+        assert_eq!([value(line, "pv"), value(line, "score")], [Some("32-28 score=9"), Some("0.25")]);
     }
 }

@@ -1,4 +1,4 @@
-//! This engine, with no process and no dialect between.
+//! The client for Secateur inside this process, which it calls directly.
 
 use std::time::Duration;
 
@@ -17,9 +17,9 @@ fn refusal(error: EngineError) -> ClientError {
 }
 
 impl Client for InProcess {
-    fn allow(&mut self, _: Duration) {}
+    fn set_timeout(&mut self, _: Duration) {}
 
-    fn greet(&mut self, _: GameId) -> Result<(), ClientError> {
+    fn handshake(&mut self, _: GameId) -> Result<(), ClientError> {
         Ok(())
     }
 
@@ -32,8 +32,8 @@ impl Client for InProcess {
         Ok(())
     }
 
-    fn think(&mut self, board: &Position, limits: &Limits) -> Result<Reply, ClientError> {
-        self.0.copy_position(board);
+    fn think(&mut self, position: &Position, limits: &Limits) -> Result<Reply, ClientError> {
+        self.0.copy_position(position);
         let exact = |info: &Info| {
             info.variations.first().filter(|line| line.bound == Bound::Exact).map(|line| (line.score, line.depth))
         };

@@ -1,4 +1,4 @@
-//! The referee's side of each dialect. A client only translates: the rules are the board's.
+//! The referee's side of each dialect. A client only translates, and leaves the rules to the position.
 
 mod gtp;
 mod hub;
@@ -13,65 +13,66 @@ use std::time::Duration;
 
 use super::fault::ClientError;
 use super::process::Process;
-use super::spec::{Dialect, Launch, MoveLimits};
+use super::spec::{Launch, MoveLimits, ProtocolKind};
 use crate::engine::{Engine, GameId, Limits, Position};
 use crate::model::notation::quote;
 use crate::model::{Depth, Score};
+pub use hub::argument as hub_argument;
 
 /// What an engine answers when it is asked to move.
 #[derive(Default)]
 pub struct Reply {
-    /// None if it resigns.
+    /// There is no move if the engine resigns.
     pub mv: Option<String>,
     pub score: Option<Score>,
     pub depth: Option<Depth>,
 }
 
-/// How an engine sees a game that has ended in passes.
-pub enum Opinion {
-    /// It plays by our rules, in which every stone left on the board is alive.
+/// An engine's view of the stones, in a game that has ended in passes.
+pub enum FinalStatus {
+    /// The engine plays by our rules, in which every stone left on the board is alive.
     AllAlive,
-    /// It expects dead stones to be taken off. It may be able to list them, and to capture them instead.
+    /// The engine expects dead stones to be taken off. It may be able to list them, and to capture them instead.
     Removes { dead: Option<Vec<String>>, can_clean_up: bool },
 }
 
 pub trait Client {
-    /// Gives the requests that follow this long in all.
-    fn allow(&mut self, patience: Duration);
+    /// Sets one deadline for all the requests that follow.
+    fn set_timeout(&mut self, timeout: Duration);
 
-    fn greet(&mut self, game: GameId) -> Result<(), ClientError>;
+    fn handshake(&mut self, game: GameId) -> Result<(), ClientError>;
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError>;
 
-    /// Follows the first options.
+    /// This is called once, after the engine's first options have been set.
     fn initialise(&mut self) -> Result<(), ClientError> {
         Ok(())
     }
 
-    /// The limits that this engine can be told, by their flags' names.
+    /// Lists the limits that this engine can be told, by the names of their flags.
     fn known_limits(&self) -> Vec<&'static str> {
         vec!["tc", "movetime", "nodes", "depth", "mate", "solve"]
     }
 
-    fn new_game(&mut self, board: &Position, limits: &MoveLimits) -> Result<(), ClientError>;
+    fn new_game(&mut self, position: &Position, limits: &MoveLimits) -> Result<(), ClientError>;
 
-    /// Tells the engine what it need not be on the clock for.
-    fn catch_up(&mut self, _board: &Position, _limits: &Limits) -> Result<(), ClientError> {
+    /// Sends whatever can be sent before the engine's clock starts.
+    fn prepare_move(&mut self, _board: &Position, _limits: &Limits) -> Result<(), ClientError> {
         Ok(())
     }
 
-    fn think(&mut self, board: &Position, limits: &Limits) -> Result<Reply, ClientError>;
+    fn think(&mut self, position: &Position, limits: &Limits) -> Result<Reply, ClientError>;
 
-    fn opinion(&mut self, _board: &Position) -> Result<Opinion, ClientError> {
-        Ok(Opinion::AllAlive)
+    fn final_status(&mut self, _board: &Position) -> Result<FinalStatus, ClientError> {
+        Ok(FinalStatus::AllAlive)
     }
 
-    /// Play goes on from `board`, until the dead stones are captured.
+    /// Tells the client that play goes on from this position until the dead stones are captured.
     fn resume(&mut self, _board: &Position) {}
 }
 
 pub fn launch<'a>(launch: &Launch, game: GameId, stop: &'a AtomicBool) -> io::Result<Box<dyn Client + 'a>> {
-    let Launch::Process { command, dir, dialect } = launch else {
+    let Launch::Process { command, dir, protocol } = launch else {
         return Ok(Box::new(in_process::InProcess(Engine::new(game))));
     };
     let dir = dir.as_deref();
@@ -81,20 +82,20 @@ pub fn launch<'a>(launch: &Launch, game: GameId, stop: &'a AtomicBool) -> io::Re
     let process = match command.split_first() {
         Some((program, arguments)) => Process::spawn(&locate(program, dir)?, arguments, dir, stop)?,
         None => {
-            let arguments = ["--game", game.name, "--protocol", dialect.name()].map(String::from);
+            let arguments = ["--game", game.name, "--protocol", protocol.name()].map(String::from);
             Process::spawn(&std::env::current_exe()?, &arguments, dir, stop)?
         }
     };
-    Ok(match dialect {
-        Dialect::Uci | Dialect::Ugi => Box::new(uci::Uci::new(process, *dialect)),
-        Dialect::Gtp => Box::new(gtp::Gtp::new(process)),
-        Dialect::NBoard => Box::new(nboard::NBoard::new(process)),
-        Dialect::Hub => Box::new(hub::Hub::new(process)),
+    Ok(match protocol {
+        ProtocolKind::Uci | ProtocolKind::Ugi => Box::new(uci::Uci::new(process, *protocol)),
+        ProtocolKind::Gtp => Box::new(gtp::Gtp::new(process)),
+        ProtocolKind::NBoard => Box::new(nboard::NBoard::new(process)),
+        ProtocolKind::Hub => Box::new(hub::Hub::new(process)),
     })
 }
 
-/// Systems differ on where a relative program is when the folder changes, so it is settled here: in
-/// the engine's folder, then in ours, and for a bare name on the `PATH`.
+/// Finds a program in the engine's folder, then in ours, and a bare name on the `PATH`. Operating systems differ on
+/// how they resolve a relative path when the working folder changes, so that is not left to them.
 fn locate(program: &str, dir: Option<&Path>) -> io::Result<PathBuf> {
     match dir.map(|dir| dir.join(program)).filter(|path| path.is_file()) {
         Some(path) => path::absolute(path),
@@ -109,9 +110,4 @@ fn undeclared(name: &str) -> ClientError {
 
 fn refused(name: &str, value: &str, cause: &str) -> ClientError {
     ClientError::Refusal(format!("it refuses {} for {name}: {}", quote(value), cause.replace(char::is_control, " ")))
-}
-
-/// A score that a dialect gives in whole men or discs.
-fn hundredths(word: &str) -> Option<Score> {
-    word.parse().ok().map(|score: f64| Score::estimate((100.0 * score).round() as i32))
 }

@@ -1,14 +1,14 @@
-//! NBoard, version 2. It sends each position as a GGF record, so it hosts the game that has those.
+//! The client for NBoard, version 2. Each position is sent as a GGF record, so the game's records must be GGF.
 
 use std::time::Duration;
 
-use super::{Client, Reply, hundredths, undeclared};
+use super::{Client, Reply, undeclared};
 use crate::arena::fault::ClientError;
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
 use crate::engine::{GameId, Limits, Position};
 use crate::model::Depth;
-use crate::records::{GameRecord, RecordedMove, Syntax};
+use crate::records::{GameRecord, Syntax, sgf};
 
 /// The dialect requires a depth, and some engines play by nothing else.
 const DEFAULT_DEPTH: Depth = 12;
@@ -34,23 +34,20 @@ impl<'a> NBoard<'a> {
 }
 
 impl Client for NBoard<'_> {
-    fn allow(&mut self, patience: Duration) {
-        self.process.allow(patience);
+    fn set_timeout(&mut self, timeout: Duration) {
+        self.process.set_timeout(timeout);
     }
 
-    fn greet(&mut self, game: GameId) -> Result<(), ClientError> {
-        if !Position::usual(game).is_ok_and(|board| board.game.conventions().syntax == Syntax::Ggf) {
+    fn handshake(&mut self, game: GameId) -> Result<(), ClientError> {
+        if game.conventions().syntax != Syntax::Ggf {
             return Err(ClientError::Refusal(format!("NBoard does not host {game}")));
         }
         self.tell("nboard 2")
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
-        if name.eq_ignore_ascii_case("contempt") {
-            self.tell(&format!("set contempt {value}"))
-        } else {
-            Err(undeclared(name))
-        }
+        let is_known = name.eq_ignore_ascii_case("contempt");
+        if is_known { self.tell(&format!("set contempt {value}")) } else { Err(undeclared(name)) }
     }
 
     fn known_limits(&self) -> Vec<&'static str> {
@@ -64,22 +61,17 @@ impl Client for NBoard<'_> {
         self.tell(&format!("set depth {}", limits.fixed.depth.unwrap_or(DEFAULT_DEPTH)))
     }
 
-    fn catch_up(&mut self, board: &Position, limits: &Limits) -> Result<(), ClientError> {
-        let mut record = GameRecord {
-            players: ["black", "white"].map(Into::into),
-            start: board.start(),
-            moves: board.plies().iter().map(|ply| RecordedMove::new(&ply.text)).collect(),
-            ..GameRecord::default()
-        };
-        // A GGF clock has whole seconds, so it is rounded up and the mover's last move charged the rest.
-        if let Some(left) = limits.clocks[board.mover().index()] {
+    fn prepare_move(&mut self, position: &Position, limits: &Limits) -> Result<(), ClientError> {
+        let mut record = GameRecord { players: ["black", "white"].map(Into::into), ..position.record() };
+        // A GGF clock has whole seconds, so it is rounded up, and the mover's last move is charged the difference.
+        if let Some(left) = limits.clocks[position.mover().index()] {
             let seconds = left.as_secs() + 1;
             record.tags.push(("Clock".into(), format!("{}:{:02}", seconds / 60, seconds % 60)));
             if let Some(last) = record.moves.iter_mut().nth_back(1) {
                 last.time = Some(Duration::from_secs(seconds) - left);
             }
         }
-        let game = board.write(&record).map_err(|error| ClientError::Refusal(error.to_string()))?;
+        let game = position.write(&record).map_err(|error| ClientError::Refusal(error.to_string()))?;
         self.tell(&format!("set game {game}"))
     }
 
@@ -87,8 +79,7 @@ impl Client for NBoard<'_> {
         self.process.send("go");
         let answer = self.process.until("===", drop)?;
         // The specification has slashes between the fields, and its own example has spaces.
-        let mut fields = answer.split(['/', ' ']);
-        let mv = fields.next().unwrap_or_default().into();
-        Ok(Reply { mv: Some(mv), score: fields.next().and_then(hundredths), depth: None })
+        let mv = sgf::ggf_move(&answer.replace(' ', "/"));
+        Ok(Reply { mv: Some(mv.text), score: mv.score, depth: None })
     }
 }

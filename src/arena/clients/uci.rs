@@ -1,26 +1,26 @@
-//! UCI, and UGI, which differs from it in a few words.
+//! The client for UCI, and for UGI, which differs from it in a few words.
 
 use std::time::Duration;
 
 use super::{Client, Reply, refused, undeclared};
 use crate::arena::fault::ClientError;
 use crate::arena::process::Process;
-use crate::arena::spec::{Dialect, MoveLimits};
+use crate::arena::spec::{MoveLimits, ProtocolKind};
 use crate::engine::{GameId, Limits, Position};
 use crate::model::{MAX_PLY, Score, Style};
 
 pub struct Uci<'a> {
     process: Process<'a>,
-    dialect: Dialect,
-    /// Each option's name, and what follows `type` in its declaration.
+    protocol: ProtocolKind,
+    /// Each option is kept as its name and the text that follows `type` in its declaration.
     options: Vec<(String, String)>,
-    /// Of the last game.
+    /// The engine is still set to this style, from its last game.
     style: Style,
 }
 
 impl<'a> Uci<'a> {
-    pub fn new(process: Process<'a>, dialect: Dialect) -> Self {
-        Self { process, dialect, options: Vec::new(), style: Style::PLAIN }
+    pub fn new(process: Process<'a>, protocol: ProtocolKind) -> Self {
+        Self { process, protocol, options: Vec::new(), style: Style::PLAIN }
     }
 
     fn declaration(&self, wanted: &str) -> Option<&(String, String)> {
@@ -28,7 +28,7 @@ impl<'a> Uci<'a> {
     }
 
     fn go(&self, limits: &Limits) -> String {
-        let players = if self.dialect == Dialect::Ugi { ["p1", "p2"] } else { ["w", "b"] };
+        let players = if self.protocol == ProtocolKind::Ugi { ["p1", "p2"] } else { ["w", "b"] };
         let mut words = vec!["go".to_owned()];
         for ((player, clock), increment) in players.iter().zip(limits.clocks).zip(limits.increments) {
             // Some engines take a clock of 0 for none.
@@ -44,13 +44,13 @@ impl<'a> Uci<'a> {
     }
 }
 
-/// The word after `key`.
+/// Returns the word after `key`.
 fn after<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     line.split_whitespace().skip_while(|&word| word != key).nth(1)
 }
 
-/// Most engines pass over a bad value without a word, so it is held against the declaration.
-fn objection(kind: &str, value: &str) -> Option<String> {
+/// Checks a value against its option's declaration, because most engines ignore a bad value silently.
+fn check_value(kind: &str, value: &str) -> Option<String> {
     let is_among = |choices: &[&str]| choices.iter().any(|choice| choice.trim().eq_ignore_ascii_case(value));
     match kind.split(' ').next()? {
         "check" => (!is_among(&["true", "false"])).then(|| "it takes true or false".into()),
@@ -77,13 +77,13 @@ fn score(info: &str) -> Option<Score> {
 }
 
 impl Client for Uci<'_> {
-    fn allow(&mut self, patience: Duration) {
-        self.process.allow(patience);
+    fn set_timeout(&mut self, timeout: Duration) {
+        self.process.set_timeout(timeout);
     }
 
-    fn greet(&mut self, game: GameId) -> Result<(), ClientError> {
-        self.process.send(self.dialect.name());
-        self.process.until(&format!("{}ok", self.dialect.name()), |line| {
+    fn handshake(&mut self, game: GameId) -> Result<(), ClientError> {
+        self.process.send(self.protocol.name());
+        self.process.until(&format!("{}ok", self.protocol.name()), |line| {
             let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
             let declared = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
             self.options.extend(declared.map(|(name, kind)| (name.into(), kind.into())));
@@ -93,7 +93,7 @@ impl Client for Uci<'_> {
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         let (name, kind) = self.declaration(name).cloned().ok_or_else(|| undeclared(name))?;
-        let mut complaint = objection(&kind, value);
+        let mut complaint = check_value(&kind, value);
         if complaint.is_none() {
             let setting = if kind == "button" { String::new() } else { format!(" value {value}") };
             self.process.send(format!("setoption name {name}{setting}\nisready"));
@@ -107,35 +107,33 @@ impl Client for Uci<'_> {
         complaint.map_or(Ok(()), |cause| Err(refused(&name, value, &cause)))
     }
 
-    fn new_game(&mut self, board: &Position, _: &MoveLimits) -> Result<(), ClientError> {
-        match (std::mem::replace(&mut self.style, board.style()), board.style()) {
+    fn new_game(&mut self, position: &Position, _: &MoveLimits) -> Result<(), ClientError> {
+        match (std::mem::replace(&mut self.style, position.style()), position.style()) {
             (old, new) if old == new => {}
             (old, Style::PLAIN) => self.set_option(old.option, old.default)?,
             (_, new) => self.set_option(new.option, new.value)?,
         }
-        self.process.send(format!("{}newgame\nisready", self.dialect.name()));
+        self.process.send(format!("{}newgame\nisready", self.protocol.name()));
         self.process.until("readyok", drop).map(drop)
     }
 
-    fn think(&mut self, board: &Position, limits: &Limits) -> Result<Reply, ClientError> {
-        let start = board.start().map_or("startpos".into(), |text| format!("fen {text}"));
-        let moves = if board.plies().is_empty() { String::new() } else { format!(" moves {}", board.move_list()) };
+    fn think(&mut self, position: &Position, limits: &Limits) -> Result<Reply, ClientError> {
+        let start = position.start().map_or("startpos".into(), |text| format!("fen {text}"));
+        let moves =
+            if position.plies().is_empty() { String::new() } else { format!(" moves {}", position.move_list()) };
         self.process.send(format!("position {start}{moves}\n{}", self.go(limits)));
         let mut info = String::new();
         let answer = self.process.until("bestmove", |line| {
             let is_search = line.starts_with("info") && !line.starts_with("info string");
             let is_bound = line.contains(" lowerbound") || line.contains(" upperbound");
-            if is_search
-                && !is_bound
-                && line.contains(" score ")
-                && after(&line, "multipv").is_none_or(|rank| rank == "1")
-            {
+            let is_best_line = after(&line, "multipv").is_none_or(|rank| rank == "1");
+            if is_search && is_best_line && !is_bound && line.contains(" score ") {
                 info = line;
             }
         })?;
         let mv = answer.split_whitespace().next().unwrap_or_default();
         // The null move is the only way to pass that these dialects define.
-        let mv = if mv == "0000" && board.legal_moves().iter().any(|legal| legal == "pass") { "pass" } else { mv };
+        let mv = if mv == "0000" && position.legal_moves().iter().any(|legal| legal == "pass") { "pass" } else { mv };
         let depth = after(&info, "depth").and_then(|depth| depth.parse().ok());
         Ok(Reply { mv: Some(mv.into()), score: score(&info), depth })
     }

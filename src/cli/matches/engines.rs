@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Parser, value_parser};
 
-use crate::arena::{Dialect, EngineSpec, Launch, MoveLimits, TimeControl};
+use crate::arena::{EngineSpec, Launch, MoveLimits, ProtocolKind, TimeControl};
 use crate::cli::engine_flags::assignment;
 use crate::engine::Limits;
 use crate::model::Depth;
@@ -52,7 +52,7 @@ fn seconds(word: &str) -> Result<Duration, &'static str> {
 }
 
 impl LimitFlags {
-    /// This program, twice.
+    /// Describes two copies of this program, for a match against itself.
     #[cfg(feature = "tune")]
     pub fn own_engines(&self, options: &[(String, String)]) -> Result<[EngineSpec; 2], String> {
         Engines(vec![Vec::new(); 2]).specs(self, options)
@@ -93,7 +93,7 @@ impl FromArgMatches for Engines {
 }
 
 impl Engines {
-    /// `limits` and `options` are for both.
+    /// `limits` and `options` apply to both engines.
     pub fn specs(&self, limits: &LimitFlags, options: &[(String, String)]) -> Result<[EngineSpec; 2], String> {
         let [first, second] = &self.0[..] else {
             return Err(format!("a match needs --engine twice, and it is given {} times", self.0.len()));
@@ -109,7 +109,7 @@ impl Engines {
 }
 
 fn spec(words: &[(String, String)], shared: &LimitFlags, options: &[(String, String)]) -> Result<EngineSpec, String> {
-    let (mut name, mut command, mut dir, mut dialect) = (None, Vec::new(), None, Dialect::default());
+    let (mut name, mut command, mut dir, mut protocol) = (None, Vec::new(), None, ProtocolKind::default());
     let (mut options, mut limits) = (options.to_vec(), Vec::new());
     for (key, value) in words {
         match (key.as_str(), key.strip_prefix("option.")) {
@@ -117,15 +117,12 @@ fn spec(words: &[(String, String)], shared: &LimitFlags, options: &[(String, Str
             ("name", _) => name = Some(value.replace(char::is_control, " ")).filter(|name| !name.is_empty()),
             ("cmd", _) => command = split(value)?,
             ("dir", _) => dir = Some(value.into()),
-            ("protocol", _) => dialect = value.parse()?,
+            ("protocol", _) => protocol = value.parse()?,
             ("solve", _) if value == "true" => limits.push("--solve".into()),
             _ if LIMIT_KEYS.contains(&key.as_str()) => limits.push(format!("--{key}={value}")),
             _ => {
-                let keys = LIMIT_KEYS.join(", ");
-                return Err(format!(
-                    "unknown key {}; choose from name, cmd, dir, protocol, option.NAME, {keys}",
-                    quote(key)
-                ));
+                let keys = format!("name, cmd, dir, protocol, option.NAME, {}", LIMIT_KEYS.join(", "));
+                return Err(format!("unknown key {}; choose from {keys}", quote(key)));
             }
         }
     }
@@ -141,7 +138,7 @@ fn spec(words: &[(String, String)], shared: &LimitFlags, options: &[(String, Str
         MoveLimits { timeout, ..[own, shared].into_iter().find(|limits| !limits.is_empty()).unwrap_or(by_default) };
     let program = command.first().and_then(|program| Path::new(program).file_name()?.to_str());
     let name = name.unwrap_or_else(|| program.unwrap_or("secateur").into());
-    Ok(EngineSpec { name, launch: Launch::Process { command, dir, dialect }, options, limits })
+    Ok(EngineSpec { name, launch: Launch::Process { command, dir, protocol }, options, limits })
 }
 
 /// Quotes group words as in a shell. On Windows a backslash belongs to its path.

@@ -65,10 +65,9 @@ impl MatchArgs {
     pub fn run(&self, game: GameId, flags: &GameFlags) -> Result<ExitCode, Failure> {
         let options = self.options.options(flags);
         let (openings, status) = self.openings.read(game, &options)?;
-        let engines = self.engines.specs(&self.limits, &options)?;
-        let contest = Match {
+        let setup = Match {
             game,
-            engines,
+            engines: self.engines.specs(&self.limits, &options)?,
             openings,
             games: self.games.or(self.sprt.is_none().then_some(DEFAULT_GAMES)),
             sprt: self.sprt,
@@ -77,13 +76,13 @@ impl MatchArgs {
             earlier: Totals::default(),
         };
         let path = self.output.as_deref().unwrap_or(Path::new(""));
-        let names = contest.engines.each_ref().map(|engine| engine.name.as_str());
+        let names = setup.engines.each_ref().map(|engine| engine.name.as_str());
         let mut file =
             self.output.as_ref().map(|_| game.record_file(path, &names)).transpose().map_err(about_file(path))?;
         console::make_way_for(path);
 
-        let (stop, mut report, mut written) = (stop_on_signal()?, Report::new(&contest, self.json), Ok(()));
-        let played = contest.play(&stop, |game, totals| {
+        let (stop, mut report, mut written) = (stop_on_signal()?, Report::new(&setup, self.json), Ok(()));
+        let played = setup.play(&stop, |game, totals| {
             if let Some(Err(error)) = file.as_mut().map(|file| file.add(&game.text)) {
                 (file, written) = (None, Err(error));
                 stop.store(true, Relaxed);
@@ -97,7 +96,7 @@ impl MatchArgs {
     }
 }
 
-/// A flag that Ctrl-C or SIGTERM raises. A second signal does no more, since `timeout` sends two at once.
+/// Returns a flag that Ctrl-C or SIGTERM raises. A second signal does no more, since `timeout` sends two at once.
 pub fn stop_on_signal() -> io::Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {

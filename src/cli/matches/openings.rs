@@ -38,10 +38,8 @@ impl OpeningFlags {
         if game.is_puzzle {
             return Err(game.needs_two_players().into());
         }
-        if options
-            .iter()
-            .any(|(name, value)| name.eq_ignore_ascii_case("Game") && !value.eq_ignore_ascii_case(game.name))
-        {
+        let mut named_games = options.iter().filter(|(name, _)| name.eq_ignore_ascii_case("Game"));
+        if named_games.any(|(_, value)| !value.eq_ignore_ascii_case(game.name)) {
             return Err("name the game with --game, not with --option".into());
         }
         let style = game.style_of(options).unwrap_or(Style::PLAIN);

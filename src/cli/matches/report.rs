@@ -5,31 +5,30 @@ use std::collections::HashSet;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::arena::{Finished, Match, Sprt, Totals};
+use crate::arena::{FinishedGame, Match, Sprt, Totals};
 use crate::cli::console::{remark, say};
 
 pub struct Report<'a> {
-    contest: &'a Match,
+    setup: &'a Match,
     is_json: bool,
     live: ProgressBar,
     totals: Totals,
-    /// Those already given.
+    /// These warnings have been printed, and are not repeated.
     warnings: HashSet<String>,
-    /// The keys of the openings that have been played.
+    /// The keys of the openings played so far reveal an opening that is used again.
     openings: HashSet<u64>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(contest: &'a Match, is_json: bool) -> Self {
-        let template =
-            if contest.games.is_some() { "{pos}/{len} games, {wide_msg}" } else { "{pos} games, {wide_msg}" };
+    pub fn new(setup: &'a Match, is_json: bool) -> Self {
+        let template = if setup.games.is_some() { "{pos}/{len} games, {wide_msg}" } else { "{pos} games, {wide_msg}" };
         let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_spinner());
-        let live = ProgressBar::new(contest.games.unwrap_or(u64::MAX)).with_style(style);
+        let live = ProgressBar::new(setup.games.unwrap_or(u64::MAX)).with_style(style);
         live.set_message("playing the first");
-        Self { contest, is_json, live, totals: Totals::default(), warnings: HashSet::new(), openings: HashSet::new() }
+        Self { setup, is_json, live, totals: Totals::default(), warnings: HashSet::new(), openings: HashSet::new() }
     }
 
-    pub fn game(&mut self, game: &Finished, totals: &Totals) {
+    pub fn game(&mut self, game: &FinishedGame, totals: &Totals) {
         self.totals = totals.clone();
         let is_repeat = game.number.is_multiple_of(2) && !self.openings.insert(game.opening_key);
         let repeat = is_repeat.then(|| "some openings are used again".into());
@@ -43,7 +42,7 @@ impl<'a> Report<'a> {
             self.live.suspend(|| remark(format_args!("game {}: {reason}", game.number + 1)));
         }
         if self.is_json {
-            let name = |engine: usize| &self.contest.engines[engine].name;
+            let name = |engine: usize| &self.setup.engines[engine].name;
             let row = json!({
                 "game": game.number + 1,
                 "players": game.record.players,
@@ -54,7 +53,7 @@ impl<'a> Report<'a> {
             });
             self.live.suspend(|| say(row));
         }
-        let llr = self.contest.sprt.map_or(String::new(), |sprt| format!(", {}", self.llr(sprt)));
+        let llr = self.setup.sprt.map_or(String::new(), |sprt| format!(", {}", self.llr(sprt)));
         self.live.set_position(totals.games());
         self.live.set_message(format!("{}, {}{llr}", self.score(), self.elo()));
     }
@@ -74,20 +73,19 @@ impl<'a> Report<'a> {
         format!("LLR {:.2} ({:.2}, {:.2})", sprt.llr(&self.totals), -Sprt::BOUND, Sprt::BOUND)
     }
 
-    /// A match that failed still has its totals, if it had a game.
+    /// Prints the totals. A match that failed prints them too, if it finished a game.
     pub fn finish(self, has_succeeded: bool) {
         self.live.finish_and_clear();
-        let (totals, sprt) = (&self.totals, self.contest.sprt);
+        let (totals, sprt) = (&self.totals, self.setup.sprt);
         if !has_succeeded && totals.games() == 0 {
             return;
         }
         let verdict = sprt.and_then(|sprt| sprt.verdict(totals)).map(|verdict| format!("{verdict:?}"));
-        let ([first, second], faults) = (self.contest.engines.each_ref().map(|spec| &spec.name), totals.faults);
+        let ([first, second], faults) = (self.setup.engines.each_ref().map(|spec| &spec.name), totals.faults);
         if totals.repeats > 0 {
             let (repeats, pairs) = (totals.repeats, totals.pairs());
-            remark(format_args!(
-                "{repeats} of {pairs} pairs repeated an earlier one move for move, and do not narrow the error"
-            ));
+            let repeated = format!("{repeats} of {pairs} pairs repeated an earlier one move for move");
+            remark(format_args!("{repeated}, and do not narrow the error"));
         }
         if self.is_json {
             return say(json!({

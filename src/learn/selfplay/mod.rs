@@ -1,6 +1,5 @@
 //! Games of the engine against itself.
 
-mod adjudication;
 pub mod file;
 mod opening;
 mod repertoire;
@@ -8,44 +7,47 @@ mod repertoire;
 use std::collections::HashSet;
 use std::io;
 use std::ops::ControlFlow;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 
 use parking_lot::Mutex;
 
+use crate::arena::{Adjudication, Adjudicator};
 use crate::engine::{GameState, Learnable, Limits, MoveFilter, Options, Session};
-use crate::model::{Features, Move, Notation, Outcome, Player, Random};
+use crate::model::{Features, Move, Notation, Outcome, Random, for_player};
 use crate::network::Weights;
 use crate::runtime::Control;
 use crate::search::{Line, SolverUse};
 use crate::solver::Endgame;
-use adjudication::Adjudicator;
-use file::{FileError, ScoredGame, Writer};
+use file::{FileError, LONGEST_GAME, ScoredGame, Writer};
 use opening::Opening;
 pub use repertoire::Repertoire;
 
-/// Ample for a few thousand nodes a move, and small enough to stay in the cache.
+/// One MiB is ample for a few thousand nodes a move, and small enough to stay in the cache.
 pub const DEFAULT_HASH: usize = 1;
 /// A search is cut off at this many times its allowance of nodes.
 const NODE_OVERRUN: u64 = 20;
 /// An ending is solved once that costs at most this many moves' allowances. The solver's nodes are
 /// cheap, its estimate is generous, and one proof labels all the rest of the game.
 const SOLVING_ALLOWANCES: f64 = 600.0;
-/// Openings that one game may turn down. The next is played whatever it is, so that a small game
+/// One game may reject this many openings. The next is played whatever it is, so that a small game
 /// or a strict filter cannot stall the run.
 const MOST_REDRAWS: u64 = 200;
-/// Of games that are to be cut short, one in this many is played out, since the odds are fitted to results.
+/// Of games that are to be cut short, one in this many is played out, because the WDL model is fitted to results.
 const PLAYED_OUT_ONE_IN: usize = 32;
-/// In log-odds: the estimate of a short game that was won before its cut.
+/// A short game that is won before its cut is given this final score, in logits.
 const CERTAIN: i32 = 16;
 
-/// In log-odds: the most that a game may start with, and what ends it as won.
-struct Leads {
+/// Scores that shape a game, in logits.
+struct Thresholds {
+    /// An opening that scores beyond this is rejected.
     opening: Option<i32>,
+    /// A game that keeps scoring beyond this is adjudicated as won.
     winning: i32,
 }
 
-impl Leads {
+impl Thresholds {
     fn of<G: Features>(is_thinned: bool) -> Self {
         if is_thinned {
             // These admit the dead draws that a network takes for wins, which it has most to learn from.
@@ -57,17 +59,24 @@ impl Leads {
             Self { opening: None, winning: 8 }
         }
     }
+
+    /// A game that ends in a margin is never adjudicated, because only its end tells the margin.
+    fn adjudication<G: Features>(&self) -> Adjudication {
+        let [win, draw] =
+            [(self.winning * G::SCALE, 6), (G::SCALE / 25, 14)].map(|rule| (!G::ENDS_IN_MARGIN).then_some(rule));
+        Adjudication { win, draw, earliest_draw: 83, skips_reversals: true }
+    }
 }
 
 /// A self-play file, open for more games.
 pub struct Output {
     writer: Writer,
-    /// The keys of the positions that its games start from. The search is deterministic, so the
-    /// same start would give the same game.
+    /// These are the keys of the positions that the file's games start from. The search is deterministic, so the same
+    /// start would give the same game.
     starts: HashSet<u64>,
     pub games: u64,
     pub positions: u64,
-    /// Games that start where an earlier one did.
+    /// So many games start where an earlier one did.
     pub duplicates: u64,
 }
 
@@ -86,7 +95,7 @@ impl Output {
         self.writer.torn_bytes
     }
 
-    /// Whether no game has started from `key`. From now on one has.
+    /// Marks `key` as the start of a game, and tells whether it is a new one.
     fn claim(&mut self, key: u64, is_played_anyway: bool) -> bool {
         let is_new = self.starts.insert(key);
         self.duplicates += u64::from(!is_new && is_played_anyway);
@@ -102,18 +111,18 @@ impl Output {
 }
 
 pub struct SelfPlay<'a> {
-    /// None stands for the game's embedded weights.
+    /// Without weights, the game's embedded ones are used.
     pub weights: Option<Weights>,
-    /// If it is empty, the openings are random.
+    /// If the repertoire is empty, the openings are random.
     pub repertoire: &'a Repertoire,
     pub seed: u64,
     /// No iteration starts after this many nodes.
     pub nodes: u64,
     /// An opening that scores beyond this for either side is drawn again.
     pub max_lead: Option<i32>,
-    /// Games are cut short after this many scored moves. Not for a game that ends in a margin.
+    /// Games are cut short after this many scored moves. A game that ends in a margin must not be cut.
     pub plies: Option<usize>,
-    /// In MiB, for each thread.
+    /// Each thread has a hash table of this many MiB.
     pub hash: usize,
     pub threads: usize,
 }
@@ -150,9 +159,7 @@ impl SelfPlay<'_> {
         thread::scope(|scope| {
             let spawn = |_| crate::runtime::search_thread().spawn_scoped(scope, work);
             let workers = (0..self.threads).map(spawn).collect::<io::Result<Vec<_>>>()?;
-            workers
-                .into_iter()
-                .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            workers.into_iter().try_for_each(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic)))
         })
     }
 
@@ -164,8 +171,8 @@ impl SelfPlay<'_> {
     ) -> io::Result<ScoredGame> {
         let mut redraws = 0;
         let is_thinned = G::THINNED_PERCENT > 0 && random.below(100) < G::THINNED_PERCENT;
-        let leads = Leads::of::<G>(is_thinned);
-        let max_lead = self.max_lead.or(leads.opening.map(|lead| lead * G::SCALE));
+        let thresholds = Thresholds::of::<G>(is_thinned);
+        let max_lead = self.max_lead.or(thresholds.opening.map(|lead| lead * G::SCALE));
         let (mut state, opening, mut line) = loop {
             let Opening { position, path, codes: opening } =
                 Opening::<G>::random(self.repertoire, is_thinned, redraws, random);
@@ -181,11 +188,12 @@ impl SelfPlay<'_> {
         };
         let cut = self.plies.filter(|_| random.below(PLAYED_OUT_ONE_IN) > 0);
         let mut moves = Vec::new();
-        let mut adjudicator = Adjudicator::new(leads.winning);
+        let mut adjudicator = Adjudicator::new(thresholds.adjudication::<G>());
         let outcome = loop {
             moves.push((line.moves[0].code(), line.score));
-            let score = if state.position.mover() == Player::First { line.score } else { -line.score };
-            if let Some(outcome) = adjudicator.rule::<G>(score, moves.len()) {
+            let score = for_player(state.position.mover(), line.score);
+            let too_long = (moves.len() >= LONGEST_GAME).then_some(Outcome::Draw);
+            if let Some(outcome) = adjudicator.rule(Some(score)).or(too_long) {
                 break outcome;
             }
             if cut == Some(moves.len()) {
@@ -193,10 +201,10 @@ impl SelfPlay<'_> {
             }
             state.play(line.moves[0]);
             let GameState { position, path } = &state;
-            let tabled =
+            let from_tablebase =
                 || Some([Outcome::Loss, Outcome::Draw, Outcome::Win][(G::TABLEBASE?.result(position)? + 1) as usize]);
-            if let Some(outcome) = path.outcome(position).or_else(tabled) {
-                break if position.mover() == Player::First { outcome } else { -outcome };
+            if let Some(outcome) = path.outcome(position).or_else(from_tablebase) {
+                break for_player(position.mover(), outcome);
             }
             line = if line.is_proven && line.moves.len() > 1 {
                 Line::proven(line.depth, (-line.score).seen_from_node(1), line.moves.split_off(1))
@@ -205,7 +213,7 @@ impl SelfPlay<'_> {
             };
         };
         let outcome = match outcome {
-            // Results of only those games that end before their cut would bias the odds.
+            // Results of only those games that end before their cut would bias the WDL model.
             Outcome::Win | Outcome::Draw | Outcome::Loss if cut.is_some() => {
                 Outcome::Margin(outcome.sign() * CERTAIN * G::SCALE)
             }

@@ -5,8 +5,8 @@ use crate::model::{Features, Move, Notation, Path, Random, Tactics};
 
 /// A thinned opening stops here even if it has not reached its stage of the game.
 const LONGEST_THINNING: usize = 240;
-/// After each so many openings that were turned down, a recorded one gets another random move. A
-/// small repertoire then still gives new games.
+/// A recorded opening gets one more random move for every so many openings that were rejected, so that a small
+/// repertoire still gives new games.
 const REDRAWS_A_MOVE: u64 = 4;
 
 pub struct Opening<G> {
@@ -16,8 +16,11 @@ pub struct Opening<G> {
 }
 
 impl<G: Features + Tactics + Notation> Opening<G> {
-    /// From the repertoire, or else random and of either parity. It leaves the game unfinished. A thinned
-    /// one goes on, capturing whenever it can, down to a bucket that is drawn from the emptier half.
+    /// Draws an opening from the repertoire, or else plays an odd or even number of random moves. The game is never
+    /// over afterwards.
+    ///
+    /// A thinned opening aims at an endgame. It goes on, capturing whenever it can, until it reaches an output bucket
+    /// that is drawn from the half with fewer pieces.
     pub fn random(repertoire: &Repertoire, is_thinned: bool, redraws: u64, random: &mut Random) -> Self {
         let bucket = is_thinned.then(|| random.below(G::BUCKETS.div_ceil(2)));
         loop {
@@ -40,7 +43,7 @@ impl<G: Features + Tactics + Notation> Opening<G> {
         }
     }
 
-    /// Stops short of a move that ends the game.
+    /// Plays the recorded moves, but stops short of a move that ends the game.
     fn follow(&mut self, codes: &[u16]) {
         for &code in codes {
             let Some(mv) = self.position.decode(code) else { break };
@@ -55,7 +58,7 @@ impl<G: Features + Tactics + Notation> Opening<G> {
         }
     }
 
-    /// Whether there was a move to play.
+    /// Plays a random move, and tells whether there was one.
     fn play_any(&mut self, prefers_noisy: bool, random: &mut Random) -> bool {
         let mut moves = self.path.moves(&self.position);
         if prefers_noisy && moves.iter().any(|&mv| self.position.is_noisy(mv)) {

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::write::vertices;
 use crate::engine::{BackgroundEngine, EngineError, Info, Variation};
-use crate::protocol::session::Output;
+use crate::protocol::dispatcher::Output;
 use crate::search::Ban;
 
-/// Candidates in a report, unless `MultiPV` asks for several.
+/// A report lists this many candidates, unless `MultiPV` is above 1.
 const CANDIDATES: usize = 20;
-/// Every point of the largest board, and a pass.
+/// This is enough for every point of the largest board, and a pass.
 const MOST_CANDIDATES: usize = 362;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,22 +19,22 @@ pub enum Form {
     KataGo,
 }
 
-/// What a controller asks for.
+/// The arguments of an analysis command.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Analysis {
     pub form: Form,
     pub interval: Duration,
     pub bans: Vec<Ban<String>>,
-    /// So many candidates are listed, even if the search has not tried them.
+    /// At least this many candidates are listed, even if the search has not tried them.
     pub fewest: usize,
     pub most: Option<usize>,
     pub has_ownership: bool,
 }
 
-/// It borrows `MultiPV` until it is closed.
+/// Writes the reports of one analysis. It changes `MultiPV`, and restores that option when it is closed.
 pub struct Reporter {
     analysis: Analysis,
-    /// By point, or empty.
+    /// This holds the ownership of each point, and is empty unless ownership was asked for.
     owners: Vec<f32>,
     next_report: Duration,
     usual_lines: usize,
@@ -68,7 +68,7 @@ impl Reporter {
         let describe = |(order, (_, variation)): (usize, (usize, &Variation))| {
             let visits = if uses_playouts { u64::from(variation.playouts) } else { info.nodes };
             let (first, line) = (vertices(&variation.moves[..1]), vertices(&variation.moves));
-            format!("info move {first} visits {visits} {} order {order} pv {line}", self.verdict(variation))
+            format!("info move {first} visits {visits} {} order {order} pv {line}", self.evaluation(variation))
         };
         let mut parts: Vec<_> =
             info.variations.iter().enumerate().filter(is_listed).enumerate().map(describe).collect();
@@ -80,13 +80,13 @@ impl Reporter {
         output.line(parts.join(" "));
     }
 
-    fn verdict(&self, variation: &Variation) -> String {
-        let (share, lead) = (variation.score.win_rate(), variation.lead.map(|lead| lead as f32 / 100.0));
+    fn evaluation(&self, variation: &Variation) -> String {
+        let (win_rate, lead) = (variation.score.win_rate(), variation.lead.map(|lead| lead as f32 / 100.0));
         match (self.analysis.form, lead) {
-            (Form::LeelaZero, _) => format!("winrate {}", (share * 10_000.0).round()),
+            (Form::LeelaZero, _) => format!("winrate {}", (win_rate * 10_000.0).round()),
             // GUIs tell the two forms apart by the decimal point, and the older ones read `scoreMean`.
-            (Form::KataGo, Some(lead)) => format!("winrate {share:.4} scoreMean {lead:.2} scoreLead {lead:.2}"),
-            (Form::KataGo, None) => format!("winrate {share:.4}"),
+            (Form::KataGo, Some(lead)) => format!("winrate {win_rate:.4} scoreMean {lead:.2} scoreLead {lead:.2}"),
+            (Form::KataGo, None) => format!("winrate {win_rate:.4}"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Go's time systems, as limits for one move. It reads no clock, so it is tested without one.
+//! Go's time systems, as limits for one move. Nothing here reads the system clock, so the tests need no waiting.
 
 use std::time::Duration;
 
@@ -6,14 +6,14 @@ use crate::engine::Limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overtime {
-    /// So many stones within each period.
+    /// So many stones must be played within each period.
     Canadian { period: Duration, stones: u32 },
-    /// Each move within one period. The spare periods are left as a guard against lag.
+    /// Each move must be played within one period. The spare periods are left as a guard against lag.
     Japanese { period: Duration },
 }
 
 impl Overtime {
-    /// The time that a fresh period has, and the moves that it must hold.
+    /// Returns the time that a fresh period has, and the moves that it must hold.
     fn fresh(self) -> (Duration, u32) {
         match self {
             Self::Canadian { period, stones } => (period, stones),
@@ -33,7 +33,7 @@ pub struct TimeControl {
 pub struct Clock {
     overtime: Option<Overtime>,
     left: Duration,
-    /// The moves to make in that time; 0 in main time.
+    /// So many moves must be made in the time that is left. In main time this is 0.
     stones: u32,
 }
 
@@ -61,7 +61,7 @@ impl Clock {
         }
     }
 
-    /// The limits for a move that has taken `spent` already.
+    /// Returns the limits for a move that has already taken `spent`.
     pub fn limits(&self, expected_moves: u32, spent: Duration) -> Limits {
         let (time, moves_to_go) = match (self.stones, self.overtime.map(Overtime::fresh)) {
             (0, None) => (self.left, None),

@@ -27,7 +27,7 @@ pub fn load(path: &Path, most: usize, history: &History) -> Result<(History, Opt
     open(path).and_then(read).map_err(|cause| format!("cannot load file: {cause}"))
 }
 
-/// It replaces only a bare game such as it writes itself, so that nobody's names, notes or other games are lost.
+/// Replaces a file only if it holds a bare game such as `printsgf` writes, so that nobody's names, notes or other games are lost.
 pub fn save(path: &Path, record: &str) -> Result<(), String> {
     let write = || {
         refuse_stream(path)?;

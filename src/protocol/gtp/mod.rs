@@ -2,20 +2,19 @@
 
 mod analysis;
 mod clock;
-mod etiquette;
 mod files;
 mod parse;
+mod pass_and_resign;
 mod replay;
 mod write;
 
-use std::error::Error;
 use std::time::{Duration, Instant};
 
 pub use parse::recognises;
 pub use replay::hosts;
 
+use super::dispatcher::{Command, Dialect, Failure, Fallible, Output};
 use super::reader::Line;
-use super::session::{Command, Dialect, Output};
 use crate::engine::{Answer, BackgroundEngine, Event, Limits};
 use crate::games::go::{Go, History, Rules, Survey, handicap};
 use crate::model::Player;
@@ -23,23 +22,22 @@ use crate::model::notation::choose;
 use crate::records::DeadStones;
 use analysis::{Analysis, Reporter};
 use clock::{Clock, TimeControl};
-use etiquette::Choice;
-use parse::{Action, BoardAction, Manner, Request};
+use parse::{Action, BoardAction, Request, SearchMode};
+use pass_and_resign::Choice;
 use replay::{Hosted, PASS, play, replay, rules, undo};
 use write::{result, vertices};
 
-/// For a move with neither a clock nor a number of nodes.
+/// A move takes this long if it has neither a clock nor a node limit.
 const UNTIMED_MOVE: Duration = Duration::from_secs(2);
 const OTHELLO_SIZE: usize = 8;
 
-type Failure = Box<dyn Error>;
-/// The text of a reply; none if a search gives it.
+/// A reply has no text yet if a search will give it later.
 type Reply = Result<Option<String>, Failure>;
 
-/// What the running search is for.
-struct Purpose {
+/// The request that the running search must answer.
+struct PendingSearch {
     player: Player,
-    manner: Manner,
+    mode: SearchMode,
     asked: Instant,
     reporter: Option<Reporter>,
 }
@@ -50,9 +48,9 @@ pub struct Gtp {
     time_control: Option<TimeControl>,
     clocks: [Option<Clock>; 2],
     nodes: Option<u64>,
-    /// Of the request being answered.
+    /// A reply repeats this id, which came with its request.
     id: String,
-    purpose: Option<Purpose>,
+    pending: Option<PendingSearch>,
 }
 
 impl Gtp {
@@ -85,12 +83,10 @@ impl Gtp {
         match action {
             BoardAction::Size(size) => match game {
                 Hosted::Go if Go::SIZES.contains(&size) => self.begin(self.history.cleared(size), engine)?,
-                Hosted::Othello if size == OTHELLO_SIZE => {
-                    self.begin(self.history.cleared(self.history.size()), engine)?
-                }
+                Hosted::Othello if size == OTHELLO_SIZE => self.clear_board(engine)?,
                 _ => return Err("unacceptable size".into()),
             },
-            BoardAction::Clear => self.begin(self.history.cleared(self.history.size()), engine)?,
+            BoardAction::Clear => self.clear_board(engine)?,
             BoardAction::Komi(komi) => self.adopt(self.history.with_komi(komi), engine)?,
             BoardAction::Play(player, vertex) => {
                 play(&mut self.history, player, &vertex, engine)?.then_some(()).ok_or("illegal move")?;
@@ -101,8 +97,8 @@ impl Gtp {
                 self.history.compensation = compensation;
                 self.set_option(Rules::OPTION, rules.name(), engine)?;
             }
-            BoardAction::Search { player, manner, analysis } => {
-                return self.search(player, manner, analysis, engine, output).map(|()| None);
+            BoardAction::Search { player, mode, analysis } => {
+                return self.search(player, mode, analysis, engine, output).map(|()| None);
             }
             BoardAction::Load(path, most) => {
                 go_position(engine)?;
@@ -121,13 +117,8 @@ impl Gtp {
             BoardAction::FreeHandicap(count) => text = self.give_handicap(handicap::free(size, count), engine)?,
             BoardAction::SetHandicap(stones) => drop(self.give_handicap(Some(stones), engine)?),
             BoardAction::Score => {
-                text = result(
-                    engine
-                        .position()?
-                        .final_score(DeadStones::Judged)
-                        .and_then(|score| score.lead)
-                        .ok_or("cannot score")?,
-                );
+                let score = engine.position()?.final_score(DeadStones::Judged);
+                text = result(score.and_then(|score| score.lead).ok_or("cannot score")?);
             }
             BoardAction::List(status) => {
                 let chains = Survey::of(go_position(engine)?).chains(status);
@@ -139,7 +130,7 @@ impl Gtp {
         Ok(Some(text))
     }
 
-    fn set_option(&mut self, name: &str, value: &str, engine: &mut BackgroundEngine) -> Result<(), Failure> {
+    fn set_option(&mut self, name: &str, value: &str, engine: &mut BackgroundEngine) -> Fallible {
         engine.set_option(name, value)?;
         // The compensation for a handicap depends on the rules.
         if name.eq_ignore_ascii_case(Rules::OPTION) && Hosted::by(engine) == Some(Hosted::Go) {
@@ -148,19 +139,23 @@ impl Gtp {
         Ok(())
     }
 
-    fn set_game(&mut self, name: &str, engine: &mut BackgroundEngine) -> Result<(), Failure> {
+    fn set_game(&mut self, name: &str, engine: &mut BackgroundEngine) -> Fallible {
         let game = choose("game", name, Hosted::ALL).map_err(|cause| format!("unsupported game: {cause}"))?;
         engine.set_option("Game", game.name())?;
+        self.clear_board(engine)
+    }
+
+    fn clear_board(&mut self, engine: &mut BackgroundEngine) -> Fallible {
         self.begin(self.history.cleared(self.history.size()), engine)
     }
 
-    fn begin(&mut self, history: History, engine: &mut BackgroundEngine) -> Result<(), Failure> {
+    fn begin(&mut self, history: History, engine: &mut BackgroundEngine) -> Fallible {
         engine.new_game();
         self.reset_clocks();
         self.adopt(history, engine)
     }
 
-    fn adopt(&mut self, history: History, engine: &mut BackgroundEngine) -> Result<(), Failure> {
+    fn adopt(&mut self, history: History, engine: &mut BackgroundEngine) -> Fallible {
         replay(&history, engine)?;
         self.history = history;
         Ok(())
@@ -180,15 +175,15 @@ impl Gtp {
         Ok(vertices(&handicap))
     }
 
-    /// It gives the reply itself, at once or when the search ends.
+    /// Starts a search, whose reply is written when it ends. A pass that needs no search is answered at once.
     fn search(
         &mut self,
         player: Option<Player>,
-        manner: Manner,
+        mode: SearchMode,
         analysis: Option<Analysis>,
         engine: &mut BackgroundEngine,
         output: &mut Output,
-    ) -> Result<(), Failure> {
+    ) -> Fallible {
         let (asked, player) = (Instant::now(), player.unwrap_or(engine.position()?.mover()));
         let has_ownership = analysis.as_ref().is_some_and(|analysis| analysis.has_ownership);
         if has_ownership {
@@ -196,9 +191,9 @@ impl Gtp {
         }
         engine.position_mut()?.give_turn(player);
         let choice = match go_position(engine) {
-            Ok(position) if manner != Manner::Ponder => {
+            Ok(position) if mode != SearchMode::Ponder => {
                 let (legal, follows_pass) = (engine.position()?.legal_moves(), self.history.ends_in_pass_by(!player));
-                etiquette::choice(position, legal, follows_pass, manner == Manner::CleanUp)
+                pass_and_resign::choice(position, legal, follows_pass, mode == SearchMode::CleanUp)
             }
             _ => Choice::Search(Vec::new()),
         };
@@ -210,8 +205,10 @@ impl Gtp {
             output.line(format!("={}", self.id));
         }
         // After a clean-up, every stone that is left counts as alive.
-        let limits = Limits { removes_dead: manner != Manner::CleanUp, ..self.limits(player, manner, asked, engine)? };
-        self.purpose = Some(Purpose { player, manner, asked, reporter });
+        let removes_dead = mode != SearchMode::CleanUp;
+        let pending = PendingSearch { player, mode, asked, reporter };
+        let limits = Limits { removes_dead, ..self.limits(&pending, engine.position()?.expected_moves()) };
+        self.pending = Some(pending);
         match choice {
             Choice::Pass if !bans.iter().any(|ban| ban.covers(0, player, PASS.into())) => {
                 self.conclude(None, engine, output)
@@ -222,32 +219,28 @@ impl Gtp {
         Ok(())
     }
 
-    fn limits(
-        &self,
-        player: Player,
-        manner: Manner,
-        asked: Instant,
-        engine: &BackgroundEngine,
-    ) -> Result<Limits, Failure> {
-        let limits = match self.clocks[player.index()] {
-            _ if manner == Manner::Ponder => return Ok(Limits { infinite: true, ..Limits::default() }),
-            Some(clock) => clock.limits(engine.position()?.expected_moves(), asked.elapsed()),
+    fn limits(&self, pending: &PendingSearch, expected_moves: u32) -> Limits {
+        let limits = match self.clocks[pending.player.index()] {
+            _ if pending.mode == SearchMode::Ponder => return Limits { infinite: true, ..Limits::default() },
+            Some(clock) => clock.limits(expected_moves, pending.asked.elapsed()),
             None => Limits { move_time: self.nodes.is_none().then_some(UNTIMED_MOVE), ..Limits::default() },
         };
-        Ok(Limits { nodes: self.nodes, ..limits })
+        Limits { nodes: self.nodes, ..limits }
     }
 
-    /// Without an answer, the move is a pass.
+    /// Replies to the pending search. Without an answer, the move is a pass.
     fn conclude(&mut self, answer: Option<&Answer>, engine: &mut BackgroundEngine, output: &mut Output) {
         answer.iter().flat_map(|answer| &answer.notes).for_each(|note| log::warn!("{note}"));
-        let Some(mut purpose) = self.purpose.take() else { return };
-        let Some(reporter) = purpose.reporter.take() else {
-            let reply = self.make_move(&purpose, answer, engine);
-            return self.reply(reply.map(Some), output);
+        let Some(mut pending) = self.pending.take() else { return };
+        let Some(reporter) = pending.reporter.take() else {
+            return match self.make_move(&pending, answer, engine) {
+                Ok(vertex) => self.reply(&vertex, output),
+                Err(cause) => self.report_error(cause, output),
+            };
         };
         reporter.close(answer.map(|answer| &answer.info), engine, output);
-        if purpose.manner != Manner::Ponder {
-            match self.make_move(&purpose, answer, engine) {
+        if pending.mode != SearchMode::Ponder {
+            match self.make_move(&pending, answer, engine) {
                 Ok(vertex) => output.line(format!("play {vertex}")),
                 Err(cause) => log::error!("{cause}"),
             }
@@ -257,16 +250,16 @@ impl Gtp {
 
     fn make_move(
         &mut self,
-        purpose: &Purpose,
+        pending: &PendingSearch,
         answer: Option<&Answer>,
         engine: &mut BackgroundEngine,
     ) -> Result<String, Failure> {
-        let (&Purpose { player, manner, asked, .. }, vertex) =
-            (purpose, answer.and_then(Answer::best_move).unwrap_or(PASS));
-        let is_hopeless = |(answer, position)| etiquette::is_hopeless(answer, position);
-        if manner == Manner::Suggest {
+        let (&PendingSearch { player, mode, asked, .. }, vertex) =
+            (pending, answer.and_then(Answer::best_move).unwrap_or(PASS));
+        let should_resign = |(answer, position)| pass_and_resign::should_resign(answer, position);
+        if mode == SearchMode::Suggest {
             engine.position_mut()?.restore_turn();
-        } else if manner == Manner::Play && answer.zip(go_position(engine).ok()).is_some_and(is_hopeless) {
+        } else if mode == SearchMode::Play && answer.zip(go_position(engine).ok()).is_some_and(should_resign) {
             return Ok("resign".into());
         } else {
             play(&mut self.history, player, vertex, engine)?.then_some(()).ok_or("the search found no legal move")?;
@@ -275,14 +268,8 @@ impl Gtp {
         Ok(vertices(&[vertex]))
     }
 
-    fn reply(&self, reply: Reply, output: &mut Output) {
-        let id = &self.id;
-        match reply {
-            Ok(Some(text)) if text.is_empty() => output.line(format!("={id}\n")),
-            Ok(Some(text)) => output.line(format!("={id} {text}\n")),
-            Ok(None) => {}
-            Err(cause) => output.line(format!("?{id} {cause}\n")),
-        }
+    fn reply(&self, text: &str, output: &mut Output) {
+        output.line(format!("={}{}{text}\n", self.id, if text.is_empty() { "" } else { " " }));
     }
 }
 
@@ -297,16 +284,20 @@ impl Dialect for Gtp {
         [Command::Queued(request)].into_iter().chain(close).collect()
     }
 
-    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) {
+    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) -> Fallible {
         self.id = request.id;
-        let reply = request.action.map_err(Failure::from).and_then(|action| self.act(action, engine, output));
-        self.reply(reply, output);
+        self.act(request.action?, engine, output)?.iter().for_each(|text| self.reply(text, output));
+        Ok(())
+    }
+
+    fn report_error(&self, cause: Failure, output: &mut Output) {
+        output.line(format!("?{} {cause}\n", self.id));
     }
 
     fn announce(&mut self, event: Event, engine: &mut BackgroundEngine, output: &mut Output) {
-        match (event, &mut self.purpose) {
+        match (event, &mut self.pending) {
             (Event::Answer(answer), _) => self.conclude(Some(&answer), engine, output),
-            (Event::Info(info), Some(Purpose { reporter: Some(reporter), .. })) => reporter.update(&info, output),
+            (Event::Info(info), Some(PendingSearch { reporter: Some(reporter), .. })) => reporter.update(&info, output),
             // GTP has no place for a remark, and the search still gives a move.
             (Event::Error(cause), _) => log::error!("{cause}"),
             _ => {}

@@ -1,4 +1,4 @@
-//! GTP lines as requests.
+//! Parses GTP's lines into typed requests.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,22 +14,21 @@ use super::analysis::{Analysis, Form};
 use super::clock::{Overtime, TimeControl};
 use crate::games::go::{Compensation, Go, RULE_SETS, Rules, Status};
 use crate::model::Player;
-use crate::model::notation::choose;
-use crate::model::notation::quote;
+use crate::model::notation::{choose, quote};
 use crate::protocol::reader::{Line, TOO_LONG};
 use crate::protocol::words::{Parsed, integer, keyword, remainder, setting, unquoted, word};
 use crate::search::Ban;
 
 #[derive(Debug, PartialEq)]
 pub struct Request {
-    /// Empty if the line had none.
+    /// The id is empty if the line had none.
     pub id: String,
     pub action: Result<Action, String>,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Action {
-    /// One whose answer never changes.
+    /// The command always has this reply.
     Say(String),
     Quit,
     SetGame(String),
@@ -47,7 +46,7 @@ pub enum Action {
     Board(BoardAction),
 }
 
-/// One that needs a game that GTP can host.
+/// An action that works only while the current game is one that GTP supports.
 #[derive(Debug, PartialEq)]
 pub enum BoardAction {
     Size(usize),
@@ -56,13 +55,13 @@ pub enum BoardAction {
     Play(Player, String),
     Undo,
     Rules(Rules, Compensation),
-    /// Without a player it is for whoever is to move.
+    /// Without a player, the search is for the side to move.
     Search {
         player: Option<Player>,
-        manner: Manner,
+        mode: SearchMode,
         analysis: Option<Analysis>,
     },
-    /// At most so many of the record's moves.
+    /// Loads a record, and plays at most so many of its moves.
     Load(PathBuf, usize),
     Print(Option<PathBuf>),
     FixedHandicap(usize),
@@ -75,10 +74,11 @@ pub enum BoardAction {
 
 /// What becomes of a search's best move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Manner {
+pub enum SearchMode {
     Play,
+    /// The move is played, and is no pass while dead stones remain to be captured.
     CleanUp,
-    /// It is told, and not played.
+    /// The move is reported, but not played.
     Suggest,
     /// The search goes on until the next command.
     Ponder,
@@ -99,8 +99,8 @@ const COMMANDS: &[(&str, Reader)] = {
         ("clear_board", |_| Ok(Board(Clear))),
         ("komi", |rest| Ok(Board(Komi(Go::parse_komi(rest.word("a komi")?).map_err(|error| error.to_string())?)))),
         ("play", |rest| Ok(Board(Play(rest.colour()?, rest.vertex()?)))),
-        ("genmove", |rest| rest.generation(Manner::Play)),
-        ("reg_genmove", |rest| rest.generation(Manner::Suggest)),
+        ("genmove", |rest| rest.genmove(SearchMode::Play)),
+        ("reg_genmove", |rest| rest.genmove(SearchMode::Suggest)),
         ("undo", |_| Ok(Board(Undo))),
         ("showboard", |_| Ok(Board(Show))),
         ("fixed_handicap", |rest| Ok(Board(FixedHandicap(rest.count("a number of stones")? as usize)))),
@@ -113,14 +113,14 @@ const COMMANDS: &[(&str, Reader)] = {
             Ok(TimeLeft { player: rest.colour()?, time: rest.seconds()?, stones: rest.count("a number of stones")? })
         }),
         ("kgs-time_settings", |rest| rest.time_system().map(TimeControl)),
-        ("kgs-genmove_cleanup", |rest| rest.generation(Manner::CleanUp)),
+        ("kgs-genmove_cleanup", |rest| rest.genmove(SearchMode::CleanUp)),
         ("kgs-rules", |rest| {
             choose("rules", rest.word("rules")?, RULE_SETS).map(|(rules, bonus)| Board(Rules(rules, bonus)))
         }),
-        ("lz-analyze", |rest| rest.analysis(Manner::Ponder, Form::LeelaZero)),
-        ("lz-genmove_analyze", |rest| rest.analysis(Manner::Play, Form::LeelaZero)),
-        ("kata-analyze", |rest| rest.analysis(Manner::Ponder, Form::KataGo)),
-        ("kata-genmove_analyze", |rest| rest.analysis(Manner::Play, Form::KataGo)),
+        ("lz-analyze", |rest| rest.analysis(SearchMode::Ponder, Form::LeelaZero)),
+        ("lz-genmove_analyze", |rest| rest.analysis(SearchMode::Play, Form::LeelaZero)),
+        ("kata-analyze", |rest| rest.analysis(SearchMode::Ponder, Form::KataGo)),
+        ("kata-genmove_analyze", |rest| rest.analysis(SearchMode::Play, Form::KataGo)),
         ("loadsgf", |rest| rest.record().map(Board)),
         ("printsgf", |rest| Ok(Board(Print(rest.maybe(remainder).filter(|name| !["", "-"].contains(name)).map(path))))),
         ("list_games", |_| Ok(Say("Go\nOthello".into()))),
@@ -140,7 +140,7 @@ fn reader_of(name: &str) -> Option<Reader> {
     COMMANDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, reader)| reader)
 }
 
-/// A line's id, its command, and the rest up to any comment.
+/// Splits a line into its id, its command, and the rest up to any comment.
 fn split(line: &str) -> Option<(Option<&str>, Option<&str>, &str)> {
     let id = word.and_then(all_consuming(digit1));
     let parsed: Parsed<_> = take_till(|c| c == '#').and_then((opt(id), opt(word), remainder)).parse(line);
@@ -165,7 +165,7 @@ pub fn parse(line: &Line) -> Option<Request> {
     Some(Request { id: id.unwrap_or_default().into(), action })
 }
 
-/// What is left to read of a command.
+/// The part of a command that has not been read yet.
 struct Arguments<'a>(&'a str);
 
 impl<'a> Arguments<'a> {
@@ -243,11 +243,11 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    fn generation(&mut self, manner: Manner) -> Result<Action, String> {
-        Ok(Action::Board(BoardAction::Search { player: Some(self.colour()?), manner, analysis: None }))
+    fn genmove(&mut self, mode: SearchMode) -> Result<Action, String> {
+        Ok(Action::Board(BoardAction::Search { player: Some(self.colour()?), mode, analysis: None }))
     }
 
-    fn analysis(&mut self, manner: Manner, form: Form) -> Result<Action, String> {
+    fn analysis(&mut self, mode: SearchMode, form: Form) -> Result<Action, String> {
         let (player, mut analysis) = (self.maybe(colour), Analysis { form, ..Analysis::default() });
         let mut is_first = true;
         while !self.0.is_empty() {
@@ -269,7 +269,7 @@ impl<'a> Arguments<'a> {
             }
             is_first = false;
         }
-        Ok(Action::Board(BoardAction::Search { player, manner, analysis: Some(analysis) }))
+        Ok(Action::Board(BoardAction::Search { player, mode, analysis: Some(analysis) }))
     }
 
     fn ban(&mut self, is_inverted: bool) -> Result<Ban<String>, String> {
@@ -278,7 +278,7 @@ impl<'a> Arguments<'a> {
         Ok(Ban { player, moves, is_inverted, plies: self.count("a number of moves")? as usize })
     }
 
-    /// A name may hold spaces, so only a number at the very end is that of a move.
+    /// A name may hold spaces, so only a number at the very end is taken for a move number.
     fn record(&mut self) -> Result<BoardAction, String> {
         let text = self.expect("a file", remainder.map_opt(|text: &str| Some(text).filter(|text| !text.is_empty())))?;
         let numbered =

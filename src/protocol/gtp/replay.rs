@@ -14,7 +14,7 @@ pub enum Hosted {
 }
 
 impl Hosted {
-    /// With the name that Quarry once used for Othello.
+    /// `reversi` is the name that the Quarry GUI once used for Othello.
     pub const ALL: [(&str, Self); 3] = [("go", Self::Go), ("othello", Self::Othello), ("reversi", Self::Othello)];
 
     pub fn name(self) -> &'static str {

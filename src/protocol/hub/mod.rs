@@ -3,67 +3,25 @@
 mod params;
 mod parse;
 
-use std::error::Error;
-use std::fmt::Display;
 use std::time::Duration;
 
-use nom::Parser;
-
+use super::dispatcher::{Command, Dialect, Failure, Fallible, Output};
 use super::reader::Line;
-use super::session::{Command, Dialect, Output};
-use super::words::keyword;
 use crate::engine::{Answer, BackgroundEngine, Event, Info, Limits};
 use crate::model::Score;
 use parse::{Mode, Request};
 
-/// For a search that no `level` has come before.
+/// A search takes this long if no `level` has been sent.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
-
-/// Whether a client that opens with `line` speaks Hub.
-pub fn recognises(line: &str) -> bool {
-    keyword("hub").parse(line).is_ok()
-}
 
 #[derive(Default)]
 pub struct Hub {
     level: Option<Limits>,
-    /// A search has used `level`, so the next one replaces it instead of adding to it.
+    /// A search has used `level`, so the next `level` command replaces it instead of adding to it.
     is_level_used: bool,
 }
 
 impl Hub {
-    fn try_perform(
-        &mut self,
-        request: Request,
-        engine: &mut BackgroundEngine,
-        output: &mut Output,
-    ) -> Result<(), Box<dyn Error>> {
-        match request {
-            Request::Handshake => {
-                let version = env!("CARGO_PKG_VERSION");
-                output.line(format!("id name=Secateur version={version} author=\"the Secateur developers\""));
-                params::declare(engine.game_id(), output);
-                output.line("wait");
-            }
-            Request::Init => {
-                engine.new_game();
-                output.line("ready");
-            }
-            Request::Ping => {
-                engine.warm_up();
-                output.line("pong");
-            }
-            Request::NewGame => engine.forget(),
-            Request::SetParam { name, value } => params::set(&name, &value, engine)?,
-            Request::Position { start, moves } => engine.set_position(start.as_deref(), &moves)?,
-            Request::NoPosition => engine.refuse_position(),
-            Request::Level(limits) => self.add_level(*limits),
-            Request::Go(mode) => engine.go(self.limits(mode)),
-            Request::Fault(cause) => complain(cause, output),
-        }
-        Ok(())
-    }
-
     /// A GUI may send a depth, a time for the move and its clock on separate lines.
     fn add_level(&mut self, new: Limits) {
         let is_fresh = std::mem::take(&mut self.is_level_used) || new.infinite;
@@ -89,26 +47,49 @@ impl Dialect for Hub {
         parse::parse(line)
     }
 
-    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) {
-        self.try_perform(request, engine, output).unwrap_or_else(|error| complain(error, output));
+    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) -> Fallible {
+        match request {
+            Request::Handshake => {
+                let version = env!("CARGO_PKG_VERSION");
+                output.line(format!("id name=Secateur version={version} author=\"the Secateur developers\""));
+                params::declare(engine.game_id(), output);
+                output.line("wait");
+            }
+            Request::Init => {
+                engine.new_game();
+                output.line("ready");
+            }
+            Request::Ping => {
+                engine.warm_up();
+                output.line("pong");
+            }
+            Request::NewGame => engine.forget(),
+            Request::SetParam { name, value } => params::set(&name, &value, engine)?,
+            Request::Position { start, moves } => engine.set_position(start.as_deref(), &moves)?,
+            Request::NoPosition => engine.refuse_position(),
+            Request::Level(limits) => self.add_level(*limits),
+            Request::Go(mode) => engine.go(self.limits(mode)),
+            Request::Fault(cause) => return Err(cause.into()),
+        }
+        Ok(())
+    }
+
+    fn report_error(&self, cause: Failure, output: &mut Output) {
+        // Hub has no way to escape a quotation mark.
+        output.line(format!("error message=\"{}\"", cause.to_string().replace('"', "'")));
     }
 
     fn announce(&mut self, event: Event, _: &mut BackgroundEngine, output: &mut Output) {
         match event {
             Event::Info(info) => report(&info, output),
-            Event::Error(cause) => complain(cause, output),
+            Event::Error(cause) => self.report_error(cause.into(), output),
             Event::Answer(answer) => conclude(&answer, output),
             _ => {}
         }
     }
 }
 
-/// Hub has no way to escape a quotation mark.
-fn complain(cause: impl Display, output: &mut Output) {
-    output.line(format!("error message=\"{}\"", cause.to_string().replace('"', "'")));
-}
-
-/// In men. Clients read a score beyond 90 as a forced win: 100, less a hundredth for each ply.
+/// Converts a score to men. Clients read a score beyond 90 as a forced win: 100, less a hundredth for each ply.
 fn score_in_men(score: Score) -> f64 {
     let forced = |plies: usize| (10_000 - plies as i32) * score.0.signum();
     f64::from(score.plies_to_end().map_or(score.0.clamp(-9000, 9000), forced)) / 100.0

@@ -1,13 +1,11 @@
 //! The engine's options as Hub parameters.
 
-use std::error::Error;
-
 use crate::engine::settings::{self, Kind};
 use crate::engine::{BackgroundEngine, GameId};
 use crate::model::notation::choose;
-use crate::protocol::session::Output;
+use crate::protocol::dispatcher::{Fallible, Output};
 
-/// Each parameter with its option. Some clients cannot send a name with a space in it.
+/// Each Hub parameter is paired with the option that it sets. Some clients cannot send a name with a space in it.
 const PARAMS: [(&str, &str); 9] = [
     ("algorithm", "Algorithm"),
     ("ponder", "Ponder"),
@@ -20,7 +18,7 @@ const PARAMS: [(&str, &str); 9] = [
     ("elo", "UCI_Elo"),
 ];
 
-/// Hub's name for the international rules.
+/// This is Hub's name for the international rules.
 const VARIANT: &str = "normal";
 
 pub fn declare(game: GameId, output: &mut Output) {
@@ -39,7 +37,7 @@ pub fn declare(game: GameId, output: &mut Output) {
 }
 
 /// Clients send other engines' parameters too, so an unknown one is no error.
-pub fn set(name: &str, value: &str, engine: &mut BackgroundEngine) -> Result<(), Box<dyn Error>> {
+pub fn set(name: &str, value: &str, engine: &mut BackgroundEngine) -> Fallible {
     if name.eq_ignore_ascii_case("variant") {
         choose("variant", value, [(VARIANT, ())])?;
     } else if let Some((_, option)) = PARAMS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {

@@ -1,22 +1,17 @@
-//! Hub lines into typed commands. A line is a command, then arguments: `key`, `key=value` or
-//! `key="a value"`.
+//! Parses Hub's lines into typed commands. A line is a command followed by its arguments.
 
 use std::time::Duration;
 
 use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::{take_till, take_till1, take_while};
-use nom::character::complete::char;
-use nom::combinator::{cut, opt};
 use nom::multi::many0;
-use nom::sequence::{preceded, terminated};
 
+use crate::arena::hub_argument;
 use crate::engine::Limits;
 use crate::model::MAX_PLY;
 use crate::model::notation::quote;
+use crate::protocol::dispatcher::Command::{self, PonderHit, Queued, Quit, Stop, Urgent};
 use crate::protocol::reader::{Line, TOO_LONG};
-use crate::protocol::session::Command::{self, PonderHit, Queued, Quit, Stop, Urgent};
-use crate::protocol::words::{Parsed, decimal, integer, word};
+use crate::protocol::words::{integer, word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -39,7 +34,7 @@ pub enum Request {
         start: Option<String>,
         moves: String,
     },
-    /// A `pos` that could not be read, which leaves none.
+    /// A `pos` could not be read, so there is no position.
     NoPosition,
     Level(Box<Limits>),
     Go(Mode),
@@ -48,16 +43,9 @@ pub enum Request {
 
 struct Arguments<'a>(Vec<(&'a str, &'a str)>);
 
-fn argument(input: &str) -> Parsed<'_, (&str, &str)> {
-    let key = take_till1(|c: char| c.is_whitespace() || c == '=');
-    let quoted = preceded(char('"'), cut(terminated(take_till(|c| c == '"'), char('"'))));
-    let value = opt(preceded(char('='), alt((quoted, take_till(char::is_whitespace))))).map(Option::unwrap_or_default);
-    preceded(take_while(char::is_whitespace), (key, value)).parse(input)
-}
-
 impl<'a> Arguments<'a> {
     fn read(input: &'a str) -> Result<Self, String> {
-        match many0(argument).parse(input) {
+        match many0(hub_argument).parse(input) {
             Ok(("", arguments)) => Ok(Self(arguments)),
             Ok((rest, _)) => Err(format!("expected key=value, found {}", quote(rest.trim()))),
             Err(_) => Err(format!("a quotation mark is not closed in {}", quote(input.trim()))),
@@ -78,18 +66,20 @@ impl<'a> Arguments<'a> {
 
     fn seconds(&self, key: &str) -> Result<Option<f64>, String> {
         let read = |value: &str| {
-            decimal(value).ok_or_else(|| format!("{key} takes a number of seconds, not {}", quote(value)))
+            // A GUI may write the number in its user's locale, with a decimal comma.
+            let seconds = value.replace(',', ".").parse().ok().filter(|seconds: &f64| seconds.is_finite());
+            seconds.ok_or_else(|| format!("{key} takes a number of seconds, not {}", quote(value)))
         };
         self.get(key).map(read).transpose()
     }
 }
 
-/// No time is shorter than none, and none is longer than a century.
+/// Clamps a time to between zero and about a century.
 fn duration(seconds: f64) -> Duration {
     Duration::from_secs_f64(seconds.clamp(0.0, 3e9))
 }
 
-/// `None` if the line holds no limit that we know.
+/// Returns `None` if the line holds no limit that we know.
 fn level(arguments: &Arguments) -> Result<Option<Limits>, String> {
     let increment = arguments.seconds("inc")?.unwrap_or(0.0);
     let limits = Limits {
@@ -111,7 +101,7 @@ fn position(arguments: &Arguments) -> Result<Request, String> {
     if start.is_none() && arguments.get("start").is_none() {
         return Err("pos lacks pos=POSITION".into());
     }
-    // Passing over the rest of an unquoted list would leave a wrong position without a word.
+    // Ignoring the rest of an unquoted list of moves would silently set the wrong position.
     if let Some((stray, _)) = arguments.0.iter().find(|(key, _)| key.starts_with(|c: char| c.is_ascii_digit())) {
         return Err(format!("move {} is outside moves=\"...\"", quote(stray)));
     }
@@ -132,7 +122,7 @@ fn go(arguments: &Arguments) -> Request {
 pub fn parse(line: &Line) -> Vec<Command<Request>> {
     let Ok((rest, name)) = word(&line.text) else { return Vec::new() };
     let arguments = if line.is_whole { Arguments::read(rest) } else { Err(TOO_LONG.into()) };
-    let glance = || Request::Level(Box::new(Limits { depth: Some(1), ..Limits::default() }));
+    let depth_one = || Request::Level(Box::new(Limits { depth: Some(1), ..Limits::default() }));
     // After a fault, `fallback` keeps an earlier position or limit from passing for this one.
     let (request, fallback) = match name.to_ascii_lowercase().as_str() {
         "stop" => return vec![Stop],
@@ -146,7 +136,7 @@ pub fn parse(line: &Line) -> Vec<Command<Request>> {
         "pos" => (arguments.and_then(|arguments| position(&arguments)).map(Some), Some(Request::NoPosition)),
         "level" => {
             let limits = arguments.and_then(|arguments| level(&arguments));
-            (limits.map(|limits| limits.map(Box::new).map(Request::Level)), Some(glance()))
+            (limits.map(|limits| limits.map(Box::new).map(Request::Level)), Some(depth_one()))
         }
         "go" => (arguments.map(|arguments| Some(go(&arguments))), Some(Request::Go(Mode::Think))),
         _ if line.is_whole => return Vec::new(),

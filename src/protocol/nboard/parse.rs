@@ -1,18 +1,15 @@
-//! NBoard lines, and the GGF records in them, into typed commands.
+//! Parses NBoard's lines into typed commands.
 
+use std::io::Cursor;
 use std::time::Duration;
-
-use nom::Parser;
-use nom::bytes::complete::{tag, take_till, take_until};
-use nom::character::complete::{alpha1, char, multispace0};
-use nom::multi::many0;
-use nom::sequence::{delimited, preceded};
 
 use crate::model::notation::quote;
 use crate::model::{Depth, MAX_PLY};
+use crate::protocol::dispatcher::Command::{self, Queued, Quit, Stop, Urgent};
 use crate::protocol::reader::{Line, TOO_LONG};
-use crate::protocol::session::Command::{self, Queued, Quit, Stop, Urgent};
-use crate::protocol::words::{Parsed, integer, word};
+use crate::protocol::words::{integer, word};
+use crate::records::input::Input;
+use crate::records::{GameRecord, RecordedMove, sgf};
 
 pub const PASS: &str = "PA";
 
@@ -21,13 +18,13 @@ pub enum Request {
     SetDepth(Depth),
     SetGame(Record),
     Move(Move),
-    /// A game or a move that could not be read, which leaves no position.
+    /// A game or a move could not be read, so there is no position.
     NoPosition,
     Go,
     Hint(i64),
     Analyze,
     Learn,
-    /// A `ping` has come, though its turn has not.
+    /// A `ping` has arrived. Its `Pong` is still waiting in the queue.
     Interrupt,
     Pong(String),
     Fault(String),
@@ -40,51 +37,40 @@ pub struct Record {
 }
 
 pub struct Move {
-    /// In the engine's notation.
+    /// The name is in the engine's notation.
     pub name: String,
     pub time: Duration,
 }
 
-/// The `NAME[value]` pairs of a GGF record.
-fn properties(record: &str) -> Parsed<'_, Vec<(&str, &str)>> {
-    let property = (preceded(multispace0, alpha1), delimited(char('['), take_till(|c| c == ']'), char(']')));
-    delimited((take_until("(;"), tag("(;")), many0(property), (multispace0, tag(";)"))).parse(record)
-}
-
-/// `[[hours:]minutes:]seconds`, before any `/` or `,` that adds other terms.
-fn duration(text: &str) -> Option<Duration> {
-    let mut parts = text.split(['/', ',']).next()?.split(':');
-    Duration::try_from_secs_f64(parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.trim().parse::<f64>().ok()?))?)
-        .ok()
-}
-
-/// `move[/eval[/seconds]]`. Here a comma can only be a decimal one.
-fn read_move(text: &str) -> Result<Move, String> {
-    let mut fields = text.split('/').map(str::trim);
-    let name = match fields.next().unwrap_or_default() {
-        "" => return Err(format!("expected a move, found {}", quote(text))),
+fn read_move(mv: RecordedMove) -> Result<Move, String> {
+    let name = match mv.text.as_str() {
+        "" => return Err(format!("expected a move, found {}", quote(""))),
         name if name.eq_ignore_ascii_case(PASS) => "pass",
         name => name,
     };
-    Ok(Move {
-        name: name.into(),
-        time: fields.nth(1).and_then(|time| duration(&time.replace(',', "."))).unwrap_or_default(),
-    })
+    Ok(Move { name: name.into(), time: mv.time.unwrap_or_default() })
+}
+
+/// Reads the first GGF record in `text`.
+fn read_ggf(text: &str) -> Option<GameRecord> {
+    // The reader of files would take a name in mixed case, such as `Bo`, for SGF's padded form of `B`.
+    let mut is_in_value = false;
+    let capitalised = text[text.find("(;")?..].chars().map(|letter| {
+        is_in_value = letter == '[' || (is_in_value && letter != ']');
+        if is_in_value { letter } else { letter.to_ascii_uppercase() }
+    });
+    Some(sgf::ggf_games(Input::new(Cursor::new(String::from_iter(capitalised)))).next()?.ok()?.record)
 }
 
 fn read_record(text: &str) -> Result<Record, String> {
-    let (_, properties) = properties(text).map_err(|_| format!("expected a GGF record, found {}", quote(text)))?;
-    let find =
-        |wanted: &str| properties.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|&(_, value)| value);
-    let board = |text: &str| {
-        text.trim().strip_prefix('8').map(String::from).ok_or(format!("not an 8×8 board: {}", quote(text)))
-    };
-    let moves = properties.iter().filter(|(name, _)| ["B", "W"].contains(&&*name.to_ascii_uppercase()));
-    Ok(Record {
-        start: find("BO").map(board).transpose()?,
-        clocks: ["TB", "TW"].map(|own| find(own).or(find("TI")).and_then(duration).filter(|time| !time.is_zero())),
-        moves: moves.map(|(_, text)| read_move(text)).collect::<Result<_, _>>()?,
-    })
+    let record = read_ggf(text).ok_or_else(|| format!("expected a GGF record, found {}", quote(text)))?;
+    let board =
+        |text: &str| text.strip_prefix('8').map(String::from).ok_or(format!("not an 8×8 board: {}", quote(text)));
+    // In a clock, a slash or a comma begins further terms, such as an increment.
+    let clock = |own| sgf::ggf_time(record.tag(own).or(record.tag("TI"))?.split(['/', ',']).next()?);
+    let clocks = ["TB", "TW"].map(|own| clock(own).filter(|time| !time.is_zero()));
+    let start = record.tag("BO").map(board).transpose()?;
+    Ok(Record { start, clocks, moves: record.moves.into_iter().map(read_move).collect::<Result<_, _>>()? })
 }
 
 /// Unknown lines are ignored, as the specification asks.
@@ -99,7 +85,7 @@ pub fn parse(line: &Line) -> Vec<Command<Request>> {
         };
     vec![Queued(match (name.as_str(), subject.as_str()) {
         ("set", "game") => return of_position(read_record(value).map(Request::SetGame)),
-        ("move", _) => return of_position(read_move(rest).map(Request::Move)),
+        ("move", _) => return of_position(read_move(sgf::ggf_move(rest)).map(Request::Move)),
         _ if !line.is_whole => Request::Fault(TOO_LONG.into()),
         ("nboard", _) => Request::Hello,
         ("set", "depth") => match integer(value) {
@@ -114,4 +100,19 @@ pub fn parse(line: &Line) -> Vec<Command<Request>> {
         ("quit", _) => return vec![Quit],
         _ => return Vec::new(),
     })]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_may_follow_other_text_and_have_its_names_in_any_case() {
+        let record =
+            read_record("1 (game) (;gm[Othello] Ti[1:00,5//2:00]tW[30]Bo[8 -* *]b[f5/1,5/2,5]W[pa];)").unwrap();
+        assert_eq!(record.start.as_deref(), Some(" -* *"));
+        assert_eq!(record.clocks, [60, 30].map(|seconds| Some(Duration::from_secs(seconds))));
+        let moves: Vec<_> = record.moves.iter().map(|mv| (mv.name.as_str(), mv.time.as_millis())).collect();
+        assert_eq!(moves, [("f5", 2500), ("pass", 0)]);
+    }
 }

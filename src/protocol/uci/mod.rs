@@ -2,8 +2,8 @@
 
 mod parse;
 
+use super::dispatcher::{Command, Dialect, Failure, Fallible, Output};
 use super::reader::Line;
-use super::session::{Command, Dialect, Output};
 use crate::engine::settings::{self, Kind};
 use crate::engine::{Answer, BackgroundEngine, EngineError, Event, GameId, Info, Variation};
 use crate::model::{Bound, Player};
@@ -26,20 +26,35 @@ To play, set the position with the moves so far, and ask for the next:
   go movetime 1000";
 
 pub struct Uci {
-    is_ugi: bool,
+    pub is_ugi: bool,
 }
 
 impl Uci {
-    pub fn new(is_ugi: bool) -> Self {
-        Self { is_ugi }
+    fn conclude(&self, answer: &Answer, output: &mut Output) {
+        report(&answer.info, output);
+        answer.notes.iter().for_each(|note| output.line(format!("info string {note}")));
+        if let Some(leaves) = answer.leaves {
+            output.line(format!("info string leaves {leaves}"));
+        }
+        if let Some(outcome) = answer.proof {
+            output.line(format!("info string proven {}", outcome.name()));
+        }
+        let best = answer.best_move().unwrap_or("(none)");
+        output.line(match answer.expected_reply().filter(|_| !self.is_ugi) {
+            Some(reply) => format!("bestmove {best} ponder {reply}"),
+            None => format!("bestmove {best}"),
+        });
+    }
+}
+
+impl Dialect for Uci {
+    type Request = Request;
+
+    fn parse(line: &Line) -> Vec<Command<Request>> {
+        parse::parse(line)
     }
 
-    fn try_perform(
-        &mut self,
-        request: Request,
-        engine: &mut BackgroundEngine,
-        output: &mut Output,
-    ) -> Result<(), EngineError> {
+    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) -> Fallible {
         match request {
             Request::Handshake { is_ugi } => {
                 self.is_ugi = is_ugi;
@@ -66,37 +81,13 @@ impl Uci {
                 let games: Vec<_> = engine.game_id().all().map(|game| game.name).collect();
                 output.line(format!("{HELP}\nGames: {}. Now: {}.", games.join(", "), engine.game_id()));
             }
-            Request::Fault(cause) => complain(cause, output),
+            Request::Fault(cause) => return Err(cause.into()),
         }
         Ok(())
     }
 
-    fn conclude(&self, answer: &Answer, output: &mut Output) {
-        report(&answer.info, output);
-        answer.notes.iter().for_each(|note| output.line(format!("info string {note}")));
-        if let Some(leaves) = answer.leaves {
-            output.line(format!("info string leaves {leaves}"));
-        }
-        if let Some(outcome) = answer.proof {
-            output.line(format!("info string proven {}", outcome.name()));
-        }
-        let best = answer.best_move().unwrap_or("(none)");
-        output.line(match answer.expected_reply().filter(|_| !self.is_ugi) {
-            Some(reply) => format!("bestmove {best} ponder {reply}"),
-            None => format!("bestmove {best}"),
-        });
-    }
-}
-
-impl Dialect for Uci {
-    type Request = Request;
-
-    fn parse(line: &Line) -> Vec<Command<Request>> {
-        parse::parse(line)
-    }
-
-    fn perform(&mut self, request: Request, engine: &mut BackgroundEngine, output: &mut Output) {
-        self.try_perform(request, engine, output).unwrap_or_else(|error| complain(error, output));
+    fn report_error(&self, cause: Failure, output: &mut Output) {
+        output.line(format!("info string error: {cause}"));
     }
 
     fn announce(&mut self, event: Event, _: &mut BackgroundEngine, output: &mut Output) {
@@ -105,17 +96,13 @@ impl Dialect for Uci {
             Event::CurrentMove { depth, mv, number } => {
                 output.line(format!("info depth {depth} currmove {mv} currmovenumber {number}"));
             }
-            Event::Error(cause) => complain(cause, output),
+            Event::Error(cause) => self.report_error(cause.into(), output),
             Event::Answer(answer) => self.conclude(&answer, output),
             Event::PerftMove { mv, count } => output.line(format!("{mv}: {count}")),
             Event::PerftTotal(Some(total)) => output.line(format!("Nodes searched: {total}")),
             Event::PerftTotal(None) => output.line("info string perft stopped before the total was known"),
         }
     }
-}
-
-fn complain(cause: impl std::fmt::Display, output: &mut Output) {
-    output.line(format!("info string error: {cause}"));
 }
 
 fn introduce(game: GameId, output: &mut Output) {

@@ -1,4 +1,4 @@
-//! UCI and UGI lines into typed commands.
+//! Parses UCI and UGI lines into typed commands.
 
 use std::time::Duration;
 
@@ -9,10 +9,9 @@ use nom::sequence::preceded;
 
 use crate::engine::Limits;
 use crate::model::MAX_PLY;
-use crate::model::notation::choose;
-use crate::model::notation::quote;
+use crate::model::notation::{choose, quote};
+use crate::protocol::dispatcher::Command::{self, PonderHit, Queued, Quit, Stop, Urgent};
 use crate::protocol::reader::{Line, TOO_LONG};
-use crate::protocol::session::Command::{self, PonderHit, Queued, Quit, Stop, Urgent};
 use crate::protocol::words::{integer, keyword, remainder, setting, unquoted, word, words_until};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +38,7 @@ pub enum Request {
         start: Option<String>,
         moves: String,
     },
-    /// A `position` that could not be read, which leaves none.
+    /// A `position` could not be read, so there is no position.
     NoPosition,
     Go(Box<Limits>),
     Perft(usize),
@@ -59,7 +58,7 @@ fn fault(cause: impl Into<String>) -> Command<Request> {
     Queued(Request::Fault(cause.into()))
 }
 
-/// What stands where something else was expected.
+/// Describes the next word, for a message that says what was expected in its place.
 fn found(input: &str) -> String {
     word(input).map_or("nothing".into(), |(_, word)| quote(word))
 }
@@ -77,11 +76,14 @@ pub fn parse(line: &Line) -> Commands {
     vec![fault(if line.is_whole { &unknown } else { TOO_LONG })]
 }
 
-/// A line too long to read still owes what its command owes when it is refused.
+/// Refuses a line that is too long. A `position` must still clear the position, and a `go` must still get a move.
 fn refuse_long(commands: &Commands) -> Commands {
     let owed = match commands.last() {
         Some(Queued(Request::Position { .. } | Request::NoPosition)) => Some(Request::NoPosition),
-        Some(Queued(Request::Go(limits))) => Some(shallow(limits)),
+        Some(Queued(Request::Go(limits))) => {
+            let Limits { ponder, infinite, .. } = **limits;
+            Some(Request::Go(Box::new(Limits { depth: Some(1), ponder, infinite, ..Limits::default() })))
+        }
         _ => None,
     };
     [fault(TOO_LONG)].into_iter().chain(owed.map(Queued)).collect()
@@ -105,7 +107,7 @@ fn command(name: &str, input: &str) -> Option<Commands> {
         },
         "position" => return Some(position(input)),
         "go" => return Some(go(input)),
-        // Parts of UCI that this engine has no use for.
+        // This engine has no use for these parts of UCI.
         "debug" | "register" => return Some(Vec::new()),
         _ => return None,
     }])
@@ -151,16 +153,6 @@ fn is_limit(word: &str) -> bool {
     FLAGS.iter().chain(&NUMBERS).any(|name| name.eq_ignore_ascii_case(word))
 }
 
-/// The answer to a `go` too long to read: one ply, held back as the line asked.
-fn shallow(limits: &Limits) -> Request {
-    Request::Go(Box::new(Limits {
-        depth: Some(1),
-        ponder: limits.ponder,
-        infinite: limits.infinite,
-        ..Limits::default()
-    }))
-}
-
 fn go(mut input: &str) -> Commands {
     if let Ok((rest, _)) = keyword("perft").parse(input) {
         return match integer(rest) {
@@ -179,16 +171,11 @@ fn go(mut input: &str) -> Commands {
             rest
         });
     }
-    match first_fault {
-        None => vec![Queued(Request::Go(Box::new(limits)))],
-        Some(cause) => {
-            // An endless search must have been asked for, and not be all that a slip has left.
-            if limits.is_infinite() && !limits.infinite {
-                limits.depth = Some(1);
-            }
-            vec![fault(cause), Queued(Request::Go(Box::new(limits)))]
-        }
+    // A typing slip that leaves no limit must not start an endless search.
+    if first_fault.is_some() && limits.is_infinite() && !limits.infinite {
+        limits.depth = Some(1);
     }
+    first_fault.map(fault).into_iter().chain([Queued(Request::Go(Box::new(limits)))]).collect()
 }
 
 /// Reads the limit called `name` into `limits`, and returns the rest of the line.

@@ -10,39 +10,43 @@ use crate::records::replay::{self, Draft, Fault};
 use crate::records::{GameRecord, GameResult, Property, RecordedMove, Refereed, Syntax, Termination};
 use crate::records::{append, find, flatten, one_line};
 
-/// What GGF gives for a game that was not counted: every disc.
+/// GGF gives every disc to the winner of a game that was not counted.
 const WHOLE_BOARD: f32 = 64.0;
 /// NBoard and NTest refuse a property that they do not know, but pass over this one.
 const COMMENT: &str = "CO";
 
-/// Some readers look for the `;)` that ends a game before anything else.
+/// Makes text safe inside a value. Some readers look for the `;)` that ends a game before anything else.
 fn text(text: &str) -> String {
     one_line(text).replace('[', "(").replace(']', ")").replace(";)", ",)").replace('\\', "/")
 }
 
-/// `move[/score[/time]]`. The colour stays among the properties, for the game to check.
-fn recorded(colour: String, value: &str) -> RecordedMove {
-    let mut fields = value.split('/').map(str::trim);
+/// Reads `[[hours:]minutes:]seconds`.
+pub fn ggf_time(text: &str) -> Option<Duration> {
+    let seconds = text.split(':').try_fold(0.0, |sum, part| Some(60.0 * sum + decimal(part)?))?;
+    (seconds >= 0.0).then(|| Duration::from_millis((1000.0 * seconds.min(1e9)).round() as u64))
+}
+
+/// Some programs write numbers in their user's locale, with a decimal comma.
+fn decimal(text: &str) -> Option<f64> {
+    text.trim().replace(',', ".").parse().ok()
+}
+
+/// Reads `move[/score[/time]]`. The move itself stays as it was written.
+pub fn ggf_move(value: &str) -> RecordedMove {
+    let mut fields = value.split('/');
     let [name, score, time] = [(); 3].map(|()| fields.next().unwrap_or_default());
-    let score = score.parse::<f64>().ok().map(|discs| Score::estimate((100.0 * discs).round() as i32));
-    let seconds = time.split(':').try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?));
-    let time = seconds
-        .filter(|seconds| *seconds >= 0.0)
-        .map(|seconds| Duration::from_millis((1000.0 * seconds.min(1e9)).round() as u64));
-    RecordedMove {
-        is_verbatim: true,
-        score,
-        time,
-        properties: vec![(colour, String::new())],
-        ..RecordedMove::new(name)
-    }
+    let score = decimal(score).map(|discs| Score::estimate((100.0 * discs).round() as i32));
+    RecordedMove { is_verbatim: true, score, time: ggf_time(time), ..RecordedMove::new(name.trim()) }
 }
 
 fn draft(line: usize, properties: Vec<Property>) -> Result<Draft, Fault> {
     let mut record = GameRecord { read_as: Some(Syntax::Ggf), ..GameRecord::default() };
     for (name, value) in properties {
         match record.moves.last_mut() {
-            _ if COLOURS.contains(&name.as_str()) => record.moves.push(recorded(name, &value)),
+            // The colour stays among the move's properties, so that the game can check whose turn it is.
+            _ if COLOURS.contains(&name.as_str()) => {
+                record.moves.push(RecordedMove { properties: vec![(name, String::new())], ..ggf_move(&value) });
+            }
             Some(last) if name == COMMENT || name == "C" => append(&mut last.comment, " ", &text(&value)),
             None if name == COMMENT || name == "C" => append(&mut record.comment, " ", &text(&value)),
             _ => record.tags.push((name, text(&value))),
@@ -62,7 +66,7 @@ pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, Fault>> {
             tokens.seek_game();
             Some(tokens.next()?.0)
         })?;
-        // What is left of a spoiled game is no comment on the next.
+        // The remains of a damaged game must not become a comment on the next one.
         let preface = Some(tokens.take_text_between()).filter(|_| !std::mem::take(&mut follows_fault));
         let mut properties = Vec::new();
         let fault = loop {
@@ -90,7 +94,7 @@ pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, Fault>> {
     })
 }
 
-/// A game a line.
+/// Writes the game on one line.
 pub fn write_ggf<G: Refereed>(record: &GameRecord, start: &G) -> Result<String, NotationError> {
     let mut tags = if record.read_as == Some(Syntax::Ggf) { record.tags.clone() } else { tags(record, start) };
     let comment = |comment: &Option<String>| comment.as_ref().map(|comment| property(COMMENT, comment));
@@ -121,9 +125,19 @@ fn result(result: &GameResult) -> String {
     let suffix = match result.termination {
         Termination::Normal => "",
         Termination::Time => ":t",
-        Termination::Resignation | Termination::Adjudication | Termination::IllegalMove | Termination::Abandoned => {
-            ":r"
-        }
+        _ => ":r",
     };
     format!("{:+.3}{suffix}", result.lead.unwrap_or(result.outcome.sign() as f32 * WHOLE_BOARD))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_score_and_a_time_may_have_a_decimal_comma() {
+        let draft = ggf_games(Input::of("(;GM[Othello]B[f5/-1,25/1:02,5];)")).next().unwrap().unwrap();
+        let mv = &draft.record.moves[0];
+        assert_eq!((&*mv.text, mv.score, mv.time), ("f5", Some(Score(-125)), Some(Duration::from_millis(62_500))));
+    }
 }

@@ -10,19 +10,22 @@ use std::thread;
 use super::reader::{self, Line};
 use crate::engine::{BackgroundEngine, Event, GameId};
 
-/// A parsed line, by when it takes effect. `R` is the dialect's own request.
+pub type Failure = Box<dyn std::error::Error>;
+pub type Fallible = Result<(), Failure>;
+
+/// A parsed command, classified by when it takes effect. `R` is the dialect's own type of request.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command<R> {
     /// Ends every search that was asked for before it.
     Stop,
     PonderHit,
-    /// `Stop`, then leave once the queue is done.
+    /// Acts as `Stop` and then as `Close`.
     Quit,
-    /// Leave once the queue is done, as at the end of the input.
+    /// Exits once the queue is empty, as the end of the input does.
     Close,
-    /// Performed at once, even during a search, so it must leave the game and the options as they are.
+    /// The request is performed at once, even during a search, so it must leave the game and the options as they are.
     Urgent(R),
-    /// Performed in order, when no search is running.
+    /// The request is performed in its turn, when no search is running.
     Queued(R),
 }
 
@@ -34,7 +37,10 @@ pub trait Dialect {
 
     fn parse(line: &Line) -> Vec<Command<Self::Request>>;
 
-    fn perform(&mut self, request: Self::Request, engine: &mut BackgroundEngine, output: &mut Output);
+    fn perform(&mut self, request: Self::Request, engine: &mut BackgroundEngine, output: &mut Output) -> Fallible;
+
+    /// Tells the client why a request has failed.
+    fn report_error(&self, cause: Failure, output: &mut Output);
 
     /// Reports an event of the search. After its last one the engine is idle again.
     fn announce(&mut self, event: Event, engine: &mut BackgroundEngine, output: &mut Output);
@@ -66,7 +72,7 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    /// A client that does not read its replies then holds up the senders, instead of filling memory.
+    /// The channel is bounded, so that a client that reads no replies blocks the senders instead of filling memory.
     const CAPACITY: usize = 16;
 
     pub fn listen(input: impl Read + Send + 'static) -> io::Result<Self> {
@@ -94,50 +100,51 @@ impl Inbox {
     }
 }
 
-struct Session<D: Dialect> {
-    /// Dropped before the engine, so that no worker stays blocked on a full inbox.
+struct Dispatcher<D: Dialect> {
+    /// The inbox is dropped before the engine, so that no worker stays blocked on a full inbox.
     inbox: Inbox,
     dialect: D,
     engine: BackgroundEngine,
     output: Output,
     queue: VecDeque<D::Request>,
-    /// How many requests at the front of the queue came before the last `stop`, and `ponderhit`.
+    /// So many requests at the front of the queue came before the last `stop`.
     stopped: usize,
+    /// So many came before the last `ponderhit`.
     hit: usize,
     is_closing: bool,
 }
 
 pub fn run<D: Dialect>(dialect: D, game: GameId, inbox: Inbox, writer: &mut dyn Write) -> io::Result<()> {
     let sender = inbox.sender.clone();
-    // Sending fails only when the session is over.
+    // Sending fails only when the loop has ended.
     let notify = Arc::new(move |event| drop(sender.send(Message::Event(event))));
     let engine = BackgroundEngine::new(game, notify)?;
     let (output, queue) = Default::default();
-    let mut session = Session { inbox, dialect, engine, output, queue, stopped: 0, hit: 0, is_closing: false };
-    while !(session.is_closing && session.engine.is_idle()) {
-        let message = session.inbox.next();
-        session.handle(message);
-        session.advance();
-        writer.write_all(std::mem::take(&mut session.output.0).as_bytes())?;
+    let mut dispatcher = Dispatcher { inbox, dialect, engine, output, queue, stopped: 0, hit: 0, is_closing: false };
+    while !(dispatcher.is_closing && dispatcher.engine.is_idle()) {
+        let message = dispatcher.inbox.next();
+        dispatcher.handle(message);
+        dispatcher.advance();
+        writer.write_all(std::mem::take(&mut dispatcher.output.0).as_bytes())?;
         writer.flush()?;
     }
     Ok(())
 }
 
-impl<D: Dialect> Session<D> {
+impl<D: Dialect> Dispatcher<D> {
     fn handle(&mut self, message: Message) {
         match message {
             Message::Line(_) if self.is_closing => {}
             Message::Line(line) => {
                 log::debug!("< {}", line.text);
-                D::parse(&line).into_iter().for_each(|command| self.obey(command));
+                D::parse(&line).into_iter().for_each(|command| self.dispatch(command));
             }
             Message::EndOfInput => self.is_closing = true,
             Message::Event(event) => self.relay(|engine| engine.receive(event)),
         }
     }
 
-    fn obey(&mut self, command: Command<D::Request>) {
+    fn dispatch(&mut self, command: Command<D::Request>) {
         match command {
             Command::Stop => {
                 self.stopped = self.queue.len();
@@ -149,10 +156,10 @@ impl<D: Dialect> Session<D> {
             }
             Command::Quit => {
                 self.is_closing = true;
-                self.obey(Command::Stop);
+                self.dispatch(Command::Stop);
             }
             Command::Close => self.is_closing = true,
-            Command::Urgent(request) => self.dialect.perform(request, &mut self.engine, &mut self.output),
+            Command::Urgent(request) => self.perform(request),
             Command::Queued(request) => self.queue.push_back(request),
         }
     }
@@ -168,7 +175,7 @@ impl<D: Dialect> Session<D> {
                 return;
             }
             let Some(request) = self.queue.pop_front() else { return };
-            self.dialect.perform(request, &mut self.engine, &mut self.output);
+            self.perform(request);
             if self.hit > 0 {
                 self.hit -= 1;
                 self.relay(BackgroundEngine::ponder_hit);
@@ -178,6 +185,11 @@ impl<D: Dialect> Session<D> {
                 self.relay(BackgroundEngine::stop);
             }
         }
+    }
+
+    fn perform(&mut self, request: D::Request) {
+        let performed = self.dialect.perform(request, &mut self.engine, &mut self.output);
+        performed.unwrap_or_else(|cause| self.dialect.report_error(cause, &mut self.output));
     }
 
     fn relay(&mut self, action: impl FnOnce(&mut BackgroundEngine) -> Option<Event>) {

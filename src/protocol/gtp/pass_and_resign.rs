@@ -5,15 +5,15 @@ use super::replay::PASS;
 use crate::engine::{Answer, Variation};
 use crate::games::go::{Go, Survey};
 
-/// The engine resigns below this share of wins, if it rests on enough playouts, and the board is
-/// full enough: a handicap game looks lost at first.
-const HOPELESS_SHARE: f32 = 0.04;
-const HOPELESS_PLAYOUTS: u32 = 200;
-const HOPELESS_FULLNESS: f32 = 0.35;
+/// The engine resigns below this win rate, if that rests on enough playouts and the board is full enough.
+/// The last condition is there because a handicap game looks lost at first.
+const RESIGN_WIN_RATE: f32 = 0.04;
+const RESIGN_PLAYOUTS: u32 = 200;
+const RESIGN_FULLNESS: f32 = 0.35;
 
 pub enum Choice {
     Pass,
-    /// Among all moves, if empty.
+    /// These moves are searched, or all moves if the list is empty.
     Search(Vec<String>),
 }
 
@@ -32,9 +32,9 @@ pub fn choice(position: &Go, mut legal: Vec<String>, follows_pass: bool, cleans_
 }
 
 /// The count must agree with the search, which may have misjudged a seki.
-pub fn is_hopeless(answer: &Answer, position: &Go) -> bool {
-    let is_lost = |best: &Variation| best.playouts >= HOPELESS_PLAYOUTS && best.score.win_rate() < HOPELESS_SHARE;
+pub fn should_resign(answer: &Answer, position: &Go) -> bool {
+    let is_lost = |best: &Variation| best.playouts >= RESIGN_PLAYOUTS && best.score.win_rate() < RESIGN_WIN_RATE;
     answer.info.variations.first().is_some_and(is_lost)
-        && position.fullness() >= HOPELESS_FULLNESS
+        && position.fullness() >= RESIGN_FULLNESS
         && Survey::of(position).is_mover_behind()
 }
