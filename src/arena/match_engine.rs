@@ -60,6 +60,7 @@ impl<'a> MatchEngine<'a> {
             ("depth", depth.is_some()),
             ("mate", mate.is_some()),
             ("solve", solve),
+            ("Rules", self.spec.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Rules"))),
             ("tc", self.spec.limits.clock.is_some()),
         ];
         let unknown = limits.into_iter().filter(|(name, is_given)| *is_given && !known.contains(name));

@@ -69,9 +69,10 @@ impl Session {
     ) -> SearchResult<G::Move> {
         if let Some(outcome) = if limits.removes_dead { outcome_without_dead(root) } else { root.outcome() } {
             let line = Line::exact(0, Score::of(outcome, 0), Vec::new());
-            return SearchResult { proof: limits.solve.then_some(outcome), ..SearchResult::new(vec![line], 0) };
+            // Where dead stones are removed, the position's text alone does not tell the user who has won.
+            return SearchResult { proof: (limits.solve || limits.removes_dead).then_some(outcome), ..SearchResult::new(vec![line], 0) };
         }
-        let (moves, is_every_move) = root_moves(state, filter, limits.removes_dead);
+        let (moves, is_every_move) = root_moves(state, filter, limits);
         let tuned = options.parameters(&G::PARAMETERS);
         let goal = Goal {
             depth: limits.depth,
@@ -106,7 +107,7 @@ impl Session {
 fn root_moves<G: Playable>(
     GameState { position, path }: &GameState<G>,
     filter: &MoveFilter<G::Move>,
-    removes_dead: bool,
+    limits: &Limits,
 ) -> (Vec<G::Move>, bool) {
     let mut moves = path.moves(position).to_vec();
     let legal = moves.len();
@@ -119,11 +120,13 @@ fn root_moves<G: Playable>(
         keep(&|mv| filter.only.contains(mv));
         keep(&|&mv| !filter.bans.iter().any(|ban| ban.covers(0, position.mover(), mv)));
     }
-    if removes_dead {
+    if limits.removes_dead {
         // A search counts every stone as alive, so it must not try a pass that the real count gives to the other side.
+        // Nor may it claim an open board by passing, unless it is asked for the value under the strict rules.
         keep(&|&mv| {
             let child = position.after(mv);
-            outcome_without_dead(&child) == child.outcome()
+            let is_fair = |ending| outcome_without_dead(&child) == Some(ending) && (limits.solve || child.is_countable());
+            child.outcome().is_none_or(is_fair)
         });
     }
     let is_every_move = moves.len() == legal;

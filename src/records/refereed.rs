@@ -72,6 +72,11 @@ pub trait Refereed: Notation {
         })
     }
 
+    /// Whether people would stop and count here. Two passes on an open board end a game of Go, but decide nothing.
+    fn is_countable(&self) -> bool {
+        true
+    }
+
     /// The first player's expected result, from 0 to 1, if the game is so near its end that a count can tell.
     fn estimated_result(&self) -> Option<f32> {
         None

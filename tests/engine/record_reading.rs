@@ -38,6 +38,7 @@ fn untidy_pgn_is_read() {
             ("1. e4 {best is 1. d4 :-{ } e5", "1. e4 e5"),
             (&format!("[Result \"0-0\"]\n{opening} 0-0\n[Result \"0-0\"]\n0-0"), &format!("{opening} *\n[A \"\"] *")),
             (&format!("{opening} 0-0"), opening),
+            ("[Result \"0-0\"]\n1. e4 e5 0-0\n\nRound 2\n\n[A \"\"] 1. d4 *", "1. e4 e5 *\n1. d4 *"),
             (&format!("[Result \"0-0\"]\n{opening} 5. 0-0 0-0 0-0"), &format!("{opening} 5. O-O O-O")),
             (&format!("{opening} 5. 0-0 0-0"), &format!("{opening} 5. O-O O-O")),
         ],

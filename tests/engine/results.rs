@@ -33,7 +33,7 @@ fn gtp_a_review_and_solve_name_the_same_winner_of_a_game_of_go() {
         assert_eq!([last_stone, white, black].map(is_ahead), [black_wins, !black_wins, black_wins], "{rows:?}");
         assert!(white["mark"].is_null() && black["mark"].is_null(), "{rows:?}");
 
-        let solved = folder.run("solve --game go --solve --json game").rows();
+        let solved = folder.run("solve --game go --nodes 1 --json game").rows();
         assert_eq!(solved[0]["proven"], if black_wins { "loss" } else { "win" }, "{result}");
     }
 }
@@ -122,4 +122,24 @@ fn repeated_games_do_not_narrow_the_error() {
     let ((once, _), (often, warning)) = (play(2), play(40));
     assert!(once == often && once.is_none_or(|error| error > 100.0), "{once:?} {often:?}");
     assert!(warning.contains("19 of 20 pairs repeated"), "{warning}");
+}
+
+#[test]
+fn an_open_board_is_never_counted() {
+    let rows = review("--game go --nodes 20", "(;GM[1]SZ[9]KM[7.5];B[ee];W[];B[cc];W[gg])");
+    assert!(rows.iter().all(|row| row["best"] != "pass" && row["mate"].is_null()), "{rows:?}");
+    let lone_stone = review("--game go --nodes 20", "(;GM[1]SZ[9]KM[40];B[ee])");
+    assert!(lone_stone[0]["cp"].as_i64() < Some(0), "{lone_stone:?}");
+}
+
+#[test]
+fn a_professional_game_that_names_no_rules_is_counted_as_its_komi_suggests() {
+    // Black has one prisoner, which counts only by territory.
+    let komi = |header: &str| {
+        let folder = Folder::new().with("game", format!("(;{header};B[ba];W[aa];B[ab])"));
+        let fen = folder.run("solve --game go --nodes 1 --hash 1 --json game").rows().remove(0)["fen"].clone();
+        fen.as_str().unwrap().rsplit(' ').next().unwrap().to_owned()
+    };
+    let headers = ["KM[6.5]RE[W+0.5]", "KM[6.5]RE[W+0.5]RU[Chinese]", "KM[7.5]RE[W+0.5]", "KM[6.5]"];
+    assert_eq!(headers.map(komi), ["5.5", "6.5", "7.5", "6.5"]);
 }

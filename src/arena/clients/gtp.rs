@@ -94,7 +94,7 @@ impl Client for Gtp<'_> {
         let command = match name {
             _ if self.knows(name) => format!("{name} {value}"),
             // Each game begins by naming its rules.
-            _ if name.eq_ignore_ascii_case("Rules") && self.knows(RULES) => return Ok(()),
+            _ if name.eq_ignore_ascii_case("Rules") => return Ok(()),
             _ if self.knows(OUR_OPTIONS) => format!("{OUR_OPTIONS} name {name} value {value}"),
             _ => return Err(undeclared(name)),
         };
@@ -102,7 +102,7 @@ impl Client for Gtp<'_> {
     }
 
     fn known_limits(&self) -> Vec<&'static str> {
-        let needs = [("tc", "time_settings"), ("movetime", "time_settings"), ("nodes", OUR_NODES), ("depth", "level")];
+        let needs = [("tc", "time_settings"), ("movetime", "time_settings"), ("nodes", OUR_NODES), ("depth", "level"), ("Rules", RULES)];
         needs.into_iter().filter(|(_, command)| self.knows(command)).map(|(limit, _)| limit).collect()
     }
 

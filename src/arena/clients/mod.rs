@@ -49,9 +49,9 @@ pub trait Client {
         Ok(())
     }
 
-    /// Lists the limits that this engine can be told, by the names of their flags.
+    /// Lists the limits that this engine can be told, by the names of their flags, and whether it can be told the `Rules`.
     fn known_limits(&self) -> Vec<&'static str> {
-        vec!["tc", "movetime", "nodes", "depth", "mate", "solve"]
+        vec!["tc", "movetime", "nodes", "depth", "mate", "solve", "Rules"]
     }
 
     fn new_game(&mut self, position: &Position, limits: &MoveLimits) -> Result<(), ClientError>;

@@ -96,6 +96,7 @@ impl<'a> Report<'a> {
                 "elo": totals.elo(),
                 "elo_error": totals.elo_error(),
                 "pentanomial": totals.pentanomial,
+                "repeats": totals.repeats,
                 "llr": sprt.map(|sprt| sprt.llr(totals)),
                 "verdict": verdict,
                 "faults": faults[0] + faults[1],

@@ -8,6 +8,8 @@ use crate::model::{Planes, Random, for_player};
 use crate::records::{DeadStones, FinalScore};
 
 const PLAYOUTS: u32 = 400;
+/// A point is open while each side wins it in more than this fraction of the playouts.
+const OPEN_FRACTION: f32 = 0.15;
 /// Small samples that quickly reject most unsettled positions: a number of playouts, and the fraction that must agree.
 const EARLY_CHECKS: [(u32, f32); 2] = [(8, 0.5), (40, 0.75)];
 /// The playouts for [`Go::ownership`].
@@ -126,6 +128,13 @@ impl<'a> Survey<'a> {
         self.position.count(&self.with_status(Status::Dead), &self.with_status(Status::Seki))
     }
 
+    /// Whether a count means anything. On an open board the playouts give most points to either side.
+    pub fn is_countable(&self) -> bool {
+        let board = &self.position.board;
+        let is_open = |&point: &Point| [Cell::Black, Cell::White].iter().all(|&owner| self.fraction(point, owner) > OPEN_FRACTION);
+        3 * board.points().filter(is_open).count() <= board.size().pow(2)
+    }
+
     /// Black's expected result. Records often stop before the neutral points are filled and the last gaps
     /// closed, so each point that the count gives to nobody is shared out as the playouts share it.
     pub fn estimated_result(&self) -> Option<f32> {
@@ -138,7 +147,7 @@ impl<'a> Survey<'a> {
         let filling = if *rules == Rules::Japanese && !neutral.is_empty() { self.position.extra_stones() } else { 0.0 };
         let scale = LEAD_SCALE.0 + LEAD_SCALE.1 * (neutral.len() as f32).sqrt();
         let is_near_end = neutral.len() as f32 <= MOST_NEUTRAL_FRACTION * board.size().pow(2) as f32;
-        is_near_end.then(|| logistic((self.lead() + shared - filling) / scale))
+        (is_near_end && self.is_countable()).then(|| logistic((self.lead() + shared - filling) / scale))
     }
 }
 

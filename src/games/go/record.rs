@@ -77,6 +77,10 @@ impl Refereed for Go {
         Some(self.score_without(dead))
     }
 
+    fn is_countable(&self) -> bool {
+        Survey::of(self).is_countable()
+    }
+
     fn estimated_result(&self) -> Option<f32> {
         Survey::of(self).estimated_result()
     }

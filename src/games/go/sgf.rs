@@ -57,9 +57,12 @@ fn komi(record: &GameRecord) -> Result<(f32, Option<String>), NotationError> {
     Ok((if is_in_stones { 2.0 * komi } else { komi }, None))
 }
 
-/// The rules that the record names, if they are known ones.
+/// The rules that the record names, if they are known ones, or that its header implies.
 pub(super) fn rule_set(record: &GameRecord) -> Option<(Rules, Compensation)> {
-    let name = record.tag("RU")?.to_ascii_lowercase().replace(' ', "_");
+    // Most collections leave `RU` out. Their games were counted by territory unless they have the larger komi of area rules.
+    let is_by_territory = || record.tag("RE").is_some() && komi(record).is_ok_and(|(komi, _)| (4.0..7.0).contains(&komi));
+    let name = record.tag("RU").or_else(|| (size(record) == Ok(19) && is_by_territory()).then_some("japanese"))?;
+    let name = name.to_ascii_lowercase().replace(' ', "_");
     // A name may go on, as in `Japanese rules` or `Ing Goe`.
     let is_named = |known: &str| name.strip_prefix(known).is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
     RULE_SETS.into_iter().find(|(known, _)| is_named(known)).map(|(_, rules)| rules)

@@ -335,8 +335,11 @@ impl Games {
             if let Token::Comment(text) = &token {
                 game.check_comment(line, text);
             }
+            let may_forfeit = |word: &str| word == DOUBLE_FORFEIT && game.draft.record.tag("Result") == Some(word);
+            let is_ending = matches!(&token, Token::Word(word)
+                if (self.dialect.is_result)(word) || may_forfeit(word) && self.tokens.is_before_prose(line));
             match token {
-                Token::Word(word) if (self.dialect.is_result)(&word) && game.outer.is_empty() => {
+                Token::Word(word) if is_ending && game.outer.is_empty() => {
                     game.draft.record.ending = Some(word);
                     game.draft.record.escaped_lines = self.tokens.take_escaped_lines();
                     if self.wants_notes {

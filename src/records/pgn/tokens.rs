@@ -242,6 +242,13 @@ impl Tokens {
         Some((self.line.number, text.into()))
     }
 
+    /// Whether the next word stands on a later line than `line`, and is a word of prose and no move.
+    pub fn is_before_prose(&mut self, line: usize) -> bool {
+        let has_later_line = self.peeked.is_none() && self.skip_space().is_some() && self.line.number > line;
+        let word = self.line.text[self.at..].split_whitespace().next().filter(|_| has_later_line);
+        word.is_some_and(|word| word.starts_with(char::is_alphabetic) && !is_move(word))
+    }
+
     /// Moves on to the start of the next token, if there is one.
     fn skip_space(&mut self) -> Option<()> {
         while self.line.text[self.at..].trim_start().is_empty() {
