@@ -1,6 +1,6 @@
 //! Sets of cells held in one word.
 
-/// The numbers of the set bits, lowest first.
+/// An iterator over the numbers of the set bits, lowest first.
 #[derive(Clone, Copy, Debug)]
 pub struct Bits(pub u64);
 

@@ -1,19 +1,21 @@
 //! Rectangular boards as text: rows from the top joined by `/`, with numbers for empty runs.
 
+use crate::model::notation::quote;
 use crate::model::presentation::Tile;
 use crate::model::{NotationError, Player};
 
 pub const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
 
-/// `a1` for cell 0, at the bottom left.
+/// The name of a cell. Cell 0 is `a1`, at the bottom left.
 pub fn cell_name(cell: usize, width: usize) -> String {
     format!("{}{}", &LETTERS[cell % width..][..1], cell / width + 1)
 }
 
-/// Why a stone cannot go where there is one.
+/// The objection to placing a stone on an occupied cell.
 pub const TAKEN: &str = "that place is taken";
 
-/// The column and row of a name such as `b2`, or why the board has no such cell. None for any other word.
+/// The column and row of a name such as `b2`, or the reason why the board has no such cell.
+/// Returns `None` if the word is not shaped like a cell's name.
 pub fn find_cell(word: &str, columns: &str, (width, height): (usize, usize)) -> Option<Result<(usize, usize), String>> {
     let (letter, digits) = word.split_at_checked(1)?;
     let is_name = letter.chars().all(|letter| letter.is_ascii_alphabetic()) && !digits.starts_with(['0', '+']);
@@ -23,7 +25,7 @@ pub fn find_cell(word: &str, columns: &str, (width, height): (usize, usize)) -> 
     Some(column.map(|column| (column, row)).ok_or_else(outside))
 }
 
-/// A round piece, or an empty place for one.
+/// The tile that shows a stone, or an empty cell.
 pub fn stone(owner: Option<Player>) -> Tile {
     Tile::new(owner.map_or('.', letter_of), owner.map_or('·', |_| '●'), owner)
 }
@@ -72,10 +74,8 @@ impl<T: Copy> Grid<T> {
         expected: &'static str,
         piece: impl Fn(char) -> Option<T>,
     ) -> Result<Self, NotationError> {
-        let too_large = |part| {
-            let part = crate::model::notation::quote(part);
-            NotationError::impossible(format!("{part} exceeds the limit of {longest} cells a side"))
-        };
+        let too_large =
+            |part| NotationError::impossible(format!("{} exceeds the limit of {longest} cells a side", quote(part)));
         let mut grid = Self { width: 0, height: 0, cells: Vec::new() };
         for row in text.rsplit('/') {
             let mut cells = Vec::new();

@@ -111,19 +111,21 @@ fn ugi_answers_in_two_words() {
 }
 
 #[test]
-fn bench_counts_the_same_nodes_every_time() {
-    let nodes = || {
-        String::from_utf8(tool(&["bench"]).stdout)
-            .unwrap()
-            .lines()
-            .last()
-            .unwrap()
-            .split_once(" nodes ")
-            .unwrap()
-            .0
-            .to_owned()
+fn bench_ends_with_the_sum_of_its_nodes() {
+    let output = String::from_utf8(tool(&["bench"]).stdout).unwrap();
+    let (searches, summary) = output.trim_end().rsplit_once('\n').unwrap();
+    let nodes: u64 = searches.lines().map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap()).sum();
+    assert!(nodes > 0 && summary.starts_with(&format!("{nodes} nodes ")) && summary.ends_with(" nps"), "{output}");
+}
+
+#[test]
+fn a_fixed_depth_search_is_the_same_in_every_process() {
+    let signature = || {
+        let transcript = search("startpos moves e2e4 c7c5", "depth 10");
+        let info = transcript.last_info();
+        (info.number("nodes"), info.score(), info.words("pv").join(" "))
     };
-    assert_eq!(nodes(), nodes());
+    assert_eq!(signature(), signature());
 }
 
 #[test]

@@ -1,68 +1,58 @@
-//! The squares that each piece attacks. Square 0 is a1 and square 63 is h8.
+//! The squares that each piece attacks.
 
+use super::bitboard::{Bitboard, Square};
 pub use super::magics::{bishop, rook};
 use crate::model::Player;
 
-pub const FILE_A: u64 = 0x0101_0101_0101_0101;
-pub const FILE_H: u64 = FILE_A << 7;
-pub const RANK_1: u64 = 0xff;
-pub const RANK_8: u64 = RANK_1 << 56;
-
 #[inline(always)]
-pub fn knight(square: usize) -> u64 {
-    static LEAPS: [u64; 64] = leaps([5, 5]);
-    LEAPS[square % 64]
+pub fn knight(square: Square) -> Bitboard {
+    static LEAPS: [Bitboard; 64] = leaps([5, 5]);
+    LEAPS[square.index()]
 }
 
 #[inline(always)]
-pub fn king(square: usize) -> u64 {
-    static LEAPS: [u64; 64] = leaps([1, 2]);
-    LEAPS[square % 64]
-}
-
-/// A set of squares moved one rank towards the opponent of `side`.
-#[inline(always)]
-pub fn forward(side: Player, squares: u64) -> u64 {
-    if side == Player::First { squares << 8 } else { squares >> 8 }
+pub fn king(square: Square) -> Bitboard {
+    static LEAPS: [Bitboard; 64] = leaps([1, 2]);
+    LEAPS[square.index()]
 }
 
 #[inline(always)]
-pub fn pawns(side: Player, pawns: u64) -> u64 {
-    let ahead = forward(side, pawns);
-    (ahead & !FILE_A) >> 1 | (ahead & !FILE_H) << 1
+pub fn pawns(side: Player, pawns: Bitboard) -> Bitboard {
+    let (west, east) = pawns.forward(side).sideways();
+    west | east
 }
 
-/// The squares strictly between two on a line; none if they are not on one.
+/// The squares strictly between two squares. The set is empty if they share no rank, file or diagonal.
 #[inline(always)]
-pub fn between(from: usize, to: usize) -> u64 {
-    static BETWEEN: [[u64; 64]; 64] = rays(false);
-    BETWEEN[from % 64][to % 64]
+pub fn between(from: Square, to: Square) -> Bitboard {
+    static BETWEEN: [[Bitboard; 64]; 64] = rays(false);
+    BETWEEN[from.index()][to.index()]
 }
 
-/// The squares from `from`, exclusive, through `through` to the edge.
+/// The ray that starts next to `from`, passes `through`, and ends at the edge of the board.
 #[inline(always)]
-pub fn ray(from: usize, through: usize) -> u64 {
-    static RAYS: [[u64; 64]; 64] = rays(true);
-    RAYS[from % 64][through % 64]
+pub fn ray(from: Square, through: Square) -> Bitboard {
+    static RAYS: [[Bitboard; 64]; 64] = rays(true);
+    RAYS[from.index()][through.index()]
 }
 
-/// For each square, those at either of two squared distances.
-const fn leaps(distances: [i32; 2]) -> [u64; 64] {
-    let mut table = [0; 64];
-    let mut pair = 0;
+/// For each square, the squares whose squared Euclidean distance from it is one of `distances`.
+const fn leaps(distances: [i32; 2]) -> [Bitboard; 64] {
+    let mut table = [Bitboard::EMPTY; 64];
+    let mut pair: i32 = 0;
     while pair < 64 * 64 {
         let (from, to) = (pair / 64, pair % 64);
-        let distance = (to % 8 - from % 8) * (to % 8 - from % 8) + (to / 8 - from / 8) * (to / 8 - from / 8);
+        let distance = (to % 8 - from % 8).pow(2) + (to / 8 - from / 8).pow(2);
         if distance == distances[0] || distance == distances[1] {
-            table[from as usize] |= 1 << to;
+            table[from as usize].0 |= 1 << to;
         }
         pair += 1;
     }
     table
 }
 
-const fn rays(to_the_edge: bool) -> [[u64; 64]; 64] {
-    let mut table = [[0; 64]; 64];
+const fn rays(to_the_edge: bool) -> [[Bitboard; 64]; 64] {
+    let mut table = [[Bitboard::EMPTY; 64]; 64];
     let mut pair: i32 = 0;
     while pair < 64 * 64 {
         let (from, to) = (pair / 64, pair % 64);
@@ -70,7 +60,7 @@ const fn rays(to_the_edge: bool) -> [[u64; 64]; 64] {
         if from != to && (east == 0 || north == 0 || east.abs() == north.abs()) {
             let (mut file, mut rank) = (from % 8 + east.signum(), from / 8 + north.signum());
             while file >= 0 && file < 8 && rank >= 0 && rank < 8 && (to_the_edge || 8 * rank + file != to) {
-                table[from as usize][to as usize] |= 1 << (8 * rank + file);
+                table[from as usize][to as usize].0 |= 1 << (8 * rank + file);
                 file += east.signum();
                 rank += north.signum();
             }

@@ -1,92 +1,116 @@
-//! What the textbooks know of endings, and quick self-play cannot teach: a mate that is too long to
-//! find, and leads that no play turns into a win.
+//! Endings that are judged by rule: insufficient material, and corrections to the evaluation.
+//!
+//! Fast self-play cannot teach the network a mate that is too long to find, or a lead that no play turns into a win.
 
-use super::piece::{Role, relative};
-use super::{Chess, DARK_SQUARES};
+use super::Chess;
+use super::bitboard::{Bitboard, Square};
+use super::piece::Role;
 use crate::model::{Player, Score};
 
-const FILE_A: u64 = 0x0101_0101_0101_0101;
-const FILE_H: u64 = FILE_A << 7;
-/// The share of a lead that counts when nothing is known against it.
-const WHOLE: i32 = 16;
-/// In the units of [`Chess::force`].
+/// The scale factor that leaves an evaluation unchanged.
+const FULL_SCALE: i32 = 16;
+/// The value of a minor piece, in the units of [`Chess::non_pawn_material`].
 const MINOR: u32 = 3;
-/// For pieces that can mate a bare king. Quick games seldom finish that mate, so a network rates it too low.
+/// The bonus for pieces that can mate a bare king. Fast games seldom finish that mate, so a network rates it too low.
 const BARE_KING_BONUS: i32 = 200;
 
-fn distance(from: usize, to: usize) -> i32 {
-    (from % 8).abs_diff(to % 8).max((from / 8).abs_diff(to / 8)) as i32
+#[inline(always)]
+fn has_both_colours(bishops: Bitboard) -> bool {
+    bishops.intersects(Bitboard::DARK_SQUARES) && bishops.intersects(!Bitboard::DARK_SQUARES)
 }
 
 impl Chess {
-    /// A static score, put right if the ending is a known one.
+    /// Whether the kings are joined by one knight at most, or only by bishops of one square colour.
+    #[inline(always)]
+    pub(super) fn lacks_mating_material(&self) -> bool {
+        let (knights, bishops) = (self.all(Role::Knight), self.all(Role::Bishop));
+        (self.all(Role::Pawn) | self.straight_sliders()).is_empty()
+            && (!(knights | bishops).has_several() || knights.is_empty() && !has_both_colours(bishops))
+    }
+
+    /// Whether `side` could give mate if the opponent helped, which decides a flag fall (FIDE 6.9).
+    pub(super) fn has_mating_material(&self, side: Player) -> bool {
+        let [own, other] = [side, !side].map(|side| self.side(side) & !self.all(Role::King));
+        let (knights, bishops) = (self.all(Role::Knight), self.all(Role::Bishop));
+        if !own.intersects(!bishops) {
+            // Bishops of one colour need something on the other colour that hems the king in and cannot parry.
+            !own.is_empty() && (has_both_colours(bishops) || !(knights | self.all(Role::Pawn)).is_empty())
+        } else {
+            // A lone knight needs a piece that hems the king in. A queen would take the knight.
+            own.intersects(!knights) || own.has_several() || other.intersects(!self.all(Role::Queen))
+        }
+    }
+
+    /// Corrects a static evaluation if the ending is a known one.
     #[inline]
     pub(super) fn known_ending(&self, score: Score) -> Score {
         // Most positions end here: both sides have a pawn that is not a rook's.
-        let inner_pawns = self.all(Role::Pawn) & !(FILE_A | FILE_H);
-        if Player::BOTH.into_iter().all(|side| self.side(side) & inner_pawns != 0) {
+        let inner_pawns = self.all(Role::Pawn) & !(Bitboard::FILE_A | Bitboard::FILE_H);
+        if Player::BOTH.into_iter().all(|side| self.side(side).intersects(inner_pawns)) {
             return score;
         }
         let leader = if score > Score::DRAW { self.mover } else { !self.mover };
         self.bishop_and_knight_score().unwrap_or_else(|| {
-            let is_mating = self.side(!leader).is_power_of_two() && self.force(leader) > MINOR;
+            let is_mating = self.side(!leader).len() == 1 && self.non_pawn_material(leader) > MINOR;
             let bonus = if is_mating { BARE_KING_BONUS * score.0.signum() } else { 0 };
-            Score::estimate((score.0 + bonus) * self.winning_share(leader) / WHOLE)
+            Score::estimate((score.0 + bonus) * self.scale_factor(leader) / FULL_SCALE)
         })
     }
 
-    /// A side's pieces, in pawns. The queen counts ten, since she beats two minor pieces.
-    fn force(&self, side: Player) -> u32 {
-        let count = |role| self.pieces(side, role).count_ones();
+    /// The value of a side's pieces, in pawns. A queen counts ten, since it beats two minor pieces.
+    fn non_pawn_material(&self, side: Player) -> u32 {
+        let count = |role| self.pieces(side, role).len();
         MINOR * (count(Role::Knight) + count(Role::Bishop)) + 5 * count(Role::Rook) + 10 * count(Role::Queen)
     }
 
-    fn winning_share(&self, leader: Player) -> i32 {
+    /// How much of the leader's advantage counts, out of [`FULL_SCALE`].
+    fn scale_factor(&self, leader: Player) -> i32 {
         let (pawns, bishops) = (self.pieces(leader, Role::Pawn), self.pieces(leader, Role::Bishop));
         let pieces = self.side(leader) & !pawns & !self.all(Role::King);
-        if pawns != 0 {
-            return if pieces == bishops && self.holds_the_corner(leader, pawns, bishops) { 0 } else { WHOLE };
+        if !pawns.is_empty() {
+            return if pieces == bishops && self.is_wrong_rook_pawn(leader, pawns, bishops) { 0 } else { FULL_SCALE };
         }
-        let (own, other) = (self.force(leader), self.force(!leader));
-        let has_pair = bishops & DARK_SQUARES != 0 && bishops & !DARK_SQUARES != 0;
+        let (own, other) = (self.non_pawn_material(leader), self.non_pawn_material(!leader));
+        let has_pair = has_both_colours(bishops);
         let has_two_knights = pieces == self.pieces(leader, Role::Knight) && own == 2 * MINOR;
         if own <= MINOR || pieces == bishops && !has_pair {
             0
         } else if has_two_knights {
-            // They can mate only if a pawn's move spares the other king a stalemate (Troitsky).
-            if self.pieces(!leader, Role::Pawn) == 0 { 0 } else { WHOLE / 4 }
-        } else if own > other + MINOR || has_pair && other == MINOR && self.pieces(!leader, Role::Knight) != 0 {
-            WHOLE
+            // Two knights can mate only if a pawn's move spares the other king a stalemate (Troitsky).
+            if self.pieces(!leader, Role::Pawn).is_empty() { 0 } else { FULL_SCALE / 4 }
+        } else if own > other + MINOR || has_pair && other == MINOR && !self.pieces(!leader, Role::Knight).is_empty() {
+            FULL_SCALE
         } else if other <= MINOR {
-            WHOLE / 16
+            FULL_SCALE / 16
         } else {
-            WHOLE / 4
+            FULL_SCALE / 4
         }
     }
 
-    /// The pawns are all on one rook's file, the other king guards their last square, and no bishop can drive it off.
-    fn holds_the_corner(&self, leader: Player, pawns: u64, bishops: u64) -> bool {
-        [(FILE_A, 56), (FILE_H, 63)].into_iter().any(|(file, corner)| {
-            let corner = relative(leader, corner);
-            let its_colour = if DARK_SQUARES >> corner & 1 == 1 { DARK_SQUARES } else { !DARK_SQUARES };
-            pawns & !file == 0 && bishops & its_colour == 0 && distance(self.king(!leader), corner) <= 1
+    /// Whether the pawns are all on one rook's file, the defending king guards their promotion square, and no
+    /// bishop can drive it off.
+    fn is_wrong_rook_pawn(&self, leader: Player, pawns: Bitboard, bishops: Bitboard) -> bool {
+        [(Bitboard::FILE_A, 0), (Bitboard::FILE_H, 7)].into_iter().any(|(squares, file)| {
+            let (corner, dark) = (Square::new(file, 7).relative(leader), Bitboard::DARK_SQUARES);
+            let its_colour = if dark.contains(corner) { dark } else { !dark };
+            !pawns.intersects(!squares) && !bishops.intersects(its_colour) && self.king(!leader).distance(corner) <= 1
         })
     }
 
-    /// For the mover, if one side has just those pieces and the other none. The lone king must be
-    /// driven to a corner of the bishop's colour.
+    /// The mover's score if a bishop and a knight face a bare king. The score grows as that king is driven to a
+    /// corner of the bishop's colour.
     fn bishop_and_knight_score(&self) -> Option<Score> {
         let (bishop, knight) = (self.all(Role::Bishop), self.all(Role::Knight));
         let pair = self.occupied() ^ self.all(Role::King);
-        if pair != bishop | knight || !bishop.is_power_of_two() || !knight.is_power_of_two() {
+        if pair != bishop | knight || bishop.len() != 1 || knight.len() != 1 {
             return None;
         }
         let strong = Player::BOTH.into_iter().find(|&side| self.side(side) & pair == pair)?;
-        let (lone, bishop) = (self.king(!strong), bishop.trailing_zeros() as usize);
-        // Mirrored, if need be, to make a1 and h8 the mating corners.
-        let mirrored = if (bishop / 8 + bishop % 8).is_multiple_of(2) { lone } else { lone ^ 7 };
-        let cornered = (mirrored / 8 + mirrored % 8).abs_diff(7) as i32;
-        let nearness = 14 - distance(lone, self.king(strong)) - distance(lone, knight.trailing_zeros() as usize) / 2;
+        let lone = self.king(!strong);
+        // The board is mirrored if need be, to make a1 and h8 the mating corners.
+        let file = if bishop.intersects(Bitboard::DARK_SQUARES) { lone.file() } else { 7 - lone.file() };
+        let cornered = (file + lone.rank()).abs_diff(7) as i32;
+        let nearness = 14 - lone.distance(self.king(strong)) - lone.distance(knight.first()) / 2;
         let lead = 400 + 100 * cornered + 15 * nearness;
         Some(Score(if strong == self.mover { lead } else { -lead }))
     }

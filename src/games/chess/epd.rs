@@ -31,7 +31,7 @@ pub fn read(line: &str, style: Style) -> Result<Case, String> {
     for word in case.moves.split_whitespace() {
         position.play(position.parse_move(word, style).map_err(|error| error.to_string())?);
     }
-    operations.iter().try_for_each(|words| operate(&words.join(" "), &position, style, &mut case))?;
+    operations.iter().try_for_each(|words| read_operation(&words.join(" "), &position, style, &mut case))?;
     Ok(case)
 }
 
@@ -71,17 +71,16 @@ fn with_counters(fen: &[&str], operations: &[Vec<&str>]) -> String {
     let operand = |opcode: &str| {
         operations.iter().find_map(|words| words.get(1).copied().filter(|_| words[0].eq_ignore_ascii_case(opcode)))
     };
-    match (operand("hmvc"), operand("fmvn")) {
-        (None, None) => fen.join(" "),
-        (clock, number) => {
-            let field = |index: usize, default| fen.get(index).copied().unwrap_or(default);
-            let counters = [clock.unwrap_or(field(4, "0")), number.unwrap_or(field(5, "1"))];
-            [&[field(0, ""), field(1, "w"), field(2, "-"), field(3, "-")][..], &counters].concat().join(" ")
-        }
+    let (clock, number) = (operand("hmvc"), operand("fmvn"));
+    if clock.is_none() && number.is_none() {
+        return fen.join(" ");
     }
+    let field = |index: usize, default| fen.get(index).copied().unwrap_or(default);
+    let (clock, number) = (clock.unwrap_or(field(4, "0")), number.unwrap_or(field(5, "1")));
+    [field(0, ""), field(1, "w"), field(2, "-"), field(3, "-"), clock, number].join(" ")
 }
 
-/// Joins to its move a check or a promotion that a space has parted from it.
+/// Splits operands into moves. A check mark or a promotion piece that follows a space is joined to its move.
 fn moves_in(operands: &str) -> Vec<String> {
     let mut moves: Vec<String> = Vec::new();
     for word in fields(operands) {
@@ -94,7 +93,7 @@ fn moves_in(operands: &str) -> Vec<String> {
     moves
 }
 
-/// Reads the case's start. `KQkq` on a shuffled back rank can only mean Chess960, whatever the flags say.
+/// Reads the case's start position. `KQkq` on a shuffled back rank can only mean Chess960, whatever the flags say.
 pub fn set_up(case: &mut Case, style: Style) -> Result<(Chess, Style), String> {
     let Some(fen) = &case.start else { return Ok((Chess::start(0), style)) };
     let parse = |style| Chess::parse(fen, style).map_err(|error| error.to_string());
@@ -111,8 +110,8 @@ pub fn set_up(case: &mut Case, style: Style) -> Result<(Chess, Style), String> {
     Ok((position, style))
 }
 
-/// Takes what an operation says about the answer, and keeps its words for a review to write back.
-fn operate(operation: &str, position: &Chess, style: Style, case: &mut Case) -> Result<(), String> {
+/// Adds an operation's claims to the case, and keeps its text so that a review can write it back.
+fn read_operation(operation: &str, position: &Chess, style: Style, case: &mut Case) -> Result<(), String> {
     let (opcode, operands) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
     let (opcode, operands) = (opcode.to_ascii_lowercase(), operands.trim());
     let mate = |moves: &str| match moves.parse::<i32>() {

@@ -1,38 +1,38 @@
-//! The network's view of chess: which piece stands where.
+//! The NNUE inputs for chess: which piece stands on which square.
 //!
 //! Each side sees the board from its own end, mirrored so that its king is on files a to d. Every
 //! position then also teaches the network about its three reflections. Where the king stands then
 //! chooses one of four sets of inputs (king buckets), since it changes what every piece is worth.
 
 use super::Chess;
-use super::piece::{ChessMove, Role, relative};
-use crate::games::bits::Bits;
+use super::bitboard::{Bitboard, Square};
+use super::piece::{ChessMove, Role};
 use crate::model::{Changes, Features, Player};
 
-/// Own or other, role and square.
+/// Each king bucket has one input for each owner, role and square.
 const PLACEMENTS: usize = 2 * 6 * 64;
 
 /// How a player sees the board.
 #[derive(Clone, Copy, PartialEq)]
 struct Orientation {
-    /// What a square is XORed with.
+    /// A square's number is XORed with this mask, which flips the ranks, the files or both.
     flip: usize,
-    zone: usize,
+    bucket: usize,
 }
 
 impl Orientation {
-    /// The zones are the first rank's corner, its middle, the second rank, and all beyond.
+    /// The king buckets are the first rank's corner, its middle, the second rank, and all beyond.
     #[inline(always)]
     fn of(position: &Chess, view: Player) -> Self {
         let king = position.king(view);
-        let flip = relative(view, if king % 8 < 4 { 0 } else { 7 });
-        let seen = king ^ flip;
-        Self { flip, zone: usize::from(seen >= 2) + usize::from(seen >= 8) + usize::from(seen >= 16) }
+        let flip = Square(if king.file() < 4 { 0 } else { 7 }).relative(view).0;
+        let seen = king.0 ^ flip;
+        Self { flip, bucket: usize::from(seen >= 2) + usize::from(seen >= 8) + usize::from(seen >= 16) }
     }
 
     #[inline(always)]
-    fn input(self, is_theirs: bool, role: usize, square: usize) -> u16 {
-        (self.zone * PLACEMENTS + (usize::from(is_theirs) * 6 + role) * 64 + (square ^ self.flip)) as u16
+    fn input(self, is_theirs: bool, role: usize, square: Square) -> u16 {
+        (self.bucket * PLACEMENTS + (usize::from(is_theirs) * 6 + role) * 64 + (square.0 ^ self.flip)) as u16
     }
 }
 
@@ -48,12 +48,13 @@ impl Features for Chess {
     #[inline(always)]
     fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {
         let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| self.all(role));
-        // Three planes spell each square's role, counted from 1, with no branch to mispredict.
+        // Three bitboards hold the binary digits of each square's role, counted from 1, so no branch is mispredicted.
         let (ones, twos, fours) = (pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings);
         let (theirs, orientation) = (self.side(!view), Orientation::of(self, view));
-        for square in Bits(self.occupied()) {
-            let role = (ones >> square & 1) + 2 * (twos >> square & 1) + 4 * (fours >> square & 1) - 1;
-            visit(orientation.input(theirs >> square & 1 == 1, role as usize, square));
+        for square in self.occupied().squares() {
+            let digit = |set: Bitboard| set.0 >> square.0 & 1;
+            let role = digit(ones) + 2 * digit(twos) + 4 * digit(fours) - 1;
+            visit(orientation.input(digit(theirs) == 1, role as usize, square));
         }
     }
 
@@ -83,6 +84,6 @@ impl Features for Chess {
 
     #[inline(always)]
     fn bucket(&self) -> usize {
-        ((self.occupied().count_ones() as usize - 1) / 4).min(Self::BUCKETS - 1)
+        ((self.occupied().len() as usize - 1) / 4).min(Self::BUCKETS - 1)
     }
 }

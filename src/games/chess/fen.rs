@@ -1,15 +1,11 @@
 //! FEN, with the castling fields of X-FEN and Shredder-FEN.
 
 use super::Chess;
-use super::attacks::{RANK_1, RANK_8};
+use super::bitboard::{Bitboard, Square};
 use super::notation::CHESS960;
-use super::notation::{parse_square, square_name};
-use super::piece::{Role, relative};
-use crate::games::bits::{Bits, bit};
+use super::piece::Role;
 use crate::games::grid::Grid;
-use crate::model::{NotationError, Player, Style};
-
-const SIDE_NAMES: [&str; 2] = ["White", "Black"];
+use crate::model::{NotationError, Player, Presented, Style};
 
 fn side_of(letter: char) -> Player {
     if letter.is_ascii_uppercase() { Player::First } else { Player::Second }
@@ -42,7 +38,7 @@ impl Chess {
             other => return Err(NotationError::unexpected("w or b to move", other)),
         });
         for (square, (side, role)) in grid.pieces() {
-            position.put(side, role, square);
+            position.put(side, role, Square(square));
         }
         position.validate()?;
         position.find_checks_and_pins();
@@ -54,43 +50,43 @@ impl Chess {
         Ok(position)
     }
 
-    /// Refuses only what the rules cannot go on from; a composed position need not be reachable.
+    /// Refuses only the positions from which play cannot continue. A composed position need not be reachable.
     fn validate(&self) -> Result<(), NotationError> {
-        for (side, name) in Player::BOTH.into_iter().zip(SIDE_NAMES) {
-            match self.pieces(side, Role::King).count_ones() {
+        for (side, name) in Player::BOTH.into_iter().zip(Self::SIDES) {
+            match self.pieces(side, Role::King).len() {
                 1 => {}
                 0 => return Err(NotationError::impossible(format!("{name} has no king"))),
                 kings => return Err(NotationError::impossible(format!("{name} has {kings} kings"))),
             }
         }
-        if let Some(square) = Bits(self.all(Role::Pawn) & (RANK_1 | RANK_8)).next() {
-            let square = square_name(square);
-            return Err(NotationError::impossible(format!("a pawn stands on a back rank, at {square}")));
+        if let Some(square) = (self.all(Role::Pawn) & Bitboard::BACK_RANKS).squares().next() {
+            return Err(NotationError::impossible(format!("a pawn stands on a back rank, at {}", square.name())));
         }
-        if self.attackers(self.king(!self.mover), self.occupied()) & self.side(self.mover) != 0 {
-            let name = SIDE_NAMES[(!self.mover).index()];
+        if self.attackers(self.king(!self.mover), self.occupied()).intersects(self.side(self.mover)) {
+            let name = Self::SIDES[(!self.mover).index()];
             return Err(NotationError::impossible(format!("{name} is in check but not to move")));
         }
         Ok(())
     }
 
     /// The rooks on each side of a king on its home rank: towards the a-file, then the h-file.
-    fn wings(&self, side: Player) -> [u64; 2] {
-        let (home, king) = (Self::home_rank(side), bit(self.king(side)));
-        let rooks = if home & king == 0 { 0 } else { self.pieces(side, Role::Rook) & home };
-        [rooks & (king - 1), rooks & !(king - 1)]
+    fn wings(&self, side: Player) -> [Bitboard; 2] {
+        let (home, king) = (Bitboard::rank(side, 0), self.king(side));
+        let rooks = if home.contains(king) { self.pieces(side, Role::Rook) & home } else { Bitboard::EMPTY };
+        let below_king = Bitboard(king.bit().0 - 1);
+        [rooks & below_king, rooks & !below_king]
     }
 
     /// The rook that `Q` (wing 0) or `K` (wing 1) names: in Chess960 the outermost, and otherwise
     /// one in its corner beside an unmoved king.
-    fn wing_rook(&self, side: Player, wing: usize, style: Style) -> Option<usize> {
-        let mut rooks = Bits(self.wings(side)[wing]);
+    fn wing_rook(&self, side: Player, wing: usize, style: Style) -> Option<Square> {
+        let mut rooks = self.wings(side)[wing].squares();
         let rook = if wing == 0 { rooks.next() } else { rooks.last() }?;
         (style == CHESS960 || Self::is_orthodox_castling(self.king(side), rook)).then_some(rook)
     }
 
-    pub(super) fn is_orthodox_castling(king: usize, rook: usize) -> bool {
-        king % 8 == 4 && matches!(rook % 8, 0 | 7)
+    pub(super) fn is_orthodox_castling(king: Square, rook: Square) -> bool {
+        king.file() == 4 && matches!(rook.file(), 0 | 7)
     }
 
     fn read_castling(&mut self, word: &str, style: Style) -> Result<(), NotationError> {
@@ -100,11 +96,11 @@ impl Chess {
                 '-' => None,
                 'q' => self.wing_rook(side, 0, style),
                 'k' => self.wing_rook(side, 1, style),
-                file @ 'a'..='h' => Some(relative(side, file as usize - 'a' as usize)),
+                file @ 'a'..='h' => Some(Square::new(file as usize - 'a' as usize, 0).relative(side)),
                 _ => return Err(NotationError::unexpected("castling rights", word)),
             };
-            let rook = rook.map_or(0, bit);
-            if self.wings(side).iter().any(|wing| wing & rook != 0 && wing & self.castling == 0) {
+            let rook = rook.map_or(Bitboard::EMPTY, Square::bit);
+            if self.wings(side).iter().any(|wing| wing.intersects(rook) && !wing.intersects(self.castling)) {
                 self.set_castling(self.castling | rook);
             }
         }
@@ -115,31 +111,32 @@ impl Chess {
         if word == "-" {
             return Ok(());
         }
-        let square = parse_square(word).ok_or_else(|| NotationError::unexpected("an en passant square", word))?;
-        let file = square % 8;
-        let [pawn, skipped, origin] = [32, 40, 48].map(|rank| bit(relative(self.mover, rank + file)));
-        let has_just_skipped =
-            self.pieces(!self.mover, Role::Pawn) & pawn != 0 && self.occupied() & (skipped | origin) == 0;
-        if skipped == bit(square) && has_just_skipped {
-            self.offer_en_passant(square);
+        let square = Square::parse(word).ok_or_else(|| NotationError::unexpected("an en passant square", word))?;
+        let [pawn, skipped, origin] = [4, 5, 6].map(|rank| Square::new(square.file(), rank).relative(self.mover));
+        let is_path_clear = !self.occupied().intersects(skipped.bit() | origin.bit());
+        if square == skipped && is_path_clear && self.pieces(!self.mover, Role::Pawn).contains(pawn) {
+            self.set_en_passant(square);
         }
         Ok(())
     }
 
+    /// The FEN letter of the piece on a square.
+    pub(super) fn letter_at(&self, square: Square) -> Option<char> {
+        let side = Player::BOTH[usize::from(self.side(Player::Second).contains(square))];
+        Some(cased(side, self.role_at(square)?.letter()))
+    }
+
     pub(super) fn grid(&self) -> Grid<char> {
-        Grid::from_fn(8, 8, |square| {
-            let side = Player::BOTH[usize::from(self.side(Player::Second) & bit(square) != 0)];
-            Some(cased(side, self.role_at(square)?.letter()))
-        })
+        Grid::from_fn(8, 8, |square| self.letter_at(Square(square)))
     }
 
     pub(super) fn fen(&self, style: Style) -> String {
         let mut rights = String::new();
         for side in Player::BOTH {
             for (wing, letter) in [(1, 'k'), (0, 'q')] {
-                for rook in Bits(self.wings(side)[wing] & self.castling) {
+                for rook in (self.wings(side)[wing] & self.castling).squares() {
                     let is_named = self.wing_rook(side, wing, style) == Some(rook);
-                    rights.push(cased(side, if is_named { letter } else { char::from(b'a' + rook as u8 % 8) }));
+                    rights.push(cased(side, if is_named { letter } else { char::from(b'a' + rook.file() as u8) }));
                 }
             }
         }
@@ -148,7 +145,7 @@ impl Chess {
             self.grid().text(),
             ["w", "b"][self.mover.index()],
             if rights.is_empty() { "-" } else { &rights },
-            self.en_passant.map_or("-".into(), |square| square_name(square.into())),
+            self.en_passant.map_or("-".into(), |square| Square(square.into()).name()),
             self.halfmove_clock,
             self.move_number,
         )

@@ -2,6 +2,9 @@
 //!
 //! The multipliers were found by trying sparse random words. The compiler fills the table, so that
 //! start-up does not, and refuses a multiplier that sends two different attack sets to one place.
+//! Operator traits cannot be called in a `const fn`, so the table is built from plain words.
+
+use super::bitboard::{Bitboard, Square};
 
 #[rustfmt::skip]
 const BISHOP_FACTORS: [u64; 64] = [
@@ -37,7 +40,7 @@ const ROOK_FACTORS: [u64; 64] = [
     0x0001001008000205, 0x800e00075410680a, 0x0000085210108104, 0x4085050b20844402,
 ];
 
-/// A step to the east and to the north, along each of a slider's two lines.
+/// Each of a slider's two lines is given by one step along it, as files to the east and ranks to the north.
 type Lines = [(i32, i32); 2];
 
 const LINES: [Lines; 2] = [[(1, 1), (1, -1)], [(1, 0), (0, 1)]];
@@ -52,28 +55,28 @@ struct Magic {
     offset: u32,
 }
 
-/// The bishop's for each square, then the rook's.
+/// The bishop's magics for the 64 squares come first, and then the rook's.
 static MAGICS: [Magic; 128] = magics();
 #[allow(long_running_const_eval, reason = "it takes a second or two")]
 static SLIDERS: [u64; ENTRIES] = sliders();
 
 impl Magic {
     #[inline(always)]
-    fn attacks(&self, occupied: u64) -> u64 {
+    fn attacks(&self, Bitboard(occupied): Bitboard) -> Bitboard {
         let index = self.offset as usize + ((occupied & self.mask).wrapping_mul(self.factor) >> self.shift) as usize;
         // SAFETY: `magics` leaves `1 << (64 - shift)` entries at `offset`, and checks that they all fit.
-        unsafe { *SLIDERS.get_unchecked(index) }
+        Bitboard(unsafe { *SLIDERS.get_unchecked(index) })
     }
 }
 
 #[inline(always)]
-pub fn bishop(square: usize, occupied: u64) -> u64 {
-    MAGICS[square % 64].attacks(occupied)
+pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
+    MAGICS[square.index()].attacks(occupied)
 }
 
 #[inline(always)]
-pub fn rook(square: usize, occupied: u64) -> u64 {
-    MAGICS[64 + square % 64].attacks(occupied)
+pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
+    MAGICS[64 + square.index()].attacks(occupied)
 }
 
 /// The squares attacked both ways along a line, and those of them that are not its ends.
@@ -107,7 +110,7 @@ const fn magics() -> [Magic; 128] {
     magics
 }
 
-/// Every way to block one line, each with the attacks that it leaves; and how many there are.
+/// Lists every set of blockers on one line with the attacks that it leaves, and returns the length of that list too.
 const fn blockings(square: usize, line: (i32, i32)) -> ([(u64, u64); 64], usize) {
     let (mut cases, mask, mut occupied) = ([(0, 0); 64], slide(square, line, 0).1, 0);
     let (count, mut at) = (1 << mask.count_ones(), 0);

@@ -1,6 +1,7 @@
 //! Chess and Chess960.
 
 mod attacks;
+mod bitboard;
 mod endings;
 mod epd;
 mod features;
@@ -24,41 +25,13 @@ mod tests;
 
 pub use position::Chess;
 
-use crate::games::bits::has_several;
 use crate::model::{Game, Outcome, Player, Repetition};
 use crate::runtime::cpu;
 use movegen::Count;
-use piece::{ChessMove, Role};
+use piece::ChessMove;
 
+/// The value of the halfmove clock at which the fifty-move rule draws the game.
 const FIFTY_MOVES: u16 = 100;
-const DARK_SQUARES: u64 = 0xaa55_aa55_aa55_aa55;
-
-impl Chess {
-    /// Beside the kings stands one knight at most, or only bishops of one square colour.
-    #[inline(always)]
-    fn lacks_mating_material(&self) -> bool {
-        let (knights, bishops) = (self.all(Role::Knight), self.all(Role::Bishop));
-        self.all(Role::Pawn) | self.straight_sliders() == 0
-            && (!has_several(knights | bishops)
-                || knights == 0 && (bishops & DARK_SQUARES == 0 || bishops & !DARK_SQUARES == 0))
-    }
-
-    /// Whether `side` could give mate if the opponent helped, which decides a flag fall (FIDE 6.9).
-    fn has_mating_material(&self, side: Player) -> bool {
-        let [own, other] = [side, !side].map(|side| self.side(side) & !self.all(Role::King));
-        let (knights, bishops) = (self.all(Role::Knight), self.all(Role::Bishop));
-        if own & !bishops == 0 {
-            // Bishops of one colour need something on the other colour that hems the king in and cannot parry.
-            let has_both_colours = bishops & DARK_SQUARES != 0 && bishops & !DARK_SQUARES != 0;
-            own != 0 && (has_both_colours || knights | self.all(Role::Pawn) != 0)
-        } else if own & !knights == 0 && !has_several(own) {
-            // A lone knight needs a piece that hems the king in. A queen would take the knight.
-            other & !self.all(Role::Queen) != 0
-        } else {
-            true
-        }
-    }
-}
 
 impl Game for Chess {
     type Move = ChessMove;
@@ -97,7 +70,7 @@ impl Game for Chess {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        (self.count_moves() == 0).then_some(if self.checkers == 0 { Outcome::Draw } else { Outcome::Loss })
+        (self.count_moves() == 0).then_some(if self.checkers.is_empty() { Outcome::Draw } else { Outcome::Loss })
     }
 
     fn key(&self) -> u64 {

@@ -1,18 +1,18 @@
-//! Legal moves. Checks and pins become masks on the destinations, so nothing is tried and undone.
+//! Legal move generation. Checks and pins become masks on the destinations, so no move is made just to test it.
 
 use super::Chess;
-use super::attacks::{self, FILE_A, FILE_H, RANK_1, RANK_8};
-use super::piece::{ChessMove, Role, relative};
-use crate::games::bits::{Bits, bit, has_several};
+use super::attacks;
+use super::bitboard::{Bitboard, Square};
+use super::piece::{ChessMove, Role};
 
 /// Receives moves a set at a time, so that counting them need not list them.
 pub(super) trait Sink {
     fn one(&mut self, mv: ChessMove);
 
-    /// A move to each of `targets`, from the square that `origin` gives for it.
+    /// Receives a move to each of `targets`, from the square that `origin` gives for it.
     #[inline(always)]
-    fn many(&mut self, targets: u64, origin: impl Fn(usize) -> usize) {
-        for to in Bits(targets) {
+    fn many(&mut self, targets: Bitboard, origin: impl Fn(Square) -> Square) {
+        for to in targets.squares() {
             self.one(ChessMove::plain(origin(to), to));
         }
     }
@@ -34,8 +34,8 @@ impl Sink for Count {
     }
 
     #[inline(always)]
-    fn many(&mut self, targets: u64, _: impl Fn(usize) -> usize) {
-        self.0 += targets.count_ones() as usize;
+    fn many(&mut self, targets: Bitboard, _: impl Fn(Square) -> Square) {
+        self.0 += targets.len() as usize;
     }
 }
 
@@ -45,35 +45,36 @@ impl Chess {
     pub(super) fn generate<const NOISY: bool, const QUIET: bool>(&self, sink: &mut impl Sink) {
         let (us, occupied) = (self.mover, self.occupied());
         let (ours, king) = (self.side(us), self.king(us));
-        let wanted = if NOISY { self.side(!us) } else { 0 } | if QUIET { !occupied } else { 0 };
-        let answers = self.answers_to_check();
-        if answers != 0 {
+        let captures = if NOISY { self.side(!us) } else { Bitboard::EMPTY };
+        let wanted = captures | if QUIET { !occupied } else { Bitboard::EMPTY };
+        let check_mask = self.check_mask();
+        if !check_mask.is_empty() {
             let pawns = self.pieces(us, Role::Pawn);
-            self.pawn_moves::<NOISY, QUIET>(pawns & !self.pinned, answers, sink);
-            for from in Bits(pawns & self.pinned) {
-                self.pawn_moves::<NOISY, QUIET>(bit(from), answers & attacks::ray(king, from), sink);
+            self.pawn_moves::<NOISY, QUIET>(pawns & !self.pinned, check_mask, sink);
+            for from in (pawns & self.pinned).squares() {
+                self.pawn_moves::<NOISY, QUIET>(from.bit(), check_mask & attacks::ray(king, from), sink);
             }
-            let targets = wanted & answers;
-            for from in Bits(self.pieces(us, Role::Knight) & !self.pinned) {
+            let targets = wanted & check_mask;
+            for from in (self.pieces(us, Role::Knight) & !self.pinned).squares() {
                 sink.many(attacks::knight(from) & targets, |_| from);
             }
-            for from in Bits(self.diagonal_sliders() & ours) {
-                sink.many(attacks::bishop(from, occupied) & targets & self.freedom(from), |_| from);
+            for from in (self.diagonal_sliders() & ours).squares() {
+                sink.many(attacks::bishop(from, occupied) & targets & self.pin_mask(from), |_| from);
             }
-            for from in Bits(self.straight_sliders() & ours) {
-                sink.many(attacks::rook(from, occupied) & targets & self.freedom(from), |_| from);
+            for from in (self.straight_sliders() & ours).squares() {
+                sink.many(attacks::rook(from, occupied) & targets & self.pin_mask(from), |_| from);
             }
         }
-        if NOISY && let Some(to) = self.en_passant.map(usize::from) {
-            Bits(self.en_passant_captors(to)).for_each(|from| sink.one(ChessMove::en_passant(from, to)));
+        if NOISY && let Some(to) = self.en_passant.map(|square| Square(square.into())) {
+            self.en_passant_captors(to).squares().for_each(|from| sink.one(ChessMove::en_passant(from, to)));
         }
-        for to in Bits(attacks::king(king) & wanted) {
-            if self.is_safe(to, occupied ^ bit(king)) {
+        for to in (attacks::king(king) & wanted).squares() {
+            if self.is_safe(to, occupied ^ king.bit()) {
                 sink.one(ChessMove::plain(king, to));
             }
         }
-        if QUIET && self.checkers == 0 {
-            for rook in Bits(self.castling & ours) {
+        if QUIET && self.checkers.is_empty() {
+            for rook in (self.castling & ours).squares() {
                 let mv = ChessMove::castling(king, rook);
                 if self.may_castle(mv) {
                     sink.one(mv);
@@ -84,68 +85,74 @@ impl Chess {
 
     /// Where a piece other than the king must land to leave no check standing.
     #[inline(always)]
-    fn answers_to_check(&self) -> u64 {
+    fn check_mask(&self) -> Bitboard {
         match self.checkers {
-            0 => u64::MAX,
-            checkers if has_several(checkers) => 0,
-            checker => checker | attacks::between(self.king(self.mover), checker.trailing_zeros() as usize),
+            Bitboard::EMPTY => Bitboard::FULL,
+            checkers if checkers.has_several() => Bitboard::EMPTY,
+            checker => checker | attacks::between(self.king(self.mover), checker.first()),
         }
     }
 
     /// Where the piece on `from` may go without exposing its king.
     #[inline(always)]
-    fn freedom(&self, from: usize) -> u64 {
-        if self.pinned & bit(from) == 0 { u64::MAX } else { attacks::ray(self.king(self.mover), from) }
+    fn pin_mask(&self, from: Square) -> Bitboard {
+        if self.pinned.contains(from) { attacks::ray(self.king(self.mover), from) } else { Bitboard::FULL }
     }
 
     #[inline(always)]
-    fn is_safe(&self, square: usize, occupied: u64) -> bool {
-        self.attackers(square, occupied) & self.side(!self.mover) & occupied == 0
+    fn is_safe(&self, square: Square, occupied: Bitboard) -> bool {
+        (self.attackers(square, occupied) & self.side(!self.mover) & occupied).is_empty()
     }
 
     /// The squares that `pawns` reach by one step and by two.
     #[inline(always)]
-    fn pushes(&self, pawns: u64) -> (u64, u64) {
+    pub(super) fn pushes(&self, pawns: Bitboard) -> (Bitboard, Bitboard) {
         let (us, empty) = (self.mover, !self.occupied());
-        let single = attacks::forward(us, pawns) & empty;
-        (single, attacks::forward(us, single & RANK_1 << relative(us, 16)) & empty)
+        let single = pawns.forward(us) & empty;
+        (single, (single & Bitboard::rank(us, 2)).forward(us) & empty)
     }
 
     #[inline(always)]
-    fn pawn_moves<const NOISY: bool, const QUIET: bool>(&self, pawns: u64, allowed: u64, sink: &mut impl Sink) {
-        const LAST_RANKS: u64 = RANK_1 | RANK_8;
+    fn pawn_moves<const NOISY: bool, const QUIET: bool>(
+        &self,
+        pawns: Bitboard,
+        allowed: Bitboard,
+        sink: &mut impl Sink,
+    ) {
+        let back = |to: Square, step: isize| Square(to.0.wrapping_add_signed(-step));
         let step = 8 - 16 * self.mover.index() as isize;
         let (single, double) = self.pushes(pawns);
         if NOISY {
-            let (ahead, theirs) = (attacks::forward(self.mover, pawns), self.side(!self.mover));
-            let west = (ahead & !FILE_A) >> 1 & theirs & allowed;
-            let east = (ahead & !FILE_H) << 1 & theirs & allowed;
-            sink.many(west & !LAST_RANKS, |to| to.wrapping_add_signed(1 - step));
-            sink.many(east & !LAST_RANKS, |to| to.wrapping_add_signed(-1 - step));
-            if ahead & LAST_RANKS != 0 {
+            let (ahead, theirs) = (pawns.forward(self.mover), self.side(!self.mover));
+            let (west, east) = ahead.sideways();
+            let (west, east) = (west & theirs & allowed, east & theirs & allowed);
+            sink.many(west & !Bitboard::BACK_RANKS, |to| back(to, step - 1));
+            sink.many(east & !Bitboard::BACK_RANKS, |to| back(to, step + 1));
+            if ahead.intersects(Bitboard::BACK_RANKS) {
                 for (targets, step) in [(west, step - 1), (east, step + 1), (single & allowed, step)] {
-                    for to in Bits(targets & LAST_RANKS) {
+                    for to in (targets & Bitboard::BACK_RANKS).squares() {
                         for role in Role::PROMOTIONS.into_iter().rev() {
-                            sink.one(ChessMove::promoting(to.wrapping_add_signed(-step), to, role));
+                            sink.one(ChessMove::promoting(back(to, step), to, role));
                         }
                     }
                 }
             }
         }
         if QUIET {
-            sink.many(single & allowed & !LAST_RANKS, |to| to.wrapping_add_signed(-step));
-            sink.many(double & allowed, |to| to.wrapping_add_signed(-2 * step));
+            sink.many(single & allowed & !Bitboard::BACK_RANKS, |to| back(to, step));
+            sink.many(double & allowed, |to| back(to, 2 * step));
         }
     }
 
     /// The pawns that may legally take en passant on `to`. Two pawns leave the rank at once, which
     /// no pin mask covers.
     #[inline(always)]
-    pub(super) fn en_passant_captors(&self, to: usize) -> u64 {
-        let mut captors = attacks::pawns(!self.mover, bit(to)) & self.pieces(self.mover, Role::Pawn);
-        for from in Bits(captors) {
-            if !self.is_safe(self.king(self.mover), self.occupied() ^ bit(from) ^ bit(to) ^ bit(to ^ 8)) {
-                captors ^= bit(from);
+    pub(super) fn en_passant_captors(&self, to: Square) -> Bitboard {
+        let mut captors = attacks::pawns(!self.mover, to.bit()) & self.pieces(self.mover, Role::Pawn);
+        for from in captors.squares() {
+            let occupied = self.occupied() ^ from.bit() ^ to.bit() ^ to.en_passant_partner().bit();
+            if !self.is_safe(self.king(self.mover), occupied) {
+                captors ^= from.bit();
             }
         }
         captors
@@ -154,13 +161,13 @@ impl Chess {
     #[inline(always)]
     fn may_castle(&self, mv: ChessMove) -> bool {
         let (king_to, rook_to) = mv.castled_squares();
-        let others = self.occupied() ^ bit(mv.from()) ^ bit(mv.to());
-        let king_path = attacks::between(mv.from(), king_to) | bit(king_to);
-        let rook_path = attacks::between(mv.to(), rook_to) | bit(rook_to);
-        (king_path | rook_path) & others == 0 && Bits(king_path).all(|square| self.is_safe(square, others))
+        let others = self.occupied() ^ mv.from().bit() ^ mv.to().bit();
+        let king_path = attacks::between(mv.from(), king_to) | king_to.bit();
+        let rook_path = attacks::between(mv.to(), rook_to) | rook_to.bit();
+        !others.intersects(king_path | rook_path) && king_path.squares().all(|square| self.is_safe(square, others))
     }
 
-    /// Whether any 16 bits are a legal move here, mostly without generating the others.
+    /// Whether an arbitrary 16-bit code is a legal move. A plain move is checked without generating the other moves.
     #[inline]
     pub(super) fn is_legal(&self, mv: ChessMove) -> bool {
         if !mv.is_plain() {
@@ -169,20 +176,20 @@ impl Chess {
             return is_found;
         }
         let (us, from, to, occupied) = (self.mover, mv.from(), mv.to(), self.occupied());
-        if self.side(us) & bit(from) == 0 || self.side(us) & bit(to) != 0 {
+        if !self.side(us).contains(from) || self.side(us).contains(to) {
             return false;
         }
         let reach = match self.moved_role(mv) {
             Role::Pawn => {
-                let (single, double) = self.pushes(bit(from));
-                (single | double | attacks::pawns(us, bit(from)) & occupied) & !(RANK_1 | RANK_8)
+                let (single, double) = self.pushes(from.bit());
+                (single | double | attacks::pawns(us, from.bit()) & occupied) & !Bitboard::BACK_RANKS
             }
             Role::Knight => attacks::knight(from),
             Role::Bishop => attacks::bishop(from, occupied),
             Role::Rook => attacks::rook(from, occupied),
             Role::Queen => attacks::bishop(from, occupied) | attacks::rook(from, occupied),
-            Role::King => return attacks::king(from) & bit(to) != 0 && self.is_safe(to, occupied ^ bit(from)),
+            Role::King => return attacks::king(from).contains(to) && self.is_safe(to, occupied ^ from.bit()),
         };
-        reach & self.answers_to_check() & self.freedom(from) & bit(to) != 0
+        (reach & self.check_mask() & self.pin_mask(from)).contains(to)
     }
 }

@@ -1,8 +1,9 @@
 //! Moves in UCI's long algebraic notation.
 
 use super::Chess;
+use super::bitboard::Square;
 use super::options::{CHESS960_FLAG, SYZYGY_PATH};
-use super::piece::ChessMove;
+use super::piece::{ChessMove, Role};
 use crate::games::grid;
 use crate::model::resources::{Flag, GameOption};
 use crate::model::{Game, Notation, NotationError, Style};
@@ -11,20 +12,8 @@ use crate::model::{Game, Notation, NotationError, Style};
 pub const CHESS960: Style = Style::switch("UCI_Chess960");
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
-pub(super) fn square_name(square: usize) -> String {
-    grid::cell_name(square, 8)
-}
-
-pub(super) fn parse_square(word: &str) -> Option<usize> {
-    let [file, rank] = *word.as_bytes() else { return None };
-    match [file.to_ascii_lowercase(), rank] {
-        [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => Some(usize::from(8 * (rank - b'1') + file - b'a')),
-        _ => None,
-    }
-}
-
-/// Orthodox castling is written as the king's move. Elsewhere that would be ambiguous.
-fn written_destination(mv: ChessMove, style: Style) -> usize {
+/// Orthodox castling is written as the king's move. In Chess960 that would be ambiguous.
+fn written_destination(mv: ChessMove, style: Style) -> Square {
     let is_kings_move = mv.is_castling() && style != CHESS960 && Chess::is_orthodox_castling(mv.from(), mv.to());
     if is_kings_move { mv.castled_squares().0 } else { mv.to() }
 }
@@ -52,12 +41,9 @@ impl Notation for Chess {
     }
 
     fn move_text(&self, mv: ChessMove, style: Style) -> String {
-        let mut text = String::with_capacity("a7a8q".len());
-        for square in [mv.from() as u8, written_destination(mv, style) as u8] {
-            text.extend([b'a' + square % 8, b'1' + square / 8].map(char::from));
-        }
-        text.extend(mv.promotion().map(|role| role.letter()));
-        text
+        let letters = |square: Square| [b'a' + square.file() as u8, b'1' + square.rank() as u8].map(char::from);
+        let squares = [mv.from(), written_destination(mv, style)].into_iter().flat_map(letters);
+        squares.chain(mv.promotion().map(Role::letter)).collect()
     }
 
     fn misspelt_move(&self, word: &str) -> Option<ChessMove> {
@@ -66,7 +52,7 @@ impl Notation for Chess {
 
     /// Reads castling either way, whatever the style: the two spellings never clash.
     fn parse_move(&self, word: &str, _: Style) -> Result<ChessMove, NotationError> {
-        let square = |range| word.get(range).and_then(parse_square);
+        let square = |range| word.get(range).and_then(Square::parse);
         let (from, to) = (square(0..2), square(2..4));
         let plain = from.zip(to).filter(|_| word.len() == 4).map(|(from, to)| ChessMove::plain(from, to));
         // Most moves of a long game can be checked without listing the others.
@@ -74,7 +60,7 @@ impl Notation for Chess {
             return Ok(mv);
         }
         let is_named = |mv: &ChessMove| {
-            let promotion = mv.promotion().map(|role| role.letter());
+            let promotion = mv.promotion().map(Role::letter);
             from == Some(mv.from())
                 && (to == Some(mv.to()) || to == Some(written_destination(*mv, Style::default())))
                 && word[4..].chars().map(|letter| letter.to_ascii_lowercase()).eq(promotion)

@@ -13,7 +13,7 @@ use crate::model::resources::{Flag, GameOption, Loaded};
 
 type Tables = Box<dyn Tablebase<Chess>>;
 
-/// The reader can be opened only once in a process, so engines that name the same folders share it.
+/// The prober can be opened only once in a process, so engines that name the same folders share it.
 static OPEN: Mutex<Option<(Folders, Weak<Tables>)>> = Mutex::new(None);
 
 fn load_tablebases(list: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {

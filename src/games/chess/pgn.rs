@@ -1,37 +1,36 @@
-//! PGN games. Each stands for the position at the end of its main line.
+//! PGN games. As a test case, a game stands for the position at the end of its main line.
 
 use super::notation::CHESS960;
 use super::{Chess, epd};
 use crate::model::notation::quote;
-use crate::model::{NotationError, Presented, Style};
+use crate::model::{NotationError, Presented, Style, Tactics};
 use crate::records::input::Input;
 use crate::records::pgn::{Dialect, Games, NULL_MOVES};
 use crate::records::replay::{self, Replay};
 use crate::records::suite::{Case, Entry};
 use crate::records::{GameRecord, Syntax};
 
-/// Each with the word that PGN allows for it. An arbiter may give less than a whole point, for which PGN has none.
-const RESULTS: [(&str, &str); 10] = [
-    ("1-0", "1-0"),
-    ("0-1", "0-1"),
-    ("1/2-1/2", "1/2-1/2"),
-    ("*", "*"),
-    ("1/2", "1/2-1/2"),
-    ("1:0", "1-0"),
-    ("0:1", "0-1"),
-    ("1/2:1/2", "1/2-1/2"),
-    ("1/2-0", "*"),
-    ("0-1/2", "*"),
-];
+/// The game termination marker for a result, or `None` if the word is no result.
+fn terminator(word: &str) -> Option<&'static str> {
+    match word {
+        "1-0" | "1:0" => Some("1-0"),
+        "0-1" | "0:1" => Some("0-1"),
+        "1/2-1/2" | "1/2:1/2" | "1/2" => Some("1/2-1/2"),
+        // An arbiter may award less than a whole point, for which PGN has no marker.
+        "*" | "1/2-0" | "0-1/2" => Some("*"),
+        _ => None,
+    }
+}
+
 const DIALECT: Dialect = Dialect {
     syntax: Syntax::Pgn,
     sides: Chess::SIDES,
-    is_result: |word| RESULTS.iter().any(|&(result, _)| result == word),
-    terminator: |word| RESULTS.iter().find(|&&(result, _)| result == word).map_or("*", |&(_, terminator)| terminator),
+    is_result: |word| terminator(word).is_some(),
+    terminator: |word| terminator(word).unwrap_or("*"),
 };
-/// In lower case, with letters and digits only.
-const STANDARD: [&str; 6] = ["", "standard", "chess", "normal", "classical", "fromposition"];
-const SHUFFLED: [&str; 12] = [
+/// Values of the `Variant` tag are compared in lower case, with only their letters and digits.
+const STANDARD_NAMES: [&str; 6] = ["", "standard", "chess", "normal", "classical", "fromposition"];
+const CHESS960_NAMES: [&str; 12] = [
     "chess960",
     "960",
     "chess960fromposition",
@@ -49,12 +48,12 @@ const SHUFFLED: [&str; 12] = [
 fn start(game: &GameRecord, style: Style) -> Result<Replay<Chess>, String> {
     let variant = game.tag("Variant").unwrap_or_default();
     let name = variant.to_ascii_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
-    let shown = SHUFFLED.contains(&name.as_str()).then_some(CHESS960);
-    if shown.is_none() && !STANDARD.contains(&name.as_str()) {
+    let declared = CHESS960_NAMES.contains(&name.as_str()).then_some(CHESS960);
+    if declared.is_none() && !STANDARD_NAMES.contains(&name.as_str()) {
         return Err(format!("the variant {} is not played here", quote(variant)));
     }
-    let mut case = Case { start: game.start_tag().map(Into::into), style: shown, ..Case::default() };
-    let (position, style) = epd::set_up(&mut case, shown.unwrap_or(style))?;
+    let mut case = Case { start: game.start_tag().map(Into::into), style: declared, ..Case::default() };
+    let (position, style) = epd::set_up(&mut case, declared.unwrap_or(style))?;
     Ok(Replay::new(position, style, case))
 }
 
@@ -62,12 +61,8 @@ fn read_move(replay: &mut Replay<Chess>) -> Result<(), NotationError> {
     if replay.mv().text != NULL_MOVES[0] {
         return replay.position.parse_san(&replay.mv().text).map(|mv| replay.play(mv));
     }
-    if replay.position.checkers != 0 {
-        return Err(NotationError::impossible("a null move leaves the king in check"));
-    }
-    let mut passed = replay.position.clone();
-    passed.pass();
-    replay.jump_to(passed);
+    let passed = replay.position.null_move().filter(|_| replay.position.checkers.is_empty());
+    replay.jump_to(passed.ok_or_else(|| NotationError::impossible("a null move leaves the king in check"))?);
     Ok(())
 }
 

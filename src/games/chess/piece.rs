@@ -1,6 +1,7 @@
 //! Pieces and moves.
 
-use crate::model::{Move, Player};
+use super::bitboard::Square;
+use crate::model::Move;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -20,7 +21,7 @@ impl Role {
         self as usize
     }
 
-    /// Its worth in an exchange. A king is never taken.
+    /// The value of the piece in static exchange evaluation. A king is never captured, so it needs none.
     pub const fn value(self) -> i32 {
         [100, 320, 320, 500, 950, 0][self.index()]
     }
@@ -34,8 +35,8 @@ impl Role {
     }
 }
 
-/// Six bits of origin, six of destination, then the kind. Castling goes to the rook's square,
-/// which names it in Chess960 too.
+/// From the low bits up, a move holds its origin (6 bits), its destination (6) and its kind (4).
+/// Castling is encoded as the king moving to its rook's square, which is unambiguous in Chess960 too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ChessMove(pub(super) u16);
 
@@ -45,33 +46,33 @@ impl ChessMove {
     const PROMOTION: u16 = 4;
 
     #[inline(always)]
-    const fn of_kind(kind: u16, from: usize, to: usize) -> Self {
-        Self(from as u16 | (to as u16) << 6 | kind << 12)
+    const fn of_kind(kind: u16, from: Square, to: Square) -> Self {
+        Self(from.0 as u16 | (to.0 as u16) << 6 | kind << 12)
     }
 
     #[inline(always)]
-    pub const fn plain(from: usize, to: usize) -> Self {
+    pub const fn plain(from: Square, to: Square) -> Self {
         Self::of_kind(0, from, to)
     }
 
-    pub const fn castling(king: usize, rook: usize) -> Self {
+    pub const fn castling(king: Square, rook: Square) -> Self {
         Self::of_kind(Self::CASTLING, king, rook)
     }
 
-    pub const fn en_passant(from: usize, to: usize) -> Self {
+    pub const fn en_passant(from: Square, to: Square) -> Self {
         Self::of_kind(Self::EN_PASSANT, from, to)
     }
 
-    pub const fn promoting(from: usize, to: usize, role: Role) -> Self {
+    pub const fn promoting(from: Square, to: Square, role: Role) -> Self {
         Self::of_kind(Self::PROMOTION + role as u16 - 1, from, to)
     }
 
-    pub const fn from(self) -> usize {
-        self.0 as usize % 64
+    pub const fn from(self) -> Square {
+        Square(self.0 as usize % 64)
     }
 
-    pub const fn to(self) -> usize {
-        (self.0 as usize >> 6) % 64
+    pub const fn to(self) -> Square {
+        Square((self.0 as usize >> 6) % 64)
     }
 
     pub const fn is_plain(self) -> bool {
@@ -91,14 +92,14 @@ impl ChessMove {
     }
 
     /// Where the king and the rook stand after this castling move.
-    pub const fn castled_squares(self) -> (usize, usize) {
-        let corner = self.from() & 56;
-        if self.to() > self.from() { (corner + 6, corner + 5) } else { (corner + 2, corner + 3) }
+    pub fn castled_squares(self) -> (Square, Square) {
+        let on = |file| Square::new(file, self.from().rank());
+        if self.to() > self.from() { (on(6), on(5)) } else { (on(2), on(3)) }
     }
 
     /// The square of the piece that this move would take.
-    pub const fn capture_square(self) -> usize {
-        if self.is_en_passant() { self.to() ^ 8 } else { self.to() }
+    pub const fn capture_square(self) -> Square {
+        if self.is_en_passant() { self.to().en_passant_partner() } else { self.to() }
     }
 }
 
@@ -106,10 +107,4 @@ impl Move for ChessMove {
     fn code(self) -> u16 {
         self.0
     }
-}
-
-/// A square as `side` sees it from its own end of the board.
-#[inline(always)]
-pub const fn relative(side: Player, square: usize) -> usize {
-    square ^ (56 * side.index())
 }

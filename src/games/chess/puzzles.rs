@@ -1,4 +1,4 @@
-//! The table of lichess's puzzles. A row's first move is the opponent's, and its second is the answer.
+//! The CSV file of lichess's puzzles. A row's first move is the opponent's, and its second is the answer.
 
 use super::{Chess, epd};
 use crate::model::{Game, Notation, Outcome, Style};
@@ -15,14 +15,14 @@ fn columns(header: &[String]) -> Option<[usize; 3]> {
     Some([id?, fen?, moves?])
 }
 
-/// A piece of the table has no header, and shows by a name, a FEN and a line of moves.
+/// An excerpt of the file has no header, so it is recognised by a row with a name, a FEN and a line of moves.
 fn is_row(line: &str) -> bool {
     let [id, fen, moves, ..] = &cells(line, false)[..] else { return false };
     let is_line = moves.contains(' ') && moves.split(' ').all(|word| (4..=5).contains(&word.len()));
     !id.contains(['/', ' ']) && fen.matches('/').count() == 7 && is_line
 }
 
-/// Whether the table begins at this line, which has some `titles` above it.
+/// Whether the table begins at this line, which follows `titles` lines of other text.
 pub fn opens(line: &str, titles: usize) -> bool {
     columns(&cells(line, false)).is_some() || titles == 0 && is_row(line)
 }
@@ -31,7 +31,7 @@ pub fn read(input: Input, style: Style) -> impl Iterator<Item = Entry> {
     let mut header = Vec::new();
     input.content().filter_map(move |line| {
         let row = cells(&line.text, false);
-        // Tables that were joined have a header each.
+        // Files that were concatenated each bring their own header.
         if columns(&row).is_some() {
             header = row;
             return None;

@@ -1,25 +1,26 @@
-//! Chess in files, and in a match.
+//! How chess files are read and written, and how chess games are adjudicated.
 
 use super::notation::CHESS960;
 use super::piece::Role;
 use super::{Chess, epd, pgn, puzzles};
-use crate::games::bits::Bits;
 use crate::model::{Notation, Player, Style, WdlModel};
 use crate::records::input::Input;
-use crate::records::suite::Reader;
 use crate::records::suite::lines::is_start;
-use crate::records::suite::{Entries, Source, each_line, streamed};
+use crate::records::suite::{Entries, Reader, Source, each_line, streamed};
 use crate::records::{Refereed, Syntax, Tag, tag};
 
-/// By both sides' material in pawns. `tests/peers/odds.py` fits this table and the review's scale.
+/// The rows are chosen by both sides' total material, in pawns.
+/// `tests/peers/odds.py` fits this table and `REVIEW_SCALE`.
 const WDL_MODEL: [(u32, f32, f32); 4] = [(6, 212.0, 44.0), (20, 151.0, 34.0), (45, 109.0, 48.0), (78, 70.0, 51.0)];
 
 impl Refereed for Chess {
     const READ: Reader = read_file;
     const SYNTAX: Syntax = Syntax::Pgn;
+
     const OPENING_PLIES: usize = 8;
     const DECISIVE_SCORE: Option<i32> = Some(800);
     const DRAWN_SCORE: Option<i32> = Some(10);
+
     const REVIEW_SCALE: f32 = 180.0;
     const MARKS_MISSED_MATES: bool = true;
 
@@ -39,22 +40,19 @@ impl Refereed for Chess {
         self.move_number.into()
     }
 
+    fn needed_style(&self, style: Style) -> Style {
+        let rooks = |side| (self.castling & self.side(side)).squares();
+        let is_orthodox = |side| rooks(side).all(|rook| Self::is_orthodox_castling(self.king(side), rook));
+        if Player::BOTH.into_iter().all(is_orthodox) { style } else { CHESS960 }
+    }
+
     fn can_win(&self, player: Player) -> bool {
         self.has_mating_material(player)
     }
 
     fn wdl_model(&self) -> Option<WdlModel> {
-        let values = [(Role::Pawn, 1), (Role::Knight, 3), (Role::Bishop, 3), (Role::Rook, 5), (Role::Queen, 9)];
-        Some(WdlModel::by_material(
-            &WDL_MODEL,
-            values.iter().map(|&(role, value)| value * self.all(role).count_ones()).sum(),
-        ))
-    }
-
-    fn needed_style(&self, style: Style) -> Style {
-        let is_orthodox =
-            |side| Bits(self.castling & self.side(side)).all(|rook| Self::is_orthodox_castling(self.king(side), rook));
-        if Player::BOTH.into_iter().all(is_orthodox) { style } else { CHESS960 }
+        let material = Role::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(|(role, value)| value * self.all(role).len());
+        Some(WdlModel::by_material(&WDL_MODEL, material.sum()))
     }
 }
 
@@ -64,7 +62,7 @@ enum Format {
     Epd,
 }
 
-pub(super) fn read_file(mut input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
+fn read_file(mut input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
     let format = |line: &str, titles| match line {
         _ if crate::records::pgn::opens(line, titles) => Some(Format::Pgn),
         _ if puzzles::opens(line, titles) => Some(Format::Puzzles),

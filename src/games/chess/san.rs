@@ -1,11 +1,9 @@
 //! Standard algebraic notation, as EPD and PGN files hold it.
 
 use super::Chess;
-use super::attacks::FILE_A;
-use super::notation::{parse_square, square_name};
+use super::bitboard::{Bitboard, Square};
 use super::piece::{ChessMove, Role};
-use crate::games::bits::Bits;
-use crate::model::{Game, Notation, NotationError, Outcome, Style};
+use crate::model::{Game, Notation, NotationError, Style};
 
 impl Chess {
     pub(super) fn san(&self, mv: ChessMove) -> String {
@@ -14,35 +12,34 @@ impl Chess {
         if mv.is_castling() {
             text += if mv.to() > mv.from() { "O-O" } else { "O-O-O" };
         } else {
-            let is_capture = self.role_at(mv.to()).is_some() || role == Role::Pawn && mv.from() % 8 != mv.to() % 8;
+            let is_capture = self.captured_role(mv).is_some();
             if role != Role::Pawn {
                 text.push(capital(role));
-                text += &self.needed_origin(mv);
+                text += &self.disambiguation(mv, role);
             } else if is_capture {
-                text += &square_name(mv.from())[..1];
+                text += &mv.from().name()[..1];
             }
             text.extend(is_capture.then_some('x'));
-            text += &square_name(mv.to());
+            text += &mv.to().name();
             text.extend(mv.promotion().into_iter().flat_map(|role| ['=', capital(role)]));
         }
         let after = self.after(mv);
-        text.extend((after.checkers != 0).then(|| if after.outcome() == Some(Outcome::Loss) { '#' } else { '+' }));
+        text.extend((!after.checkers.is_empty()).then(|| if after.outcome().is_some() { '#' } else { '+' }));
         text
     }
 
-    /// The least of a piece's square that tells it from the others that could make the move.
-    fn needed_origin(&self, mv: ChessMove) -> String {
+    /// The shortest part of the origin that tells the moving piece from the others that could make the move.
+    fn disambiguation(&self, mv: ChessMove, role: Role) -> String {
         let mut rivals = self.moves();
-        rivals
-            .retain(|&mut other| other != mv && other.to() == mv.to() && self.moved_role(other) == self.moved_role(mv));
-        let from = square_name(mv.from());
-        let is_enough = |part: &&str| rivals.iter().all(|rival| !square_name(rival.from()).contains(part));
+        rivals.retain(|&mut other| other != mv && other.to() == mv.to() && self.moved_role(other) == role);
+        let from = mv.from().name();
+        let is_enough = |part: &&str| rivals.iter().all(|rival| !rival.from().name().contains(part));
         ["", &from[..1], &from[1..]].into_iter().find(is_enough).unwrap_or(&from).into()
     }
 
     /// The legal move that `word` names, in SAN or in UCI's notation.
-    pub fn parse_san(&self, word: &str) -> Result<ChessMove, NotationError> {
-        if let Some(mv) = self.parse_tidy_san(word) {
+    pub(super) fn parse_san(&self, word: &str) -> Result<ChessMove, NotationError> {
+        if let Some(mv) = self.parse_plain_san(word) {
             return Ok(mv);
         }
         let lower = word.to_ascii_lowercase();
@@ -68,21 +65,22 @@ impl Chess {
     }
 
     /// Nearly every word of a file is a plain move in exact SAN, and needs no list of all the moves.
-    fn parse_tidy_san(&self, word: &str) -> Option<ChessMove> {
+    fn parse_plain_san(&self, word: &str) -> Option<ChessMove> {
         let [ref origin @ .., file @ b'a'..=b'h', rank @ b'1'..=b'8'] = *word.as_bytes() else { return None };
-        let (to, on_file) = (usize::from(8 * (rank - b'1') + file - b'a'), |file: u8| FILE_A << (file - b'a'));
+        let to = Square::new((file - b'a').into(), (rank - b'1').into());
+        let on_file = |file: u8| Bitboard(Bitboard::FILE_A.0 << (file - b'a'));
         let (role, squares) = match *origin.strip_suffix(b"x").unwrap_or(origin) {
             [] => (Role::Pawn, on_file(file)),
             [from @ b'a'..=b'h'] if from != file => (Role::Pawn, on_file(from)),
-            [letter @ (b'N' | b'B' | b'R' | b'Q' | b'K')] => (Role::from_letter(letter.into())?, !0),
+            [letter @ (b'N' | b'B' | b'R' | b'Q' | b'K')] => (Role::from_letter(letter.into())?, Bitboard::FULL),
             _ => return None,
         };
-        let moves = Bits(self.pieces(self.mover, role) & squares).map(|from| ChessMove::plain(from, to));
+        let moves = (self.pieces(self.mover, role) & squares).squares().map(|from| ChessMove::plain(from, to));
         let mut legal = moves.filter(|&mv| self.is_legal(mv));
         legal.next().filter(|_| legal.next().is_none())
     }
 
-    /// `bare` is in lower case, and has no punctuation or `x`.
+    /// Whether `bare` names the move. The caller has put it in lower case, and removed all punctuation and any `x`.
     fn is_named(&self, mv: ChessMove, bare: &str) -> bool {
         if mv.is_castling() {
             return bare.replace('0', "o") == if mv.to() > mv.from() { "oo" } else { "ooo" };
@@ -92,11 +90,11 @@ impl Chess {
             let rest = mv.promotion().map_or(Some(bare), |role| bare.strip_suffix(role.letter()))?;
             let (rest, destination) = rest.split_at_checked(rest.len().checked_sub(2)?)?;
             let rest = rest.strip_prefix(role.letter()).or((role == Role::Pawn).then_some(rest))?;
-            (parse_square(destination)? == mv.to()).then_some(rest)
+            (Square::parse(destination)? == mv.to()).then_some(rest)
         };
-        let from = square_name(mv.from());
+        let from = mv.from().name();
         // A pawn that captures always gives its file, and one that advances never gives only that.
-        let is_pawn_capture = role == Role::Pawn && mv.from() % 8 != mv.to() % 8;
+        let is_pawn_capture = role == Role::Pawn && mv.from().file() != mv.to().file();
         origin().is_some_and(|origin| match origin {
             "" => !is_pawn_capture,
             _ if role == Role::Pawn => origin == from || is_pawn_capture && from.starts_with(origin),

@@ -1,10 +1,10 @@
 //! What the selective search needs to know about chess.
 
+use super::bitboard::{Bitboard, Square};
 use super::piece::{ChessMove, Role};
 use super::position::TURN_KEY;
 use super::{Chess, FIFTY_MOVES, attacks};
-use crate::games::bits::{Bits, bit};
-use crate::model::{Level, Mcts, Outcome, Parameters, Player, Score, Tactics, Threats, mix};
+use crate::model::{Depth, Level, Mcts, Outcome, Parameters, Player, Score, Tactics, Threats, mix};
 use crate::network::Accumulators;
 use crate::solver::Solver;
 
@@ -27,74 +27,35 @@ impl Chess {
 
 impl Tactics for Chess {
     type Evaluator = Accumulators<Self>;
-    const BENCH_DEPTH: i32 = 12;
-    const IS_SOLVABLE: bool = false;
-    /// Fitted to the anchor in `docs/performance.md`.
-    const LEVELS: &[Level] = &[(800, 10.0, 16.0), (1350, 200.0, 5.5), (1750, 1500.0, 2.5), (2200, 39_300.0, 0.218)];
+
     const PARAMETERS: Parameters = super::parameters::PARAMETERS;
+    const BENCH_DEPTH: Depth = 12;
+    const IS_SOLVABLE: bool = false;
     const SMALL_LEAD: i32 = 14;
+    /// These levels are fitted to the rating anchor in `docs/performance.md`.
+    const LEVELS: &[Level] = &[(800, 10.0, 16.0), (1350, 200.0, 5.5), (1750, 1500.0, 2.5), (2200, 39_300.0, 0.218)];
 
-    #[inline(always)]
-    fn move_score(&self, mv: ChessMove) -> i32 {
-        16 * self.gain(mv)
-    }
+    // Evaluation.
 
-    #[inline(always)]
-    fn captured_kind(&self, mv: ChessMove) -> usize {
-        self.role_at(mv.capture_square()).map_or(6, Role::index)
-    }
-
-    #[inline(always)]
-    fn key_after(&self, mv: ChessMove) -> Option<u64> {
-        Some(self.key_after_plain(mv))
-    }
-
-    /// The squares attacked by pawns, by minor pieces too, by rooks too, and by any piece. Then
-    /// those from which a pawn, a knight, a bishop and a rook would give check.
+    /// An advantage fades as the fifty-move rule nears, which makes the search seek progress.
     #[inline]
-    fn threats(&self) -> Threats {
-        let (them, occupied) = (!self.mover, self.occupied());
-        let reach = |role, attacks: fn(usize, u64) -> u64| {
-            Bits(self.pieces(them, role)).fold(0, |squares, square| squares | attacks(square, occupied))
+    fn scale_eval(&self, score: Score) -> Score {
+        let score = self.known_ending(score);
+        Score(score.0 * (256 - i32::from(self.halfmove_clock.min(FIFTY_MOVES))) / 256)
+    }
+
+    #[inline(always)]
+    fn correction_keys(&self) -> impl ExactSizeIterator<Item = u64> {
+        let [white, black, pawns] = self.partial_keys;
+        let with_kings = |pieces: Bitboard| {
+            let pieces = pieces | self.all(Role::King);
+            mix(mix(pieces.0) ^ (pieces & self.side(Player::First)).0)
         };
-        let pawns = attacks::pawns(them, self.pieces(them, Role::Pawn));
-        let minors = pawns | reach(Role::Knight, |at, _| attacks::knight(at)) | reach(Role::Bishop, attacks::bishop);
-        let rooks = minors | reach(Role::Rook, attacks::rook);
-        let queens = reach(Role::Queen, |at, occupied| attacks::bishop(at, occupied) | attacks::rook(at, occupied));
-        let king = self.king(them);
-        let (diagonals, lines) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        [
-            [pawns, minors, rooks, rooks | queens | attacks::king(king)],
-            [attacks::pawns(them, bit(king)), attacks::knight(king), diagonals, lines],
-        ]
+        let minors = self.all(Role::Knight) | self.all(Role::Bishop);
+        [white, black, pawns, with_kings(minors), with_kings(self.straight_sliders())].into_iter()
     }
 
-    #[inline(always)]
-    fn threat_index(&self, mv: ChessMove, [[.., attacked], _]: &Threats) -> usize {
-        (2 * (attacked >> mv.from() & 1) + (attacked >> mv.to() & 1)) as usize
-    }
-
-    #[inline(always)]
-    fn is_forcing(&self, mv: ChessMove, &[_, [pawn, knight, bishop, rook]]: &Threats) -> bool {
-        [pawn, knight, bishop, rook, bishop | rook, 0][self.moved_role(mv).index()] & bit(mv.to()) != 0
-    }
-
-    #[inline(always)]
-    fn threat_score(&self, mv: ChessMove, threats @ &[[pawns, minors, rooks, _], _]: &Threats) -> i32 {
-        let role = self.moved_role(mv);
-        let by_cheaper = [0, pawns, pawns, minors, rooks, 0][role.index()];
-        let escape = (by_cheaper >> mv.from() & 1) as i32 - (by_cheaper >> mv.to() & 1) as i32;
-        24 * role.value() * escape + 12_000 * i32::from(self.is_forcing(mv, threats))
-    }
-
-    #[inline(always)]
-    fn history_index(&self, mv: ChessMove) -> usize {
-        (self.mover.index() * 6 + self.moved_role(mv).index()) * 64 + mv.to()
-    }
-
-    fn expected_moves(&self) -> u32 {
-        31
-    }
+    // Quiescence.
 
     #[inline]
     fn is_noisy(&self, mv: ChessMove) -> bool {
@@ -112,9 +73,10 @@ impl Tactics for Chess {
     }
 
     fn is_forced(&self) -> bool {
-        self.checkers != 0
+        !self.checkers.is_empty()
     }
 
+    /// Telling mate or stalemate takes move generation, so the search is left to find them.
     fn quick_outcome(&self) -> Option<Outcome> {
         None
     }
@@ -135,33 +97,92 @@ impl Tactics for Chess {
             return true;
         }
         let square = mv.to();
-        let mut occupied = self.occupied() & !bit(mv.from()) & !bit(mv.capture_square());
+        let mut occupied = self.occupied() & !mv.from().bit() & !mv.capture_square().bit();
         let mut attackers = self.attackers(square, occupied) & occupied;
         let mut taker = self.mover;
         while surplus < 0 {
             let candidates = attackers & self.side(!taker);
-            if candidates == 0 {
+            if candidates.is_empty() {
                 break;
             }
             // A mask of the roles finds the cheapest with no branch to mispredict.
-            let present = |mask, role: Role| mask | u32::from(candidates & self.all(role) != 0) << role.index();
+            let present = |mask, role: Role| mask | u32::from(candidates.intersects(self.all(role))) << role.index();
             let role = Role::ALL[Role::ALL.into_iter().fold(1 << 5, present).trailing_zeros() as usize];
-            if role == Role::King && attackers & self.side(taker) != 0 {
+            if role == Role::King && attackers.intersects(self.side(taker)) {
                 break;
             }
             taker = !taker;
             surplus = -surplus - 1 - role.value();
-            occupied ^= bit((candidates & self.all(role)).trailing_zeros() as usize);
-            attackers |= attacks::bishop(square, occupied) & self.diagonal_sliders()
-                | attacks::rook(square, occupied) & self.straight_sliders();
+            occupied ^= (candidates & self.all(role)).first().bit();
+            attackers |= self.sliding_attackers(square, occupied);
             attackers &= occupied;
         }
         taker == self.mover
     }
 
+    // Move ordering.
+
+    #[inline(always)]
+    fn move_score(&self, mv: ChessMove) -> i32 {
+        16 * self.gain(mv)
+    }
+
+    #[inline(always)]
+    fn history_index(&self, mv: ChessMove) -> usize {
+        (self.mover.index() * 6 + self.moved_role(mv).index()) * 64 + mv.to().index()
+    }
+
+    #[inline(always)]
+    fn captured_kind(&self, mv: ChessMove) -> usize {
+        self.role_at(mv.capture_square()).map_or(6, Role::index)
+    }
+
+    /// The first row holds the squares that the opponent attacks with pawns, with minor pieces or less, with rooks or
+    /// less, and with any piece. The second holds the squares from which a pawn, knight, bishop or rook gives check.
+    #[inline]
+    fn threats(&self) -> Threats {
+        let (them, occupied) = (!self.mover, self.occupied());
+        let reach = |role, attacks: fn(Square, Bitboard) -> Bitboard| {
+            self.pieces(them, role).squares().fold(Bitboard::EMPTY, |all, square| all | attacks(square, occupied))
+        };
+        let pawns = attacks::pawns(them, self.pieces(them, Role::Pawn));
+        let minors = pawns | reach(Role::Knight, |at, _| attacks::knight(at)) | reach(Role::Bishop, attacks::bishop);
+        let rooks = minors | reach(Role::Rook, attacks::rook);
+        let queens = reach(Role::Queen, |at, occupied| attacks::bishop(at, occupied) | attacks::rook(at, occupied));
+        let king = self.king(them);
+        let (diagonals, lines) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let attacked = [pawns.0, minors.0, rooks.0, (rooks | queens | attacks::king(king)).0];
+        [attacked, [attacks::pawns(them, king.bit()).0, attacks::knight(king).0, diagonals.0, lines.0]]
+    }
+
+    #[inline(always)]
+    fn threat_index(&self, mv: ChessMove, [[.., attacked], _]: &Threats) -> usize {
+        (2 * (attacked >> mv.from().0 & 1) + (attacked >> mv.to().0 & 1)) as usize
+    }
+
+    #[inline(always)]
+    fn threat_score(&self, mv: ChessMove, threats @ &[[pawns, minors, rooks, _], _]: &Threats) -> i32 {
+        let role = self.moved_role(mv);
+        let by_cheaper = [0, pawns, pawns, minors, rooks, 0][role.index()];
+        let escape = (by_cheaper >> mv.from().0 & 1) as i32 - (by_cheaper >> mv.to().0 & 1) as i32;
+        24 * role.value() * escape + 12_000 * i32::from(self.is_forcing(mv, threats))
+    }
+
+    #[inline(always)]
+    fn key_after(&self, mv: ChessMove) -> Option<u64> {
+        Some(self.key_after_plain(mv))
+    }
+
+    // Pruning and extensions.
+
+    #[inline(always)]
+    fn is_forcing(&self, mv: ChessMove, &[_, [pawn, knight, bishop, rook]]: &Threats) -> bool {
+        Bitboard([pawn, knight, bishop, rook, bishop | rook, 0][self.moved_role(mv).index()]).contains(mv.to())
+    }
+
     #[inline]
     fn risks_zugzwang(&self) -> bool {
-        self.side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King)) == 0
+        !self.side(self.mover).intersects(!(self.all(Role::Pawn) | self.all(Role::King)))
     }
 
     #[inline]
@@ -175,18 +196,7 @@ impl Tactics for Chess {
         Some(child)
     }
 
-    #[inline(always)]
-    fn correction_keys(&self) -> impl ExactSizeIterator<Item = u64> {
-        let [white, black, pawns] = self.structures;
-        let with_kings = |pieces: u64| {
-            let pieces = pieces | self.all(Role::King);
-            mix(mix(pieces) ^ pieces & self.side(Player::First))
-        };
-        let minors = self.all(Role::Knight) | self.all(Role::Bishop);
-        [white, black, pawns, with_kings(minors), with_kings(self.straight_sliders())].into_iter()
-    }
-
-    /// The opponent's moves must have cancelled out. That is rare, so ours are seldom generated.
+    /// A repetition needs the opponent's moves to have cancelled out. That is rare, so moves are seldom generated here.
     #[inline(always)]
     fn has_upcoming_repetition(&self, earlier: &[u64]) -> bool {
         let [rest @ .., parent] = earlier else { return false };
@@ -197,11 +207,10 @@ impl Tactics for Chess {
         })
     }
 
-    /// An advantage fades as the fifty-move rule nears, which makes the search seek progress.
-    #[inline]
-    fn scale_eval(&self, score: Score) -> Score {
-        let score = self.known_ending(score);
-        Score(score.0 * (256 - i32::from(self.halfmove_clock.min(FIFTY_MOVES))) / 256)
+    // The length of the game.
+
+    fn expected_moves(&self) -> u32 {
+        31
     }
 }
 

@@ -32,7 +32,7 @@ proptest! {
             let moves = ours.moves();
             prop_assert_eq!(ours.count_moves(), expected.len());
             prop_assert_eq!(sorted(moves.iter().map(|&mv| ours.move_text(mv, CHESS960)).collect()), sorted(expected));
-            prop_assert_eq!(ours.checkers, oracle.checkers().0);
+            prop_assert_eq!(ours.checkers.0, oracle.checkers().0);
             let read = position(&format!("{oracle:#}"));
             prop_assert_eq!((read.key, read.text(CHESS960)), (ours.key, ours.text(CHESS960)));
             let Some(mv) = random.pick(&moves) else { break };

@@ -7,13 +7,13 @@ use crate::games::bits::bit;
 use crate::model::Player;
 
 pub const SQUARES: usize = 50;
-/// Bits from the first square to the last, the unused ones included.
+/// A cell is the number of a bit. This count includes the unused bits between the squares.
 pub const CELLS: usize = 54;
 pub const BOARD: u64 = (bit(CELLS) - 1) & !(bit(10) | bit(21) | bit(32) | bit(43));
 /// Where each side's men are crowned.
 pub const FAR_ROWS: [u64; 2] = [0b11111, 0b11111 << (CELLS - 5)];
 
-/// The bit of a square, which is numbered from 1.
+/// The cell of a square. Squares are numbered from 1, as in the notation.
 pub const fn cell(square: usize) -> usize {
     square - 1 + (square - 1) / 10
 }
@@ -22,6 +22,11 @@ pub const fn cell(square: usize) -> usize {
 #[inline(always)]
 pub const fn square(cell: usize) -> usize {
     cell + 1 - cell / 11
+}
+
+/// Reads a square's number, which must be plain digits from 1 to 50.
+pub fn parse_square(word: &str) -> Option<usize> {
+    word.parse().ok().filter(|square| (1..=SQUARES).contains(square) && !word.starts_with('+'))
 }
 
 /// A diagonal direction, as the rotation of a set that makes one step.

@@ -1,6 +1,6 @@
-//! The network's view of draughts: which piece stands where.
+//! The NNUE inputs for draughts: which piece stands on which square.
 //!
-//! Each side sees the board from its own end. There are no other images: a mirror would put the
+//! Each side sees the board from its own end. There are no other symmetries: a mirror would put the
 //! pieces on the light squares.
 
 use super::Draughts;

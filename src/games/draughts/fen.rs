@@ -1,16 +1,10 @@
 //! Positions as text: PDN's FEN, and the 51 letters of the Hub protocol.
 
-use nom::character::complete::{char, one_of, space0, u32 as number};
-use nom::combinator::{all_consuming, opt};
-use nom::sequence::preceded;
-use nom::{IResult, Parser};
-
 use super::Draughts;
-use super::board::{FAR_ROWS, SQUARES, cell, square};
+use super::board::{FAR_ROWS, SQUARES, cell, parse_square, square};
 use crate::games::bits::{Bits, bit};
-use crate::model::{NotationError, Player};
+use crate::model::{NotationError, Player, Presented};
 
-const SIDE_NAMES: [&str; 2] = ["White", "Black"];
 const SIDE_LETTERS: [char; 2] = ['W', 'B'];
 const MOST_PIECES: u32 = 20;
 
@@ -18,15 +12,7 @@ fn side_of(letter: char) -> Option<Player> {
     Player::BOTH.into_iter().find(|side| SIDE_LETTERS[side.index()].eq_ignore_ascii_case(&letter))
 }
 
-/// `7`, `K7`, `1-20` or `K1-5`: whether the pieces are kings, and their first and last squares.
-fn run_of_pieces(input: &str) -> IResult<&str, (bool, u32, u32), ()> {
-    let last = opt(preceded((space0, char('-'), space0), number));
-    all_consuming((opt((one_of("Kk"), space0)), number, last))
-        .map(|(king, first, last)| (king.is_some(), first, last.unwrap_or(first)))
-        .parse(input)
-}
-
-/// Pieces on their way to becoming a position.
+/// The pieces that have been read so far.
 #[derive(Default)]
 struct Setup {
     sides: [u64; 2],
@@ -44,20 +30,23 @@ impl Setup {
         Ok(())
     }
 
+    /// Reads items such as `7`, `K7`, `1-20` and `K1-5`, separated by commas.
     fn put_list(&mut self, side: Player, list: &str) -> Result<(), NotationError> {
         for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-            let is_on_board = |&(_, first, last): &_| 1 <= first && first <= last && last <= SQUARES as u32;
-            let Some((is_king, first, last)) = run_of_pieces(item).ok().map(|(_, run)| run).filter(is_on_board) else {
+            let range = item.strip_prefix(['K', 'k']).unwrap_or(item);
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            let [first, last] = [first, last].map(|word| parse_square(word.trim_matches([' ', '\t'])));
+            let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last) else {
                 return Err(NotationError::unexpected("a square from 1 to 50, or a rising range of them", item));
             };
-            (first..=last).try_for_each(|square| self.put(side, is_king, square as usize))?;
+            (first..=last).try_for_each(|square| self.put(side, item.starts_with(['K', 'k']), square))?;
         }
         Ok(())
     }
 
     /// A composed position need not be reachable, but its pieces must come from one set.
     fn finish(self, mover: Player) -> Result<Draughts, NotationError> {
-        for ((pieces, far_row), name) in self.sides.into_iter().zip(FAR_ROWS).zip(SIDE_NAMES) {
+        for ((pieces, far_row), name) in self.sides.into_iter().zip(FAR_ROWS).zip(Draughts::SIDES) {
             let count = pieces.count_ones();
             if count > MOST_PIECES {
                 return Err(NotationError::impossible(format!("{name} has {count} pieces, of {MOST_PIECES} at most")));
@@ -72,7 +61,7 @@ impl Setup {
 }
 
 impl Draughts {
-    /// Also reads the counters that some programs append: `H` for plies of kings, `F` for the move.
+    /// Also reads the counters that some programs append: `H` for the plies of king moves, and `F` for the move number.
     pub(super) fn from_fen(text: &str) -> Result<Self, NotationError> {
         let mut fields = text.trim_end_matches(['.', ':']).split(':').map(str::trim);
         let turn = fields.next().unwrap_or_default();
@@ -99,7 +88,7 @@ impl Draughts {
         }
     }
 
-    /// The side to move, then for each square `w` or `b` (a man), `W` or `B` (a king), or `e`.
+    /// Reads the side to move, and then for each square `w` or `b` (a man), `W` or `B` (a king), or `e`.
     pub(super) fn from_letters(text: &str) -> Result<Self, NotationError> {
         let mut letters = text.chars();
         let turn = letters.next().ok_or(NotationError::Missing("the side to move"))?;
@@ -115,7 +104,7 @@ impl Draughts {
         setup.finish(mover)
     }
 
-    /// Square by square, since not every reader knows ranges.
+    /// Lists every square, since not every reader knows ranges.
     pub(super) fn fen(&self) -> String {
         let name = |cell| format!("{}{}", if self.is_king(cell) { "K" } else { "" }, square(cell));
         let [white, black] = self.sides.map(|pieces| Bits(pieces).map(name).collect::<Vec<_>>().join(","));

@@ -82,7 +82,7 @@ impl Game for Draughts {
         self.plies_to_draw() == 0 && self.outcome().is_none()
     }
 
-    /// The endings' own counts are too short to show what a move leads to.
+    /// The limit on an ending against a lone king is lifted too, since it is too short to show what a move leads to.
     fn with_counters_reset(&self) -> Self {
         Self { king_plies: 0, ending_plies_left: self.ending_plies_left.map(|_| u8::MAX), ..self.clone() }
     }

@@ -9,36 +9,36 @@ use crate::model::{MoveList, NotationError};
 const TOO_MANY_CAPTURES: &str = "there are 384 or more captures to choose from";
 
 /// A depth-first search for the longest captures.
-struct Hunt<'a> {
+struct CaptureSearch<'a> {
     longest: &'a mut MoveList<Draughts>,
     most_taken: u32,
     from: usize,
-    /// Taken pieces stay on the board until the move ends, so only the hunter's own cell is added.
+    /// Taken pieces stay on the board until the move ends, so only the capturing piece's own cell is added.
     empty: u64,
     opponents: u64,
 }
 
-impl Hunt<'_> {
+impl CaptureSearch<'_> {
     /// The pieces that a man on `cell` can jump next. One set for all directions spares four
     /// branches that cannot be predicted.
     #[inline(always)]
-    fn neighbouring_prey(&self, cell: usize, taken: u64) -> u64 {
+    fn jumpable(&self, cell: usize, taken: u64) -> u64 {
         let exposed = |way: Direction| way.step(bit(cell)) & way.step_back(self.empty);
         Direction::ALL.into_iter().fold(0, |all, way| all | exposed(way)) & self.opponents & !taken
     }
 
-    /// Follows a man over each of `prey`, from `cell`, which it has reached in `count` jumps.
-    fn follow_man(&mut self, cell: usize, prey: u64, taken: u64, count: u32) {
-        for victim in Bits(prey) {
+    /// Follows a man over each of `victims`, from `cell`, which it has reached in `count` jumps.
+    fn follow_man(&mut self, cell: usize, victims: u64, taken: u64, count: u32) {
+        for victim in Bits(victims) {
             let (landing, taken) = (2 * victim - cell, taken | bit(victim));
-            match self.neighbouring_prey(landing, taken) {
+            match self.jumpable(landing, taken) {
                 0 => self.record(landing, taken, count + 1),
                 further => self.follow_man(landing, further, taken, count + 1),
             }
         }
     }
 
-    /// Follows a king every way on from `cell`, which it has reached in `count` jumps.
+    /// Follows a king in every direction from `cell`, which it has reached in `count` jumps.
     fn follow_king(&mut self, cell: usize, taken: u64, count: u32) {
         for direction in Direction::ALL {
             let victim = direction.obstacles(bit(cell), self.empty) & self.opponents & !taken;
@@ -66,10 +66,10 @@ impl Hunt<'_> {
     }
 }
 
-/// The cells from which a neighbouring piece of `prey` can be jumped.
+/// The cells from which a neighbouring piece of `victims` can be jumped.
 #[inline(always)]
-fn springboards(prey: u64, empty: u64) -> u64 {
-    Direction::ALL.into_iter().fold(0, |all, way| all | way.step_back(prey & way.step_back(empty)))
+fn jump_origins(victims: u64, empty: u64) -> u64 {
+    Direction::ALL.into_iter().fold(0, |all, way| all | way.step_back(victims & way.step_back(empty)))
 }
 
 impl Draughts {
@@ -78,48 +78,38 @@ impl Draughts {
         (self.side(self.mover) & !self.kings, self.side(self.mover) & self.kings)
     }
 
-    #[inline(always)]
-    fn springboards(&self) -> u64 {
-        springboards(self.side(!self.mover), self.empty())
-    }
-
     /// Whether the opponent must capture after this step. Kings' long jumps are overlooked, for speed.
     #[inline(always)]
-    pub(super) fn offers(&self, step: DraughtsMove) -> bool {
-        let (movers, empty) = self.movers_and_empty_after(step);
-        self.side(!self.mover) & springboards(movers, empty) != 0
-    }
-
-    /// Whether this step threatens a capture, with the same oversight.
-    #[inline(always)]
-    pub(super) fn attacks(&self, step: DraughtsMove) -> bool {
-        let (movers, empty) = self.movers_and_empty_after(step);
-        movers & springboards(self.side(!self.mover), empty) != 0
-    }
-
-    #[inline(always)]
-    fn movers_and_empty_after(&self, step: DraughtsMove) -> (u64, u64) {
+    pub(super) fn offers_capture(&self, step: DraughtsMove) -> bool {
         let ends = bit(step.from()) | bit(step.to());
-        (self.side(self.mover) ^ ends, self.empty() ^ ends)
+        self.side(!self.mover) & jump_origins(self.side(self.mover) ^ ends, self.empty() ^ ends) != 0
+    }
+
+    /// Whether this step threatens a capture, again overlooking kings' long jumps.
+    #[inline(always)]
+    pub(super) fn threatens_capture(&self, step: DraughtsMove) -> bool {
+        let ends = bit(step.from()) | bit(step.to());
+        (self.side(self.mover) ^ ends) & jump_origins(self.side(!self.mover), self.empty() ^ ends) != 0
     }
 
     #[inline(always)]
     pub(super) fn can_capture(&self) -> bool {
         let (kings, opponents, empty) = (self.movers_men_and_kings().1, self.side(!self.mover), self.empty());
-        let flies_over = |way: Direction| way.step(way.obstacles(kings, empty) & opponents) & empty != 0;
-        self.side(self.mover) & self.springboards() != 0 || kings != 0 && Direction::ALL.into_iter().any(flies_over)
+        let king_captures = |way: Direction| way.step(way.obstacles(kings, empty) & opponents) & empty != 0;
+        self.side(self.mover) & jump_origins(opponents, empty) != 0
+            || kings != 0 && Direction::ALL.into_iter().any(king_captures)
     }
 
     /// Fills an empty list with the legal captures, not yet ranked.
     fn find_captures(&self, longest: &mut MoveList<Self>) {
         let (men, kings) = self.movers_men_and_kings();
-        let mut hunt = Hunt { longest, most_taken: 1, from: 0, empty: 0, opponents: self.side(!self.mover) };
-        for from in Bits(men & self.springboards() | kings) {
-            (hunt.from, hunt.empty) = (from, self.empty() | bit(from));
+        let mut search = CaptureSearch { longest, most_taken: 1, from: 0, empty: 0, opponents: self.side(!self.mover) };
+        for from in Bits(men & jump_origins(search.opponents, self.empty()) | kings) {
+            (search.from, search.empty) = (from, self.empty() | bit(from));
             if self.is_king(from) {
-                hunt.follow_king(from, 0, 0);
+                search.follow_king(from, 0, 0);
             } else {
-                hunt.follow_man(from, hunt.neighbouring_prey(from, 0), 0, 0);
+                search.follow_man(from, search.jumpable(from, 0), 0, 0);
             }
         }
     }
@@ -127,9 +117,7 @@ impl Draughts {
     /// Only a composed position, with many kings among scattered opponents, has more captures than a list holds.
     pub(super) fn check_captures(&self) -> Result<(), NotationError> {
         let mut captures = MoveList::<Self>::new();
-        if self.must_capture {
-            self.find_captures(&mut captures);
-        }
+        self.find_captures(&mut captures);
         if captures.is_full() { Err(NotationError::impossible(TOO_MANY_CAPTURES)) } else { Ok(()) }
     }
 
@@ -144,7 +132,7 @@ impl Draughts {
     pub(super) fn each_capture(&self, mut visit: impl FnMut(DraughtsMove)) {
         let mut captures = MoveList::<Self>::new();
         self.find_all_captures(&mut captures);
-        // Stored games hold the ranks, which therefore must not depend on the order of the hunt.
+        // Stored games hold the ranks, which therefore must not depend on the order in which captures are found.
         captures.sort_unstable();
         captures.iter().enumerate().for_each(|(rank, mv)| visit(mv.ranked(rank)));
     }

@@ -1,4 +1,4 @@
-//! A move in one word.
+//! A draughts move, packed into 64 bits.
 
 use crate::model::Move;
 
@@ -54,7 +54,7 @@ impl DraughtsMove {
 }
 
 impl Move for DraughtsMove {
-    /// Captures may share both their ends, and what they take does not fit, so their rank stands in.
+    /// Captures may share both their ends, and what they take does not fit, so a capture is coded by its rank.
     #[inline(always)]
     fn code(self) -> u16 {
         let rank = (self.0 % (1 << Self::TAKEN_SHIFT)) >> Self::RANK_SHIFT;

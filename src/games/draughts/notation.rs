@@ -1,21 +1,10 @@
 //! Moves as text, and the board for a person.
 
-use nom::character::complete::{one_of, usize as number};
-use nom::combinator::{all_consuming, verify};
-use nom::multi::separated_list1;
-use nom::{IResult, Parser};
-
 use super::Draughts;
-use super::board::{BOARD, Direction, SQUARES, cell, square};
+use super::board::{BOARD, Direction, cell, parse_square, square};
 use super::moves::DraughtsMove;
 use crate::games::bits::{Bits, bit};
 use crate::model::{Game, Notation, NotationError, Player, Style};
-
-/// The cells of the squares in a written move.
-fn cells(input: &str) -> IResult<&str, Vec<usize>, ()> {
-    let one = verify(number, |square| (1..=SQUARES).contains(square)).map(cell);
-    all_consuming(separated_list1(one_of("-xX"), one)).parse(input)
-}
 
 impl Draughts {
     /// What the piece on the first cell of `route` takes by landing on each of the others in turn.
@@ -85,7 +74,8 @@ impl Notation for Draughts {
 
     fn parse_move(&self, word: &str, _: Style) -> Result<DraughtsMove, NotationError> {
         let illegal = || NotationError::IllegalMove(word.into());
-        let (_, cells) = cells(word).map_err(|_| illegal())?;
+        let cells = word.split(['-', 'x', 'X']).map(|square| parse_square(square).map(cell));
+        let cells: Vec<_> = cells.collect::<Option<_>>().ok_or_else(illegal)?;
         // Some programs write a capture with a dash, but none writes a plain move with a cross.
         let claims_capture = word.contains(['x', 'X']);
         let mut named = self.moves();

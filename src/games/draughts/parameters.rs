@@ -4,6 +4,8 @@ use crate::model::parameters::{
     Aspiration, Correction, FailLowProbCut, History, Lmr, Parameters, Razoring, ReverseFutility, Singular,
 };
 
+/// Men cannot move back, so having the move is often a burden, and null-move pruning is off.
+/// Combinations open with quiet sacrifices, so it takes a great deficit to skip quiet moves.
 pub const PARAMETERS: Parameters = Parameters {
     probes_tablebase_at_leaves: true,
     tt_cut_node_depth: 5,

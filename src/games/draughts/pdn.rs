@@ -1,4 +1,4 @@
-//! What PDN's games mean in international draughts.
+//! Reads PDN games of international draughts, and names the variant of a game that follows other rules.
 
 use super::Draughts;
 use super::moves::DraughtsMove;
@@ -16,9 +16,9 @@ pub const DIALECT: Dialect = Dialect {
     terminator: |result| result,
 };
 const UNKNOWN_MOVER: &str = "the side to move is not given, and White is assumed";
-/// The squares of an 8×8 board.
+/// The number of dark squares on an 8×8 board.
 const SMALL_BOARD: u32 = 32;
-/// So many moves are not legal on both boards by chance.
+/// A game of another variant is unlikely to have this many plies that are legal on the 10×10 board too.
 const TELLING_PLIES: usize = 4;
 
 /// PDN's numbers for other rules than the international ones.
@@ -42,29 +42,20 @@ fn parse_move(position: &Draughts, word: &str) -> Result<DraughtsMove, NotationE
     position.parse_move(&word.replace(':', "x"), Style::PLAIN)
 }
 
-/// PDN allows `?` for the side to move. It is then the side that can make the `next` move, or else
-/// White is assumed, which the second value tells.
+/// PDN allows `?` for the side to move. Black is then to move if it can make the `next` move, and otherwise White.
+/// The second value is true if White was assumed because there is no next move.
 fn with_known_mover(fen: &str, next: Option<&str>) -> (String, bool) {
     let Some(pieces) = fen.strip_prefix('?') else { return (fen.into(), false) };
     let [white, black] = ["W", "B"].map(|side| format!("{side}{pieces}"));
-    let allows_next = |fen: &str| {
-        Draughts::parse(fen, Style::PLAIN)
-            .ok()
-            .zip(next)
-            .is_some_and(|(position, word)| parse_move(&position, word).is_ok())
-    };
-    if allows_next(&black) { (black, false) } else { (white, next.is_none()) }
+    let is_blacks = |word| Draughts::parse(&black, Style::PLAIN).is_ok_and(|start| parse_move(&start, word).is_ok());
+    if next.is_some_and(is_blacks) { (black, false) } else { (white, next.is_none()) }
 }
 
 /// The position that the command `/FEN "..."/` sets up. With no pieces, as in `B::`, it only gives the turn.
 fn set_up(replay: &Replay<Draughts>, command: &str) -> Result<Draughts, NotationError> {
     let fen = command.split('"').nth(1).ok_or_else(|| NotationError::unexpected("/FEN \"POSITION\"/", command))?;
-    let now = replay.position.fen();
-    let fen = fen
-        .trim()
-        .strip_suffix("::")
-        .filter(|turn| turn.len() == 1)
-        .map_or(fen.into(), |turn| format!("{turn}{}", &now[1..]));
+    let turn = fen.trim().strip_suffix("::").filter(|turn| turn.len() == 1);
+    let fen = turn.map_or(fen.into(), |turn| format!("{turn}{}", &replay.position.fen()[1..]));
     Draughts::parse(&with_known_mover(fen.trim(), replay.next_text()).0, Style::PLAIN)
 }
 
@@ -90,16 +81,14 @@ fn start(record: &GameRecord) -> Result<Replay<Draughts>, String> {
 }
 
 /// The variant that a game with no `GameType` may be, if nothing in it needs a board of 10×10.
-fn resemblance(record: &GameRecord) -> Option<&'static str> {
+fn likely_variant(record: &GameRecord) -> Option<&'static str> {
     let texts = record.moves.iter().map(|mv| mv.text.as_str()).chain(record.tag("FEN"));
     let numbers = texts.flat_map(|text| text.split(|c: char| !c.is_ascii_digit()));
     let largest = numbers.filter_map(|digits| digits.parse::<u32>().ok()).max();
     match record.moves.first().map(|mv| mv.text.as_bytes()) {
         _ if record.tag("GameType").is_some() => None,
         Some([b'a'..=b'h', b'1'..=b'8', ..]) => Some("Russian draughts, as its squares have letters"),
-        _ => largest
-            .filter(|&largest| largest <= SMALL_BOARD)
-            .map(|_| "English draughts (checkers), as no square is above 32"),
+        _ => (largest? <= SMALL_BOARD).then_some("English draughts (checkers), as no square is above 32"),
     }
 }
 
@@ -114,7 +103,7 @@ fn read_move(replay: &mut Replay<Draughts>) -> Result<(), NotationError> {
 
 pub fn entry(draft: Result<Draft, Fault>) -> Entry {
     let record = draft.as_ref().ok().map(|draft| &draft.record);
-    let resemblance = record.and_then(resemblance);
+    let likely_variant = record.and_then(likely_variant);
     // A problem has no moves to give it away, but a win is 1-0 in checkers and 2-0 here.
     let is_problem = record.is_some_and(|record| {
         record.moves.len() < TELLING_PLIES
@@ -125,7 +114,7 @@ pub fn entry(draft: Result<Draft, Fault>) -> Entry {
     let advice = |name| {
         format!("it looks like {name}; only international draughts is played here, which [GameType \"20\"] declares")
     };
-    match (case, resemblance) {
+    match (case, likely_variant) {
         (Err(cause), Some(name)) if plies < TELLING_PLIES => (line, Err(format!("{cause}: {}", advice(name)))),
         (Ok(case), Some(name)) if is_problem && case.record.as_ref().is_some_and(|record| record.start.is_some()) => {
             (line, Err(advice(name)))

@@ -5,13 +5,14 @@ use super::moves::DraughtsMove;
 use crate::games::bits::{Bits, bit, has_several};
 use crate::model::{Player, mix};
 
-/// Plies of kings alone, without a capture, that draw.
+/// The game is drawn after this many plies in which only kings move and nothing is captured.
 pub const KING_PLIES: u8 = 50;
-/// Plies in which a lone king must be caught: by one or two pieces, and by three.
+/// One or two pieces must catch a lone king within this many plies.
 const SHORT_ENDING_PLIES: u8 = 10;
+/// Three pieces must catch a lone king within this many plies.
 const LONG_ENDING_PLIES: u8 = 32;
 
-/// By side, by whether the piece is a king, and by cell.
+/// The Zobrist keys, indexed by side, by whether the piece is a king, and by cell.
 static PIECE_KEYS: [[[u64; 64]; 2]; 2] = {
     let mut keys = [[[0; 64]; 2]; 2];
     let mut index = 0;
@@ -23,18 +24,18 @@ static PIECE_KEYS: [[[u64; 64]; 2]; 2] = {
 };
 const TURN_KEY: u64 = mix(mix(256));
 
-/// White is the first player.
+/// A position of international draughts. White is [`Player::First`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Draughts {
     pub(super) sides: [u64; 2],
     pub(super) kings: u64,
     pub(super) key: u64,
     pub(super) mover: Player,
-    /// Kept because the search asks several times at each node.
+    /// This is cached because the search asks several times at each node.
     pub(super) must_capture: bool,
-    /// Plies since a man moved or a piece was taken.
+    /// The plies since a man moved or a piece was taken.
     pub(super) king_plies: u8,
-    /// Plies until an ending against a lone king is drawn, if this is one.
+    /// The plies until an ending against a lone king is drawn, if this is one.
     pub(super) ending_plies_left: Option<u8>,
 }
 

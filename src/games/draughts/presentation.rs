@@ -1,4 +1,4 @@
-//! Draughts for a person.
+//! Draughts for a person: the board, and what is wrong with a move.
 
 use super::Draughts;
 use super::board::{SQUARES, cell};

@@ -1,16 +1,16 @@
-//! Draughts in PDN, and in a match.
+//! How draughts games are written in PDN, and how they are adjudicated.
 
 use super::Draughts;
-use super::board::{BOARD, square};
+use super::board::{BOARD, CELLS, square};
 use super::moves::DraughtsMove;
-use crate::games::bits::Bits;
+use crate::games::bits::{Bits, bit};
 use crate::model::{Game, Notation, Style, WdlModel};
 use crate::records::suite::Reader;
 use crate::records::{Refereed, Syntax, Tag, tag};
 
 /// PDN's number for the international rules.
 const GAME_TYPE: u8 = 20;
-/// By the pieces on the board. `tests/peers/odds.py` fits this table.
+/// The rows are chosen by the number of pieces on the board. `tests/peers/odds.py` fits this table.
 const WDL_MODEL: [(u32, f32, f32); 3] = [(8, 90.0, 15.0), (20, 47.0, 11.0), (36, 34.0, 11.0)];
 
 impl Draughts {
@@ -21,19 +21,21 @@ impl Draughts {
         if taken == mv.taken() {
             return (last == mv.to()).then(|| route.to_vec());
         }
-        let mut landings: Vec<_> = Bits(BOARD).collect();
-        landings.sort_by_key(|cell| cell.abs_diff(last));
-        landings.into_iter().find_map(|cell| self.route(mv, &[route, &[cell]].concat()))
+        let nearest_first = (1..CELLS).flat_map(|distance| [last.wrapping_sub(distance), last + distance]);
+        let mut landings = nearest_first.filter(|&cell| cell < CELLS && BOARD & bit(cell) != 0);
+        landings.find_map(|cell| self.route(mv, &[route, &[cell]].concat()))
     }
 }
 
 impl Refereed for Draughts {
     const READ: Reader = super::suite::read_file;
     const SYNTAX: Syntax = Syntax::Pdn;
+
     const OPENING_PLIES: usize = 8;
     const LEVEL_SCORE: i32 = 60;
     const DECISIVE_SCORE: Option<i32> = Some(600);
     const DRAWN_SCORE: Option<i32> = Some(5);
+
     const REVIEW_SCALE: f32 = 60.0;
 
     fn setup_tags(&self, _: Style) -> Vec<Tag> {
@@ -41,7 +43,7 @@ impl Refereed for Draughts {
         [tag("GameType", GAME_TYPE)].into_iter().chain(fen).collect()
     }
 
-    /// The two ends, or the whole route if another capture has the same ones.
+    /// Writes the two ends of a move, or its whole route if another capture has the same ends.
     fn record_move(&self, mv: DraughtsMove, _: Style) -> String {
         let ends = |mv: DraughtsMove| vec![mv.from(), mv.to()];
         let is_ambiguous = self.moves().into_iter().any(|other| other != mv && ends(other) == ends(mv));

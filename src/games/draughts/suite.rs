@@ -24,13 +24,12 @@ pub(super) fn read_file(mut input: Input, _: &Source) -> Result<Entries, String>
     }
 }
 
-/// A PDN FEN, or a table's row: a name, the FEN, and its counts from depth 1 on.
+/// Reads a PDN FEN, or a row of a perft table: a name, the FEN, and its counts from depth 1 on.
 fn fen_or_row(line: &str) -> Result<Case, String> {
     let cells = cells(line, true);
-    let words = cells
-        .iter()
-        .flat_map(|cell| cell.split(' ').filter(|word| *word != "," && (!word.is_empty() || cell.is_empty())));
-    let words: Vec<_> = words.collect();
+    // An empty cell is kept, because it stands for a depth that has no count.
+    let is_word = |word: &str, cell: &str| word != "," && (!word.is_empty() || cell.is_empty());
+    let words: Vec<_> = cells.iter().flat_map(|cell| cell.split(' ').filter(|word| is_word(word, cell))).collect();
     let is_counts = |word: &&str| word.chars().all(|c| c.is_ascii_digit() || c == ',');
     let is_fen = |word: &&str| word.matches(':').count() >= 2 && !word.ends_with(',');
     let row = words.iter().position(is_fen).map(|at| (&words[..at], words[at], &words[at + 1..]));

@@ -5,50 +5,37 @@ use super::board::CELLS;
 use super::moves::DraughtsMove;
 use super::position::KING_PLIES;
 use super::tables::BuiltIn;
-use crate::model::{CAPTURED_KINDS, Game, Mcts, Parameters, Score, Tablebase, Tactics, Threats, mix};
+use crate::model::{CAPTURED_KINDS, Depth, Game, Mcts, Parameters, Score, Tablebase, Tactics, Threats, mix};
 use crate::network::Accumulators;
 use crate::solver::Solver;
 
 impl Tactics for Draughts {
     type Evaluator = Accumulators<Self>;
-    const BENCH_DEPTH: i32 = 12;
-    const IS_SOLVABLE: bool = false;
-    /// Men cannot move back, so having the move is often a burden and a null move proves nothing.
-    /// Combinations open with quiet sacrifices, so it takes a great deficit to skip quiet moves.
+
     const PARAMETERS: Parameters = super::parameters::PARAMETERS;
+    const BENCH_DEPTH: Depth = 12;
+    const IS_SOLVABLE: bool = false;
     const SMALL_LEAD: i32 = 6;
 
-    /// All legal captures take equally many pieces, so only kings won or made set them apart.
+    // Evaluation.
+
+    /// An advantage fades as a move counter runs out, which makes the search seek progress.
     #[inline]
-    fn move_score(&self, mv: DraughtsMove) -> i32 {
-        8000 * (i32::from(self.crowns(mv)) + i32::from(mv.taken() & self.kings != 0))
+    fn scale_eval(&self, score: Score) -> Score {
+        const FLOOR: i32 = 64 - KING_PLIES as i32;
+        Score(score.0 * (FLOOR + self.plies_to_draw() as i32) / 64)
     }
 
     #[inline]
-    fn captured_kind(&self, mv: DraughtsMove) -> usize {
-        (mv.taken().count_ones() as usize).min(CAPTURED_KINDS - 1)
+    fn correction_keys(&self) -> impl ExactSizeIterator<Item = u64> {
+        let [white, black] = self.sides;
+        let material = [white, black, white & self.kings, black & self.kings]
+            .into_iter()
+            .fold(0, |counts, set| counts << 8 | u64::from(set.count_ones()));
+        [white & !self.kings, black & !self.kings, material].map(mix).into_iter()
     }
 
-    #[inline]
-    fn threat_index(&self, mv: DraughtsMove, _threats: &Threats) -> usize {
-        usize::from(self.offers(mv)) + 2 * usize::from(self.attacks(mv))
-    }
-
-    /// By the cell reached and how: a man's step from either side, safe or not, a king's move, or a capture.
-    #[inline]
-    fn history_index(&self, mv: DraughtsMove) -> usize {
-        let manner = match (mv.is_capture(), self.is_king(mv.from())) {
-            (false, false) => ((mv.from() ^ mv.to()) & 1) + 2 * usize::from(self.offers(mv)),
-            (false, true) => 4,
-            (true, is_king) => 5 + usize::from(is_king),
-        };
-        (self.mover.index() * 7 + manner) * CELLS + mv.to()
-    }
-
-    /// Many moves are forced, and cost no time.
-    fn expected_moves(&self) -> u32 {
-        12 + (self.sides[0] | self.sides[1]).count_ones() / 2
-    }
+    // Quiescence.
 
     #[inline]
     fn is_noisy(&self, mv: DraughtsMove) -> bool {
@@ -73,25 +60,49 @@ impl Tactics for Draughts {
         self.must_capture
     }
 
+    // Move ordering.
+
+    /// All legal captures take equally many pieces, so only kings won or made set them apart.
+    #[inline]
+    fn move_score(&self, mv: DraughtsMove) -> i32 {
+        8000 * (i32::from(self.crowns(mv)) + i32::from(mv.taken() & self.kings != 0))
+    }
+
+    /// Moves share an index if they reach the same cell in the same manner. The manners are a man's step (from the
+    /// left or the right, safe or not), a king's step, a man's capture and a king's capture.
+    #[inline]
+    fn history_index(&self, mv: DraughtsMove) -> usize {
+        let manner = match (mv.is_capture(), self.is_king(mv.from())) {
+            (false, false) => ((mv.from() ^ mv.to()) & 1) + 2 * usize::from(self.offers_capture(mv)),
+            (false, true) => 4,
+            (true, is_king) => 5 + usize::from(is_king),
+        };
+        (self.mover.index() * 7 + manner) * CELLS + mv.to()
+    }
+
+    #[inline]
+    fn captured_kind(&self, mv: DraughtsMove) -> usize {
+        (mv.taken().count_ones() as usize).min(CAPTURED_KINDS - 1)
+    }
+
+    #[inline]
+    fn threat_index(&self, mv: DraughtsMove, _threats: &Threats) -> usize {
+        usize::from(self.offers_capture(mv)) + 2 * usize::from(self.threatens_capture(mv))
+    }
+
+    // Pruning and extensions.
+
+    /// A position with only one legal capture is extended, as a check is in chess.
     #[inline]
     fn has_check_extension(&self) -> bool {
         self.count_captures() == 1
     }
 
-    #[inline]
-    fn correction_keys(&self) -> impl ExactSizeIterator<Item = u64> {
-        let [white, black] = self.sides;
-        let material = [white, black, white & self.kings, black & self.kings]
-            .into_iter()
-            .fold(0, |counts, set| counts << 8 | u64::from(set.count_ones()));
-        [white & !self.kings, black & !self.kings, material].map(mix).into_iter()
-    }
+    // The length of the game.
 
-    /// An advantage fades as a move counter runs out, which makes the search seek progress.
-    #[inline]
-    fn scale_eval(&self, score: Score) -> Score {
-        const FLOOR: i32 = 64 - KING_PLIES as i32;
-        Score(score.0 * (FLOOR + self.plies_to_draw() as i32) / 64)
+    /// Many moves are forced, and cost no time.
+    fn expected_moves(&self) -> u32 {
+        12 + (self.sides[0] | self.sides[1]).count_ones() / 2
     }
 }
 

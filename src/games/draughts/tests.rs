@@ -173,9 +173,9 @@ fn offers_and_attacks_foresee_the_captures_of_men() {
         for step in position.moves().into_iter().filter(|mv| !mv.is_capture()) {
             let child = position.after(step);
             let can_capture = |mover| Draughts::new(child.sides, 0, mover).is_forced();
-            assert_eq!(position.offers(step), can_capture(child.mover), "{}", child.fen());
-            assert_eq!(position.attacks(step), can_capture(position.mover), "{}", child.fen());
-            offers += usize::from(position.offers(step));
+            assert_eq!(position.offers_capture(step), can_capture(child.mover), "{}", child.fen());
+            assert_eq!(position.threatens_capture(step), can_capture(position.mover), "{}", child.fen());
+            offers += usize::from(position.offers_capture(step));
         }
     });
     assert!(offers > 0);

@@ -1,4 +1,4 @@
-//! Checks a table's structure, which the reader follows with raw pointers and takes on trust.
+//! Checks a table's structure, which the prober follows with raw pointers and takes on trust.
 //!
 //! A file holds a part for each side to move and, with pawns, for each file of the leading pawn.
 //! A part is a list of values, paired up into symbols and Huffman-coded into blocks. After all the
@@ -14,9 +14,9 @@ const BLACK: u8 = 8;
 
 /// What a file's name says that it holds.
 pub struct Table {
-    /// In order, each a role counted from 1, plus [`BLACK`] for the side named second.
+    /// The pieces in rising order. Each is its role counted from 1, plus [`BLACK`] for the side named second.
     material: Vec<u8>,
-    /// Results, rather than distances.
+    /// Whether the table holds results (WDL) rather than distances (DTZ).
     pub is_wdl: bool,
 }
 
@@ -45,12 +45,12 @@ fn little_endian(bytes: &[u8]) -> usize {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte))
 }
 
-/// The sizes that a part's header gives. One whose values are all equal has no blocks.
+/// The sizes that a part's header gives. A part whose values are all equal has no blocks.
 #[derive(Default)]
 struct Part {
     flags: usize,
     values: usize,
-    /// Values from one entry of the index to the next.
+    /// The number of values from one entry of the index to the next.
     span: usize,
     blocks: usize,
     padded_blocks: usize,
@@ -138,7 +138,7 @@ fn sorted(pieces: impl Iterator<Item = u8>) -> Vec<u8> {
 }
 
 impl Table {
-    /// Such as `KQvKR.rtbw`.
+    /// Reads a file name such as `KQvKR.rtbw`.
     pub fn named(name: &str) -> Option<Self> {
         let (sides, extension) = name.split_once('.').filter(|(_, end)| ["rtbw", "rtbz"].contains(end))?;
         let (white, black) = sides.split_once('v').filter(|(white, black)| {
@@ -161,7 +161,7 @@ impl Table {
         sorted(self.material.iter().map(|piece| piece ^ BLACK))
     }
 
-    /// The positions in a part that lists `pieces`: the placings of a leading group, which
+    /// The number of positions in a part that lists `pieces`: the placings of a leading group, which
     /// symmetry confines, times those of each run of like pieces. `orders` are the places that the
     /// leading group and the other side's pawns take among the groups.
     fn values(&self, pieces: &[u8], orders: &[u8], file: usize) -> Option<usize> {

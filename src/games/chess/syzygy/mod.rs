@@ -38,10 +38,10 @@ fn about(path: &Path) -> impl Fn(io::Error) -> SyzygyError {
 /// Folders whose tables are safe to read.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Folders {
-    /// Joined by colons.
+    /// The folders are joined by colons, as the prober expects.
     list: String,
     most_pieces: usize,
-    /// The endings, such as `KQvK`, that have a table of distances.
+    /// The endings, such as `KQvK`, that have a DTZ table.
     with_distances: HashSet<String>,
 }
 
@@ -64,7 +64,7 @@ impl Folders {
         if most_pieces == 0 { Err(SyzygyError::Empty) } else { Ok(Self { list, most_pieces, with_distances }) }
     }
 
-    /// The reader keeps its state in globals, so the last tablebase must have been dropped.
+    /// The prober keeps its state in globals, so the last tablebase must have been dropped.
     pub fn open(self) -> Result<Box<dyn Tablebase<Chess>>, SyzygyError> {
         #[cfg(any(target_arch = "x86_64", target_vendor = "apple"))]
         return Ok(Box::new(probe::Syzygy::open(self)?));

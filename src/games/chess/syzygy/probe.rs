@@ -1,10 +1,10 @@
-//! Our positions in the reader's terms, and its answers in ours.
+//! Translates positions for the `pyrrhic-rs` prober, and its answers for the search.
 
 use parking_lot::RwLock;
 use pyrrhic_rs::{Color, DtzProbeValue, DtzResult, EngineAdapter, Piece, TableBases, WdlProbeResult};
 
 use super::{Folders, SyzygyError};
-use crate::games::bits::bit;
+use crate::games::chess::bitboard::{Bitboard, Square};
 use crate::games::chess::piece::{ChessMove, Role};
 use crate::games::chess::{Chess, FIFTY_MOVES, attacks};
 use crate::model::{Game, Player, Score, Tablebase};
@@ -14,19 +14,19 @@ struct Attacks;
 
 impl EngineAdapter for Attacks {
     fn pawn_attacks(color: Color, square: u64) -> u64 {
-        attacks::pawns(if color == Color::White { Player::First } else { Player::Second }, bit(square as usize))
+        attacks::pawns(Player::BOTH[usize::from(color != Color::White)], Square(square as usize).bit()).0
     }
 
     fn knight_attacks(square: u64) -> u64 {
-        attacks::knight(square as usize)
+        attacks::knight(Square(square as usize)).0
     }
 
     fn bishop_attacks(square: u64, occupied: u64) -> u64 {
-        attacks::bishop(square as usize, occupied)
+        attacks::bishop(Square(square as usize), Bitboard(occupied)).0
     }
 
     fn rook_attacks(square: u64, occupied: u64) -> u64 {
-        attacks::rook(square as usize, occupied)
+        attacks::rook(Square(square as usize), Bitboard(occupied)).0
     }
 
     fn queen_attacks(square: u64, occupied: u64) -> u64 {
@@ -34,7 +34,7 @@ impl EngineAdapter for Attacks {
     }
 
     fn king_attacks(square: u64) -> u64 {
-        attacks::king(square as usize)
+        attacks::king(Square(square as usize)).0
     }
 }
 
@@ -52,25 +52,20 @@ impl Syzygy {
 
     fn has_distances(&self, position: &Chess) -> bool {
         let [white, black] = Player::BOTH.map(|side| {
-            let men = |role: Role| {
-                let count = (position.all(role) & position.side(side)).count_ones() as usize;
-                std::iter::repeat_n(role.letter().to_ascii_uppercase(), count)
-            };
-            Role::ALL.into_iter().rev().flat_map(men).collect::<String>()
+            let letters = |role: Role| role.letter().to_string().repeat(position.pieces(side, role).len() as usize);
+            Role::ALL.into_iter().rev().map(letters).collect::<String>().to_ascii_uppercase()
         });
-        [format!("{white}v{black}"), format!("{black}v{white}")]
-            .iter()
-            .any(|name| self.folders.with_distances.contains(name))
+        let names = [format!("{white}v{black}"), format!("{black}v{white}")];
+        names.iter().any(|name| self.folders.with_distances.contains(name))
     }
 
-    /// White's and Black's squares, the roles' from kings to pawns, the en passant square, and
-    /// whether White is to move; if the tables could hold the position.
+    /// The prober's arguments: the two sides' bitboards, the roles' bitboards from pawns to kings, the en passant
+    /// square, and whether White is to move. Returns `None` if the tables cannot hold the position.
     fn describe(&self, position: &Chess) -> Option<([u64; 2], [u64; 6], u32, bool)> {
-        (position.castling == 0 && position.occupied().count_ones() as usize <= self.folders.most_pieces).then(|| {
-            let mut roles = Role::ALL.map(|role| position.all(role));
-            roles.reverse();
+        (position.castling.is_empty() && position.occupied().len() as usize <= self.folders.most_pieces).then(|| {
+            let roles = Role::ALL.map(|role| position.all(role).0);
             let en_passant = position.en_passant.unwrap_or(0).into();
-            (Player::BOTH.map(|side| position.side(side)), roles, en_passant, position.mover == Player::First)
+            (Player::BOTH.map(|side| position.side(side).0), roles, en_passant, position.mover == Player::First)
         })
     }
 }
@@ -89,8 +84,8 @@ fn score_of(found: DtzResult) -> Score {
     }
 }
 
-fn is_about(found: &DtzResult, mv: ChessMove) -> bool {
-    (usize::from(found.from_square), usize::from(found.to_square)) == (mv.from(), mv.to())
+fn is_for_move(found: &DtzResult, mv: ChessMove) -> bool {
+    (Square(found.from_square.into()), Square(found.to_square.into())) == (mv.from(), mv.to())
         && mv.promotion().map_or(Piece::Pawn as usize, Role::index) == found.promotion as usize
 }
 
@@ -100,14 +95,14 @@ impl Tablebase<Chess> for Syzygy {
         if position.halfmove_clock != 0 {
             return None;
         }
-        let ([white, black], [k, q, r, b, n, p], en_passant, is_white) = self.describe(position)?;
+        let ([white, black], [p, n, b, r, q, k], en_passant, is_white) = self.describe(position)?;
         self.tables.read().probe_wdl(white, black, k, q, r, b, n, p, en_passant, is_white).ok().map(result_of)
     }
 
-    /// By the plies to the next capture or pawn move (DTZ).
+    /// Ranks the moves by the distance to zeroing (DTZ), which counts the plies to the next capture or pawn move.
     fn rank_moves(&self, position: &Chess) -> Option<Vec<(ChessMove, Score)>> {
-        let ([white, black], [k, q, r, b, n, p], en_passant, is_white) = self.describe(position)?;
-        // Asked for distances that are missing, the reader would forget the ending's results too.
+        let ([white, black], [p, n, b, r, q, k], en_passant, is_white) = self.describe(position)?;
+        // Asked for distances that are missing, the prober would forget the ending's results too.
         if !self.has_distances(position) {
             return None;
         }
@@ -117,14 +112,14 @@ impl Tablebase<Chess> for Syzygy {
             self.tables.write().probe_root(white, black, k, q, r, b, n, p, clock, en_passant, is_white).ok()?;
         let rank = |mv| {
             probed.moves.iter().find_map(|value| match value {
-                DtzProbeValue::DtzResult(found) if is_about(found, mv) => Some((mv, score_of(*found))),
+                DtzProbeValue::DtzResult(found) if is_for_move(found, mv) => Some((mv, score_of(*found))),
                 _ => None,
             })
         };
         position.moves().into_iter().map(rank).collect()
     }
 
-    /// A capture or a pawn move is the only progress that can be told.
+    /// Without distances, a capture or a pawn move is the only progress that can be recognised.
     fn rank_moves_by_result(&self, position: &Chess) -> Option<Vec<(ChessMove, Score)>> {
         self.describe(position)?;
         let rank = |mv| {

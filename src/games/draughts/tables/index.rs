@@ -6,7 +6,7 @@ use crate::games::draughts::board::{CELLS, SQUARES, cell, square};
 use crate::model::Player;
 
 pub const MOST_PIECES: usize = 4;
-/// The squares of a row. No man stands on its far one.
+/// The number of squares in a row. No man stands on its far row, where it would be crowned.
 const ROW: usize = 5;
 
 /// The mover's men and kings, then the opponent's.
@@ -24,21 +24,21 @@ const CHOOSE: [[usize; SQUARES + 1]; MOST_PIECES] = {
     choose
 };
 
-/// For each of the [`Sets`]: the squares that it can stand on, and those before them.
+/// For each of the [`Sets`], how many squares its pieces can stand on, and how many squares precede those.
 const RANGES: [(usize, usize); 4] = [(SQUARES - ROW, ROW), (SQUARES, 0), (SQUARES - ROW, 0), (SQUARES, 0)];
 
 /// The same pieces with the other side to move.
-pub fn turned([men, kings, other_men, other_kings]: Sets) -> Sets {
+pub fn flipped([men, kings, other_men, other_kings]: Sets) -> Sets {
     [other_men, other_kings, men, kings].map(|set| set.reverse_bits() >> (64 - CELLS))
 }
 
 pub fn sets_of(position: &Draughts) -> Sets {
     let ([white, black], kings) = (position.sides, position.kings);
     let sets = [white & !kings, white & kings, black & !kings, black & kings];
-    if position.mover == Player::First { sets } else { turned(sets) }
+    if position.mover == Player::First { sets } else { flipped(sets) }
 }
 
-/// None if two pieces share a square.
+/// Returns `None` if two pieces share a square.
 pub fn position_of([men, kings, other_men, other_kings]: Sets) -> Option<Draughts> {
     let sides = [men | kings, other_men | other_kings];
     (men & kings | other_men & other_kings | sides[0] & sides[1] == 0)
@@ -50,26 +50,21 @@ pub fn position_of([men, kings, other_men, other_kings]: Sets) -> Option<Draught
 pub struct Material([u8; 4]);
 
 impl Material {
-    pub const HISTORY_INDICES: usize = MOST_PIECES.pow(4);
+    pub const SLOTS: usize = MOST_PIECES.pow(4);
 
     pub fn of(sets: Sets) -> Self {
         Self(sets.map(|set| set.count_ones() as u8))
     }
 
-    /// Those that have a table, in the order of their slots.
+    /// The materials that have a table, in the order of their slots.
     pub fn all() -> impl Iterator<Item = Self> {
         let in_slot = |slot: usize| Self([3, 2, 1, 0].map(|place| (slot / MOST_PIECES.pow(place) % MOST_PIECES) as u8));
-        (0..Self::HISTORY_INDICES)
-            .map(in_slot)
-            .filter(|material| !material.sides().contains(&0) && material.pieces() <= MOST_PIECES)
+        let has_both_sides = |Self(counts): &Self| counts[..2] != [0, 0] && counts[2..] != [0, 0];
+        (0..Self::SLOTS).map(in_slot).filter(has_both_sides).filter(|material| material.pieces() <= MOST_PIECES)
     }
 
     pub fn slot(self) -> usize {
         self.0.into_iter().fold(0, |slot, count| slot * MOST_PIECES + usize::from(count))
-    }
-
-    fn sides(self) -> [u8; 2] {
-        [self.0[0] + self.0[1], self.0[2] + self.0[3]]
     }
 
     pub fn pieces(self) -> usize {
@@ -80,12 +75,12 @@ impl Material {
         CHOOSE[usize::from(self.0[set])][RANGES[set].0]
     }
 
-    /// It counts the positions whose pieces overlap too, which keeps the numbering simple and regular.
+    /// The size includes the positions whose pieces overlap, which keeps the numbering simple and regular.
     pub fn size(self) -> usize {
         (0..4).map(|set| self.placements(set)).product()
     }
 
-    /// Men come first: they decide most results, so that equal ones lie together and compress well.
+    /// Men come first: they decide most results, so equal results lie together and compress well.
     const ORDER: [usize; 4] = [0, 2, 3, 1];
 
     pub fn index(self, sets: Sets) -> usize {

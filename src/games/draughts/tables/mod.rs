@@ -21,7 +21,7 @@ use crate::network::{Envelope, NetworkError};
 use index::{MOST_PIECES, Material, sets_of};
 
 const ENVELOPE: Envelope = Envelope { magic: b"SECATEND", version: 1, kind: "file of endgame tables" };
-const RESULTS_A_BYTE: usize = 4;
+const RESULTS_PER_BYTE: usize = 4;
 
 static BUILT_IN: LazyLock<Tables> =
     LazyLock::new(|| Tables::from_bytes(include_bytes!("../draughts.tables")).expect("the embedded tables are valid"));
@@ -29,14 +29,14 @@ static BUILT_IN: LazyLock<Tables> =
 #[derive(Default)]
 struct Table<'a> {
     deflated: &'a [u8],
-    /// Unpacked when it is first needed, which keeps start-up instant.
+    /// A table is unpacked when it is first needed, which keeps start-up instant.
     results: OnceLock<Vec<u8>>,
 }
 
-/// By [`Material::slot`].
+/// The tables, indexed by [`Material::slot`].
 struct Tables<'a>(Vec<Table<'a>>);
 
-/// The result for the mover. `quiet` knows it where there is no capture to make.
+/// The result for the mover. Captures are played out, and `quiet` gives the result of a position that has none.
 fn resolve(position: &Draughts, quiet: &impl Fn(&Draughts) -> i32) -> i32 {
     if position.side(position.mover) == 0 {
         return -1;
@@ -48,13 +48,14 @@ fn resolve(position: &Draughts, quiet: &impl Fn(&Draughts) -> i32) -> i32 {
     best
 }
 
-/// Two bits a position, from the low ones up. A result that is never asked for repeats the one before.
+/// Packs two bits for each position, low bits first. A result that is never probed repeats the previous one, which
+/// compresses well.
 fn pack(results: impl Iterator<Item = Option<i32>>) -> Vec<u8> {
     let (mut bytes, mut last) = (Vec::new(), 0);
     for (index, result) in results.enumerate() {
         last = result.unwrap_or(last);
-        bytes.resize(index / RESULTS_A_BYTE + 1, 0);
-        bytes[index / RESULTS_A_BYTE] |= ((last + 1) as u8) << (index % RESULTS_A_BYTE * 2);
+        bytes.resize(index / RESULTS_PER_BYTE + 1, 0);
+        bytes[index / RESULTS_PER_BYTE] |= ((last + 1) as u8) << (index % RESULTS_PER_BYTE * 2);
     }
     bytes
 }
@@ -64,7 +65,7 @@ impl<'a> Tables<'a> {
         let (rest, parts) =
             count(length_data(le_u32), Material::all().count()).parse(ENVELOPE.open(bytes, Draughts::NAME)?)?;
         Envelope::close(bytes, rest)?;
-        let mut tables: Vec<_> = std::iter::repeat_with(Table::default).take(Material::HISTORY_INDICES).collect();
+        let mut tables: Vec<_> = std::iter::repeat_with(Table::default).take(Material::SLOTS).collect();
         Material::all().zip(parts).for_each(|(material, deflated)| tables[material.slot()].deflated = deflated);
         Ok(Self(tables))
     }
@@ -78,7 +79,7 @@ impl<'a> Tables<'a> {
         resolve(position, &|position| {
             let sets = sets_of(position);
             let (material, index) = (Material::of(sets), Material::of(sets).index(sets));
-            i32::from(self.results(material)[index / RESULTS_A_BYTE] >> (index % RESULTS_A_BYTE * 2) & 3) - 1
+            i32::from(self.results(material)[index / RESULTS_PER_BYTE] >> (index % RESULTS_PER_BYTE * 2) & 3) - 1
         })
     }
 }
@@ -100,6 +101,7 @@ impl Tablebase<Draughts> for BuiltIn {
         is_tabled(position).then(|| BUILT_IN.result(position)).filter(|&result| result == 0 || is_fresh())
     }
 
+    /// These tables hold no distances.
     fn rank_moves(&self, _: &Draughts) -> Option<Vec<(DraughtsMove, Score)>> {
         None
     }
@@ -122,7 +124,7 @@ impl Precomputed for Draughts {
     const FILE: &'static str = "draughts.tables";
 
     fn precompute(workshop: &Workshop) -> Result<String, Failure> {
-        // Nothing else is overwritten.
+        // An existing file is overwritten only if it holds endgame tables.
         workshop.earlier.map(Tables::from_bytes).transpose()?;
         let analysis = retrograde::Analysis::up_to(MOST_PIECES, workshop).ok_or("stopped, and nothing was written")?;
         let mut bytes = Vec::new();

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::index::{Material, Sets, position_of, sets_of, turned};
+use super::index::{Material, Sets, flipped, position_of, sets_of};
 use super::resolve;
 use crate::games::bits::{Bits, bit};
 use crate::games::draughts::Draughts;
@@ -18,7 +18,7 @@ enum State {
     Impossible,
     /// The mover must capture, with this result.
     Capture(i8),
-    /// So many moves are not known to lose. If it stays so, it is a draw.
+    /// This many moves are not yet known to lose. A position that stays open is a draw.
     Open(u8),
     Won,
     Lost,
@@ -27,16 +27,15 @@ enum State {
 /// A table and an index in it.
 type Place = (Material, u32);
 
-/// By [`Material::slot`] and [`Material::index`].
+/// The state of every position, indexed by [`Material::slot`] and [`Material::index`].
 pub struct Analysis(Vec<Vec<State>>);
 
 /// Visits the positions from which a quiet move leads to `sets`, if no capture forbids it.
 fn each_predecessor(sets: Sets, mut visit: impl FnMut(Sets)) {
-    let [men, kings, other_men, other_kings] = turned(sets);
+    let [men, kings, other_men, other_kings] = flipped(sets);
     let empty = BOARD & !(men | kings | other_men | other_kings);
-    let behind = |cell: usize| {
-        Bits(Direction::forward(Player::First).into_iter().fold(0, |all, way| all | way.step_back(bit(cell))) & empty)
-    };
+    let [left, right] = Direction::forward(Player::First);
+    let behind = |cell: usize| Bits((left.step_back(bit(cell)) | right.step_back(bit(cell))) & empty);
     for to in Bits(men) {
         behind(to).for_each(|from| visit([men ^ bit(to) ^ bit(from), kings, other_men, other_kings]));
     }
@@ -50,12 +49,12 @@ fn each_predecessor(sets: Sets, mut visit: impl FnMut(Sets)) {
 }
 
 impl Analysis {
-    /// None after a stop.
+    /// Returns `None` if the analysis was stopped.
     pub fn up_to(most_pieces: usize, workshop: &Workshop) -> Option<Self> {
-        let mut analysis = Self(vec![Vec::new(); Material::HISTORY_INDICES]);
+        let mut analysis = Self(vec![Vec::new(); Material::SLOTS]);
         for pieces in 2..=most_pieces {
             // Quiet moves keep the number of pieces, and captures lead to tables that are done.
-            let mut decided = analysis.begin(pieces);
+            let mut decided = analysis.initialise(pieces);
             let mut plies = 0;
             while decided.iter().any(|positions| !positions.is_empty()) {
                 if workshop.stop.load(Relaxed) {
@@ -63,7 +62,7 @@ impl Analysis {
                 }
                 plies += 1;
                 let [current, mut next] = decided;
-                current.into_iter().for_each(|place| analysis.spread(place, plies, &mut next));
+                current.into_iter().for_each(|place| analysis.propagate(place, plies, &mut next));
                 decided = [next, Vec::new()];
             }
             log::info!("{pieces} pieces: at most {} plies to a capture or the end", plies - 1);
@@ -72,7 +71,7 @@ impl Analysis {
         Some(analysis)
     }
 
-    /// None for a position that no table is asked about.
+    /// The results in index order, with `None` for a position that is never probed.
     pub fn results(&self, material: Material) -> impl Iterator<Item = Option<i32>> {
         self.0[material.slot()].iter().map(|state| match state {
             State::Impossible | State::Capture(_) => None,
@@ -88,8 +87,8 @@ impl Analysis {
         i32::from(state == State::Won) - i32::from(state == State::Lost)
     }
 
-    /// Gives the positions that are decided at once, and those that are by a capture.
-    fn begin(&mut self, pieces: usize) -> [Vec<Place>; 2] {
+    /// Fills the tables for this many pieces. Returns the positions with no move, and those that a capture decides.
+    fn initialise(&mut self, pieces: usize) -> [Vec<Place>; 2] {
         let mut decided = [Vec::new(), Vec::new()];
         for material in Material::all().filter(|material| material.pieces() == pieces) {
             let first_state = |index| match position_of(material.sets(index)) {
@@ -111,8 +110,8 @@ impl Analysis {
         decided
     }
 
-    /// Tells its predecessors of a decided position. Those that this decides need so many `plies`.
-    fn spread(&mut self, (material, index): Place, plies: usize, decided: &mut Vec<Place>) {
+    /// Propagates a decided position's result to its predecessors, which are `plies` from a capture or the end.
+    fn propagate(&mut self, (material, index): Place, plies: usize, decided: &mut Vec<Place>) {
         let is_lost = matches!(self.0[material.slot()][index as usize], State::Lost | State::Capture(-1));
         each_predecessor(material.sets(index as usize), |sets| {
             let material = Material::of(sets);
