@@ -74,11 +74,14 @@
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
+
+mod cli;
+
 mod library;
 
 mod built_in;
 
-mod cli;
+mod program;
 
 mod learn;
 mod protocol;
@@ -102,9 +105,10 @@ mod runtime;
 
 use std::io::{self, Read, Write};
 
+pub use cli::main;
 pub use library::{
     Breach, Engine, Error, Features, Found, Limit, Outcome, Player, Position, Registry, Rules, Score, Searcher,
-    StopHandle, check, check_features, main,
+    StopHandle, check, check_features,
 };
 
 /// Runs the engine, with every built-in game, on the commands in `input`, until they end and every reply is in `output`.

@@ -9,7 +9,7 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use crate::cli::Program;
+use crate::program::Program;
 use crate::{games, protocol};
 
 pub fn program() -> Program {
@@ -27,16 +27,16 @@ pub fn program() -> Program {
     let program = program
         .game::<games::connect4::ConnectFour>()
         .precomputing::<games::connect4::ConnectFour>()
-        .shown_by("precompute");
+        .default_for("precompute");
     #[cfg(feature = "go")]
     let program = program.game_with_policy::<games::go::Go>().speaking(protocol::GTP);
     program
         .game::<games::tictactoe::TicTacToe>()
         .game::<games::nim::Nim>()
         .game::<games::cresus::Cresus>()
-        .shown_by("compare")
+        .default_for("compare")
         .game::<games::tree::Tree>()
-        .shown_by("trace")
+        .default_for("trace")
         .puzzle::<games::maze::Maze>(games::maze::suite::read_file)
         .puzzle::<games::lightup::LightUp>(games::lightup::suite::read_file)
         .puzzle::<games::anagram::Anagram>(games::anagram::suite::read_file)

@@ -12,7 +12,6 @@ mod learn;
 mod matches;
 mod play;
 mod precompute;
-mod program;
 mod search_flags;
 mod solve;
 mod trace;
@@ -30,10 +29,11 @@ use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::{Engine, GameId};
+use crate::library::{Registry, Rules};
 use crate::model::notation::choose;
+use crate::program::Program;
 use crate::protocol;
 use game_flags::GameFlags;
-pub use program::Program;
 
 #[cfg(any(test, fuzzing))]
 pub use solve::dry_run_file;
@@ -102,7 +102,7 @@ fn about_file<E: Display>(path: &Path) -> impl Fn(E) -> Failure {
     move |cause| format!("{}: {cause}", path.display()).into()
 }
 
-/// The game of a `--fen` that came without `--game`: the usual one, or else the only one that can read it.
+/// Finds the game of a `--fen` that came without `--game`: the default game, or else the only game that can parse it.
 fn game_reading(fen: Option<&str>, usual: GameId) -> Result<GameId, Failure> {
     let read = |game: GameId| -> Result<(), Failure> { Ok(Engine::new(game).set_position(fen, "")?) };
     let Err(cause) = read(usual) else { return Ok(usual) };
@@ -112,7 +112,7 @@ fn game_reading(fen: Option<&str>, usual: GameId) -> Result<GameId, Failure> {
     }
 }
 
-/// As many as were asked for, or one for each core.
+/// The number of threads that was asked for, or else one for each core.
 fn threads(asked: Option<u16>) -> usize {
     asked.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
 }
@@ -132,15 +132,15 @@ fn command(program: &'static Program) -> Command {
         let name = subcommand.get_name().to_owned();
         let (shown, about) = (program.default_game_of(&name), subcommand.get_about().cloned().unwrap_or_default());
         let about = if shown.index == game.index { about } else { format!("{about} [default game: {shown}]").into() };
-        let is_idle = learn::Command::has_subcommand(&name) && program.learned_games().is_empty()
-            || name == "imitate" && program.tools(shown).imitate.is_none()
-            || name == "precompute" && program.tools(shown).precompute.is_none()
+        let is_hidden = learn::Command::has_subcommand(&name) && program.learned_games().is_empty()
+            || name == "imitate" && program.tools(shown).policy_learner.is_none()
+            || name == "precompute" && program.tools(shown).precomputer.is_none()
             || name == "hub" && hub.is_none();
-        // Each has its own copy of the global flag, whose help can then name the right default.
+        // Each subcommand has its own copy of the global flag, whose help can then name the right default.
         let default = hub.filter(|_| name == "hub").and_then(|hub| hub.game).unwrap_or(shown.name);
         let flag = Arg::new("game").long("game").value_name("GAME").global(true);
         let flag = flag.help(format!("The game [default: {default}]")).help_heading(None);
-        game_flags::declare(subcommand.arg(flag), game).about(about).hide(is_idle)
+        game_flags::declare(subcommand.arg(flag), game).about(about).hide(is_hidden)
     };
     let help = format!("One of {games} [default: {game}, or the command's or the dialect's own]");
     Arguments::command().mut_arg("game", |argument| argument.help(help)).mut_subcommands(adapt)
@@ -159,10 +159,12 @@ fn execute(program: &'static Program) -> Result<ExitCode, Failure> {
     if arguments.command.is_none() && arguments.protocol.is_none() && io::stdin().is_terminal() {
         console::remark("Secateur is ready. Type help for the commands, d for the board, or quit.");
     }
+    let lacks = |what: &str| format!("{game} has no {what}");
     let unlearned = || match &program.learned_games()[..] {
-        [] => format!("{game} has no learned evaluation"),
-        games => format!("{game} has no learned evaluation; these do: {}", games.join(", ")),
+        [] => lacks("learned evaluation"),
+        games => lacks(&format!("learned evaluation; these do: {}", games.join(", "))),
     };
+    let tools = program.tools(game);
     match arguments.command {
         None => serve(&protocols),
         Some(Tool::Hub) => serve(&named("hub")?),
@@ -174,42 +176,43 @@ fn execute(program: &'static Program) -> Result<ExitCode, Failure> {
         Some(Tool::Solve(tool)) => return solve::run(game, &tool, &flags),
         Some(Tool::Analyse(tool)) => return tool.run(game, &flags),
         Some(Tool::Match(tool)) => return tool.run(game, &flags),
-        Some(Tool::Learning(tool)) => (program.tools(game).learn.as_ref().ok_or_else(unlearned)?.run)(tool, game),
-        Some(Tool::Imitate(tool)) => {
-            return program.tools(game).imitate.ok_or_else(|| format!("{game} has no policy to learn"))?(tool, game);
-        }
-        Some(Tool::Precompute(tool)) => {
-            program.tools(game).precompute.ok_or_else(|| format!("{game} has no built-in book or tables"))?(tool)
-        }
+        Some(Tool::Learning(tool)) => tool.run(game, tools.learner.as_ref().ok_or_else(unlearned)?),
+        Some(Tool::Imitate(tool)) => return tool.run(game, tools.policy_learner.ok_or(lacks("policy to learn"))?),
+        Some(Tool::Precompute(tool)) => tool.run(tools.precomputer.ok_or(lacks("built-in book or tables"))?),
         #[cfg(feature = "tune")]
         Some(Tool::Tune(tool)) => return tool.run(game, &flags),
     }?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Says why nothing could run.
-pub fn fail(cause: impl Display) -> ExitCode {
+/// Reports an error that ends the program.
+fn fail(cause: impl Display) -> ExitCode {
     console::remark(format_args!("error: {cause}"));
     ExitCode::from(2)
 }
 
-pub fn main(program: &'static Program) -> ExitCode {
-    // A program of one's own may have set up a logger already.
-    let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
-        .format_timestamp_millis()
-        .try_init();
-    crate::runtime::on_search_thread(|| exit_code(execute(program)), || ()).unwrap_or_else(fail)
+/// Runs the engine and its whole command line for one game. Return its result from `main`.
+pub fn main<G: Rules>() -> ExitCode {
+    Registry::new().with::<G>().main()
 }
 
-fn exit_code(result: Result<ExitCode, Failure>) -> ExitCode {
-    match result {
-        Ok(status) => status,
-        // Whoever read the output has seen enough.
-        Err(error)
-            if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
-        Err(error) => fail(error),
+impl Registry {
+    /// Reads the process's arguments and does as they say: with none, it speaks the protocol on stdin
+    /// and stdout. Return its result from `main`.
+    pub fn main(self) -> ExitCode {
+        self.into_program().map_or_else(fail, |program| run(Box::leak(Box::new(program))))
     }
+}
+
+fn run(program: &'static Program) -> ExitCode {
+    // A user's own program may have set up a logger already.
+    let environment = env_logger::Env::default().default_filter_or("off");
+    let _ = env_logger::Builder::from_env(environment).format_timestamp_millis().try_init();
+    crate::runtime::on_search_thread(|| execute(program).unwrap_or_else(exit_code), || ()).unwrap_or_else(fail)
+}
+
+fn exit_code(error: Failure) -> ExitCode {
+    // A closed pipe only means that the reader of the output has seen enough.
+    let is_closed = error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe);
+    if is_closed { ExitCode::SUCCESS } else { fail(error) }
 }

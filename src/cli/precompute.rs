@@ -7,8 +7,7 @@ use clap::{Args, value_parser};
 use super::learn::pool;
 use super::matches::stop_on_signal;
 use super::{Failure, about_file, console, progress_bar, threads};
-use crate::model::Precomputed;
-use crate::model::precomputed::Workshop;
+use crate::model::precomputed::{Precomputer, Workshop};
 use crate::runtime::output;
 
 #[derive(Args)]
@@ -23,9 +22,9 @@ pub struct PrecomputeArgs {
 }
 
 impl PrecomputeArgs {
-    pub fn run<G: Precomputed>(self) -> Result<(), Failure> {
+    pub fn run(self, precomputer: Precomputer) -> Result<(), Failure> {
         const STEPS: u64 = 10_000;
-        let path = self.output.unwrap_or_else(|| G::FILE.into());
+        let path = self.output.unwrap_or_else(|| precomputer.file.into());
         if output::is_stream(&path) {
             return Err(about_file(&path)("it must be an ordinary file"));
         }
@@ -38,7 +37,7 @@ impl PrecomputeArgs {
             report: &|share| bar.set_position((share * STEPS as f64) as u64),
             stop: &stop,
         };
-        let summary = pool(threads(self.threads))?.install(|| G::precompute(&workshop));
+        let summary = pool(threads(self.threads))?.install(|| (precomputer.run)(&workshop));
         bar.finish_and_clear();
         console::say(format!("{}: {}", path.display(), summary.map_err(about_file(&path))?));
         Ok(())

@@ -1,4 +1,4 @@
-//! Every parser behind one door, for the fuzzer in `tests/fuzz` and for a quick seeded test.
+//! One entry point to every parser, for the fuzzer in `tests/fuzz` and for a quick seeded test.
 //!
 //! A target takes any bytes. It fails by panicking, hanging or running out of memory.
 
@@ -51,8 +51,8 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
         }
         Some(("format", "games")) => {
             let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
-            let tools = PROGRAM.tools(built_in::game("othello")).learn.as_ref().expect("a learned game");
-            drop((tools.dataset)(labelling, 1 << 20).add(&save("games", &with_frame(bytes)), u64::MAX));
+            let learner = PROGRAM.tools(built_in::game("othello")).learner.as_ref().expect("a learned game");
+            drop((learner.dataset)(labelling, 1 << 20).add(&save("games", &with_frame(bytes)), u64::MAX));
         }
         Some(("format", "syzygy")) => {
             save("KQvK.rtbw", bytes);
@@ -62,7 +62,7 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
     }
 }
 
-/// Starting an engine costs more than most inputs do.
+/// Reuses the thread's engine, because starting an engine costs more than most inputs do.
 fn with_engine(game: &str, work: impl FnOnce(&mut Engine)) {
     thread_local!(static ENGINE: RefCell<Option<Engine>> = const { RefCell::new(None) });
     let game = built_in::game(game);
@@ -135,7 +135,7 @@ fn round_trip(game: GameId, path: &Path, save: &dyn Fn(&str) -> PathBuf) {
     }
 }
 
-/// Has an option load a file, and scores a position with whatever it accepts.
+/// Loads a file through an option, and evaluates a position if the file is accepted.
 fn load(game: &str, option: &str, path: &Path) {
     with_engine(game, |engine| {
         if engine.set_option(option, &path.to_string_lossy()).is_ok() && engine.set_position(None, "").is_ok() {

@@ -1,10 +1,16 @@
-//! Learning an evaluation: play against itself, then fit a network or pattern tables to the games. A policy is fitted to records instead.
+//! Learning evaluations. An NNUE or a set of pattern tables is trained on self-play games, and a policy is trained on
+//! recorded games.
 
-pub mod campaign;
+mod adam;
 pub mod data;
-pub mod imitation;
-pub mod patterns;
+mod learner;
+pub mod learning_loop;
+mod nnue;
+mod patterns;
+pub mod policy;
 pub mod selfplay;
 #[cfg(test)]
 mod tests;
-pub mod trainer;
+pub mod training;
+
+pub use learner::Learner;

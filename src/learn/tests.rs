@@ -4,7 +4,8 @@ use super::data::labelling::blend;
 use super::data::{Dataset, Labelling};
 use super::selfplay::file::{self, FileError, Reader, ScoredGame};
 use super::selfplay::{Output, Repertoire, SelfPlay};
-use super::trainer::{Decay, Schedule, Trainer, blank};
+use super::training::{Decay, Schedule, Training};
+use super::{Learner, nnue};
 use crate::games::chess::Chess;
 use crate::games::draughts::Draughts;
 use crate::games::othello::Othello;
@@ -45,14 +46,15 @@ fn version_1_files_open_whole() {
 fn a_version_2_network_opens_whole() {
     let bytes = include_bytes!("../../tests/data/version-2.net");
     let network = Network::from_bytes(bytes, Shape::of::<Draughts>()).unwrap();
-    assert!(network.to_bytes() == bytes && network.odds[0] != network.odds[3]);
+    assert!(network.to_bytes() == bytes && network.wdl[0] != network.wdl[3]);
 }
 
 #[test]
 fn a_chess_network_without_king_buckets_uses_its_inputs_in_each() {
     let shape = Shape::of::<Chess>();
     let rows = (0..=768).map(|row| Block([row; BLOCK])).collect();
-    let plain = Network { shape: Shape { inputs: 768, zones: 1, ..shape }, hidden: rows, ..blank::<Chess>() };
+    let blank = nnue::blank(&Learner::of::<Chess>());
+    let plain = Network { shape: Shape { inputs: 768, king_buckets: 1, ..shape }, hidden: rows, ..blank };
     let loaded = Network::from_bytes(&plain.to_bytes(), shape).unwrap();
     let rows: Vec<_> = loaded.hidden.iter().map(|row| row.0[0]).collect();
     assert_eq!(rows, (0..4).flat_map(|_| 0..768).chain([768]).collect::<Vec<_>>());
@@ -194,27 +196,25 @@ fn streaming_gives_every_run_once_and_resumes_from_any_batch() {
 
     let schedule =
         Schedule { epochs: 2, rate: 0.004, decay: Decay { to_zero: 0.2, to_start: 0.0 }, huber: None, seed: 1 };
-    let fresh = || Trainer::<Draughts>::new(&streamed, schedule, None, 64);
-    let finish = |mut trainer: Trainer<Draughts>, checkpoints: &mut Vec<Vec<u8>>| {
-        let mut keep = |trainer: &mut Trainer<Draughts>| {
-            checkpoints.push(trainer.checkpoint());
-            ControlFlow::<()>::Continue(())
+    let trainer = || Learner::of::<Draughts>().trainer(schedule, None, None, false).unwrap();
+    let fresh = || Training::new(trainer(), &streamed, schedule);
+    let finish = |mut training: Training, checkpoints: &mut Vec<Vec<u8>>| {
+        let mut keep = |training: &mut Training| {
+            checkpoints.extend(training.checkpoint());
+            ControlFlow::Continue(())
         };
-        while trainer.next_epoch().is_some() {
-            assert!(trainer.epoch(&streamed, &mut keep).unwrap().is_continue());
-        }
-        trainer.network(&streamed).unwrap()
+        training.run(&mut keep, &|_, _, _| ()).unwrap().unwrap()
     };
     let mut checkpoints = Vec::new();
     let network = finish(fresh(), &mut checkpoints);
     assert!(checkpoints.len() > 2 * several);
     for checkpoint in checkpoints {
-        let mut trainer = fresh();
-        trainer.restore(&checkpoint).unwrap();
-        assert!(finish(trainer, &mut Vec::new()) == network);
+        let mut training = fresh();
+        training.restore(&checkpoint).unwrap();
+        assert!(finish(training, &mut Vec::new()) == network);
     }
 
     std::fs::write(&path, vec![0; 1 << 20]).unwrap();
-    let error = fresh().epoch::<()>(&streamed, |_| ControlFlow::Continue(())).unwrap_err();
+    let error = fresh().run(&mut |_| ControlFlow::Continue(()), &|_, _, _| ()).unwrap_err();
     assert!(error.to_string().contains("changed"));
 }

@@ -15,6 +15,6 @@ pub use check::{Breach, check, check_features};
 pub use engine::{Engine, StopHandle};
 pub use found::{Error, Found, Limit, Score};
 pub use position::Position;
-pub use registry::{Registry, main};
+pub use registry::Registry;
 pub use rules::{Features, Outcome, Player, Rules};
 pub use searcher::Searcher;

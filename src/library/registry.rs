@@ -1,18 +1,11 @@
-//! A program of one's own.
-
-use std::process::ExitCode;
+//! The list of games of a user's own program. `cli` adds the method that runs it.
 
 use super::adapter::Outside;
 use super::check::check_name;
 use super::learned::{self, Learned};
 use super::rules::{Features, Rules};
 use crate::built_in;
-use crate::cli::{self, Program};
-
-/// Runs the engine and its whole command line for one game. Return its result from `main`.
-pub fn main<G: Rules>() -> ExitCode {
-    Registry::new().with::<G>().main()
-}
+use crate::program::Program;
 
 /// The games of a program. It links no others, and the first is its default.
 ///
@@ -25,7 +18,7 @@ pub fn main<G: Rules>() -> ExitCode {
 #[must_use]
 pub struct Registry {
     program: Program,
-    /// The first reason why it cannot run.
+    /// The first mistake in registering a game. It is reported when the program runs.
     fault: Option<String>,
 }
 
@@ -57,13 +50,9 @@ impl Registry {
         self.fault.clone().or(clash).or(check_name::<G>().err())
     }
 
-    /// Reads the process's arguments and does as they say: with none, it speaks the protocol on stdin
-    /// and stdout. Return its result from `main`.
-    pub fn main(self) -> ExitCode {
-        match self.fault.or_else(|| self.program.names().next().is_none().then(|| "no game is registered".into())) {
-            Some(cause) => cli::fail(cause),
-            None => cli::main(Box::leak(Box::new(self.program))),
-        }
+    pub(crate) fn into_program(self) -> Result<Program, String> {
+        let is_empty = self.program.names().next().is_none();
+        self.fault.or_else(|| is_empty.then(|| "no game is registered".into())).map_or(Ok(self.program), Err)
     }
 }
 

@@ -1,4 +1,4 @@
-//! How a network sees a position.
+//! The inputs through which an NNUE sees a position.
 
 use arrayvec::ArrayVec;
 
@@ -18,24 +18,25 @@ pub trait Features: Game {
     /// The network file that the game ships with, if it has one.
     const NETWORK: &'static [u8] = &[];
     const INPUTS: usize;
-    /// The inputs are this many copies of one set, and a view uses one copy: in chess, by where its
-    /// king stands. A network that has the set only once uses it for every zone.
+    /// The inputs are this many copies of one set, and each view uses one copy. In chess, the square of the view's king
+    /// selects the copy. A stored network that has the set only once uses it for every king bucket.
     const KING_BUCKETS: usize = 1;
-    /// Stages of the game, each with output weights of its own.
+    /// The number of output buckets. Each stage of the game has its own output weights.
     const BUCKETS: usize;
     /// The score at which the odds of winning are e to 1.
     const SCALE: i32;
-    /// Images of a position that have its value but other inputs, the position itself included.
+    /// The number of symmetric images of a position that have its value but other inputs, including the position
+    /// itself.
     const SYMMETRIES: usize = 1;
-    /// Random plies that open a self-play game.
+    /// The number of random plies that open a self-play game.
     const OPENING_PLIES: usize;
-    /// Self-play games in a hundred that open with a run of random captures. Level games rarely
-    /// reach the endings and the imbalances that these start from.
+    /// The percentage of self-play games that open with a run of random captures. Level games rarely reach the endings
+    /// and material imbalances that these games start from.
     const THINNED_PERCENT: usize = 0;
-    /// Another evaluation that the same games can teach. Its stages are the buckets.
+    /// The game's pattern tables, if it has any. They learn from the same games, and use the buckets as their stages.
     const PATTERNS: Option<Patterns<Self>> = None;
 
-    /// Visits the inputs that are on: 128 at most.
+    /// Visits the active inputs, of which there may be at most 128.
     fn each_input(&self, view: Player, visit: impl FnMut(u16));
 
     /// What `input` becomes in an image. Image 0 is the position as it stands.
@@ -43,8 +44,8 @@ pub trait Features: Game {
         input
     }
 
-    /// Adds what `mv` changes in each view to `changes`. Returns, for each view, whether that
-    /// tells the whole story; if not, the view is computed afresh.
+    /// Adds what `mv` changes in each view to `changes`. Returns, for each view, whether those changes are complete. If
+    /// they are not, the view's accumulator is refreshed.
     fn changes(&self, mv: Self::Move, child: &Self, changes: &mut [Changes; 2]) -> [bool; 2];
 
     fn bucket(&self) -> usize;

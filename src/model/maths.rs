@@ -1,5 +1,5 @@
-//! Rough functions that give the same bits everywhere. The system's own differ between machines in
-//! their last digit, and so would a search.
+//! Approximate functions that give the same bits on every machine. The system's own functions differ between machines
+//! in their last digit, which would make searches differ too.
 
 use std::f32::consts::{LN_2, LOG2_E};
 
@@ -9,7 +9,7 @@ pub fn logarithm(count: u32) -> f32 {
     above_one as f32 * (LN_2 / (1 << 23) as f32)
 }
 
-/// To within 0.01 %, for a power between -80 and 80.
+/// Computes e to a `power` between -80 and 80, to within 0.01 %.
 #[inline]
 pub fn exponential(power: f32) -> f32 {
     let biased = power.clamp(-80.0, 80.0) * LOG2_E + 127.5;
@@ -18,13 +18,13 @@ pub fn exponential(power: f32) -> f32 {
     f32::from_bits(whole << 23) * (1.0 + rest * (1.0 + rest * (0.5 + rest * (1.0 / 6.0 + rest / 24.0))))
 }
 
-/// The chance that a logit stands for.
+/// Turns a logit into a probability.
 #[inline]
 pub fn logistic(logit: f32) -> f32 {
     1.0 / (1.0 + exponential(-logit))
 }
 
-/// Turns logits into chances that add up to one.
+/// Turns logits into probabilities that add up to one.
 pub fn softmax(logits: &mut [f32]) {
     let highest = logits.iter().copied().fold(f32::MIN, f32::max);
     logits.iter_mut().for_each(|logit| *logit = exponential(*logit - highest));

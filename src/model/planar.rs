@@ -2,13 +2,13 @@
 
 use super::{Game, Random};
 
-/// A position from its mover's side. Cells count along the rows.
+/// A position from the side to move's point of view. Cells are numbered along the rows.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Planes {
     pub side: usize,
-    /// Each plane that is set at a cell: the cell first.
+    /// The inputs that are on, each as a cell and a plane.
     pub marks: Vec<(u16, u8)>,
-    /// The cells of each chain, whose stones share what the network makes of them.
+    /// The cells of each chain. The network pools over the stones of a chain.
     pub chains: Vec<Vec<u16>>,
 }
 
@@ -32,7 +32,7 @@ impl Planes {
     }
 }
 
-/// What a policy is learned from, and asked with.
+/// A game for which a policy can be learned.
 pub trait Planar: Game {
     const PLANES: usize;
     /// The size of the table that guides the playouts.
@@ -40,7 +40,7 @@ pub trait Planar: Game {
 
     fn planes(&self) -> Planes;
 
-    /// A pass has none.
+    /// Returns the cell of a move, or `None` for a pass.
     fn cell(&self, mv: Self::Move) -> Option<usize>;
 
     /// Visits the local answers that a playout would weigh here, each with its pattern.
@@ -49,6 +49,6 @@ pub trait Planar: Game {
     /// The same position, as if it had been set up and not played.
     fn without_history(&self) -> Self;
 
-    /// Who ends up with each cell if the game stops here: from 1 for the first player to -1.
+    /// Estimates who owns each cell if the game stops here, from 1 for the first player to -1 for the second.
     fn final_owners(&self, random: &mut Random) -> Vec<f32>;
 }

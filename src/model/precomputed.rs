@@ -5,21 +5,28 @@ use std::sync::atomic::AtomicBool;
 
 pub type Failure = Box<dyn Error + Send + Sync>;
 
-/// What the work is lent. It runs on the threads of the rayon pool that it is called from.
+/// The context of a precomputation, which runs on the caller's rayon pool.
 pub struct Workshop<'a> {
     /// What the file held before, if anything.
     pub earlier: Option<&'a [u8]>,
     /// Replaces the file.
     pub save: &'a (dyn Fn(&[u8]) -> Result<(), Failure> + Sync),
-    /// Takes the share of the work that is done.
+    /// Receives the fraction of the work that is done.
     pub report: &'a (dyn Fn(f64) + Sync),
     pub stop: &'a AtomicBool,
+}
+
+/// A game's [`Precomputed`] as plain values, so that the command is compiled only once.
+#[derive(Clone, Copy)]
+pub struct Precomputer {
+    pub file: &'static str,
+    pub run: fn(&Workshop) -> Result<String, Failure>,
 }
 
 pub trait Precomputed {
     /// The name of the file in the game's folder.
     const FILE: &'static str;
 
-    /// Saves all that is worth keeping, and says what that is.
+    /// Computes and saves the results, and returns a summary of them.
     fn precompute(workshop: &Workshop) -> Result<String, Failure>;
 }

@@ -7,7 +7,7 @@ use super::maths::logistic;
 pub struct WdlModel {
     /// The score that wins half of its games.
     pub even: f32,
-    /// The further score that multiplies the odds of winning by e.
+    /// A score that is higher by this much multiplies the odds of winning by e.
     pub spread: f32,
 }
 

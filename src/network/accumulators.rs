@@ -1,4 +1,4 @@
-//! A stack of hidden layers that follows the search, and catches up only when asked for a score.
+//! The NNUE's stack of accumulators. It follows the search, and is updated lazily when a score is needed.
 
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -14,9 +14,9 @@ use crate::runtime::cpu;
 #[derive(Clone, Default)]
 struct Step {
     changes: [Changes; 2],
-    /// The changes are all that differs.
+    /// Whether the changes are all that differs. If not, the accumulator needs a refresh.
     is_incremental: [bool; 2],
-    /// The layer has been computed.
+    /// Whether the accumulator has been computed.
     is_ready: [bool; 2],
 }
 
@@ -24,7 +24,7 @@ struct Step {
 pub struct Accumulators<G> {
     network: Arc<Network>,
     steps: Vec<Step>,
-    /// Two layers for each step.
+    /// Each step has two accumulators, one for each view.
     layers: Vec<Block>,
     top: usize,
     game: PhantomData<G>,
@@ -47,7 +47,8 @@ impl<G: Features> Accumulators<G> {
         self.layers.resize(2 * self.steps.len() * self.network.blocks, Block::zeroed());
     }
 
-    /// Computes the top layer of one view: from the nearest ready one if it can, else afresh.
+    /// Computes the top accumulator of one view, incrementally from the nearest ready one if possible, and otherwise by
+    /// a refresh.
     #[inline(always)]
     fn catch_up(&mut self, position: &G, view: Player) {
         let (blocks, weights, side) = (self.network.blocks, &self.network.hidden[..], view.index());

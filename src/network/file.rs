@@ -43,17 +43,17 @@ impl From<nom::Err<()>> for NetworkError {
     }
 }
 
-/// What every file of weights or of exact results has round them: its kind, version and game, and a checksum.
+/// The header and trailer of every file of weights or of exact results: its kind, version and game, and a checksum.
 #[derive(Clone, Copy)]
 pub struct Envelope {
     pub magic: &'static [u8; 8],
-    /// The one that is written. Those before it are read too.
+    /// This version is written, and all earlier versions are read too.
     pub version: u32,
     pub kind: &'static str,
 }
 
 impl Envelope {
-    /// What follows the game's name.
+    /// Checks the header, and returns the bytes after it.
     pub fn open<'a>(self, bytes: &'a [u8], game: &'static str) -> Result<&'a [u8], NetworkError> {
         Ok(self.open_with_version(bytes, game)?.0)
     }
@@ -111,7 +111,7 @@ impl Network {
         let (rest, version) = ENVELOPE.open_with_version(bytes, shape.game)?;
         let (rest, (inputs, buckets, neurons, scale)) = (le_u32, le_u32, le_u32, le_i32).parse(rest)?;
         let (inputs, neurons) = (inputs as usize, neurons as usize);
-        let fits = [shape.inputs, shape.inputs / shape.zones].contains(&inputs)
+        let fits = [shape.inputs, shape.inputs / shape.king_buckets].contains(&inputs)
             && buckets as usize == shape.buckets
             && neurons.is_multiple_of(BLOCK)
             && (1..=Self::MOST_NEURONS).contains(&neurons)
@@ -121,16 +121,16 @@ impl Network {
         }
         let rows = |rows: usize| take(2 * rows * neurons).map(blocks_from);
         let pair = (le_f32, le_f32).map(|(even, spread)| WdlModel { even, spread });
-        let (rest, odds) = count(pair, if version == 1 { 1 } else { shape.buckets }).parse(rest)?;
+        let (rest, wdl) = count(pair, if version == 1 { 1 } else { shape.buckets }).parse(rest)?;
         let (rest, (weights, biases, output, output_biases)) =
             (rows(inputs), rows(1), rows(2 * shape.buckets), count(le_i32, shape.buckets)).parse(rest)?;
         Envelope::close(bytes, rest)?;
-        let (odds, hidden) =
-            (odds.repeat(shape.buckets / odds.len()), [weights.repeat(shape.inputs / inputs), biases].concat());
-        Ok(Self { shape, blocks: neurons / BLOCK, scale, odds, hidden, output, output_biases })
+        let (wdl, hidden) =
+            (wdl.repeat(shape.buckets / wdl.len()), [weights.repeat(shape.inputs / inputs), biases].concat());
+        Ok(Self { shape, blocks: neurons / BLOCK, scale, wdl, hidden, output, output_biases })
     }
 
-    /// The one that ends its file.
+    /// Returns the checksum at the end of the network's file.
     pub fn checksum(&self) -> u32 {
         self.to_bytes().last_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes))
     }
@@ -140,7 +140,7 @@ impl Network {
         let sizes = [self.shape.inputs, self.shape.buckets, self.blocks * BLOCK];
         bytes.extend(sizes.into_iter().flat_map(|size| (size as u32).to_le_bytes()));
         bytes.extend(self.scale.to_le_bytes());
-        bytes.extend(self.odds.iter().flat_map(|odds| [odds.even, odds.spread]).flat_map(f32::to_le_bytes));
+        bytes.extend(self.wdl.iter().flat_map(|wdl| [wdl.even, wdl.spread]).flat_map(f32::to_le_bytes));
         bytes.extend(self.hidden.iter().chain(&self.output).flat_map(|block| block.0).flat_map(i16::to_le_bytes));
         bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
         ENVELOPE.seal(self.shape.game, bytes)

@@ -40,7 +40,7 @@ fn add_rows(layer: &mut [Block], base: &[Block], weights: &[Block], added: &[u16
     }
 }
 
-/// The sum over a layer of weight × clipped neuron².
+/// Applies SCReLU to an accumulator, and returns the dot product with `weights`.
 #[inline(always)]
 pub fn activate(layer: &[Block], weights: &[Block]) -> i32 {
     #[cfg(target_arch = "x86_64")]

@@ -1,7 +1,8 @@
-//! Small quantised networks that score positions, updated move by move.
+//! Inference for the learned evaluations: the NNUE here, pattern tables in `patterns`, and Go's policy in `planar`.
 //!
-//! Each player's view of a position sums its active inputs into one hidden layer. Both layers, the
-//! mover's first, pass through a squared clipped ReLU into one output, chosen by the game's stage.
+//! The NNUE is quantised, and is updated move by move. Each player's view of a position sums its active inputs into one
+//! accumulator. Both accumulators, with the side to move first, pass through a squared clipped ReLU (SCReLU) into one
+//! output. The stage of the game selects the output bucket.
 
 mod accumulators;
 mod file;
@@ -29,16 +30,16 @@ pub const OUTPUT_LIMIT: i32 = 127;
 pub struct Shape {
     pub game: &'static str,
     pub inputs: usize,
-    pub zones: usize,
+    pub king_buckets: usize,
     pub buckets: usize,
-    /// In a game that takes pattern tables too.
+    /// The number of pattern weights, if the game also accepts pattern tables.
     pub pattern_weights: Option<usize>,
 }
 
 impl Shape {
     pub const fn of<G: Features + Notation>() -> Self {
         let pattern_weights = if let Some(patterns) = &G::PATTERNS { Some(patterns.weights) } else { None };
-        Self { game: G::NAME, inputs: G::INPUTS, zones: G::KING_BUCKETS, buckets: G::BUCKETS, pattern_weights }
+        Self { game: G::NAME, inputs: G::INPUTS, king_buckets: G::KING_BUCKETS, buckets: G::BUCKETS, pattern_weights }
     }
 }
 
@@ -49,22 +50,22 @@ pub struct Network {
     pub blocks: usize,
     /// The score that an output of 1.0 stands for.
     pub scale: i32,
-    /// How scores turned into results in the training games, for each bucket: the same lead wins more often with some material than with other.
-    pub odds: Vec<WdlModel>,
+    /// The WDL model of each bucket, since the same lead wins more often with some material than with other material.
+    pub wdl: Vec<WdlModel>,
     /// A row for each input, then the biases.
     pub hidden: Vec<Block>,
     /// For each bucket, a row for the mover and a row for the opponent.
     pub output: Vec<Block>,
-    /// For each bucket, in units of `1 / (HIDDEN_ONE * OUTPUT_ONE)`.
+    /// Each bucket's bias, in units of `1 / (HIDDEN_ONE * OUTPUT_ONE)`.
     pub output_biases: Vec<i32>,
 }
 
 /// An evaluator that the engine can create, perhaps from a user's network.
 pub trait FromWeights: Sized {
-    /// The networks that it takes, if any.
+    /// The shape of the networks that the evaluator accepts, if it accepts any.
     const SHAPE: Option<Shape> = None;
 
-    /// `custom` has [`FromWeights::SHAPE`].
+    /// `custom` must have the shape [`FromWeights::SHAPE`].
     fn create(custom: Option<Weights>) -> Self;
 
     fn weights(&self) -> Option<Weights> {

@@ -1,6 +1,6 @@
 //! Pattern tables as they are learned and stored. `docs/formats.md` gives the file's layout.
 //!
-//! A weight changes slowly over a game, so it is kept at a few knots, with straight lines between.
+//! A weight changes slowly over a game, so it is stored at a few knots and interpolated linearly between them.
 
 use nom::Parser;
 use nom::bytes::complete::take;
@@ -15,7 +15,7 @@ pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATPAT", version: 1,
 #[derive(Clone, Debug, PartialEq)]
 pub struct PatternTables {
     pub shape: Shape,
-    pub odds: WdlModel,
+    pub wdl: WdlModel,
     /// For each weight, its score at each knot.
     pub knots: Vec<[i16; KNOTS]>,
 }
@@ -46,14 +46,14 @@ impl PatternTables {
         for (weight, row) in (0..weights).filter(is_present).zip(rows.as_chunks().0.as_chunks::<KNOTS>().0) {
             knots[weight] = row.map(i16::from_le_bytes);
         }
-        Ok(Self { shape, odds: WdlModel { even, spread }, knots })
+        Ok(Self { shape, wdl: WdlModel { even, spread }, knots })
     }
 
     /// Many patterns never come up, and their weights of zero are left out.
     pub fn to_bytes(&self) -> Vec<u8> {
         let is_present = |knots: &&[i16; KNOTS]| **knots != [0; KNOTS];
         let mut bytes = (self.knots.len() as u32).to_le_bytes().to_vec();
-        bytes.extend([self.odds.even, self.odds.spread].into_iter().flat_map(f32::to_le_bytes));
+        bytes.extend([self.wdl.even, self.wdl.spread].into_iter().flat_map(f32::to_le_bytes));
         bytes.extend(
             self.knots.chunks(8).map(|eight| eight.iter().rfold(0, |bits, row| bits << 1 | u8::from(is_present(&row)))),
         );

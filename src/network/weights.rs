@@ -13,18 +13,6 @@ pub enum Weights {
     Patterns(Arc<PatternTables>),
 }
 
-impl From<Network> for Weights {
-    fn from(network: Network) -> Self {
-        Self::Network(network.into())
-    }
-}
-
-impl From<PatternTables> for Weights {
-    fn from(tables: PatternTables) -> Self {
-        Self::Patterns(tables.into())
-    }
-}
-
 impl Weights {
     pub fn load(path: &Path, shape: Shape) -> Result<Self, NetworkError> {
         Self::from_bytes(&file::read(path, file::ENVELOPE)?, shape)
@@ -32,9 +20,9 @@ impl Weights {
 
     pub fn from_bytes(bytes: &[u8], shape: Shape) -> Result<Self, NetworkError> {
         if bytes.starts_with(patterns::ENVELOPE.magic) {
-            PatternTables::from_bytes(bytes, shape).map(Self::from)
+            Ok(Self::Patterns(PatternTables::from_bytes(bytes, shape)?.into()))
         } else {
-            Network::from_bytes(bytes, shape).map(Self::from)
+            Ok(Self::Network(Network::from_bytes(bytes, shape)?.into()))
         }
     }
 
@@ -54,8 +42,8 @@ impl Weights {
 
     pub fn wdl_model(&self, bucket: usize) -> WdlModel {
         match self {
-            Self::Network(network) => network.odds[bucket],
-            Self::Patterns(tables) => tables.odds,
+            Self::Network(network) => network.wdl[bucket],
+            Self::Patterns(tables) => tables.wdl,
         }
     }
 
@@ -63,7 +51,7 @@ impl Weights {
         if let Self::Network(network) = self { Some(network) } else { None }
     }
 
-    /// Pattern tables have none.
+    /// The width of the hidden layer, or 0 for pattern tables.
     pub fn neurons(&self) -> usize {
         self.network().map_or(0, |network| network.blocks * BLOCK)
     }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use super::cut::CutArgs;
-use super::repertoire::RepertoireArgs;
+use super::game_span::GameSpan;
 use super::{Effort, load_weights, share};
 use crate::cli::{Failure, about_file, console, progress_bar, threads};
-use crate::engine::{GameId, Learnable};
+use crate::engine::GameId;
+use crate::learn::Learner;
 use crate::learn::selfplay::{DEFAULT_HASH, Output, SelfPlay};
 
 #[derive(Args)]
@@ -27,34 +27,28 @@ pub struct SelfPlayArgs {
     /// Draw again an opening that scores beyond this for either side
     #[arg(long, value_name = "CP")]
     max_lead: Option<u16>,
-    #[command(flatten)]
-    cut: CutArgs,
     /// Network to play with, instead of the built-in one
     #[arg(long)]
     eval_file: Option<PathBuf>,
     #[command(flatten)]
-    repertoire: RepertoireArgs,
+    span: GameSpan,
     #[command(flatten)]
     effort: Effort,
 }
 
 impl SelfPlayArgs {
-    pub fn run<G: Learnable>(self, game: GameId) -> Result<(), Failure> {
-        let (seed, plies) = (self.effort.seed, self.cut.plies::<G>()?);
-        let weights = load_weights::<G>(self.eval_file.as_deref())?;
-        let repertoire = &self.repertoire.read::<G>(game)?;
-        let path = self.output.unwrap_or_else(|| format!("{}-{seed}.games", G::NAME).into());
+    pub fn run(self, game: GameId, learner: &Learner) -> Result<(), Failure> {
+        let (seed, plies) = (self.effort.seed, self.span.plies(game)?);
+        let weights = load_weights(learner, self.eval_file.as_deref())?;
+        let repertoire = &self.span.repertoire(game, learner)?;
+        let path = self.output.unwrap_or_else(|| format!("{game}-{seed}.games").into());
         console::make_way_for(&path);
-        let mut output = Output::open::<G>(&path).map_err(about_file(&path))?;
-        if output.torn_bytes() > 0 {
-            console::remark(format!(
-                "warning: {}: skipped {} torn or damaged bytes",
-                path.display(),
-                output.torn_bytes()
-            ));
+        let mut output = (learner.open_output)(&path).map_err(about_file(&path))?;
+        if let torn @ 1.. = output.torn_bytes() {
+            console::remark(format!("warning: {}: skipped {torn} torn or damaged bytes", path.display()));
         }
         let (bar, earlier) = (progress_bar(self.games, "games"), output.positions);
-        let played = |output: &Output| {
+        let mut played = |output: &Output| {
             bar.set_message(format!("{} positions", output.positions - earlier));
             bar.inc(1);
             ControlFlow::Continue(())
@@ -62,14 +56,10 @@ impl SelfPlayArgs {
         let (max_lead, threads) = (self.max_lead.map(i32::from), threads(self.effort.threads));
         let selfplay =
             SelfPlay { weights, repertoire, seed, nodes: self.nodes, max_lead, plies, hash: DEFAULT_HASH, threads };
-        selfplay.run::<G>(&mut output, self.games, played).map_err(about_file(&path))?;
+        (learner.self_play)(&selfplay, &mut output, self.games, &mut played).map_err(about_file(&path))?;
         bar.finish_and_clear();
-        console::say(format!(
-            "{} games, {} positions added to {}",
-            self.games,
-            output.positions - earlier,
-            path.display()
-        ));
+        let positions = output.positions - earlier;
+        console::say(format!("{} games, {positions} positions added to {}", self.games, path.display()));
         console::say(format!("duplicates in the file: {}", share(output.duplicates, output.games)));
         Ok(())
     }

@@ -2,18 +2,16 @@
 
 use super::tape::{Label, Recorder, Tape};
 use crate::learn::selfplay::file::{self, ScoredGame};
+use crate::model::maths::logistic;
 use crate::model::{Features, Notation, Outcome, Player, Tactics, mix};
 use crate::runtime::cpu;
 
 /// One game in this many is held out. Whole games are, since a game's positions are much alike.
 const HELD_OUT_ONE_IN: u64 = 50;
 
-pub fn logistic(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
-}
-
-/// Turns each mover's chance into its λ-return (Sutton, 1988). Later scores know what a short search
-/// could not see, and are far less noisy than the `result`, which is for the last mover.
+/// Replaces each position's winning chance by its λ-return (Sutton, 1988). Later scores know what a short search could
+/// not see, and are far less noisy than the game's result. Each chance is for the side to move, and `result` is for the
+/// side that moved last.
 pub fn blend(chances: &mut [f32], result: f32, look_ahead: f32) {
     let lambda = look_ahead / (look_ahead + 1.0);
     let mut later = result;
@@ -35,7 +33,7 @@ pub struct Labelling {
     pub for_patterns: bool,
 }
 
-/// What a chunk of a file holds.
+/// The labelled positions of one chunk of a file, with counts of the games that were left out.
 #[derive(Default)]
 pub struct Labelled {
     pub training: Tape,
@@ -65,7 +63,7 @@ impl Labelling {
                     if game.moves.first().zip(self.max_lead).is_some_and(|((_, score), most)| score.0.abs() > most) {
                         labelled.lopsided += 1;
                     } else if mix(start).is_multiple_of(HELD_OUT_ONE_IN) {
-                        // Chosen by the opening, so that a game stays held out whatever files it comes with.
+                        // The opening decides, so that a game stays held out whichever files it comes with.
                         labelled.held_out.append(&scratch);
                     } else {
                         labelled.training.append(&scratch);
@@ -92,13 +90,13 @@ impl Labelling {
         let mut recorder = Recorder::new(tape);
         for (&(code, score), blended) in game.moves.iter().zip(chances) {
             let mv = position.decode(code)?;
-            // The search never asks for a static score in the middle of a fight.
+            // The search relies on a static evaluation only in quiet positions.
             if !position.is_forced() && !position.is_noisy(mv) && !score.is_decisive() {
                 let (result, sign) = results[position.mover().index()];
                 let target = blended + self.result_weight * (result - blended);
                 let label = Label::new(&position, target, result, sign);
                 match G::PATTERNS.filter(|_| self.for_patterns) {
-                    Some(patterns) => recorder.add_alone(label, (patterns.sides)(&position)),
+                    Some(patterns) => recorder.tape.add_alone(label, (patterns.sides)(&position)),
                     None => recorder.add(&position, label),
                 }
             }

@@ -3,8 +3,8 @@
 //! A first pass cuts the files into chunks of about a hundred games. Each epoch deals the chunks at
 //! random into windows that fit the memory, and shuffles one window at a time.
 
+mod game_file;
 pub mod labelling;
-mod source;
 pub mod tape;
 
 use std::collections::HashSet;
@@ -15,16 +15,16 @@ use rayon::prelude::*;
 
 use super::selfplay::file::{FileError, Reader};
 use crate::model::{Features, Notation, Random, Tactics, mix};
+use game_file::GameFile;
 use labelling::Labelled;
 pub use labelling::Labelling;
-use source::Source;
 use tape::{Run, Tape};
 
-/// Holds some fifty million positions of chess.
+/// This much memory holds about fifty million chess positions.
 pub const DEFAULT_MEBIBYTES: usize = 1400;
-/// Chunks that the first pass labels at once, for each thread.
+/// The first pass labels this many chunks at once for each thread.
 const CHUNKS_AHEAD: usize = 8;
-/// More would make the held-out loss no surer.
+/// More held-out positions than this would not make their loss noticeably more accurate.
 const MOST_HELD_OUT: usize = 1 << 20;
 
 struct Chunk {
@@ -34,11 +34,11 @@ struct Chunk {
     checksum: u32,
     runs: usize,
     bytes: usize,
-    /// Kept while all the data fits the memory.
+    /// The labelled positions are kept only if all the data fits in memory.
     tape: Option<Tape>,
 }
 
-/// What the files held.
+/// Counts of the games and positions in the files.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
     pub games: u64,
@@ -60,9 +60,9 @@ pub struct Dataset {
     labelling: Labelling,
     label: fn(&Labelling, &[u8]) -> Labelled,
     memory: usize,
-    sources: Vec<Source>,
+    sources: Vec<GameFile>,
     chunks: Vec<Chunk>,
-    /// Of all the chunks' tapes.
+    /// The total size of all the chunks' tapes.
     bytes: usize,
     /// The held-out games of one chunk in every `held_out_stride`.
     held_out: Vec<Tape>,
@@ -89,10 +89,10 @@ impl Dataset {
         }
     }
 
-    /// Adds the games in the first `length` bytes of a file or pipe; `-` is stdin. Describes what
-    /// had to be skipped.
+    /// Adds the games in the first `length` bytes of a file or pipe, where `-` is stdin. Returns a description of
+    /// anything that had to be skipped.
     pub fn add(&mut self, path: &Path, length: u64) -> Result<Option<String>, FileError> {
-        let (source, input) = Source::open(path)?;
+        let (source, input) = GameFile::open(path)?;
         self.sources.push(source);
         let mut reader = Reader::new(input.take(length), self.game);
         let (mut offset, mut illegal) = (0, 0);
@@ -100,7 +100,7 @@ impl Dataset {
             let ahead = std::iter::from_fn(|| reader.next_chunk().transpose());
             let chunks = match ahead.take(CHUNKS_AHEAD * rayon::current_num_threads()).collect::<Result<Vec<_>, _>>() {
                 Ok(chunks) if chunks.is_empty() => break,
-                // It may as well be one whose first bytes were lost in a crash.
+                // This is only a warning, because it may be a self-play file whose first bytes were lost in a crash.
                 Err(cause @ FileError::Foreign) => return Ok(Some(format!("skipped: {cause}"))),
                 other => other?,
             };
@@ -116,7 +116,7 @@ impl Dataset {
             (torn, 0) => Some(format!("skipped {torn} torn or damaged bytes")),
             (0, _) => Some(format!("skipped {illegal} games with an illegal move")),
             (torn, _) => {
-                Some(format!("skipped {torn} torn or damaged bytes, and {illegal} games with an illegal move"))
+                format!("skipped {torn} torn or damaged bytes, and {illegal} games with an illegal move").into()
             }
         })
     }
@@ -155,7 +155,7 @@ impl Dataset {
         self.held_out.iter().flat_map(Tape::runs).collect()
     }
 
-    /// Tells this data, so labelled and so divided, from any other.
+    /// Hashes the games, their labelling and the memory limit, which together determine the batches.
     pub fn fingerprint(&self) -> u64 {
         let Labelling { look_ahead, result_weight, max_lead, .. } = self.labelling;
         let settings = [look_ahead.to_bits(), result_weight.to_bits(), max_lead.unwrap_or(-1) as u32];
@@ -163,7 +163,7 @@ impl Dataset {
         words.fold(self.memory as u64, |hash, word| mix(hash ^ u64::from(word)))
     }
 
-    /// One epoch's windows, of about equal size.
+    /// Deals the chunks at random into one epoch's windows, which are of about equal size.
     pub fn deal(&self, random: &mut Random) -> Vec<Window> {
         let mut order: Vec<_> = (0..self.chunks.len()).collect();
         random.shuffle(&mut order);
@@ -181,7 +181,7 @@ impl Dataset {
         windows
     }
 
-    /// Lends `work` the runs of a window, shuffled.
+    /// Calls `work` with the shuffled runs of a window.
     pub fn shuffled<R>(&self, window: &Window, random: &mut Random, work: impl FnOnce(&[Run]) -> R) -> io::Result<R> {
         let chunks = || window.chunks.iter().map(|&index| &self.chunks[index]);
         let absent: Vec<_> = chunks().filter(|chunk| chunk.tape.is_none()).collect();

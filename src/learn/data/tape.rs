@@ -12,17 +12,17 @@ use crate::model::{Features, Player};
 
 /// The most positions in a run.
 pub const RUN: usize = 16;
-/// Past this many changed inputs, a view is cheaper to list afresh.
+/// If more inputs than this have changed, it is cheaper to start a new run.
 const MOST_CHANGES: usize = 48;
 
-/// What is to be learned from a position. All of it is for the mover.
+/// The training target of a position. Every value is from the side to move's point of view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Label {
     target: u16,
     result: u16,
     pub bucket: u8,
-    /// As [`Player::index`].
+    /// The side to move, as its [`Player::index`].
     pub mover: u8,
     sign: i16,
 }
@@ -52,13 +52,13 @@ impl Label {
         f32::from(self.result) * Self::ONE.recip()
     }
 
-    /// 1, 0 or -1 as the game was won, drawn or lost, unless it was cut short.
+    /// Returns 1, 0 or -1 for a win, a draw or a loss, and `None` for a game that was cut short.
     pub fn sign(self) -> Option<i8> {
         (self.sign != Self::CUT_SHORT).then_some(self.sign as i8)
     }
 }
 
-/// Precedes a position's four lists of inputs.
+/// The header that precedes a position's four lists of inputs.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Head {
@@ -71,7 +71,7 @@ type HeadWords = [u16; size_of::<Head>() / 2];
 /// A position of a run.
 pub struct Step<'a> {
     pub label: Label,
-    /// It opens its run, so its inputs are listed afresh.
+    /// The first position of a run lists all its inputs.
     pub is_first: bool,
     pub image: u8,
     /// For each player's view, the inputs that came on and those that went off.
@@ -86,7 +86,7 @@ impl<'a> Run<'a> {
         bytemuck::pod_read_unaligned::<Label>(&bytemuck::cast_slice(self.0)[..size_of::<Label>()]).sign().is_some()
     }
 
-    /// What [`Tape::add_alone`] was given.
+    /// Reads back a position that was stored by [`Tape::add_alone`].
     #[inline(always)]
     pub fn alone(self) -> (Label, Sides) {
         let (label, sides) = bytemuck::cast_slice(self.0).split_at(size_of::<Label>());
@@ -122,7 +122,7 @@ impl Tape {
         self.starts.iter().enumerate().map(move |(index, &start)| Run(&self.words[start as usize..end(index)]))
     }
 
-    /// Its memory, with the list in which its runs are shuffled.
+    /// The memory that the tape takes, including the list in which its runs are shuffled.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.words[..]) + self.starts.len() * (size_of::<u32>() + size_of::<Run>())
     }
@@ -154,7 +154,7 @@ impl Tape {
 
 /// Follows one game, and adds chosen positions of it to a tape.
 pub struct Recorder<'a> {
-    tape: &'a mut Tape,
+    pub tape: &'a mut Tape,
     /// What has changed since the last position added, as in [`Step::changes`].
     changes: [[ArrayVec<u16, 128>; 2]; 2],
     /// Positions that the current run can still take.
@@ -186,10 +186,6 @@ impl<'a> Recorder<'a> {
         }
         self.tape.positions += 1;
         self.room -= 1;
-    }
-
-    pub fn add_alone(&mut self, label: Label, sides: Sides) {
-        self.tape.add_alone(label, sides);
     }
 
     #[inline(always)]

@@ -22,10 +22,10 @@ const GAME_MARK: &[u8] = b"\xf5G";
 const VERSION: u32 = 1;
 const NAME_BYTES: usize = 16;
 const LARGEST_FRAME: usize = GAME_MARK.len() + 2 + u16::MAX as usize + 4;
-/// About a hundred games.
+/// A chunk of this size holds about a hundred games.
 const CHUNK_BYTES: usize = 1 << 16;
 
-/// Keeps a frame's length within 16 bits.
+/// This limit on a game's plies keeps a frame's length within 16 bits.
 pub const LONGEST_GAME: usize = 1000;
 
 #[derive(Debug, Error)]
@@ -43,7 +43,8 @@ pub enum FileError {
 /// One game from the start position. Moves are kept as their codes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScoredGame {
-    /// For the player who moved first. In a game that has no margins, a margin is the estimate at which it was cut short.
+    /// The result for the first player. In a game that has no margins, a margin is the score at which play was cut
+    /// short.
     pub outcome: Outcome,
     /// Moves that carry no score.
     pub opening: Vec<u16>,
@@ -82,7 +83,7 @@ impl ScoredGame {
     }
 }
 
-/// What follows a whole frame, and its body.
+/// If `bytes` start with an intact frame, returns the bytes after the frame, and the frame's body.
 fn frame(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let fields: IResult<_, _, ()> = (tag(GAME_MARK), length_data(le_u16), le_u32).parse(bytes);
     let (rest, (_, body, checksum)) = fields.ok()?;
@@ -93,13 +94,13 @@ fn header(game: &str) -> Vec<u8> {
     [FILE_MARK, &VERSION.to_le_bytes(), format!("{game:\0<NAME_BYTES$}").as_bytes()].concat()
 }
 
-/// Whether a file opens as one of this game's does.
+/// Whether a file starts with the header of this game's self-play files.
 pub fn is_of(path: &Path, game: &str) -> bool {
     let (header, mut start) = (header(game), Vec::new());
     File::open(path).and_then(|file| file.take(header.len() as u64).read_to_end(&mut start)).is_ok() && start == header
 }
 
-/// The games of a chunk: `None` for one whose checksum is right and whose fields are not.
+/// Reads the games of a chunk. An item is `None` if its checksum is right but its fields are invalid.
 pub fn games_in(mut chunk: &[u8]) -> impl Iterator<Item = Option<ScoredGame>> {
     std::iter::from_fn(move || {
         let (rest, body) = (0..chunk.len()).find_map(|skipped| frame(&chunk[skipped..]))?;
@@ -124,7 +125,7 @@ impl<R: Read> Reader<R> {
         Self { input, game, header: header(game), has_header: false, buffer: Vec::new(), torn_bytes: 0 }
     }
 
-    /// The chunks, joined, are the input.
+    /// No byte is dropped, so a chunk's offset in the input is the total length of the chunks before it.
     pub fn next_chunk(&mut self) -> Result<Option<Vec<u8>>, FileError> {
         let wanted = CHUNK_BYTES + LARGEST_FRAME - self.buffer.len();
         (&mut self.input).take(wanted as u64).read_to_end(&mut self.buffer)?;
@@ -144,7 +145,7 @@ impl<R: Read> Reader<R> {
         Ok(Some(std::mem::replace(&mut self.buffer, rest)).filter(|chunk| !chunk.is_empty()))
     }
 
-    /// How many of `bytes` to skip, which open with neither a game nor this game's header.
+    /// Returns how many bytes to skip, given `bytes` that start with neither a game nor this game's header.
     fn damage(&self, bytes: &[u8]) -> Result<usize, FileError> {
         let shared = bytes.iter().zip(&self.header).take_while(|(found, expected)| found == expected).count();
         // A header that was cut short ends its file, which `cat` may have put before another. After a
@@ -173,8 +174,7 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Creates the file, or opens it for more games of the same kind and shows `visit` those that
-    /// it holds. Nothing in it is changed.
+    /// Creates the file, or opens it for appending and passes each game that it already holds to `visit`.
     pub fn append(path: &Path, game: &'static str, mut visit: impl FnMut(ScoredGame)) -> Result<Self, FileError> {
         let mut file = OpenOptions::new().append(true).create(true).open(path)?;
         let earlier: Box<dyn Read> =
@@ -189,7 +189,7 @@ impl Writer {
         Ok(Self { file, torn_bytes: reader.torn_bytes })
     }
 
-    /// One unbuffered write, so that a kill loses no finished game.
+    /// The game is written in one unbuffered call, so that a kill loses no finished game.
     pub fn write(&mut self, game: &ScoredGame) -> io::Result<()> {
         self.file.write_all(&game.to_frame())
     }

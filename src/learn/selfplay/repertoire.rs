@@ -4,14 +4,14 @@ use super::file::LONGEST_GAME;
 use crate::model::{Features, Move, Notation, Random, Style};
 use crate::records::suite::Case;
 
-/// Each game's moves, as codes.
+/// Holds the codes of each recorded game's moves.
 #[derive(Default)]
 pub struct Repertoire(Vec<Box<[u16]>>);
 
 impl Repertoire {
     pub fn add<G: Notation>(&mut self, case: &Case) -> Result<(), String> {
         let (mut position, style) = (G::start(0), case.style.unwrap_or(Style::PLAIN));
-        // A self-play file holds only moves.
+        // A self-play file holds only moves, so it cannot store another start position.
         if case
             .start
             .as_ref()
@@ -33,7 +33,7 @@ impl Repertoire {
         self.0.len()
     }
 
-    /// Any game, up to any point past its first few moves. Early points are the likelier, since
+    /// Draws a random game, cut off at a random point after its first few moves. Early points are likelier, because
     /// play from them reaches the later stages anyway.
     pub fn draw<G: Features>(&self, random: &mut Random) -> Option<&[u16]> {
         if self.0.is_empty() {

@@ -6,12 +6,12 @@ use nom::Parser;
 use nom::bytes::complete::take;
 use nom::number::complete::le_u32;
 
-use super::{Policy, Weights};
+use super::{Policy, PolicyWeights};
 use crate::model::{Notation, Planar};
 use crate::network::file::{Envelope, NetworkError, read};
 
 const ENVELOPE: Envelope = Envelope { magic: b"SECATPOL", version: 1, kind: "policy" };
-/// Far beyond what training gives.
+/// Training never gives a weight this large unless it has diverged.
 const LARGEST_WEIGHT: f32 = 1000.0;
 
 impl Policy {
@@ -23,11 +23,11 @@ impl Policy {
         let (rest, (planes, blocks, patterns)) = (le_u32, le_u32, le_u32).parse(ENVELOPE.open(bytes, G::NAME)?)?;
         let blocks = blocks as usize;
         if (planes as usize, patterns as usize) != (G::PLANES, G::PATTERNS)
-            || !(1..=Weights::MOST_BLOCKS).contains(&blocks)
+            || !(1..=PolicyWeights::MOST_BLOCKS).contains(&blocks)
         {
             return Err(NetworkError::Shape);
         }
-        let mut weights = Weights::zeros(G::PLANES, blocks);
+        let mut weights = PolicyWeights::zeros(G::PLANES, blocks);
         let (rest, (floats, patterns)) = (take(4 * weights.values().count()), take(G::PATTERNS)).parse(rest)?;
         Envelope::close(bytes, rest)?;
         weights.values_mut().zip(floats.as_chunks().0).for_each(|(weight, &bytes)| *weight = f32::from_le_bytes(bytes));

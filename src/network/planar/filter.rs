@@ -11,14 +11,14 @@ use crate::model::Planes;
 
 const REACH: usize = 2;
 const SPAN: usize = 2 * REACH + 1;
-/// The cells that a filter sees. Reversing their order turns it half round.
+/// The number of cells that a filter sees. Reversing their order rotates the filter by 180 degrees.
 pub const TAPS: usize = SPAN * SPAN;
 
-/// A board's cells inside a margin of zeros, so that no filter need look for the edge.
+/// The layout of a board that is padded with zeros, so that no filter has to test for the edge.
 #[derive(Default)]
 pub struct Frame {
     side: usize,
-    /// For each cell, the first framed one that its filter sees. Spare rows repeat the first.
+    /// For each cell, the first padded cell that its filter sees. The spare rows of a matrix product repeat cell 0.
     corners: Vec<usize>,
 }
 
@@ -59,7 +59,8 @@ impl Frame {
         self.rows().for_each(|(row, place)| framed[place].copy_from_slice(&cells[row]));
     }
 
-    /// The first layer: each mark adds its plane's filter round its cell. `scratch` is a frame, margin and all.
+    /// Computes the first layer, in which each mark adds its plane's filter around its cell. `scratch` is a padded
+    /// board.
     pub fn spread(&self, out: &mut [Channels], scratch: &mut [Channels], planes: &Planes, filters: &[Channels]) {
         scratch.fill(Channels::zeroed());
         with_vector!(V => {
@@ -77,12 +78,12 @@ impl Frame {
         })
     }
 
-    /// The slopes of the first layer's filters, from those of its sums.
+    /// Adds the gradients of the first layer's filters, given the gradients of its sums.
     pub fn gather(&self, filters: &mut [Channels], planes: &Planes, framed: &[Channels]) {
         with_vector!(V => for &(cell, plane) in &planes.marks {
             let near = &framed[self.corners[usize::from(cell)]..];
-            for (tap, slopes) in filters[usize::from(plane) * TAPS..][..TAPS].iter_mut().enumerate() {
-                add::<V>(slopes, &near[self.offset(tap)]);
+            for (tap, gradients) in filters[usize::from(plane) * TAPS..][..TAPS].iter_mut().enumerate() {
+                add::<V>(gradients, &near[self.offset(tap)]);
             }
         })
     }
@@ -113,14 +114,14 @@ impl Frame {
         }
     }
 
-    /// Adds the slopes of a convolution's taps, given its input and the slopes of its output.
-    pub fn correlate(&self, taps: &mut [Channels], framed: &[Channels], slopes: &[Channels]) {
+    /// Adds the gradients of a convolution's taps, given its input and the gradients of its output.
+    pub fn correlate(&self, taps: &mut [Channels], framed: &[Channels], gradients: &[Channels]) {
         with_vector!(V => for (row, taps) in taps[..TAPS].as_chunks_mut::<SPAN>().0.iter_mut().enumerate() {
             let mut sums = [[V::splat(0.0); WIDTH]; SPAN];
-            for (slopes, corner) in slopes[..self.side * self.side].iter().zip(&self.corners) {
+            for (gradients, corner) in gradients[..self.side * self.side].iter().zip(&self.corners) {
                 let near = &framed[corner + row * (self.side + REACH)..][..SPAN];
                 for tap in 0..SPAN {
-                    add_product(&mut sums[tap], slopes, &near[tap]);
+                    add_product(&mut sums[tap], gradients, &near[tap]);
                 }
             }
             for tap in 0..SPAN {
@@ -130,7 +131,7 @@ impl Frame {
     }
 }
 
-/// Each chain's sum, over the root of its size: an eye then still counts in a long chain.
+/// Sums each chain and divides by the square root of its size, so that one eye still counts in a long chain.
 pub fn pool(pooled: &mut Vec<Channels>, cells: &[Channels], planes: &Planes) {
     pooled.clear();
     with_vector!(V => for chain in &planes.chains {

@@ -2,19 +2,19 @@
 
 use super::vector::{Floats, LANES, Vector, with_vector};
 
-/// A product's rows are a multiple of this.
+/// The number of rows in a product must be a multiple of this.
 pub const ROW_GROUP: usize = 8;
 
 /// The left factor, read a number at a time, so that transposing it costs nothing.
 #[derive(Clone, Copy)]
 pub struct Left<'a> {
     values: &'a [f32],
-    /// From one row to the next, and from one column to the next.
+    /// The distances from one row to the next, and from one column to the next.
     strides: [usize; 2],
 }
 
 impl<'a> Left<'a> {
-    /// Rows of `width` vectors.
+    /// Views a matrix whose rows have `width` vectors each.
     pub fn rows(matrix: &'a [Floats], width: usize) -> Self {
         Self { values: bytemuck::cast_slice(matrix), strides: [width * LANES, 1] }
     }
@@ -24,14 +24,14 @@ impl<'a> Left<'a> {
     }
 }
 
-/// What becomes of the product.
+/// How the product is written to the output.
 #[derive(Clone, Copy)]
 pub enum Store<'a> {
     Plain,
     Added,
-    /// With these biases, through a ReLU.
+    /// Adds these biases, and applies a ReLU.
     Rectified(&'a [Floats]),
-    /// Back through the ReLU that gave these outputs.
+    /// Backpropagates through the ReLU that gave these outputs.
     Gated(&'a [Floats]),
 }
 
@@ -59,7 +59,7 @@ struct Product<'a> {
 
 #[expect(clippy::needless_range_loop, reason = "counted loops unroll, so that the sums stay in registers")]
 impl Product<'_> {
-    /// The rows from `top`, a tile at a time. A tile that outgrew the registers would take twice as long.
+    /// Computes `ROWS` rows from `top`, one tile at a time. A tile that outgrew the registers would take twice as long.
     #[inline(always)]
     fn band<V: Vector, const ROWS: usize, const COLUMNS: usize>(&self, out: &mut [Floats], top: usize) {
         for first in (0..self.width).step_by(COLUMNS) {
@@ -111,7 +111,7 @@ impl Product<'_> {
     }
 }
 
-/// A matrix with rows of `width` vectors, and a whole number of vectors in each column.
+/// Transposes a matrix whose rows have `width` vectors. Its number of rows must be a multiple of [`LANES`].
 pub fn transpose(matrix: &[Floats], width: usize) -> Vec<Floats> {
     let (values, rows, columns) = (bytemuck::cast_slice::<_, f32>(matrix), matrix.len() / width, width * LANES);
     let value = |at: usize| values[at % rows * columns + at / rows];

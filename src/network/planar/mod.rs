@@ -1,8 +1,8 @@
-//! A policy: a small convolutional network that says where a strong player would move, and who will
-//! own each cell; and a table of patterns, as its cheap form for playouts.
+//! A policy has two parts. A small convolutional network predicts a strong player's move and the final owner of each
+//! cell. A table of patterns is a cheap stand-in for the network in playouts.
 //!
-//! Its blocks are those of Liu and others, "A ConvNet for the 2020s" (2022): a depthwise filter and
-//! then two dense layers, added to the trunk. They reach far across the board for few products.
+//! The residual blocks are those of Liu and others, "A ConvNet for the 2020s" (2022): a depthwise filter and then two
+//! dense layers. They give a wide receptive field for few multiplications.
 
 mod file;
 pub mod filter;
@@ -19,9 +19,9 @@ use crate::model::Planes;
 use filter::{Frame, TAPS};
 use matrix::{Left, Store, multiply};
 
-/// Of the trunk, in vectors.
+/// The width of the trunk, in vectors.
 pub const WIDTH: usize = 3;
-/// Of a block's hidden layer, in vectors.
+/// The width of a block's hidden layer, in vectors.
 pub const HIDDEN: usize = 2 * WIDTH;
 pub const CHANNELS: usize = WIDTH * LANES;
 
@@ -38,7 +38,7 @@ pub const OWNER: usize = 2;
 #[repr(C)]
 pub struct Block {
     pub taps: [Channels; TAPS],
-    /// For what a stone's chain has pooled.
+    /// Each channel's weight for the value that is pooled over a stone's chain.
     pub chain: Channels,
     pub biases: [Floats; HIDDEN],
     pub widen: [Floats; CHANNELS * HIDDEN],
@@ -53,16 +53,16 @@ pub struct Head {
     pub output: [Floats; CHANNELS],
 }
 
-/// Also the shape of their slopes, and of an optimiser's moments.
+/// The network's weights. Training keeps its gradients and the optimiser's moments in the same shape.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Weights {
+pub struct PolicyWeights {
     /// A filter for each plane.
     pub stem: Vec<Channels>,
     pub blocks: Vec<Block>,
     pub head: Box<Head>,
 }
 
-impl Weights {
+impl PolicyWeights {
     pub const MOST_BLOCKS: usize = 64;
 
     pub fn zeros(planes: usize, blocks: usize) -> Self {
@@ -94,8 +94,8 @@ impl Weights {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Policy {
     pub game: &'static str,
-    pub weights: Weights,
-    /// For each pattern, the root of its odds against a move elsewhere, in units of [`Policy::EVEN_ROOT`].
+    pub weights: PolicyWeights,
+    /// For each pattern, the square root of its odds against a move elsewhere, in units of [`Policy::EVEN_ROOT`].
     pub patterns: Vec<u8>,
 }
 
@@ -103,21 +103,21 @@ impl Policy {
     pub const EVEN_ROOT: u32 = 32;
 }
 
-/// What one block has worked out.
-pub struct Stage {
-    /// Its input.
+/// The intermediate results of one block.
+pub struct Activations {
+    /// The block's input, padded with zeros.
     pub framed: Vec<Channels>,
     pub pooled: Vec<Channels>,
     pub filtered: Vec<Channels>,
     pub hidden: Vec<Floats>,
 }
 
-/// The room in which a position passes through the network.
+/// The buffers of a forward pass.
 #[derive(Default)]
 pub struct Pass {
     pub frame: Frame,
-    /// Training keeps one for each block. Play uses one again and again, which stays in the cache.
-    pub stages: Vec<Stage>,
+    /// Training keeps every block's activations. Inference reuses one set, which stays in the cache.
+    pub activations: Vec<Activations>,
     scratch: Vec<Channels>,
     pub trunk: Vec<Channels>,
     pub hidden: Vec<Channels>,
@@ -125,42 +125,37 @@ pub struct Pass {
 }
 
 impl Pass {
-    fn new(side: usize, stages: usize) -> Self {
+    fn new(side: usize, activations: usize) -> Self {
         let frame = Frame::new(side);
         let rows = frame.cells().len();
-        let stage = |_| Stage {
+        let stage = |_| Activations {
             framed: frame.framed(),
             pooled: Vec::new(),
             filtered: frame.cells(),
             hidden: bytemuck::zeroed_vec(rows * HIDDEN),
         };
-        let (stages, outputs) = ((0..stages).map(stage).collect(), bytemuck::zeroed_vec(rows));
-        Self { stages, scratch: frame.framed(), trunk: frame.cells(), hidden: frame.cells(), outputs, frame }
+        let (activations, outputs) = ((0..activations).map(stage).collect(), bytemuck::zeroed_vec(rows));
+        Self { activations, scratch: frame.framed(), trunk: frame.cells(), hidden: frame.cells(), outputs, frame }
     }
 
-    /// The output at each cell.
-    pub fn run(&mut self, weights: &Weights, planes: &Planes, keeps_stages: bool) -> &[Floats] {
-        let stages = if keeps_stages { weights.blocks.len() } else { 1 };
-        if (self.frame.side(), self.stages.len()) != (planes.side, stages) {
-            *self = Self::new(planes.side, stages);
+    /// Runs the network, and returns its output at each cell.
+    pub fn run(&mut self, weights: &PolicyWeights, planes: &Planes, is_training: bool) -> &[Floats] {
+        let activations = if is_training { weights.blocks.len() } else { 1 };
+        if (self.frame.side(), self.activations.len()) != (planes.side, activations) {
+            *self = Self::new(planes.side, activations);
         }
         let Self { frame, trunk, .. } = self;
         // The spare rows would otherwise grow from one position to the next.
         trunk[planes.side.pow(2)..].fill(Channels::zeroed());
         frame.spread(trunk, &mut self.scratch, planes, &weights.stem);
         for (index, block) in weights.blocks.iter().enumerate() {
-            let Stage { framed, pooled, filtered, hidden } = &mut self.stages[index % stages];
+            let Activations { framed, pooled, filtered, hidden } = &mut self.activations[index % activations];
             frame.enclose(framed, trunk);
             frame.convolve(filtered, framed, &block.taps);
             filter::pool(pooled, trunk, planes);
             filter::share(filtered, pooled, &block.chain, planes);
-            multiply(
-                hidden,
-                Left::rows(filtered.as_flattened(), WIDTH),
-                &block.widen,
-                HIDDEN,
-                Store::Rectified(&block.biases),
-            );
+            let input = Left::rows(filtered.as_flattened(), WIDTH);
+            multiply(hidden, input, &block.widen, HIDDEN, Store::Rectified(&block.biases));
             multiply(trunk.as_flattened_mut(), Left::rows(hidden, HIDDEN), &block.narrow, WIDTH, Store::Added);
         }
         let (head, hidden) = (&weights.head, self.hidden.as_flattened_mut());

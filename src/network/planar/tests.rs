@@ -26,7 +26,7 @@ fn tap(side: usize, centre: usize, cell: usize) -> Option<usize> {
     Some(5 * place(centre / side, cell / side)? + place(centre % side, cell % side)?)
 }
 
-fn plainly(weights: &Weights, planes: &Planes) -> Vec<Vec<f32>> {
+fn plainly(weights: &PolicyWeights, planes: &Planes) -> Vec<Vec<f32>> {
     let (side, cells) = (planes.side, 0..planes.side.pow(2));
     let stem = |cell, channel: usize| {
         let weight = |&(marked, plane): &(u16, u8)| {
@@ -58,7 +58,7 @@ fn plainly(weights: &Weights, planes: &Planes) -> Vec<Vec<f32>> {
 
 #[test]
 fn every_instruction_set_gives_what_the_formulas_do() {
-    let (mut random, mut weights, mut pass) = (Random::new(1), Weights::zeros(PLANES, 2), Pass::default());
+    let (mut random, mut weights, mut pass) = (Random::new(1), PolicyWeights::zeros(PLANES, 2), Pass::default());
     weights.values_mut().for_each(|weight| *weight = 0.4 * (random.fraction() - 0.5));
     for side in [2, 3, 7, 7, 4] {
         let marks =

@@ -12,7 +12,7 @@ pub const LANES: usize = 16;
 pub struct Floats(pub [f32; LANES]);
 
 pub(super) trait Vector: Copy {
-    /// How many of them the registers hold.
+    /// The number of such vectors that fit in the registers.
     const REGISTERS: usize;
 
     fn splat(value: f32) -> Self;
@@ -135,7 +135,7 @@ pub(super) mod x86 {
 
 #[cfg(test)]
 thread_local! {
-    /// Tests lower it to reach the narrower sets.
+    /// Tests lower this limit to exercise the narrower instruction sets.
     pub static WIDEST_BITS: std::cell::Cell<usize> = const { std::cell::Cell::new(512) };
 }
 

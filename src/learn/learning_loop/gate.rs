@@ -9,13 +9,20 @@ use crate::arena::{EngineSpec, Launch, Match, MoveLimits, Openings, Sprt, Totals
 use crate::engine::{Engine, GameId, Limits};
 
 pub const SPRT: Sprt = Sprt { elo0: 0.0, elo1: 15.0 };
-/// The best network's nodes a move. Unlike a clock, they are fair on a busy machine.
+/// The best network searches this many nodes a move. Unlike a clock, a node limit is fair on a busy machine.
 pub const NODES: u64 = 2000;
 /// A match that is undecided by now is not worth the self-play that it displaces.
 pub const MOST_GAMES: u64 = 3000;
 
-/// `networks` and `nodes` are the candidate's, then the best one's.
-pub fn contest(game: GameId, networks: &[PathBuf; 2], nodes: u64, seed: u64, threads: usize, earlier: Totals) -> Match {
+/// `networks` holds the candidate and then the best network. `nodes` is the candidate's limit for each move.
+pub fn gating_match(
+    game: GameId,
+    networks: &[PathBuf; 2],
+    nodes: u64,
+    seed: u64,
+    threads: usize,
+    earlier: Totals,
+) -> Match {
     let engine = |name: &str, network: &Path, nodes| EngineSpec {
         name: name.into(),
         launch: Launch::InProcess,
@@ -39,7 +46,7 @@ pub fn nodes_in_equal_time(game: GameId, networks: &[PathBuf; 2]) -> Result<u64,
     let mut spent = [(0.0, 0.0); 2];
     let mut engine = Engine::new(game);
     engine.set_option("Hash", "1")?;
-    // In turns, so that a change in the machine's speed falls on both.
+    // The networks take turns, so that a change in the machine's speed affects both.
     for index in 0..12 {
         let opening = Openings::Random { seed: 1, size: None }.get(game, index)?;
         for (network, (seconds, nodes)) in networks.iter().zip(&mut spent) {

@@ -1,6 +1,6 @@
-//! The learning loop: self-play, training and a gating match, again and again in one folder.
+//! The learning loop, which repeats self-play, training and a gating match in one folder.
 //!
-//! Each stage can be broken off anywhere, and goes on from what the folder holds.
+//! Every stage can be interrupted at any point, and resumes from what the folder holds.
 
 mod folder;
 mod gate;
@@ -15,63 +15,44 @@ use std::time::{Duration, Instant};
 use cpu_time::ProcessTime;
 
 use super::data::{self, Dataset, Labelling};
-use super::patterns::Fitter;
-use super::selfplay::{self, Output, Repertoire, SelfPlay, file};
-use super::trainer::{self, Decay, Schedule, Trainer};
+use super::selfplay::{Output, Repertoire, SelfPlay, file};
+use super::training::{Decay, Schedule, Training};
+use super::{Learner, nnue};
 use crate::arena::{Totals, Verdict};
-use crate::engine::{GameId, Learnable};
+use crate::engine::GameId;
 use crate::model::Random;
-use crate::network::patterns::PatternTables;
-use crate::network::{FromWeights, Network, Shape, Weights};
+use crate::network::Weights;
 use folder::{BEST, CHECKPOINT, Folder, START};
 pub use state::Generation;
 use state::{Gate, Stage, State};
 
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-/// The most work that a kill can undo.
+/// The state is saved this often, so a kill loses no more work than this.
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
-/// In a self-play file, about.
+/// A position takes about this many bytes in a self-play file.
 const BYTES_A_POSITION: u64 = 4;
-/// With few games, a stronger pull would leave nothing learned.
+/// The first network counts for this many positions: the decay towards it is this divided by the number of positions.
+const ANCHOR_POSITIONS: f32 = 5e6;
+/// With few games, a stronger decay towards the first network would leave nothing learned.
 const STRONGEST_ANCHOR: f32 = 2.0;
+const NNUE_RATE: f32 = 0.002;
 const PATTERN_RATE: f32 = 0.012;
 
+pub const DEFAULT_NODES: u64 = 80;
+pub const DEFAULT_POSITIONS: u64 = 8_000_000;
+
 pub struct Recipe {
-    /// Of self-play, for each move.
+    /// Self-play searches this many nodes for each move.
     pub nodes: u64,
-    /// Where self-play cuts its games short.
+    /// Self-play stops most games after this many plies.
     pub plies: Option<usize>,
     pub hash: usize,
-    /// The fewest new positions in a generation. Gains follow the logarithm of the data, so a
-    /// generation also adds half as many as there are.
+    /// A generation adds at least this many positions. Strength grows with the logarithm of the data, so a generation
+    /// also adds at least half as many positions as the folder holds.
     pub positions: u64,
     /// A narrower starting network is widened to this.
     pub neurons: Option<usize>,
-    /// What the first network counts for, in positions. Its pull is this over the positions at hand.
-    pub anchor: f32,
-    pub labelling: Labelling,
-    pub schedule: Schedule,
-}
-
-impl Recipe {
-    /// The most Elo per core-hour in chess, of those in `docs/performance.md`.
-    pub const DEFAULT: Self = Self {
-        nodes: 80,
-        plies: None,
-        hash: selfplay::DEFAULT_HASH,
-        positions: 8_000_000,
-        neurons: None,
-        anchor: 5e6,
-        labelling: Labelling { look_ahead: 4.0, result_weight: 0.0, max_lead: None, for_patterns: false },
-        schedule: Schedule {
-            epochs: 4,
-            rate: 0.002,
-            decay: Decay { to_zero: 0.0, to_start: 0.0 },
-            huber: Some(0.04),
-            seed: 0,
-        },
-    };
 }
 
 pub enum Event<'a> {
@@ -82,6 +63,7 @@ pub enum Event<'a> {
 
 pub struct Plan<'a> {
     pub game: GameId,
+    pub learner: &'a Learner,
     pub recipe: Recipe,
     pub repertoire: &'a Repertoire,
     pub threads: usize,
@@ -90,25 +72,19 @@ pub struct Plan<'a> {
     pub report: &'a (dyn Fn(Event) + Sync),
 }
 
-pub struct Campaign<'a> {
+pub struct LearningLoop<'a> {
     plan: Plan<'a>,
     folder: Folder,
     state: State,
-    /// The folder's processor time before this process.
+    /// The processor time that earlier processes have spent on the folder.
     earlier_seconds: f64,
     saved: Instant,
 }
 
-impl<'a> Campaign<'a> {
-    /// `start` and `seed` count only in a new folder. By default they are the embedded network,
-    /// and a seed that no other machine has.
-    pub fn open<G: Learnable>(
-        path: &Path,
-        plan: Plan<'a>,
-        start: Option<Weights>,
-        seed: Option<u64>,
-    ) -> Result<Self, Failure> {
-        let folder = Folder::open(path, Shape::of::<G>())?;
+impl<'a> LearningLoop<'a> {
+    /// `start` and `seed` apply only to a new folder. They default to the embedded network and a random seed.
+    pub fn open(path: &Path, plan: Plan<'a>, start: Option<Weights>, seed: Option<u64>) -> Result<Self, Failure> {
+        let folder = Folder::open(path, plan.learner.shape)?;
         let state = folder.state()?;
         let known = [BEST, START].into_iter().find(|name| folder.has(name));
         let first = match (known, start.clone()) {
@@ -117,7 +93,8 @@ impl<'a> Campaign<'a> {
             (None, None) => {
                 // `neurons` asks for a network, even where pattern tables are embedded.
                 let suits = |weights: &Weights| plan.recipe.neurons.is_none() || weights.network().is_some();
-                G::Evaluator::create(None).weights().filter(suits).unwrap_or_else(|| trainer::blank::<G>().into())
+                let blank = || Weights::Network(nnue::blank(plan.learner).into());
+                (plan.learner.embedded)().filter(suits).unwrap_or_else(blank)
             }
         };
         for name in [BEST, START].into_iter().filter(|name| !folder.has(name)) {
@@ -139,21 +116,21 @@ impl<'a> Campaign<'a> {
             folder.set_log_aside()?;
         }
         let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(path) >> 24);
-        let state = state.unwrap_or_else(|| State::new(G::NAME, seed));
+        let state = state.unwrap_or_else(|| State::new(plan.game.name, seed));
         folder.save(&state)?;
         folder.write_log(&state)?;
         Ok(Self { plan, folder, earlier_seconds: state.core_seconds, state, saved: Instant::now() })
     }
 
-    /// Works until the deadline or a stop, on the threads of the current rayon pool among others.
-    /// Returns the folder's core-hours, and the generation of its best network.
-    pub fn run<G: Learnable>(mut self) -> Result<(f64, Option<usize>), Failure> {
-        // However short the run, its first generation is cut to fit.
+    /// Runs until the deadline or a stop, and trains on the caller's rayon pool. Returns the folder's core-hours, and
+    /// the generation of its best network.
+    pub fn run(mut self) -> Result<(f64, Option<usize>), Failure> {
+        // The first self-play stage ends after three fifths of the time, so that even a short run reaches a match.
         let mut enough = self.plan.deadline.map(|end| end - end.saturating_duration_since(Instant::now()) * 2 / 5);
         while !self.is_over() {
             match self.state.stage.clone() {
-                Stage::Playing => self.play::<G>(enough.take())?,
-                Stage::Training(files) => self.train::<G>(&files)?,
+                Stage::Playing => self.play(enough.take())?,
+                Stage::Training(files) => self.train(&files)?,
                 Stage::Gating(_) if self.folder.network(&self.candidate()).is_err() => {
                     self.state.stage = Stage::Training(self.folder.games()?);
                 }
@@ -175,7 +152,7 @@ impl<'a> Campaign<'a> {
     fn save(&mut self) -> Result<(), Failure> {
         self.state.core_seconds = self.earlier_seconds + ProcessTime::try_now()?.as_duration().as_secs_f64();
         self.saved = Instant::now();
-        Ok(self.folder.save(&self.state)?)
+        self.folder.save(&self.state)
     }
 
     fn progress(&self, stage: &'static str, fraction: f64) {
@@ -190,17 +167,17 @@ impl<'a> Campaign<'a> {
         format!("generation-{}.net", self.state.generation())
     }
 
-    /// Plays until the folder has grown enough, by this machine's games or by another's.
-    fn play<G: Learnable>(&mut self, enough: Option<Instant>) -> Result<(), Failure> {
-        let name = format!("{}-{}-{}.games", G::NAME, self.state.seed, self.state.generation());
-        let mut output = Output::open::<G>(&self.folder.file(&name)).map_err(self.folder.about(&name))?;
-        let Recipe { nodes, plies, hash, positions, labelling: Labelling { max_lead, .. }, .. } = self.plan.recipe;
+    /// Plays until the folder has grown enough. Games that other machines add count too.
+    fn play(&mut self, enough: Option<Instant>) -> Result<(), Failure> {
+        let Plan { game, learner, repertoire, threads, .. } = self.plan;
+        let name = format!("{game}-{}-{}.games", self.state.seed, self.state.generation());
+        let mut output = (learner.open_output)(&self.folder.file(&name)).map_err(self.folder.about(&name))?;
+        let Recipe { nodes, plies, hash, positions, .. } = self.plan.recipe;
         let weights = Some(self.folder.network(BEST)?);
-        let Plan { repertoire, threads, .. } = self.plan;
-        let selfplay = SelfPlay { weights, repertoire, seed: self.seed(), nodes, max_lead, plies, hash, threads };
+        let selfplay = SelfPlay { weights, repertoire, seed: self.seed(), nodes, max_lead: None, plies, hash, threads };
         while !self.is_over() {
             let files = self.folder.games()?;
-            let is_usable = |(name, _): &&(String, u64)| file::is_of(&self.folder.file(name), G::NAME);
+            let is_usable = |(name, _): &&(String, u64)| file::is_of(&self.folder.file(name), game.name);
             let bytes: u64 = files.iter().filter(is_usable).map(|(_, length)| length).sum();
             // The user may have cleared old games away.
             self.state.trained_bytes = self.state.trained_bytes.min(bytes);
@@ -212,24 +189,25 @@ impl<'a> Campaign<'a> {
                 (self.state.trained_bytes, self.state.stage) = (bytes, Stage::Training(files));
                 break;
             }
-            let played = |output: &Output| {
+            let mut played = |output: &Output| {
                 let added = added + output.positions - earlier;
                 self.progress("self-play", added as f64 / wanted as f64);
                 let is_due = added >= wanted || is_late() || self.is_over() || self.saved.elapsed() >= SAVE_INTERVAL;
                 if is_due { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            selfplay.run::<G>(&mut output, u64::MAX, played).map_err(self.folder.about(&name))?;
+            (learner.self_play)(&selfplay, &mut output, u64::MAX, &mut played).map_err(self.folder.about(&name))?;
             self.save()?;
         }
         Ok(())
     }
 
-    /// Always from the folder's first network, on all its games: going on from the best one would
-    /// learn the oldest games by heart.
-    fn train<G: Learnable>(&mut self, files: &[(String, u64)]) -> Result<(), Failure> {
+    /// Training always starts from the folder's first network, and uses all the games. Continuing from the best network
+    /// would overfit the oldest games.
+    fn train(&mut self, files: &[(String, u64)]) -> Result<(), Failure> {
         let (start, best) = (self.folder.network(START)?, self.folder.network(BEST)?);
-        let labelling = Labelling { for_patterns: start.network().is_none(), ..self.plan.recipe.labelling };
-        let mut data = Dataset::new::<G>(labelling, data::DEFAULT_MEBIBYTES << 20);
+        let for_patterns = start.network().is_none();
+        let labelling = Labelling { look_ahead: 4.0, result_weight: 0.0, max_lead: None, for_patterns };
+        let mut data = (self.plan.learner.dataset)(labelling, data::DEFAULT_MEBIBYTES << 20);
         for (name, length) in files {
             let path = self.folder.file(name);
             if let Some(cause) = data.add(&path, *length).unwrap_or_else(|cause| Some(format!("skipped: {cause}"))) {
@@ -244,11 +222,7 @@ impl<'a> Campaign<'a> {
             return Ok(());
         }
         let neurons = self.plan.recipe.neurons.unwrap_or(start.neurons());
-        let candidate = match &start {
-            Weights::Network(start) => self.fit_network::<G>(&data, start, neurons)?.map(Weights::from),
-            Weights::Patterns(start) => self.fit_patterns::<G>(&data, start)?.map(Weights::from),
-        };
-        let Some(candidate) = candidate else { return Ok(()) };
+        let Some(candidate) = self.fit(&data, &start)? else { return Ok(()) };
         self.folder.write(&self.candidate(), &candidate.to_bytes())?;
         let networks = [&self.candidate(), BEST].map(|name| self.folder.file(name));
         let is_as_wide = neurons == best.neurons();
@@ -256,65 +230,38 @@ impl<'a> Campaign<'a> {
         let positions = data.census.positions as u64;
         self.state.stage = Stage::Gating(Gate { positions, neurons, nodes, totals: Totals::default() });
         self.save()?;
-        Ok(self.folder.remove(CHECKPOINT)?)
+        self.folder.remove(CHECKPOINT)
     }
 
-    /// None if it was broken off. It is quick, and so starts again from nothing.
-    fn fit_patterns<G: Learnable>(
-        &self,
-        data: &Dataset,
-        start: &PatternTables,
-    ) -> Result<Option<PatternTables>, Failure> {
-        let schedule = Schedule { seed: self.seed(), rate: PATTERN_RATE, ..self.plan.recipe.schedule };
-        let mut fitter = Fitter::<G>::new(schedule, Some(start)).ok_or("the game has no pattern tables")?;
-        while fitter.next_epoch().is_some() {
-            let pause = |fraction| {
-                self.progress("training", fraction);
-                if self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            };
-            if fitter.epoch(data, pause)?.is_break() {
-                return Ok(None);
-            }
-        }
-        Ok(Some(fitter.tables(data)?))
-    }
-
-    /// None if it was broken off.
-    fn fit_network<G: Learnable>(
-        &mut self,
-        data: &Dataset,
-        start: &Network,
-        neurons: usize,
-    ) -> Result<Option<Network>, Failure> {
-        let Recipe { anchor, schedule, .. } = self.plan.recipe;
-        let decay = Decay { to_start: (anchor / data.census.positions as f32).min(STRONGEST_ANCHOR), ..schedule.decay };
-        let schedule = Schedule { seed: self.seed(), decay, ..schedule };
-        let mut trainer = Trainer::<G>::new(data, schedule, Some(start), neurons);
-        if let Some(Err(_)) = self.folder.read(CHECKPOINT)?.map(|bytes| trainer.restore(&bytes)) {
+    /// Returns `None` if the training was interrupted.
+    fn fit(&mut self, data: &Dataset, start: &Weights) -> Result<Option<Weights>, Failure> {
+        let to_start = (ANCHOR_POSITIONS / data.census.positions as f32).min(STRONGEST_ANCHOR);
+        let (decay, rate) = (Decay { to_zero: 0.0, to_start }, start.network().map_or(PATTERN_RATE, |_| NNUE_RATE));
+        let schedule = Schedule { epochs: 4, rate, decay, huber: Some(0.04), seed: self.seed() };
+        let trainer = self.plan.learner.trainer(schedule, Some(start), self.plan.recipe.neurons, false)?;
+        let (mut training, mut saved) = (Training::new(trainer, data, schedule), Ok(()));
+        if let Some(Err(_)) = self.folder.read(CHECKPOINT)?.map(|bytes| training.restore(&bytes)) {
             (self.plan.report)(Event::Warning("the checkpoint no longer fits, so training starts again".into()));
         }
-        while trainer.next_epoch().is_some() {
-            let pause = |trainer: &mut Trainer<G>| {
-                self.progress("training", trainer.fraction_done());
-                if !self.is_over() && self.saved.elapsed() < SAVE_INTERVAL {
-                    return ControlFlow::Continue(());
-                }
-                let saved = self.folder.write(CHECKPOINT, &trainer.checkpoint()).map_err(Failure::from);
-                let saved = saved.and_then(|()| self.save());
-                if saved.is_err() || self.is_over() { ControlFlow::Break(saved) } else { ControlFlow::Continue(()) }
-            };
-            if let ControlFlow::Break(saved) = trainer.epoch(data, pause)? {
-                return saved.map(|()| None);
+        let mut before_batch = |training: &mut Training| {
+            self.progress("training", training.fraction_done());
+            let is_over = self.is_over();
+            if is_over || self.saved.elapsed() >= SAVE_INTERVAL {
+                let written = training.save(&self.folder.file(CHECKPOINT)).map_err(self.folder.about(CHECKPOINT));
+                saved = written.and_then(|()| self.save());
             }
-        }
-        Ok(Some(trainer.network(data)?))
+            if is_over || saved.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let weights = training.run(&mut before_batch, &|_, _, _| ())?;
+        saved.map(|()| weights)
     }
 
     fn judge(&mut self, mut gate: Gate) -> Result<(), Failure> {
         let networks = [&self.candidate(), BEST].map(|name| self.folder.file(name));
-        let contest = gate::contest(self.plan.game, &networks, gate.nodes, self.seed(), self.plan.threads, gate.totals);
+        let gating_match =
+            gate::gating_match(self.plan.game, &networks, gate.nodes, self.seed(), self.plan.threads, gate.totals);
         let (halt, mut saved) = (AtomicBool::new(false), Ok(()));
-        gate.totals = contest.play(&halt, |_, totals| {
+        gate.totals = gating_match.play(&halt, |_, totals| {
             self.progress("match", totals.games() as f64 / gate::MOST_GAMES as f64);
             if self.saved.elapsed() >= SAVE_INTERVAL && saved.is_ok() {
                 self.state.stage = Stage::Gating(Gate { totals: totals.clone(), ..gate });

@@ -1,4 +1,4 @@
-//! The network in floating point, and the way to and from integers.
+//! The NNUE in floating point, and its conversions to and from integers.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -29,7 +29,7 @@ impl Floats {
     }
 }
 
-/// All the parameters, or one number for each of them.
+/// Holds the network's weights, or a gradient of the same shape.
 ///
 /// Each block of neurons has a slab of rows to itself, since it is worked on alone: a row for each
 /// input, the biases, then the mover's and the opponent's output weights for each bucket. One more
@@ -40,7 +40,7 @@ pub struct Layers {
     pub rows: Vec<Floats>,
 }
 
-/// The rows of a slab.
+/// The number of rows in a slab.
 pub const fn slab_rows(shape: Shape) -> usize {
     output_row(shape, shape.buckets, 0)
 }
@@ -74,7 +74,7 @@ impl Layers {
         layers
     }
 
-    /// The same function with more neurons: the new ones have no say in the output until they earn it.
+    /// Adds neurons whose output weights are zero, so that the network still computes the same function.
     pub fn widened(&self, blocks: usize, random: &mut Random) -> Self {
         let mut wide = Self::random(self.shape, blocks, random);
         for slab in wide.rows.chunks_exact_mut(slab_rows(self.shape)) {
@@ -90,13 +90,13 @@ impl Layers {
         self.rows.len() / slab_rows(self.shape)
     }
 
-    /// Where each block of a [`Network`] is kept here: the hidden ones, then the output ones.
+    /// Gives the row here of each block of a [`Network`]: first its hidden blocks, and then its output blocks.
     fn network_order(&self) -> impl Iterator<Item = usize> + use<> {
         let (rows, blocks) = (slab_rows(self.shape), self.blocks());
         (0..rows).flat_map(move |row| (0..blocks).map(move |block| block * rows + row))
     }
 
-    pub fn quantised(&self, scale: i32, odds: Vec<WdlModel>) -> Network {
+    pub fn quantised(&self, scale: i32, wdl: Vec<WdlModel>) -> Network {
         let round =
             |one: i32| move |at: usize| Block(self.rows[at].0.map(|weight| (weight * one as f32).round() as i16));
         let hidden_blocks = (self.shape.inputs + 1) * self.blocks();
@@ -105,7 +105,7 @@ impl Layers {
             shape: self.shape,
             blocks: self.blocks(),
             scale,
-            odds,
+            wdl,
             hidden: self.network_order().take(hidden_blocks).map(round(HIDDEN_ONE)).collect(),
             output: self.network_order().skip(hidden_blocks).map(round(OUTPUT_ONE)).collect(),
             output_biases: biases.iter().map(|bias| (bias * (HIDDEN_ONE * OUTPUT_ONE) as f32).round() as i32).collect(),

@@ -1,32 +1,28 @@
-//! The games and dialects that a program has. It links no others.
+//! The games and protocols that a program has. Code for any other game is not linked into the program.
 
-use std::process::ExitCode;
-
-use super::Failure;
-use super::learn::{self, ImitateArgs};
-use super::precompute::PrecomputeArgs;
 use crate::engine::{Entry, GameId, Learnable, Playable};
+use crate::learn::Learner;
+use crate::learn::policy::PolicyLearner;
+use crate::model::precomputed::Precomputer;
 use crate::model::{Planar, Precomputed, Puzzle};
 use crate::protocol::{self, Protocol};
 use crate::records::suite::Reader;
 use crate::trace::{self, DrawPuzzle};
 
-type Imitate = fn(ImitateArgs, GameId) -> Result<ExitCode, Failure>;
-type Precompute = fn(PrecomputeArgs) -> Result<(), Failure>;
-
-/// The tools that are compiled anew for each game. The others go through the engine.
+/// The tools that are compiled separately for each game. All other tools go through the engine.
+#[derive(Default)]
 pub struct Tools {
     pub trace_puzzle: Option<DrawPuzzle>,
-    pub learn: Option<learn::Tools>,
-    pub imitate: Option<Imitate>,
-    pub precompute: Option<Precompute>,
+    pub learner: Option<Learner>,
+    pub policy_learner: Option<PolicyLearner>,
+    pub precomputer: Option<Precomputer>,
     /// The subcommand for which this is the default game.
-    pub showcase: Option<&'static str>,
+    pub default_for: Option<&'static str>,
 }
 
 pub struct Program {
     entries: Vec<Entry>,
-    /// One for each entry.
+    /// The tools of each game, in the order of `entries`.
     tools: Vec<Tools>,
     pub protocols: Vec<Protocol>,
 }
@@ -39,7 +35,7 @@ impl Program {
     /// The first game is the default one.
     fn add(mut self, entry: Entry, trace_puzzle: Option<DrawPuzzle>) -> Self {
         self.entries.push(entry);
-        self.tools.push(Tools { trace_puzzle, learn: None, imitate: None, precompute: None, showcase: None });
+        self.tools.push(Tools { trace_puzzle, ..Tools::default() });
         self
     }
 
@@ -48,28 +44,28 @@ impl Program {
     }
 
     pub fn learned_game<G: Learnable>(self) -> Self {
-        self.game::<G>().amend(|tools| tools.learn = Some(learn::Tools::of::<G>()))
+        self.game::<G>().amend(|tools| tools.learner = Some(Learner::of::<G>()))
     }
 
     pub fn game_with_policy<G: Playable + Planar>(self) -> Self {
-        self.game::<G>().amend(|tools| tools.imitate = Some(ImitateArgs::run::<G>)).shown_by("imitate")
+        self.game::<G>().amend(|tools| tools.policy_learner = Some(PolicyLearner::of::<G>())).default_for("imitate")
     }
 
     pub fn puzzle<B: Puzzle>(self, read: Reader) -> Self {
         self.add(Entry::puzzle::<B>(read), Some(trace::puzzle::draw::<B>))
     }
 
-    /// `G` is the last game.
+    /// Enables `precompute` for the game that was added last, which must be `G`.
     pub fn precomputing<G: Precomputed>(self) -> Self {
-        self.amend(|tools| tools.precompute = Some(PrecomputeArgs::run::<G>))
+        self.amend(|tools| tools.precomputer = Some(Precomputer { file: G::FILE, run: G::precompute }))
     }
 
-    /// Makes the last game the default one of a subcommand.
-    pub fn shown_by(self, subcommand: &'static str) -> Self {
-        self.amend(|tools| tools.showcase = Some(subcommand))
+    /// Makes the game that was added last the default game of a subcommand.
+    pub fn default_for(self, subcommand: &'static str) -> Self {
+        self.amend(|tools| tools.default_for = Some(subcommand))
     }
 
-    /// Adds a dialect that exists for the last game.
+    /// Adds a protocol that is specific to the game that was added last.
     pub fn speaking(mut self, protocol: Protocol) -> Self {
         self.protocols.push(Protocol { game: self.entries.last().map(|entry| entry.name), ..protocol });
         self
@@ -92,7 +88,7 @@ impl Program {
 
     pub fn default_game_of(&'static self, subcommand: &str) -> GameId {
         let first = self.default_game();
-        first.all().find(|&game| self.tools(game).showcase == Some(subcommand)).unwrap_or(first)
+        first.all().find(|&game| self.tools(game).default_for == Some(subcommand)).unwrap_or(first)
     }
 
     pub fn tools(&self, game: GameId) -> &Tools {
@@ -100,6 +96,6 @@ impl Program {
     }
 
     pub fn learned_games(&'static self) -> Vec<&'static str> {
-        self.default_game().all().filter(|&game| self.tools(game).learn.is_some()).map(|game| game.name).collect()
+        self.default_game().all().filter(|&game| self.tools(game).learner.is_some()).map(|game| game.name).collect()
     }
 }

@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::cut::CutArgs;
-use super::repertoire::RepertoireArgs;
+use super::game_span::GameSpan;
 use super::{load_weights, neurons, pool, threads};
 use crate::cli::Failure;
 use crate::cli::console::{remark, say};
 use crate::cli::matches::stop_on_signal;
-use crate::engine::{GameId, Learnable};
-use crate::learn::campaign::{Campaign, Event, Generation, Plan, Recipe};
+use crate::engine::GameId;
+use crate::learn::Learner;
+use crate::learn::learning_loop::{DEFAULT_NODES, DEFAULT_POSITIONS, Event, Generation, LearningLoop, Plan, Recipe};
+use crate::learn::selfplay::DEFAULT_HASH;
 
 const EXAMPLE: &str = "Example:
   secateur learn --game othello othello-run --hours 8     # then set EvalFile to othello-run/best.net";
@@ -27,18 +28,16 @@ pub struct LearnArgs {
     #[arg(long, value_name = "H", value_parser = hours)]
     hours: Option<Duration>,
     /// Nodes a move in self-play
-    #[arg(long, default_value_t = Recipe::DEFAULT.nodes, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = DEFAULT_NODES, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
     /// Memory for each search of self-play
-    #[arg(long, value_name = "MIB", default_value_t = Recipe::DEFAULT.hash as u16, value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH as u16, value_parser = value_parser!(u16).range(1..))]
     hash: u16,
     /// The fewest new positions in a generation
-    #[arg(long, default_value_t = Recipe::DEFAULT.positions, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = DEFAULT_POSITIONS, value_parser = value_parser!(u64).range(1..))]
     positions: u64,
     #[command(flatten)]
-    repertoire: RepertoireArgs,
-    #[command(flatten)]
-    cut: CutArgs,
+    span: GameSpan,
     /// Widen the hidden layer to this [default: as in the first network]
     #[arg(long, value_parser = neurons)]
     neurons: Option<usize>,
@@ -72,10 +71,10 @@ fn describe(row: &Generation) -> String {
 }
 
 impl LearnArgs {
-    pub fn run<G: Learnable>(self, game: GameId) -> Result<(), Failure> {
+    pub fn run(self, game: GameId, learner: &Learner) -> Result<(), Failure> {
         const TICKS: u64 = 1000;
-        let plies = self.cut.plies::<G>()?;
-        let repertoire = &self.repertoire.read::<G>(game)?;
+        let plies = self.span.plies(game)?;
+        let repertoire = &self.span.repertoire(game, learner)?;
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent} %");
         let bar = ProgressBar::new(TICKS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
         let report = |event: Event| match event {
@@ -87,34 +86,19 @@ impl LearnArgs {
             Event::Judged(row) if self.json => bar.suspend(|| say(serde_json::json!(row))),
             Event::Judged(row) => bar.suspend(|| say(describe(row))),
         };
-        let (start, stop) = (load_weights::<G>(self.eval_file.as_deref())?, stop_on_signal()?);
-        let plan = Plan {
-            repertoire,
-            game,
-            recipe: Recipe {
-                nodes: self.nodes,
-                plies,
-                hash: self.hash.into(),
-                positions: self.positions,
-                neurons: self.neurons,
-                ..Recipe::DEFAULT
-            },
-            threads: threads(self.threads),
-            deadline: self.hours.map(|time| Instant::now() + time),
-            stop: &stop,
-            report: &report,
-        };
-        let standing =
-            pool(plan.threads)?.install(|| Campaign::open::<G>(&self.dir, plan, start, self.seed)?.run::<G>());
+        let (start, stop) = (load_weights(learner, self.eval_file.as_deref())?, stop_on_signal()?);
+        let Self { nodes, positions, neurons, .. } = self;
+        let recipe = Recipe { nodes, plies, hash: self.hash.into(), positions, neurons };
+        let deadline = self.hours.map(|time| Instant::now() + time);
+        let threads = threads(self.threads);
+        let plan = Plan { game, learner, recipe, repertoire, threads, deadline, stop: &stop, report: &report };
+        let standing = pool(threads)?.install(|| LearningLoop::open(&self.dir, plan, start, self.seed)?.run());
         bar.finish_and_clear();
         let (core_hours, best) = standing.map_err(|cause| cause as Failure)?;
         let best = best.map_or("the first network".into(), |generation| format!("generation {generation}"));
         let standing = format!("{} is {best}, after {core_hours:.2} core-hours", self.dir.join("best.net").display());
-        if self.json {
-            remark(standing)
-        } else {
-            say(standing)
-        }
+        let print = if self.json { remark } else { say };
+        print(standing);
         Ok(())
     }
 }

@@ -1,16 +1,12 @@
-use bytemuck::must_cast_slice_mut;
-
 use super::*;
 use crate::games::chess::Chess;
 use crate::games::draughts::Draughts;
 use crate::games::othello::Othello;
-use crate::learn::data::Labelling;
-use crate::learn::data::labelling::logistic;
 use crate::learn::data::tape::{Recorder, Tape};
-use crate::model::WdlModel;
-use crate::model::{Evaluator, Game, Player};
-use crate::network::Accumulators;
-use checkpoint::CheckpointError;
+use crate::learn::data::{Dataset, Labelling};
+use crate::learn::training::{Decay, Training};
+use crate::model::{Evaluator, Features, Game, Notation, Player};
+use crate::network::{Accumulators, Shape};
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/");
 const WDL_MODEL: WdlModel = WdlModel { even: 1.0, spread: 1.0 };
@@ -48,7 +44,8 @@ fn check_against_finite_differences(huber: f32) {
     let mut layers = Layers::random(Shape::of::<Chess>(), 2, &mut random);
     let (mut gradient, mut backprop) = (layers.zeroed_like(), Backprop::new(&layers));
     let loss = |&output: &f32| {
-        let error = (logistic(output) - 0.9).abs();
+        // The rounding in `maths::logistic` would swamp such small differences, so the exact function is used.
+        let error = (1.0 / (1.0 + (-output).exp()) - 0.9).abs();
         if error <= huber { error * error } else { huber * (2.0 * error - huber) }
     };
     backprop.load(&tape.runs().collect::<Vec<_>>(), || 0);
@@ -129,28 +126,28 @@ fn calibration_recovers_the_odds_that_made_each_buckets_results() {
         (label, score / 200.0)
     };
     let outputs: Vec<_> = (0..30_000).map(|number| draw(number % 2)).collect();
-    let found = calibrate::odds_by_bucket(&outputs, 200, 3);
+    let found = calibrate::wdl_by_bucket(&outputs, 200, 3);
     for (found, truth) in found.iter().zip(truths) {
         assert!((found.even - truth.even).abs() < 8.0 && (found.spread - truth.spread).abs() < 8.0, "{found:?}");
     }
-    assert!((170.0..280.0).contains(&found[2].even), "an empty bucket takes the odds of all: {found:?}");
+    assert!((170.0..280.0).contains(&found[2].even), "an empty bucket takes the model of all: {found:?}");
 }
 
 #[test]
-fn a_lesson_about_one_input_reaches_its_twins_in_other_zones_alone() {
+fn a_gradient_for_one_input_reaches_only_its_copies_in_the_other_king_buckets() {
     let mut layers = Layers::zeroed(Shape::of::<Chess>(), 2);
     let (slab, outputs) = (layers::slab_rows(layers.shape), layers::output_row(layers.shape, 3, 1));
     let (mut optimiser, mut gradient) = (Optimiser::new(&layers, DECAY), layers.zeroed_like());
-    let knight_on_c3 = |zone: usize| slab + zone * 768 + 64 + 18;
+    let knight_on_c3 = |bucket: usize| slab + bucket * 768 + 64 + 18;
     for row in [knight_on_c3(2), outputs] {
         gradient.rows[row].0[0] = -1.0;
     }
-    optimiser.step(&mut layers, &[&gradient], 1, 0.1);
+    optimiser.step(&mut layers, &[gradient], 1, 0.1);
     // Adam's first step is as long as its rate.
     let in_steps = |row: &Floats| (row.0[0] / 0.1).round() as i32;
     let moved: Vec<_> = layers.rows.iter().map(in_steps).enumerate().filter(|&(_, steps)| steps != 0).collect();
-    let twins = [0, 1, 2, 3].map(|zone| (knight_on_c3(zone), if zone == 2 { 2 } else { 1 }));
-    assert_eq!(moved, [&[(outputs, 4)], &twins[..]].concat());
+    let copies = [0, 1, 2, 3].map(|bucket| (knight_on_c3(bucket), if bucket == 2 { 2 } else { 1 }));
+    assert_eq!(moved, [&[(outputs, 4)], &copies[..]].concat());
 }
 
 #[test]
@@ -158,29 +155,30 @@ fn with_nothing_to_learn_the_weights_settle_between_zero_and_the_start() {
     let mut layers = Layers::random(Shape::of::<Draughts>(), 1, &mut Random::new(4));
     let (start, nothing) = (layers.rows[5].0[5], layers.zeroed_like());
     let mut optimiser = Optimiser::new(&layers, Decay { to_zero: 1.0, to_start: 3.0 });
-    (0..40).for_each(|_| optimiser.step(&mut layers, &[&nothing], 1, 0.1));
+    (0..40).for_each(|_| optimiser.step(&mut layers, std::slice::from_ref(&nothing), 1, 0.1));
     assert!((layers.rows[5].0[5] - 0.75 * start).abs() < 1e-5 && start.abs() > 1e-3);
 }
 
-fn othello_trainer(epochs: u16) -> (Dataset, Trainer<Othello>) {
-    let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
-    let mut data = Dataset::new::<Othello>(labelling, 1 << 20);
-    data.add(format!("{DATA}version-1.games").as_ref(), u64::MAX).unwrap();
-    let trainer = Trainer::new(&data, Schedule { epochs, rate: 0.004, decay: DECAY, huber: None, seed: 1 }, None, 64);
-    (data, trainer)
+fn othello_training(data: &Dataset, epochs: u16) -> Training<'_> {
+    let schedule = Schedule { epochs, rate: 0.004, decay: DECAY, huber: None, seed: 1 };
+    Training::new(Box::new(NnueTrainer::new(&Learner::of::<Othello>(), schedule, None, None)), data, schedule)
 }
 
 #[test]
 fn a_version_1_checkpoint_opens_whole_and_only_for_its_own_run() {
     let bytes = std::fs::read(format!("{DATA}version-1.checkpoint")).unwrap();
-    let (data, mut trainer) = othello_trainer(2);
-    assert_eq!(othello_trainer(3).1.restore(&bytes), Err(CheckpointError::OtherRun));
+    let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
+    let mut data = Dataset::new::<Othello>(labelling, 1 << 20);
+    data.add(format!("{DATA}version-1.games").as_ref(), u64::MAX).unwrap();
+    let mut training = othello_training(&data, 2);
+    assert!(othello_training(&data, 3).restore(&bytes).unwrap_err().to_string().contains("other flags"));
     for at in (0..50).chain((50..bytes.len()).step_by(9973)) {
         let mut flipped = bytes.clone();
         flipped[at] ^= 0x10;
-        assert!(trainer.restore(&flipped).is_err() && trainer.restore(&bytes[..at]).is_err());
+        assert!(training.restore(&flipped).is_err() && training.restore(&bytes[..at]).is_err());
     }
-    let untrained = trainer.network(&data).unwrap();
-    assert_eq!((trainer.restore(&bytes), trainer.next_epoch()), (Ok(()), None));
-    assert!(trainer.checkpoint() == bytes && trainer.network(&data).unwrap() != untrained);
+    let untrained = training.weights().unwrap();
+    training.restore(&bytes).unwrap();
+    assert_eq!(training.fraction_done(), 1.0);
+    assert!(training.checkpoint() == Some(bytes) && training.weights().unwrap() != untrained);
 }

@@ -1,5 +1,5 @@
-//! The playouts' table: a Bradley-Terry model, as in Coulom, "Computing Elo Ratings of Move Patterns
-//! in the Game of Go" (2007). The local answers compete with each other, and with any move elsewhere.
+//! Fits the playouts' pattern table, which is a Bradley-Terry model as in Coulom, "Computing Elo Ratings of Move
+//! Patterns in the Game of Go" (2007). The local answers compete with each other, and with a move elsewhere.
 
 use super::examples::Games;
 use crate::model::maths::exponential;
@@ -9,23 +9,23 @@ use crate::network::planar::Policy;
 /// The logit of a pattern that has not been seen.
 const UNSEEN: f32 = -3.0;
 const RATE: f32 = 0.4;
-/// The squared slopes that a pattern starts with: a new one, and one that an earlier table stands for.
-const EXPERIENCE: [f32; 2] = [0.1, 100.0];
+/// AdaGrad's initial sum of squared gradients, for a new table and for one that continues an earlier table.
+const INITIAL_SQUARES: [f32; 2] = [0.1, 100.0];
 
-/// One pass of AdaGrad, whose steps shrink for each pattern as it is seen more often.
+/// Makes one pass of AdaGrad, whose steps shrink for each pattern as the pattern is seen more often.
 pub fn fit<G: Planar + Notation>(games: &Games<G>, start: Option<&[u8]>) -> Vec<u8> {
     let logit = |&root: &u8| 2.0 * (f32::from(root).max(0.25) / Policy::EVEN_ROOT as f32).ln();
     let mut logits = start.map_or(vec![UNSEEN; G::PATTERNS], |roots| roots.iter().map(logit).collect());
-    let (mut squares, mut answers) = (vec![EXPERIENCE[usize::from(start.is_some())]; G::PATTERNS], Vec::new());
-    for game in &games.studied {
+    let (mut squares, mut answers) = (vec![INITIAL_SQUARES[usize::from(start.is_some())]; G::PATTERNS], Vec::new());
+    for game in &games.training {
         let mut position = game.before(0);
         for &played in &game.moves {
             position.each_answer(|mv, pattern| answers.push((mv, pattern, exponential(logits[pattern]))));
             let total = 1.0 + answers.iter().map(|(.., odds)| odds).sum::<f32>();
             for (mv, pattern, odds) in answers.drain(..) {
-                let slope = odds / total - f32::from(mv == played);
-                squares[pattern] += slope * slope;
-                logits[pattern] -= RATE * slope / squares[pattern].sqrt();
+                let gradient = odds / total - f32::from(mv == played);
+                squares[pattern] += gradient * gradient;
+                logits[pattern] -= RATE * gradient / squares[pattern].sqrt();
             }
             position.play(played);
         }

@@ -1,16 +1,17 @@
 //! Muon (Jordan and others, 2024) for the dense layers, and Adam for the rest.
 //!
-//! Muon steps equally far along every direction of a matrix's momentum. A small network then learns
-//! from far fewer positions.
+//! Muon orthogonalises a matrix's momentum, so that it steps equally far in every direction. A small network then needs
+//! far fewer positions.
 
+use crate::learn::adam::update_moments;
 use crate::model::Random;
 use crate::network::planar::filter::TAPS;
 use crate::network::planar::matrix::{Left, Store, multiply};
-use crate::network::planar::{CHANNELS, Floats, HIDDEN, LANES, WIDTH, Weights};
+use crate::network::planar::{CHANNELS, Floats, HIDDEN, LANES, PolicyWeights, WIDTH};
 
-const MOMENTUM: f32 = 0.95;
-const SQUARES_MEMORY: f32 = 0.995;
-/// Of the rate.
+const BETA1: f32 = 0.95;
+const BETA2: f32 = 0.995;
+/// Adam's learning rate, as a fraction of Muon's.
 const ADAM_SHARE: f32 = 0.4;
 const WEIGHT_DECAY: f32 = 0.02;
 
@@ -18,12 +19,12 @@ fn values(vectors: &mut [Floats]) -> &mut [f32] {
     bytemuck::cast_slice_mut(vectors)
 }
 
-/// The weights of `start` with blocks added up to `blocks`, or else random ones. A new block adds nothing at first.
-pub fn initial(start: Option<&Weights>, planes: usize, blocks: usize, random: &mut Random) -> Weights {
+/// Returns `start` deepened to `blocks` blocks, or else random weights. A new block has no effect at first.
+pub fn initial(start: Option<&PolicyWeights>, planes: usize, blocks: usize, random: &mut Random) -> PolicyWeights {
     let mut fill = |vectors: &mut [Floats], deviation: f32| {
         values(vectors).iter_mut().for_each(|value| *value = deviation * 3f32.sqrt() * (2.0 * random.fraction() - 1.0));
     };
-    let (mut weights, rectified) = (Weights::zeros(planes, blocks), (2.0 / CHANNELS as f32).sqrt());
+    let (mut weights, rectified) = (PolicyWeights::zeros(planes, blocks), (2.0 / CHANNELS as f32).sqrt());
     fill(weights.stem.as_flattened_mut(), 0.15);
     for block in &mut weights.blocks {
         fill(block.taps.as_flattened_mut(), 0.1);
@@ -41,7 +42,7 @@ pub fn initial(start: Option<&Weights>, planes: usize, blocks: usize, random: &m
 }
 
 /// The dense layers, each with its width.
-fn matrices(weights: &mut Weights) -> impl Iterator<Item = (&mut [Floats], usize)> {
+fn matrices(weights: &mut PolicyWeights) -> impl Iterator<Item = (&mut [Floats], usize)> {
     let inner =
         weights.blocks.iter_mut().flat_map(|block| [(&mut block.widen[..], HIDDEN), (&mut block.narrow[..], WIDTH)]);
     inner.chain([(&mut weights.head.hidden[..], WIDTH)])
@@ -66,32 +67,30 @@ pub fn orthogonalise(matrix: &mut [Floats], width: usize) {
 }
 
 pub struct Optimiser {
-    means: Weights,
-    squares: Weights,
-    steps: i32,
+    means: PolicyWeights,
+    squares: PolicyWeights,
 }
 
 impl Optimiser {
-    pub fn new(weights: &Weights) -> Self {
-        let zeros = Weights::zeros(weights.planes(), weights.blocks.len());
-        Self { means: zeros.clone(), squares: zeros, steps: 0 }
+    pub fn new(weights: &PolicyWeights) -> Self {
+        let zeros = PolicyWeights::zeros(weights.planes(), weights.blocks.len());
+        Self { means: zeros.clone(), squares: zeros }
     }
 
-    pub fn step(&mut self, weights: &mut Weights, mut slopes: Weights, rate: f32) {
-        self.steps = self.steps.saturating_add(1);
-        let (mut steps, unbiased) = (slopes.clone(), 1.0 - SQUARES_MEMORY.powi(self.steps));
+    /// `number` counts the steps from 1.
+    pub fn step(&mut self, weights: &mut PolicyWeights, mut gradients: PolicyWeights, rate: f32, number: u64) {
+        let (mut steps, bias_correction) = (gradients.clone(), 1.0 - BETA2.powi(number.try_into().unwrap_or(i32::MAX)));
         let moments = self.means.values_mut().zip(self.squares.values_mut());
-        for ((mean, square), (slope, step)) in moments.zip(slopes.values_mut().zip(steps.values_mut())) {
-            // A weight that no position uses would decay into the slow numbers near zero.
-            let tiny = 1e-15;
-            *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * *slope + tiny;
-            *square = SQUARES_MEMORY * *square + (1.0 - SQUARES_MEMORY) * *slope * *slope + tiny;
-            // Nesterov's look ahead.
-            *slope = MOMENTUM * *mean + (1.0 - MOMENTUM) * *slope;
-            *step = ADAM_SHARE * *slope / (*square / unbiased).sqrt();
+        for ((mean, square), (gradient, step)) in moments.zip(gradients.values_mut().zip(steps.values_mut())) {
+            update_moments(mean, square, *gradient, [BETA1, BETA2]);
+            // The offset keeps the moments of an unused weight from decaying into slow subnormals.
+            (*mean, *square) = (*mean + 1e-15, *square + 1e-15);
+            // This is Nesterov momentum.
+            *gradient = BETA1 * *mean + (1.0 - BETA1) * *gradient;
+            *step = ADAM_SHARE * *gradient / (*square / bias_correction).sqrt();
         }
-        for ((step, width), (slope, _)) in matrices(&mut steps).zip(matrices(&mut slopes)) {
-            step.copy_from_slice(slope);
+        for ((step, width), (gradient, _)) in matrices(&mut steps).zip(matrices(&mut gradients)) {
+            step.copy_from_slice(gradient);
             orthogonalise(step, width);
         }
         weights

@@ -1,12 +1,11 @@
-//! A learning folder. Each of its files is appended to or replaced whole, so a kill spoils none.
+//! A learning folder. Its files are only appended to or replaced atomically, so a kill corrupts none of them.
 
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use thiserror::Error;
-
+use super::Failure;
 use super::state::{Generation, State};
 use crate::learn::selfplay::file;
 use crate::network::{Shape, Weights};
@@ -20,26 +19,19 @@ const STATE: &str = "state.json";
 const LOG: &str = "log.tsv";
 const LOCK: &str = ".lock";
 
-#[derive(Debug, Error)]
-#[error("{}: {cause}", .path.display())]
-pub struct FolderError {
-    path: PathBuf,
-    cause: String,
-}
-
 pub struct Folder {
     path: PathBuf,
     shape: Shape,
-    /// The system releases it however the process ends.
+    /// The operating system releases the lock however the process ends.
     _lock: File,
 }
 
-fn about<E: Display>(path: PathBuf) -> impl FnOnce(E) -> FolderError {
-    move |cause| FolderError { path, cause: cause.to_string() }
+fn about<E: Display>(path: PathBuf) -> impl FnOnce(E) -> Failure {
+    move |cause| format!("{}: {cause}", path.display()).into()
 }
 
 impl Folder {
-    pub fn open(path: &Path, shape: Shape) -> Result<Self, FolderError> {
+    pub fn open(path: &Path, shape: Shape) -> Result<Self, Failure> {
         let open = || {
             fs::create_dir_all(path)?;
             let lock = File::create(path.join(LOCK))?;
@@ -57,8 +49,8 @@ impl Folder {
         self.path.join(name)
     }
 
-    /// Makes an error about one of its files, or with no name about the folder.
-    pub fn about<E: Display>(&self, name: &str) -> impl FnOnce(E) -> FolderError {
+    /// Prefixes an error with the path of one of the files, or of the folder if `name` is empty.
+    pub fn about<E: Display>(&self, name: &str) -> impl FnOnce(E) -> Failure {
         about(self.file(name))
     }
 
@@ -66,47 +58,47 @@ impl Folder {
         self.file(name).exists()
     }
 
-    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, FolderError> {
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Failure> {
         self.has(name).then(|| fs::read(self.file(name))).transpose().map_err(self.about(name))
     }
 
-    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), FolderError> {
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
         output::write(&self.file(name), bytes).map_err(self.about(name))
     }
 
-    pub fn remove(&self, name: &str) -> Result<(), FolderError> {
+    pub fn remove(&self, name: &str) -> Result<(), Failure> {
         if self.has(name) { fs::remove_file(self.file(name)).map_err(self.about(name)) } else { Ok(()) }
     }
 
-    pub fn network(&self, name: &str) -> Result<Weights, FolderError> {
+    pub fn network(&self, name: &str) -> Result<Weights, Failure> {
         Weights::load(&self.file(name), self.shape).map_err(self.about(name))
     }
 
-    pub fn state(&self) -> Result<Option<State>, FolderError> {
+    pub fn state(&self) -> Result<Option<State>, Failure> {
         let state = self.read(STATE)?.map(|bytes| State::from_json(&bytes, self.shape.game));
         state.transpose().map_err(self.about(STATE))
     }
 
-    pub fn save(&self, state: &State) -> Result<(), FolderError> {
+    pub fn save(&self, state: &State) -> Result<(), Failure> {
         self.write(STATE, &serde_json::to_vec_pretty(state).map_err(self.about(STATE))?)
     }
 
-    /// A log with no state behind it is all that is left of its generations.
-    pub fn set_log_aside(&self) -> Result<(), FolderError> {
+    /// Renames a log whose state is gone, because that log is the only record of its generations.
+    pub fn set_log_aside(&self) -> Result<(), Failure> {
         let free =
             (1..).map(|number| format!("log-{number}.tsv")).find(|name| !self.has(name)).filter(|_| self.has(LOG));
         free.iter().try_for_each(|name| fs::rename(self.file(LOG), self.file(name))).map_err(self.about(LOG))
     }
 
-    /// The log is a view of the state, so no kill can drop or double a row.
-    pub fn write_log(&self, state: &State) -> Result<(), FolderError> {
+    /// The log is rewritten from the state, so a kill cannot drop or repeat a row.
+    pub fn write_log(&self, state: &State) -> Result<(), Failure> {
         let lines = std::iter::once(Generation::COLUMNS.into()).chain(state.generations.iter().map(Generation::row));
         self.write(LOG, lines.map(|line| line + "\n").collect::<String>().as_bytes())
     }
 
-    /// The names and lengths of the self-play files, whatever they are called. Hidden files are
-    /// left out: `rsync` copies into those.
-    pub fn games(&self) -> Result<Vec<(String, u64)>, FolderError> {
+    /// Lists the names and lengths of the self-play files, whatever they are called. Hidden files are left out, because
+    /// `rsync` copies into those.
+    pub fn games(&self) -> Result<Vec<(String, u64)>, Failure> {
         let describe = |entry: io::Result<fs::DirEntry>| {
             let name = entry.ok()?.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
             let length = self.file(&name).metadata().ok().filter(fs::Metadata::is_file)?.len();

@@ -6,21 +6,21 @@ use crate::model::{Move, Notation, NotationError, Planar, Planes, Player, Random
 use crate::records::suite::Case;
 
 /// One game in this many is held out.
-const HELD_OUT: u64 = 50;
+const HELD_OUT_ONE_IN: u64 = 50;
 /// One example in this many hides the last moves, as a position that is set up does.
-const FORGETFUL: usize = 20;
+const NO_HISTORY_ONE_IN: usize = 20;
 
 pub struct Example {
     pub planes: Planes,
-    /// The cells of the next two moves.
+    /// The cell of the move that was played. `reply` is the cell of the move after it.
     pub played: usize,
     pub reply: Option<usize>,
     /// For each cell, the mover's share of it at the end.
     pub owners: Vec<f32>,
 }
 
-pub struct Played<G: Planar> {
-    /// As text, which is far smaller than a position.
+pub struct RecordedGame<G: Planar> {
+    /// The start position is kept as text, which is far smaller than a position.
     start: Option<String>,
     pub moves: Vec<G::Move>,
     key: u64,
@@ -28,7 +28,7 @@ pub struct Played<G: Planar> {
     owners: OnceLock<Vec<u8>>,
 }
 
-impl<G: Planar + Notation> Played<G> {
+impl<G: Planar + Notation> RecordedGame<G> {
     fn parse(start: Option<&str>) -> Result<G, NotationError> {
         start.map_or_else(|| Ok(G::start(0)), |text| G::parse(text, Style::PLAIN))
     }
@@ -46,7 +46,7 @@ impl<G: Planar + Notation> Played<G> {
         })
     }
 
-    /// A pass makes none.
+    /// Returns `None` if the move at `ply` is a pass.
     pub fn example(&self, ply: usize, symmetry: usize, has_history: bool) -> Option<Example> {
         let position = self.before(ply);
         let played = position.cell(self.moves[ply])?;
@@ -62,20 +62,20 @@ impl<G: Planar + Notation> Played<G> {
 }
 
 pub struct Games<G: Planar> {
-    pub studied: Vec<Played<G>>,
-    pub held_out: Vec<Played<G>>,
-    /// For each studied game, the moves up to its end.
+    pub training: Vec<RecordedGame<G>>,
+    pub held_out: Vec<RecordedGame<G>>,
+    /// For each training game, the number of moves in that game and in all the games before it.
     totals: Vec<usize>,
 }
 
 impl<G: Planar + Notation> Games<G> {
     pub fn new() -> Self {
-        Self { studied: Vec::new(), held_out: Vec::new(), totals: Vec::new() }
+        Self { training: Vec::new(), held_out: Vec::new(), totals: Vec::new() }
     }
 
     /// A game with nothing but passes is left out.
     pub fn add(&mut self, case: Case) -> Result<(), NotationError> {
-        let (mut position, mut moves) = (Played::<G>::parse(case.start.as_deref())?, Vec::new());
+        let (mut position, mut moves) = (RecordedGame::<G>::parse(case.start.as_deref())?, Vec::new());
         for word in case.moves.split_whitespace() {
             let mv = position.parse_move(word, Style::PLAIN)?;
             position.play(mv);
@@ -84,31 +84,31 @@ impl<G: Planar + Notation> Games<G> {
         if moves.iter().all(|&mv| position.cell(mv).is_none()) {
             return Ok(());
         }
-        // By the opening alone, so that a shorter record of the same game falls on the same side.
+        // Only the opening decides whether a game is held out, so that a shorter record of the game is treated alike.
         let key = moves.iter().take(40).fold(0, |key, mv| mix(key ^ u64::from(mv.code())));
-        let game = Played { start: case.start, moves, key, owners: OnceLock::new() };
-        if key.is_multiple_of(HELD_OUT) {
+        let game = RecordedGame { start: case.start, moves, key, owners: OnceLock::new() };
+        if key.is_multiple_of(HELD_OUT_ONE_IN) {
             self.held_out.push(game);
         } else {
             self.totals.push(self.moves() + game.moves.len());
-            self.studied.push(game);
+            self.training.push(game);
         }
         Ok(())
     }
 
-    /// Those of the studied games.
+    /// Counts the moves of the training games.
     pub fn moves(&self) -> usize {
         self.totals.last().copied().unwrap_or(0)
     }
 
-    /// Any move of a studied game, seen from any side.
+    /// Draws a random move of a training game, in a random symmetry.
     pub fn draw(&self, random: &mut Random) -> Example {
         loop {
             let at = random.below(self.moves());
             let index = self.totals.partition_point(|&total| total <= at);
-            let (game, symmetry) = (&self.studied[index], random.below(Planes::SYMMETRIES));
+            let (game, symmetry) = (&self.training[index], random.below(Planes::SYMMETRIES));
             let ply = at + game.moves.len() - self.totals[index];
-            if let Some(example) = game.example(ply, symmetry, random.below(FORGETFUL) > 0) {
+            if let Some(example) = game.example(ply, symmetry, random.below(NO_HISTORY_ONE_IN) > 0) {
                 return example;
             }
         }

@@ -8,15 +8,15 @@ use parking_lot::Mutex;
 
 use crate::runtime::output;
 
-pub struct Source {
+pub struct GameFile {
     /// A file is opened anew for each chunk: there may be more than a process can keep open.
     path: PathBuf,
     /// A pipe can be read only once, so its bytes are kept in a temporary file.
     spool: Option<Mutex<File>>,
 }
 
-impl Source {
-    /// Also gives the input for the first pass.
+impl GameFile {
+    /// Also returns the reader for the first pass.
     pub fn open(path: &Path) -> io::Result<(Self, Box<dyn Read>)> {
         let is_stdin = path == Path::new("-");
         let input: Box<dyn Read> = if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
@@ -24,7 +24,7 @@ impl Source {
         Ok((Self { path: path.into(), spool: spool.map(Mutex::new) }, input))
     }
 
-    /// Takes each chunk of the first pass in turn.
+    /// The first pass must call this with each chunk in order, so that a pipe can be read again.
     pub fn keep(&self, chunk: &[u8]) -> io::Result<()> {
         self.spool.iter().try_for_each(|spool| spool.lock().write_all(chunk))
     }

@@ -23,17 +23,18 @@ pub struct State {
 #[serde(rename_all = "lowercase")]
 pub enum Stage {
     Playing,
-    /// Each file with its length at the start, since files that grow must not void the checkpoint.
+    /// Holds each file's name and its length when training began, so that a growing file does not invalidate the
+    /// checkpoint.
     Training(Vec<(String, u64)>),
     Gating(Gate),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Gate {
-    /// What the candidate learned from.
+    /// The number of positions that the candidate was trained on.
     pub positions: u64,
     pub neurons: usize,
-    /// The candidate's nodes a move.
+    /// The candidate's node limit for each move.
     pub nodes: u64,
     pub totals: Totals,
 }
@@ -42,11 +43,11 @@ pub struct Gate {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Generation {
     pub generation: usize,
-    /// All that the folder has used so far.
+    /// The processor time that the folder has used so far.
     pub core_hours: f64,
     pub positions: u64,
     pub neurons: usize,
-    /// Of its match against the best network before it.
+    /// The number of games in the match against the previous best network.
     pub games: u64,
     pub elo: Option<f64>,
     pub elo_error: Option<f64>,
@@ -80,7 +81,7 @@ impl State {
         if state.game == game { Ok(state) } else { Err(format!("the folder learns {}, not {game}", state.game)) }
     }
 
-    /// The number of the generation in hand, from 1.
+    /// The number of the current generation, counted from 1.
     pub fn generation(&self) -> usize {
         self.generations.len() + 1
     }

@@ -1,38 +1,40 @@
-//! The slopes against finite differences, and the fitting of patterns.
+//! The gradients against finite differences, and the fitting of patterns.
 
-use super::backprop::{Learner, Losses, Reversed};
+use super::backprop::{Losses, OWNER_WEIGHT, REPLY_WEIGHT, Reversed, Worker};
 use super::examples::{Example, Games};
 use super::optimiser::{initial, orthogonalise};
-use super::patterns;
+use super::playout_patterns;
 use crate::games::go::Go;
 use crate::model::{Planar, Planes, Random};
-use crate::network::planar::{CHANNELS, Floats, Pass, WIDTH, Weights};
+use crate::network::planar::{CHANNELS, Floats, Pass, PolicyWeights, WIDTH};
 use crate::records::suite::Case;
 
 #[test]
-fn every_layer_s_slope_is_that_of_the_loss() {
+fn every_layers_gradient_matches_finite_differences() {
     let mut random = Random::new(1);
     let mut weights = initial(None, 3, 2, &mut random);
     weights.values_mut().for_each(|weight| *weight += 0.1 * (random.fraction() - 0.5));
     let marks = (0..40).map(|_| (random.below(25) as u16, random.below(3) as u8)).collect();
     let planes = Planes { side: 5, marks, chains: vec![vec![0, 1, 6], vec![12], vec![23, 24]] };
     let example = Example { planes, played: 7, reply: Some(20), owners: (0..25).map(|_| random.fraction()).collect() };
-    let mut learner = Learner::new(&weights);
-    learner.learn(&weights, &Reversed::of(&weights), &example);
-    let loss = |weights: &Weights| {
+    let mut worker = Worker::new(&weights);
+    worker.learn(&weights, &Reversed::of(&weights), &example);
+    let loss = |weights: &PolicyWeights| {
         let outputs = Pass::default().run(weights, &example.planes, false).to_vec();
-        Losses::of(&example, &outputs, &mut outputs.clone()).total()
+        let Losses { moves, replies, owners, .. } = Losses::of(&example, &outputs, &mut outputs.clone());
+        moves + f64::from(REPLY_WEIGHT) * replies + f64::from(OWNER_WEIGHT) * owners
     };
-    // No layer is shorter than a stretch. The loss falls along the slope by the slope's length.
-    let slopes: Vec<f32> = learner.slopes.values().copied().collect();
-    for (start, stretch) in (0..).step_by(CHANNELS).zip(slopes.chunks(CHANNELS)) {
-        let length = stretch.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+    // No layer has fewer than `CHANNELS` weights, so every layer is tested. The derivative along the gradient is its
+    // norm.
+    let gradients: Vec<f32> = worker.gradients.values().copied().collect();
+    for (start, stretch) in (0..).step_by(CHANNELS).zip(gradients.chunks(CHANNELS)) {
+        let length = stretch.iter().map(|gradient| gradient * gradient).sum::<f32>().sqrt();
         let moved = |step: f32| {
             let mut moved = weights.clone();
             let values = moved.values_mut().skip(start);
             values
                 .zip(stretch)
-                .for_each(|(weight, slope)| *weight += step * if length > 0.0 { slope / length } else { 0.1 });
+                .for_each(|(weight, gradient)| *weight += step * if length > 0.0 { gradient / length } else { 0.1 });
             loss(&moved)
         };
         let measured = (moved(0.004) - moved(-0.004)) as f32 / 0.008;
@@ -58,6 +60,6 @@ fn one_more_game_hardly_changes_the_patterns_of_an_earlier_policy() {
     let mut games = Games::<Go>::new();
     games.add(Case { moves: "e5 e4 d4 f5 f4 e3".into(), ..Case::default() }).unwrap();
     let start: Vec<u8> = (0..Go::PATTERNS).map(|pattern| (pattern % 100) as u8).collect();
-    let fitted = patterns::fit(&games, Some(&start));
+    let fitted = playout_patterns::fit(&games, Some(&start));
     assert!(fitted != start && fitted.iter().zip(&start).all(|(new, &old)| new.abs_diff(old) <= 3));
 }

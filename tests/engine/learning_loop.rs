@@ -1,10 +1,9 @@
 //! `secateur learn`.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Stdio};
-use std::time::Duration;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -12,11 +11,28 @@ use crate::driver::{command, run, tool};
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/");
 
-/// Starts from a network that knows next to nothing, so that a generation is short and is accepted.
-fn learn(folder: &Path) -> Child {
-    let flags = ["--nodes", "30", "--positions", "60000", "--seed", "1", "--threads", "2", "--json"];
-    let mut command = command(&["learn", "--game", "othello", "--eval-file", &format!("{DATA}version-1.net")]);
-    command.args(flags).arg(folder).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
+/// A `learn` that runs until it is dropped, which kills it.
+struct Running(Child);
+
+impl Running {
+    /// Returns once `is_reached` holds. The condition must stay true afterwards, so that polling cannot miss it.
+    fn until(command: &mut Command, is_reached: impl Fn() -> bool) -> Self {
+        let mut running = Self(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+        let deadline = Instant::now() + Duration::from_secs(600);
+        while !is_reached() {
+            assert!(running.0.try_wait().unwrap().is_none(), "learn has ended");
+            assert!(Instant::now() < deadline, "learn makes no progress");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        running
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }
 
 fn best_loads(folder: &Path) -> bool {
@@ -29,25 +45,25 @@ fn best_loads(folder: &Path) -> bool {
 fn killed_again_and_again_it_still_improves_and_uses_other_machines_games() {
     let folder = tempfile::tempdir().unwrap();
     let (path, at) = (folder.path().to_str().unwrap(), |name| folder.path().join(name));
+    // This network knows next to nothing, so the first generation is short and wins by a wide margin.
     let weak = format!("{DATA}version-1.net");
-    assert!(tool(&["learn", "--game", "othello", path, "--hours", "0", "--eval-file", &weak]).status.success());
+    let open = || tool(&["learn", "--game", "othello", path, "--hours", "0", "--seed", "1", "--eval-file", &weak]);
+    assert!(open().status.success());
     let copied = at("from another machine").display().to_string();
     let selfplay = ["selfplay", "--game", "othello", "--games", "1500", "--nodes", "1", "--seed", "9", "-o", &copied];
     assert!(tool(&selfplay).status.success());
     fs::write(at("torn.games"), "SECAT").unwrap();
-    for millis in [20, 150, 70, 300, 110] {
-        let mut child = learn(folder.path());
-        std::thread::sleep(Duration::from_millis(millis));
-        child.kill().unwrap();
-        child.wait().unwrap();
-        assert!(best_loads(folder.path()));
-    }
-    let mut child = learn(folder.path());
-    BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let second = tool(&["learn", "--game", "othello", path]);
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(String::from_utf8(second.stderr).unwrap().contains("another secateur learn"));
+    let mut learn = command(&["learn", "--game", "othello", path]);
+    learn.args(["--nodes", "30", "--positions", "60000", "--threads", "2"]);
+    // The first self-play file appears after the folder has been locked.
+    let running = Running::until(&mut learn, || at("othello-1-1.games").exists());
+    assert!(String::from_utf8(open().stderr).unwrap().contains("another secateur learn"));
+    drop(running);
+    assert!(best_loads(folder.path()));
+    // The candidate appears just before its match.
+    drop(Running::until(&mut learn, || at("generation-1.net").exists()));
+    assert!(best_loads(folder.path()));
+    drop(Running::until(&mut learn, || fs::read_to_string(at("log.tsv")).is_ok_and(|log| log.lines().count() > 1)));
 
     let state: Value = serde_json::from_slice(&fs::read(at("state.json")).unwrap()).unwrap();
     let row = &state["generations"][0];
@@ -66,13 +82,7 @@ fn it_cuts_games_short_unless_only_the_end_tells_the_margin() {
     assert!(!refusal.status.success() && String::from_utf8_lossy(&refusal.stderr).contains("only its end tells"));
     assert!(!Path::new(&path).exists());
 
-    let mut child = command(&arguments("draughts")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    while !Path::new(&path).join("generation-1.net").exists() {
-        assert!(child.try_wait().unwrap().is_none());
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
+    drop(Running::until(&mut command(&arguments("draughts")), || Path::new(&path).join("generation-1.net").exists()));
     let (games, network) = (format!("{path}/draughts-1-1.games"), format!("{path}/check.net"));
     let report = tool(&["train", "--game", "draughts", &games, "--epochs", "1", "-o", &network]).stdout;
     let report = String::from_utf8(report).unwrap();

@@ -1,26 +1,26 @@
 //! The network's outputs for runs of positions, and the gradient of their error.
 //!
-//! Going forward, the hidden sums are updated from one position to the next, as in a search. Going
-//! back, the slopes are summed from the run's end: a change of input at one position reaches that
+//! In the forward pass, the accumulators are updated from one position to the next, as in a search. In the
+//! backward pass, the gradients are summed from the run's end: a change of input at one position reaches that
 //! position and all those after it.
 
 use bytemuck::Zeroable;
 
 use super::layers::{Floats, Layers, output_row, slab_rows};
-use crate::learn::data::labelling::logistic;
 use crate::learn::data::tape::{RUN, Run, Step};
+use crate::model::maths::logistic;
 use crate::network::BLOCK;
 use crate::runtime::cpu;
 
-/// Runs that pass through one slab of weights before the next, while it is in the cache.
+/// This many runs pass through one slab of weights together, while the slab is in the cache.
 pub const GROUP: usize = 16;
-/// Partial sums that are kept apart, so that vector instructions can add them.
+/// This many partial sums are kept apart, so that vector instructions can add them.
 const LANES: usize = 16;
 
-/// One thread's room for the two passes over a group of runs.
+/// One thread's buffers for the forward and backward passes over a group of runs.
 pub struct Backprop<'a> {
     pub steps: Vec<Step<'a>>,
-    /// For each block, view and position.
+    /// The clipped hidden neurons, indexed by block, view and position.
     clipped: Vec<[[Floats; GROUP * RUN]; 2]>,
     terms: Vec<[f32; LANES]>,
     /// The log-odds that each position's mover wins.
@@ -112,25 +112,26 @@ impl<'a> Backprop<'a> {
         gradient: &mut Layers,
     ) -> f32 {
         self.forward(layers, image);
-        let (slopes, mut loss) = (&mut self.outputs, 0.0);
+        // Each output is replaced by the derivative of the loss with respect to it.
+        let (deltas, mut loss) = (&mut self.outputs, 0.0);
         let (rows, last) = (slab_rows(layers.shape), layers.rows.len() - 1);
-        for (slope, step) in slopes.iter_mut().zip(&self.steps) {
-            let chance = logistic(*slope);
+        for (delta, step) in deltas.iter_mut().zip(&self.steps) {
+            let chance = logistic(*delta);
             let error = chance - step.label.target();
             loss += error * error;
-            *slope = 2.0 * error.clamp(-huber, huber) * chance * (1.0 - chance);
-            gradient.rows[last].0[usize::from(step.label.bucket)] += *slope;
+            *delta = 2.0 * error.clamp(-huber, huber) * chance * (1.0 - chance);
+            gradient.rows[last].0[usize::from(step.label.bucket)] += *delta;
         }
         let slabs = layers.rows.chunks_exact(rows).zip(gradient.rows.chunks_exact_mut(rows));
         for ((slab, gradient), clipped) in slabs.zip(&self.clipped) {
             for (view, clipped) in clipped.iter().enumerate() {
                 let mut sums = Floats::zeroed();
                 for at in (0..self.steps.len()).rev() {
-                    let (step, neurons, slope) = (&self.steps[at], clipped[at], slopes[at]);
+                    let (step, neurons, delta) = (&self.steps[at], clipped[at], deltas[at]);
                     let row = weights_row(layers, step, view);
                     let (weights, by_weight) = (slab[row], &mut gradient[row]);
                     for lane in 0..BLOCK {
-                        let share = slope * neurons.0[lane];
+                        let share = delta * neurons.0[lane];
                         by_weight.0[lane] += share * neurons.0[lane];
                         sums.0[lane] += if neurons.0[lane] < 1.0 { 2.0 * share * weights.0[lane] } else { 0.0 };
                     }
