@@ -59,8 +59,8 @@ pub struct Endgame {
     pub plies: usize,
     /// Roughly how many nodes the exact search takes.
     pub nodes: f64,
-    /// The number of selective passes before the exact one. See [`SolverContext::rung`].
-    pub rungs: u8,
+    /// The number of selective passes before the exact one. See [`SolverContext::selectivity`].
+    pub selectivity_levels: u8,
     /// Roughly how many nodes the first pass takes.
     pub first_nodes: f64,
 }
@@ -81,7 +81,7 @@ pub struct SolverContext<'a, E> {
     /// The evaluator's root is the position that is being probed.
     pub evaluator: E,
     /// The selectivity level. At 0 the search is exact, and at each higher level it trusts the evaluator more.
-    pub rung: u8,
+    pub selectivity: u8,
     pub thread: usize,
     pub threads: usize,
 }

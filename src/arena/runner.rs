@@ -115,7 +115,7 @@ impl<'a> GameRunner<'a> {
         let shared_clock = clocks[0].filter(|_| clocks[0] == clocks[1]);
         tags.extend(shared_clock.map(|clock| ("TimeControl".into(), clock.to_string())));
         let outcome = for_player(first_engine, result.outcome);
-        let date = Some(jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date());
+        let date = crate::records::today();
         let record = GameRecord { players, date, tags, moves, result: Some(result), ..position.record() };
         let (text, warnings) = (position.write(&record)?, self.warnings());
         Ok(FinishedGame { number, outcome, fault, opening_key, game_key, record, text, warnings })

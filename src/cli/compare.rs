@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::{Args, value_parser};
 
-use super::{Failure, game_reading, progress_bar};
+use super::{Failure, game_for_fen, progress_bar};
 use crate::benchmark::compare::{Comparison, SearchConfig, Totals};
 use crate::engine::{Engine, GameId, Opening, Position};
 use crate::model::{Depth, MAX_PLY};
@@ -65,7 +65,7 @@ impl CompareArgs {
     }
 
     pub fn run(self, asked: Option<GameId>, usual: GameId) -> Result<(), Failure> {
-        let game = asked.map_or_else(|| game_reading(self.fen.as_deref(), usual), Ok)?;
+        let game = asked.map_or_else(|| game_for_fen(self.fen.as_deref(), usual), Ok)?;
         self.aids.parse::<Aids>()?;
         let (depth, plies) = self.defaults(game)?;
         let (depth, plies) = (self.depth.unwrap_or(depth), self.plies.unwrap_or(plies));

@@ -20,7 +20,7 @@ mod tune;
 
 use std::error::Error;
 use std::fmt::Display;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZero;
 use std::path::Path;
 use std::process::ExitCode;
@@ -103,7 +103,7 @@ fn about_file<E: Display>(path: &Path) -> impl Fn(E) -> Failure {
 }
 
 /// Finds the game of a `--fen` that came without `--game`: the default game, or else the only game that can parse it.
-fn game_reading(fen: Option<&str>, usual: GameId) -> Result<GameId, Failure> {
+fn game_for_fen(fen: Option<&str>, usual: GameId) -> Result<GameId, Failure> {
     let read = |game: GameId| -> Result<(), Failure> { Ok(Engine::new(game).set_position(fen, "")?) };
     let Err(cause) = read(usual) else { return Ok(usual) };
     match usual.all().filter(|&game| read(game).is_ok()).collect::<Vec<_>>()[..] {
@@ -207,7 +207,11 @@ impl Registry {
 fn run(program: &'static Program) -> ExitCode {
     // A user's own program may have set up a logger already.
     let environment = env_logger::Env::default().default_filter_or("off");
-    let _ = env_logger::Builder::from_env(environment).format_timestamp_millis().try_init();
+    let format = |out: &mut env_logger::fmt::Formatter, entry: &log::Record| {
+        let time = humantime::format_rfc3339_millis(std::time::SystemTime::now());
+        writeln!(out, "[{time} {:5} {}] {}", entry.level(), entry.target(), entry.args())
+    };
+    let _ = env_logger::Builder::from_env(environment).format(format).try_init();
     crate::runtime::on_search_thread(|| execute(program).unwrap_or_else(exit_code), || ()).unwrap_or_else(fail)
 }
 

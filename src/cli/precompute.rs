@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 use super::learn::pool;
 use super::matches::stop_on_signal;
 use super::{Failure, about_file, console, progress_bar, threads};
-use crate::model::precomputed::{Precomputer, Workshop};
+use crate::model::precomputed::{Precomputation, Precomputer};
 use crate::runtime::output;
 
 #[derive(Args)]
@@ -31,13 +31,13 @@ impl PrecomputeArgs {
         output::check(&path).map_err(about_file(&path))?;
         let earlier = path.exists().then(|| std::fs::read(&path)).transpose().map_err(about_file(&path))?;
         let (bar, stop) = (progress_bar(STEPS, "steps"), stop_on_signal()?);
-        let workshop = Workshop {
+        let precomputation = Precomputation {
             earlier: earlier.as_deref().filter(|bytes| !bytes.is_empty()),
             save: &|bytes| Ok(output::write(&path, bytes)?),
             report: &|share| bar.set_position((share * STEPS as f64) as u64),
             stop: &stop,
         };
-        let summary = pool(threads(self.threads))?.install(|| (precomputer.run)(&workshop));
+        let summary = pool(threads(self.threads))?.install(|| (precomputer.run)(&precomputation));
         bar.finish_and_clear();
         console::say(format!("{}: {}", path.display(), summary.map_err(about_file(&path))?));
         Ok(())

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Args, value_parser};
 
 use super::game_flags::GameFlags;
-use super::{Failure, Program, game_reading};
+use super::{Failure, Program, game_for_fen};
 use crate::engine::GameId;
 use crate::model::{Depth, MAX_PLY};
 use crate::search::Algorithm;
@@ -56,7 +56,7 @@ impl TraceArgs {
         let usual = program.default_game_of("trace");
         let wants_puzzle = algorithm.is_some_and(Algorithm::is_for_puzzles);
         let usual = usual.all().find(|game| wants_puzzle && game.is_puzzle).unwrap_or(usual);
-        let game = asked.map_or_else(|| game_reading(fen.as_deref(), usual), Ok)?;
+        let game = asked.map_or_else(|| game_for_fen(fen.as_deref(), usual), Ok)?;
         let (moves, options) = (moves.join(" "), flags.options.clone());
         let settings =
             trace::Settings { game, fen, moves, options, algorithm, aids, depth, nodes, seed, boards, max_nodes };

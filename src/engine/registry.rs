@@ -74,7 +74,7 @@ impl Entry {
                 review_scale: G::REVIEW_SCALE,
                 marks_missed_mates: G::MARKS_MISSED_MATES,
                 ends_in_margin: G::ENDS_IN_MARGIN,
-                uses_playouts: G::IS_STRONGEST,
+                uses_playouts: G::PREFERS_MCTS,
                 syntax: G::SYNTAX,
                 sides: G::SIDES,
                 instructions: G::INSTRUCTIONS,

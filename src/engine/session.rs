@@ -70,7 +70,10 @@ impl Session {
         if let Some(outcome) = if limits.removes_dead { outcome_without_dead(root) } else { root.outcome() } {
             let line = Line::exact(0, Score::of(outcome, 0), Vec::new());
             // Where dead stones are removed, the position's text alone does not tell the user who has won.
-            return SearchResult { proof: (limits.solve || limits.removes_dead).then_some(outcome), ..SearchResult::new(vec![line], 0) };
+            return SearchResult {
+                proof: (limits.solve || limits.removes_dead).then_some(outcome),
+                ..SearchResult::new(vec![line], 0)
+            };
         }
         let (moves, is_every_move) = root_moves(state, filter, limits);
         let tuned = options.parameters(&G::PARAMETERS);
@@ -125,7 +128,8 @@ fn root_moves<G: Playable>(
         // Nor may it claim an open board by passing, unless it is asked for the value under the strict rules.
         keep(&|&mv| {
             let child = position.after(mv);
-            let is_fair = |ending| outcome_without_dead(&child) == Some(ending) && (limits.solve || child.is_countable());
+            let is_fair =
+                |ending| outcome_without_dead(&child) == Some(ending) && (limits.solve || child.is_countable());
             child.outcome().is_none_or(is_fair)
         });
     }

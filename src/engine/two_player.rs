@@ -105,7 +105,7 @@ impl<G: Playable> TwoPlayer<G> {
         }
         let (model, mover) = (model?, self.mover());
         let [win, loss] = [(mover, score), (!mover, -score)].map(|(player, score)| {
-            if self.can_win(player) { (1000.0 * model.of_winning(score.0 as f32)) as u32 } else { 0 }
+            if self.can_win(player) { (1000.0 * model.win_chance(score.0 as f32)) as u32 } else { 0 }
         });
         Some([win, 1000u32.saturating_sub(win + loss), loss])
     }

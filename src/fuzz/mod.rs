@@ -102,16 +102,16 @@ fn notation(engine: &mut Engine, text: &str) {
 
 /// Whatever record is accepted must be written so that it reads back the same, and with notes in it still reads.
 fn round_trip(game: GameId, path: &Path, save: &dyn Fn(&str) -> PathBuf) {
-    let Ok(board) = Position::usual(game) else { return };
+    let Ok(position) = Position::usual(game) else { return };
     let games = |path: &Path| game.source(path, Style::PLAIN, &[]).games().into_iter().flatten();
     for mut record in games(path).filter_map(|(_, case)| case.ok()?.record) {
-        let text = board.write(&record).expect("a record that was read");
+        let text = position.write(&record).expect("a record that was read");
         let again: Vec<_> = games(&save(&text)).map(|(_, case)| case.map(|case| case.record)).collect();
         let [Ok(Some(again))] = &again[..] else { panic!("{text}: {again:?}") };
         // WTHOR's games gain a header in GGF, and there a pass is never left out.
         if record.read_as.is_some() && record.moves.iter().all(|mv| !mv.is_implied) {
             // Lines are wrapped and tags put in order, so the two records differ until they are written.
-            assert_eq!(text, board.write(again).expect("a record that was read"));
+            assert_eq!(text, position.write(again).expect("a record that was read"));
             let moves = |record: &GameRecord| Vec::from_iter(record.moves.iter().map(|mv| mv.text.clone()));
             assert_eq!((&record.start, moves(&record)), (&again.start, moves(again)), "{text}");
         }
@@ -127,10 +127,10 @@ fn round_trip(game: GameId, path: &Path, save: &dyn Fn(&str) -> PathBuf) {
                 best,
             })
         };
-        let (judgements, traits): (Vec<_>, _) =
-            (record.moves.iter().enumerate().filter_map(judge).collect(), board.game.conventions());
-        notes::annotate(&mut record, traits.syntax, traits.sides, &judgements);
-        let text = board.write(&record).expect("a record with notes");
+        let (judgements, conventions): (Vec<_>, _) =
+            (record.moves.iter().enumerate().filter_map(judge).collect(), position.game.conventions());
+        notes::annotate(&mut record, conventions.syntax, conventions.sides, &judgements);
+        let text = position.write(&record).expect("a record with notes");
         assert!(matches!(games(&save(&text)).collect::<Vec<_>>()[..], [(_, Ok(_))]), "{text}");
     }
 }

@@ -8,7 +8,7 @@ use super::data::{Dataset, Labelling};
 use super::nnue::NnueTrainer;
 use super::patterns::PatternTrainer;
 use super::selfplay::file::FileError;
-use super::selfplay::{Output, Repertoire, SelfPlay};
+use super::selfplay::{OpeningBook, Output, SelfPlay};
 use super::training::{Schedule, Trainer};
 use crate::engine::Learnable;
 use crate::model::patterns::Lookups;
@@ -28,7 +28,7 @@ pub struct Learner {
     /// Gives the weights that the game ships with, if it has any.
     pub embedded: fn() -> Option<Weights>,
     pub dataset: fn(Labelling, usize) -> Dataset,
-    pub add_opening: fn(&mut Repertoire, &Case) -> Result<(), String>,
+    pub add_opening: fn(&mut OpeningBook, &Case) -> Result<(), String>,
     pub open_output: fn(&Path) -> Result<Output, FileError>,
     /// Calls [`SelfPlay::run`] for the game.
     pub self_play: fn(&SelfPlay, &mut Output, u64, AfterGame) -> io::Result<()>,
@@ -44,7 +44,7 @@ impl Learner {
             lookups: G::PATTERNS.map(|patterns| patterns.lookups),
             embedded: || G::Evaluator::create(None).weights(),
             dataset: Dataset::new::<G>,
-            add_opening: Repertoire::add::<G>,
+            add_opening: OpeningBook::add::<G>,
             open_output: Output::open::<G>,
             self_play: |settings, output, games, after_game| settings.run::<G>(output, games, after_game),
         }

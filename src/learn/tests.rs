@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use super::data::labelling::blend;
 use super::data::{Dataset, Labelling};
 use super::selfplay::file::{self, FileError, Reader, ScoredGame};
-use super::selfplay::{Output, Repertoire, SelfPlay};
+use super::selfplay::{OpeningBook, Output, SelfPlay};
 use super::training::{Decay, Schedule, Training};
 use super::{Learner, nnue};
 use crate::games::chess::Chess;
@@ -111,8 +111,8 @@ fn damage_anywhere_in_a_long_file_costs_one_game_at_most() {
 const LABELLING: Labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
 
 fn play_draughts(path: &std::path::Path, games: u64, max_lead: Option<i32>) -> Output {
-    let (weights, repertoire) = (None, &Repertoire::default());
-    let selfplay = SelfPlay { weights, repertoire, seed: 1, nodes: 1, max_lead, plies: None, hash: 1, threads: 2 };
+    let (weights, book) = (None, &OpeningBook::default());
+    let selfplay = SelfPlay { weights, book, seed: 1, nodes: 1, max_lead, plies: None, hash: 1, threads: 2 };
     let mut output = Output::open::<Draughts>(path).unwrap();
     selfplay.run::<Draughts>(&mut output, games, |_| ControlFlow::Continue(())).unwrap();
     output
@@ -154,9 +154,8 @@ fn lopsided_openings_are_not_played_or_not_learned_from() {
 fn a_short_game_ends_in_its_last_score_and_gives_the_odds_no_result() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games");
-    let (weights, repertoire) = (None, &Repertoire::default());
-    let selfplay =
-        SelfPlay { weights, repertoire, seed: 1, nodes: 1, max_lead: None, plies: Some(5), hash: 1, threads: 1 };
+    let (weights, book) = (None, &OpeningBook::default());
+    let selfplay = SelfPlay { weights, book, seed: 1, nodes: 1, max_lead: None, plies: Some(5), hash: 1, threads: 1 };
     selfplay.run::<Chess>(&mut Output::open::<Chess>(&path).unwrap(), 200, |_| ControlFlow::Continue(())).unwrap();
     let bytes = std::fs::read(&path).unwrap();
     let (short, finished): (Vec<_>, Vec<_>) =

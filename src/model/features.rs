@@ -32,7 +32,7 @@ pub trait Features: Game {
     const OPENING_PLIES: usize;
     /// The percentage of self-play games that open with a run of random captures. Level games rarely reach the endings
     /// and material imbalances that these games start from.
-    const THINNED_PERCENT: usize = 0;
+    const CAPTURE_OPENING_PERCENT: usize = 0;
     /// The game's pattern tables, if it has any. They learn from the same games, and use the buckets as their stages.
     const PATTERNS: Option<Patterns<Self>> = None;
 

@@ -52,7 +52,7 @@ impl<M: Copy> LeafQuery<M> {
 /// The defaults give no priors, and evaluate a leaf by a random playout.
 pub trait Mcts: Tactics {
     /// Whether MCTS plays this game better than a depth-limited search, so that `auto` uses it.
-    const IS_STRONGEST: bool = false;
+    const PREFERS_MCTS: bool = false;
     /// Whether the game gives priors for its moves.
     const HAS_POLICY: bool = Self::PARAMETERS.puct.is_some();
 
@@ -62,7 +62,7 @@ pub trait Mcts: Tactics {
     }
 
     /// A lead over the dynamic komi that earns half of [`super::parameters::Puct::lead_percent`].
-    fn wide_lead(&self) -> f32 {
+    fn lead_scale(&self) -> f32 {
         1.0
     }
 

@@ -33,7 +33,7 @@ pub use planar::{Planar, Planes};
 pub use playout::playout;
 pub use precomputed::Precomputed;
 pub use presentation::Presented;
-pub use puzzle::{Full, Prospect, Puzzle, PuzzleState};
+pub use puzzle::{Full, Puzzle, PuzzleState, PuzzleStatus};
 pub use random::{Random, mix};
 pub use ranking::best_first;
 pub use resources::Resources;

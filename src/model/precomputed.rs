@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 pub type Failure = Box<dyn Error + Send + Sync>;
 
 /// The context of a precomputation, which runs on the caller's rayon pool.
-pub struct Workshop<'a> {
+pub struct Precomputation<'a> {
     /// What the file held before, if anything.
     pub earlier: Option<&'a [u8]>,
     /// Replaces the file.
@@ -20,7 +20,7 @@ pub struct Workshop<'a> {
 #[derive(Clone, Copy)]
 pub struct Precomputer {
     pub file: &'static str,
-    pub run: fn(&Workshop) -> Result<String, Failure>,
+    pub run: fn(&Precomputation) -> Result<String, Failure>,
 }
 
 pub trait Precomputed {
@@ -28,5 +28,5 @@ pub trait Precomputed {
     const FILE: &'static str;
 
     /// Computes and saves the results, and returns a summary of them.
-    fn precompute(workshop: &Workshop) -> Result<String, Failure>;
+    fn precompute(precomputation: &Precomputation) -> Result<String, Failure>;
 }

@@ -7,7 +7,7 @@ use super::presentation::Sketch;
 use super::resources::{Flag, GameOption, Resources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prospect {
+pub enum PuzzleStatus {
     Solved,
     /// Steps remain to be tried.
     Open,
@@ -33,7 +33,7 @@ pub trait PuzzleState {
     }
 
     /// Judges the state. If it is open, appends steps that between them lead to all its solutions.
-    fn expand(&mut self, steps: &mut Vec<Self::Step>) -> Prospect;
+    fn expand(&mut self, steps: &mut Vec<Self::Step>) -> PuzzleStatus;
 
     fn take(&mut self, step: Self::Step);
 

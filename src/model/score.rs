@@ -46,7 +46,7 @@ impl Score {
     }
 
     /// A tablebase's `result` of 1, 0 or -1. A win at a smaller `distance` scores higher, but stays below every mate.
-    pub fn of_table(result: i32, distance: usize) -> Self {
+    pub fn of_tablebase(result: i32, distance: usize) -> Self {
         let size = Self::MAX_TABLEBASE - distance as i32;
         debug_assert!(result.abs() <= 1 && size > Self::MAX_ESTIMATE.0);
         Self(result * size)
@@ -261,11 +261,11 @@ mod tests {
 
     #[test]
     fn the_bands_rise_in_order_and_a_tablebase_win_is_reported_as_an_estimate() {
-        let (far, near) = (Score::of_table(1, 2000), Score::of_table(1, 0));
+        let (far, near) = (Score::of_tablebase(1, 2000), Score::of_tablebase(1, 0));
         assert!([Score::estimate(i32::MAX), far, near, Score::win_at(2 * MAX_PLY)].is_sorted_by(|a, b| a < b));
         assert!([far, near, -far].iter().all(|score| !score.is_estimate() && !score.is_decisive()));
         assert_eq!(
-            [Score::of_table(-1, 7), Score(-31), Score(-70), Score::win_at(3)].map(|score| score.reported(64)),
+            [Score::of_tablebase(-1, 7), Score(-31), Score(-70), Score::win_at(3)].map(|score| score.reported(64)),
             [Score(-19_993), Score(-31), Score(-64), Score::win_at(3)]
         );
     }

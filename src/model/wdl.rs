@@ -12,7 +12,7 @@ pub struct WdlModel {
 }
 
 impl WdlModel {
-    pub fn of_winning(self, score: f32) -> f32 {
+    pub fn win_chance(self, score: f32) -> f32 {
         logistic((score - self.even) / self.spread)
     }
 

@@ -26,7 +26,7 @@ pub struct Input {
     /// The number of the last line that was read ahead.
     last: usize,
     is_ended: bool,
-    pub gauge: Rc<ReadProgress>,
+    pub progress: Rc<ReadProgress>,
     /// Comments are to be kept, so a reader may wait past the end of a game for those that follow it.
     pub wants_notes: bool,
     /// The lines that stood above the first record.
@@ -57,8 +57,8 @@ pub fn intact(line: &Line) -> Result<&str, String> {
 
 impl Input {
     pub fn new(source: impl Read + 'static) -> Self {
-        let (ahead, last, is_ended, gauge, wants_notes, titles) = Default::default();
-        Self { lines: Lines::new(source), ahead, last, is_ended, gauge, wants_notes, titles }
+        let (ahead, last, is_ended, progress, wants_notes, titles) = Default::default();
+        Self { lines: Lines::new(source), ahead, last, is_ended, progress, wants_notes, titles }
     }
 
     #[cfg(test)]
@@ -89,7 +89,7 @@ impl Input {
                 self.ahead.push_back(line);
                 return self.ahead.back();
             }
-            Some(Err(error)) => drop(self.gauge.failure.set((self.last + 1, error.to_string()))),
+            Some(Err(error)) => drop(self.progress.failure.set((self.last + 1, error.to_string()))),
             None => {}
         }
         self.is_ended = true;
@@ -154,7 +154,7 @@ impl Iterator for Input {
     fn next(&mut self) -> Option<Line> {
         self.peek()?;
         let line = self.ahead.pop_front()?;
-        self.gauge.bytes.update(|bytes| bytes + line.text.len() as u64 + 1);
+        self.progress.bytes.update(|bytes| bytes + line.text.len() as u64 + 1);
         Some(line)
     }
 }

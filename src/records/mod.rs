@@ -31,7 +31,8 @@ pub type Property = (String, String);
 pub struct GameRecord {
     /// The names of the first and the second player.
     pub players: [String; 2],
-    pub date: Option<jiff::civil::Date>,
+    /// The day on which it was played, as in `2001-12-31`.
+    pub date: Option<String>,
     /// The tags go by their names in PGN. A syntax that has no place for a tag leaves it out.
     pub tags: Vec<Property>,
     /// A record that was read from a file is written in the same syntax, and `tags` holds that file's whole header.
@@ -131,6 +132,11 @@ pub fn flatten(tags: Vec<Tag>) -> impl Iterator<Item = Property> {
 /// Finds the first property of that name, in any letter case.
 pub fn find<'a>(properties: &'a [Property], wanted: &str) -> Option<&'a str> {
     properties.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.trim())
+}
+
+/// The date in UTC, as [`GameRecord::date`] holds it.
+pub fn today() -> Option<String> {
+    humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string().split('T').next().map(Into::into)
 }
 
 impl GameRecord {

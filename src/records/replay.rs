@@ -17,7 +17,7 @@ pub const MOST_BYTES: usize = 1 << 24;
 pub const TOO_LARGE: &str = "a game has more than 16 MiB of text";
 
 /// A line number and a cause.
-pub type Fault = (usize, String);
+pub type ReadError = (usize, String);
 
 /// A game whose syntax has been read, and whose moves are all verbatim.
 #[derive(Debug, Default)]
@@ -115,7 +115,7 @@ impl<G: Notation> Replay<G> {
 /// Replays a draft, with one call of `read` for each move of its main line. The entry holds the final position and the
 /// record, or else the first fault.
 pub fn entry<G: Notation>(
-    draft: Result<Draft, Fault>,
+    draft: Result<Draft, ReadError>,
     start: impl FnOnce(&GameRecord) -> Result<Replay<G>, String>,
     mut read: impl FnMut(&mut Replay<G>) -> Result<(), NotationError>,
 ) -> Entry {

@@ -14,7 +14,7 @@ pub trait Searchable: Notation + Solver + Mcts {}
 impl<G: Notation + Solver + Mcts> Searchable for G {}
 
 pub fn search<G: Searchable>(task: &Task<G>, handicap: Option<Handicap>, store: &mut Store) -> Searched<G> {
-    if G::IS_STRONGEST && !task.goal.solve {
+    if G::PREFERS_MCTS && !task.goal.solve {
         search_mcts(task, handicap, store)
     } else if let Some(handicap) = handicap {
         handicap.search_selective(task, store)
@@ -38,7 +38,7 @@ pub fn search_mcts<G: Searchable>(task: &Task<G>, handicap: Option<Handicap>, st
 
 /// Gets the memory that playing from `root` will need ready before the clock runs.
 pub fn warm_up<G: Searchable>(root: &G, store: &mut Store) -> Result<(), OutOfMemory> {
-    if G::IS_STRONGEST {
+    if G::PREFERS_MCTS {
         return mcts::warm_up::<G>(store);
     }
     G::TABLEBASE.inspect(|tablebase| tablebase.warm_up());

@@ -73,7 +73,7 @@ impl<G: Tactics> Ranking<G> {
 
     /// The tablebase's quickest way to progress may be to give up a queen, where a mate was near.
     fn mating_move(&self, task: &Task<G>, store: &mut Store) -> Result<Option<G::Move>, OutOfMemory> {
-        let moves = self.moves_worth(Score::of_table(1, 1000));
+        let moves = self.moves_worth(Score::of_tablebase(1, 1000));
         // Once play has gone in a circle, only the tablebase is sure to leave it.
         if moves.is_empty() || !task.path.seen_twice(task.root).is_empty() {
             return Ok(None);

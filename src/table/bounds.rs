@@ -26,7 +26,7 @@ pub struct Bounds {
     pub is_estimate: bool,
     /// The selectivity level of the search that found the bounds, from 0 (exact) to 7. They hold only for a search that
     /// is at least as selective.
-    pub rung: u8,
+    pub selectivity: u8,
 }
 
 impl Bounds {
@@ -40,7 +40,7 @@ impl Bounds {
             mv: if bound == Bound::Upper { 0 } else { mv },
             effort,
             is_estimate: false,
-            rung: 0,
+            selectivity: 0,
         }
     }
 
@@ -56,7 +56,7 @@ impl Bounds {
 
     #[inline(always)]
     fn merged(self, old: Self) -> Self {
-        if self.rung != old.rung {
+        if self.selectivity != old.selectivity {
             return Self { mv: if self.mv == 0 { old.mv } else { self.mv }, ..self };
         }
         Self {
@@ -65,7 +65,7 @@ impl Bounds {
             mv: if self.lower > old.lower { self.mv } else { old.mv },
             effort: self.effort.max(old.effort),
             is_estimate: self.is_estimate || old.is_estimate,
-            rung: self.rung,
+            selectivity: self.selectivity,
         }
     }
 
@@ -81,7 +81,7 @@ impl Bounds {
             | u64::from(self.upper.0 as u16) << 16
             | u64::from(self.mv) << 32
             | u64::from(self.is_estimate) << 48
-            | u64::from(self.rung) << 49
+            | u64::from(self.selectivity) << 49
             | 1 << 55
             | u64::from(self.effort) << 56
     }
@@ -93,7 +93,7 @@ impl Bounds {
             upper: Score(((word >> 16) as i16).into()),
             mv: (word >> 32) as u16,
             is_estimate: word >> 48 & 1 == 1,
-            rung: (word >> 49 & 7) as u8,
+            selectivity: (word >> 49 & 7) as u8,
             effort: (word >> 56) as u8,
         }
     }

@@ -71,7 +71,7 @@ impl Drawing<'_> {
         for &event in events {
             match event {
                 Event::Entered(window) => windows.push(window_text(for_player(view, window))),
-                Event::Recalled => windows.last_mut().into_iter().for_each(|window| *window += " table"),
+                Event::TableHit => windows.last_mut().into_iter().for_each(|window| *window += " table"),
                 Event::StoodPat(score) => static_score = Some(for_player(view, score)),
             }
         }
@@ -104,7 +104,7 @@ impl Drawing<'_> {
         if self.algorithm == Classic::Negamax && ply > 0 {
             notes.push(format!("↑ {}", value_text(-known)));
         }
-        let is_table_hit = record.children.is_empty() && self.events[visit].contains(&Event::Recalled);
+        let is_table_hit = record.children.is_empty() && self.events[visit].contains(&Event::TableHit);
         if is_table_hit {
             notes.extend(self.searched.get(&(position.facts.key, ply)).map(|original| format!("as #{}", original + 1)));
         } else {

@@ -79,7 +79,7 @@ impl Drawing<'_> {
         let (own, children) = (nodes[at].numbers, &nodes[at].children);
         let is_table_hit = match self.record.backed_up(at) {
             Some(numbers) => (numbers.proof, numbers.disproof) != (own.proof, own.disproof),
-            None => nodes[at].is_recalled,
+            None => nodes[at].is_table_hit,
         };
         let pair = if ply.is_multiple_of(2) { [own.proof, own.disproof] } else { [own.disproof, own.proof] };
         let kind = match pair {

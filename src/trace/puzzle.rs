@@ -8,10 +8,10 @@ use super::Failure;
 use super::Settings;
 use super::picture::{BoardImage, Legend, Node, NodeKind, Picture};
 use crate::model::presentation::Sketch;
-use crate::model::{Full, NotationError, Prospect, Puzzle, PuzzleState, Resources};
+use crate::model::{Full, NotationError, Puzzle, PuzzleState, PuzzleStatus, Resources};
 use crate::runtime::Control;
 use crate::search::Algorithm;
-use crate::search::puzzle::{self, Halt, Order, Quest};
+use crate::search::puzzle::{self, Halt, Order, PuzzleQuery};
 
 const MEMORY: usize = 256 << 20;
 
@@ -41,7 +41,7 @@ impl Recorder {
         self.picture.add(node).map_err(|failure| self.failure = Some(failure)).unwrap_or(0)
     }
 
-    fn visit(&mut self, prospect: Prospect, image: &dyn Fn() -> BoardImage) {
+    fn visit(&mut self, status: PuzzleStatus, image: &dyn Fn() -> BoardImage) {
         // A second visit follows a backjump. The state now holds a learned clause, so it gets a node of its own.
         if self.picture.nodes[self.here()].kind != NodeKind::Skipped {
             let again = self.add(self.here(), "lesson".into());
@@ -53,10 +53,10 @@ impl Recorder {
         self.visits += 1;
         let node = &mut self.picture.nodes[here];
         (node.heading, node.board) = (format!("#{}", self.visits), board.unwrap_or(None));
-        node.kind = match prospect {
-            Prospect::Solved => NodeKind::Success,
-            Prospect::Open => NodeKind::Searched,
-            Prospect::DeadEnd => NodeKind::Failure,
+        node.kind = match status {
+            PuzzleStatus::Solved => NodeKind::Success,
+            PuzzleStatus::Open => NodeKind::Searched,
+            PuzzleStatus::DeadEnd => NodeKind::Failure,
         };
     }
 
@@ -132,10 +132,10 @@ impl<P: PuzzleState> PuzzleState for Traced<'_, P> {
     type Step = P::Step;
     type Move = P::Move;
 
-    fn expand(&mut self, steps: &mut Vec<P::Step>) -> Prospect {
+    fn expand(&mut self, steps: &mut Vec<P::Step>) -> PuzzleStatus {
         let known = steps.len();
-        let prospect = self.puzzle.expand(steps);
-        self.recorder.visit(prospect, &|| BoardImage::Sketch(self.puzzle.sketch()));
+        let status = self.puzzle.expand(steps);
+        self.recorder.visit(status, &|| BoardImage::Sketch(self.puzzle.sketch()));
         let here = self.recorder.here();
         for &step in &steps[known..] {
             if self.recorder.failure.is_none() && !self.leads_back(step) {
@@ -143,13 +143,13 @@ impl<P: PuzzleState> PuzzleState for Traced<'_, P> {
                 self.offered.entry(here).or_default().push((step, node));
             }
         }
-        if prospect == Prospect::Open && !self.offered.contains_key(&here) {
+        if status == PuzzleStatus::Open && !self.offered.contains_key(&here) {
             self.recorder.picture.nodes[here].kind = NodeKind::Failure;
         }
         if self.recorder.failure.is_some() {
             self.control.stop();
         }
-        prospect
+        status
     }
 
     fn take(&mut self, step: P::Step) {
@@ -225,10 +225,16 @@ pub fn draw<B: Puzzle>(settings: &Settings) -> Result<Picture, Failure> {
     recorder.arrive(root, puzzle.state());
 
     let control = Control::new(Some(settings.nodes.unwrap_or(u64::MAX)), None);
-    let quest =
-        Quest { order, solutions: 1, depth: settings.plies_to_draw(), bytes: MEMORY, bytes_a_move: 0, report: &|_| () };
+    let query = PuzzleQuery {
+        order,
+        solutions: 1,
+        depth: settings.plies_to_draw(),
+        bytes: MEMORY,
+        bytes_per_move: 0,
+        report: &|_| (),
+    };
     let traced = Traced { puzzle, recorder: &mut recorder, offered: HashMap::new(), control: &control };
-    let halt = puzzle::search(traced, quest, &mut control.phase().meter()).halt;
+    let halt = puzzle::search(traced, query, &mut control.phase().meter()).halt;
     let mut picture = recorder.finish(order, halt)?;
     picture.legend.remarks.extend(board.resource_note());
     Ok(picture)

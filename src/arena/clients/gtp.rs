@@ -102,7 +102,13 @@ impl Client for Gtp<'_> {
     }
 
     fn known_limits(&self) -> Vec<&'static str> {
-        let needs = [("tc", "time_settings"), ("movetime", "time_settings"), ("nodes", OUR_NODES), ("depth", "level"), ("Rules", RULES)];
+        let needs = [
+            ("tc", "time_settings"),
+            ("movetime", "time_settings"),
+            ("nodes", OUR_NODES),
+            ("depth", "level"),
+            ("Rules", RULES),
+        ];
         needs.into_iter().filter(|(_, command)| self.knows(command)).map(|(limit, _)| limit).collect()
     }
 

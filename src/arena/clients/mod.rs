@@ -57,18 +57,18 @@ pub trait Client {
     fn new_game(&mut self, position: &Position, limits: &MoveLimits) -> Result<(), ClientError>;
 
     /// Sends whatever can be sent before the engine's clock starts.
-    fn prepare_move(&mut self, _board: &Position, _limits: &Limits) -> Result<(), ClientError> {
+    fn prepare_move(&mut self, _position: &Position, _limits: &Limits) -> Result<(), ClientError> {
         Ok(())
     }
 
     fn think(&mut self, position: &Position, limits: &Limits) -> Result<Reply, ClientError>;
 
-    fn final_status(&mut self, _board: &Position) -> Result<FinalStatus, ClientError> {
+    fn final_status(&mut self, _position: &Position) -> Result<FinalStatus, ClientError> {
         Ok(FinalStatus::AllAlive)
     }
 
     /// Tells the client that play goes on from this position until the dead stones are captured.
-    fn resume(&mut self, _board: &Position) {}
+    fn resume(&mut self, _position: &Position) {}
 }
 
 pub fn launch<'a>(launch: &Launch, game: GameId, stop: &'a AtomicBool) -> io::Result<Box<dyn Client + 'a>> {

@@ -8,7 +8,7 @@ use super::read_records;
 use crate::cli::{Failure, about_file, console};
 use crate::engine::GameId;
 use crate::learn::Learner;
-use crate::learn::selfplay::Repertoire;
+use crate::learn::selfplay::OpeningBook;
 
 #[derive(Args)]
 pub struct GameSpan {
@@ -28,15 +28,15 @@ impl GameSpan {
         Ok(self.plies.map(usize::from))
     }
 
-    pub fn repertoire(&self, game: GameId, learner: &Learner) -> Result<Repertoire, Failure> {
-        let mut repertoire = Repertoire::default();
-        let Some(file) = &self.openings else { return Ok(repertoire) };
-        let mut add = |case| (learner.add_opening)(&mut repertoire, &case).map(|()| repertoire.games());
+    pub fn book(&self, game: GameId, learner: &Learner) -> Result<OpeningBook, Failure> {
+        let mut book = OpeningBook::default();
+        let Some(file) = &self.openings else { return Ok(book) };
+        let mut add = |case| (learner.add_opening)(&mut book, &case).map(|()| book.games());
         read_records(game, file, "games", &mut add)?;
-        if repertoire.games() == 0 {
+        if book.games() == 0 {
             return Err(about_file(file)("it holds no game to start from"));
         }
-        console::remark(format!("starting from {} recorded games", repertoire.games()));
-        Ok(repertoire)
+        console::remark(format!("starting from {} recorded games", book.games()));
+        Ok(book)
     }
 }

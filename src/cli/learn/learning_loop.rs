@@ -74,7 +74,7 @@ impl LearnArgs {
     pub fn run(self, game: GameId, learner: &Learner) -> Result<(), Failure> {
         const TICKS: u64 = 1000;
         let plies = self.span.plies(game)?;
-        let repertoire = &self.span.repertoire(game, learner)?;
+        let book = &self.span.book(game, learner)?;
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent} %");
         let bar = ProgressBar::new(TICKS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
         let report = |event: Event| match event {
@@ -91,7 +91,7 @@ impl LearnArgs {
         let recipe = Recipe { nodes, plies, hash: self.hash.into(), positions, neurons };
         let deadline = self.hours.map(|time| Instant::now() + time);
         let threads = threads(self.threads);
-        let plan = Plan { game, learner, recipe, repertoire, threads, deadline, stop: &stop, report: &report };
+        let plan = Plan { game, learner, recipe, book, threads, deadline, stop: &stop, report: &report };
         let standing = pool(threads)?.install(|| LearningLoop::open(&self.dir, plan, start, self.seed)?.run());
         bar.finish_and_clear();
         let (core_hours, best) = standing.map_err(|cause| cause as Failure)?;

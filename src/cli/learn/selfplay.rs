@@ -40,7 +40,7 @@ impl SelfPlayArgs {
     pub fn run(self, game: GameId, learner: &Learner) -> Result<(), Failure> {
         let (seed, plies) = (self.effort.seed, self.span.plies(game)?);
         let weights = load_weights(learner, self.eval_file.as_deref())?;
-        let repertoire = &self.span.repertoire(game, learner)?;
+        let book = &self.span.book(game, learner)?;
         let path = self.output.unwrap_or_else(|| format!("{game}-{seed}.games").into());
         console::make_way_for(&path);
         let mut output = (learner.open_output)(&path).map_err(about_file(&path))?;
@@ -55,7 +55,7 @@ impl SelfPlayArgs {
         };
         let (max_lead, threads) = (self.max_lead.map(i32::from), threads(self.effort.threads));
         let selfplay =
-            SelfPlay { weights, repertoire, seed, nodes: self.nodes, max_lead, plies, hash: DEFAULT_HASH, threads };
+            SelfPlay { weights, book, seed, nodes: self.nodes, max_lead, plies, hash: DEFAULT_HASH, threads };
         (learner.self_play)(&selfplay, &mut output, self.games, &mut played).map_err(about_file(&path))?;
         bar.finish_and_clear();
         let positions = output.positions - earlier;

@@ -209,7 +209,7 @@ impl InteractiveGame<'_> {
         let name = |player| if player == self.human { "Human".into() } else { self.engines_name() };
         let record = GameRecord {
             players: Player::BOTH.map(name),
-            date: Some(jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()),
+            date: crate::records::today(),
             tags: vec![("Event".into(), "Casual game".into())],
             result,
             ..self.position.record()

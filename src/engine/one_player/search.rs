@@ -9,7 +9,7 @@ use crate::engine::options::Options;
 use crate::model::{Bound, Depth, Full, NotationError, Outcome, Puzzle, Score};
 use crate::runtime::{Control, Meter};
 use crate::search::Algorithm;
-use crate::search::puzzle::{self, Extent, Findings, Halt, Order, Quest};
+use crate::search::puzzle::{self, Extent, Halt, Order, PuzzleQuery, PuzzleResult};
 
 /// A search this small is finished even after a `stop`.
 const GRACE: u64 = 1000;
@@ -44,8 +44,8 @@ impl<B: Puzzle> Request<'_, B> {
             }
         };
         let (solutions, depth) = (self.options.lines, self.depth_limit());
-        let quest = Quest { order, solutions, depth, bytes, bytes_a_move: BYTES_A_MOVE, report: &report };
-        let Findings { solutions, halt, extent } = self.search(&named, quest, control);
+        let query = PuzzleQuery { order, solutions, depth, bytes, bytes_per_move: BYTES_A_MOVE, report: &report };
+        let PuzzleResult { solutions, halt, extent } = self.search(&named, query, control);
         if halt == Some(Halt::Full) {
             emit(Event::Error(format!("the search has filled the {} MiB of Hash; raise Hash to go on", bytes >> 20)));
         }
@@ -104,25 +104,25 @@ impl<B: Puzzle> Request<'_, B> {
     }
 
     /// The solutions, shortest first.
-    fn search(&self, named: &[B::Move], quest: Quest, control: &Control) -> Findings<B::Move> {
+    fn search(&self, named: &[B::Move], query: PuzzleQuery, control: &Control) -> PuzzleResult<B::Move> {
         let phase = control.phase();
         let mut meter = phase.meter();
         meter.set_grace(self.limits.nodes.map_or(GRACE, |nodes| nodes.min(GRACE)));
         let mut findings = match named {
-            [] => search_board(self.board, quest, &mut meter),
-            _ => self.search_after_each(named, quest, &mut meter),
+            [] => search_board(self.board, query, &mut meter),
+            _ => self.search_after_each(named, query, &mut meter),
         };
         findings.solutions.sort_by_key(Vec::len);
         findings
     }
 
-    fn search_after_each(&self, named: &[B::Move], quest: Quest, meter: &mut Meter) -> Findings<B::Move> {
-        let mut all = Findings { solutions: Vec::<Vec<B::Move>>::new(), halt: None, extent: Extent::default() };
+    fn search_after_each(&self, named: &[B::Move], query: PuzzleQuery, meter: &mut Meter) -> PuzzleResult<B::Move> {
+        let mut all = PuzzleResult { solutions: Vec::<Vec<B::Move>>::new(), halt: None, extent: Extent::default() };
         for (index, first) in named.iter().enumerate() {
             let mut board = self.board.clone();
             board.play(first);
-            let Findings { solutions, halt, extent } =
-                search_board(&board, Quest { depth: quest.depth.saturating_sub(1), ..quest }, meter);
+            let PuzzleResult { solutions, halt, extent } =
+                search_board(&board, PuzzleQuery { depth: query.depth.saturating_sub(1), ..query }, meter);
             for mut moves in solutions {
                 // Such a solution was found from that earlier move, unless there were enough others.
                 if !(B::MOVES_COMMUTE && moves.iter().any(|mv| named[..index].binary_search(mv).is_ok())) {
@@ -131,7 +131,7 @@ impl<B: Puzzle> Request<'_, B> {
                 }
             }
             all.solutions.sort_by_key(Vec::len);
-            all.solutions.truncate(quest.solutions);
+            all.solutions.truncate(query.solutions);
             all.extent =
                 Extent { depth: all.extent.depth.max(extent.depth + 1), bytes: all.extent.bytes.max(extent.bytes) };
             all.halt = halt.or(all.halt);
@@ -168,7 +168,7 @@ impl<B: Puzzle> Request<'_, B> {
         }
     }
 
-    /// A puzzle with no solution may only lack the right equipment.
+    /// A puzzle with no solution may only lack the right word list.
     fn note_on(&self, proof: Option<Outcome>) -> Option<String> {
         self.board.resource_note().filter(|_| proof == Some(Outcome::Loss))
     }
@@ -182,10 +182,10 @@ pub fn legal_move<B: Puzzle>(board: &B, word: &str) -> Result<B::Move, NotationE
     board.parse_move(word).ok_or_else(|| NotationError::IllegalMove(word.into()))
 }
 
-fn search_board<B: Puzzle>(board: &B, quest: Quest, meter: &mut Meter) -> Findings<B::Move> {
-    match board.puzzle(quest.bytes) {
-        Ok(puzzle) => puzzle::search(puzzle, quest, meter),
-        Err(Full) => Findings { solutions: Vec::new(), halt: Some(Halt::Full), extent: Extent::default() },
+fn search_board<B: Puzzle>(board: &B, query: PuzzleQuery, meter: &mut Meter) -> PuzzleResult<B::Move> {
+    match board.puzzle(query.bytes) {
+        Ok(puzzle) => puzzle::search(puzzle, query, meter),
+        Err(Full) => PuzzleResult { solutions: Vec::new(), halt: Some(Halt::Full), extent: Extent::default() },
     }
 }
 

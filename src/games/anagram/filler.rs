@@ -10,7 +10,7 @@ use super::Anagram;
 use super::slots::{BLOCK, OPEN};
 use super::words::{Word, WordList};
 use crate::model::presentation::{Palette, Sketch, Tile};
-use crate::model::{Prospect, PuzzleState};
+use crate::model::{PuzzleState, PuzzleStatus};
 
 /// How many words are examined between two checks of the clock. They take a fraction of a millisecond.
 const WORDS_PER_BATCH: usize = 20_000;
@@ -166,14 +166,14 @@ impl PuzzleState for Filler {
         false
     }
 
-    fn expand(&mut self, steps: &mut Vec<Self::Step>) -> Prospect {
+    fn expand(&mut self, steps: &mut Vec<Self::Step>) -> PuzzleStatus {
         if self.is_stuck {
-            return Prospect::DeadEnd;
+            return PuzzleStatus::DeadEnd;
         }
-        let Some(index) = self.most_constrained() else { return Prospect::Solved };
+        let Some(index) = self.most_constrained() else { return PuzzleStatus::Solved };
         let slot = &self.slots[index];
         steps.extend(slot.words[..slot.fitting].iter().map(|&word| (index as u32, word)));
-        Prospect::Open
+        PuzzleStatus::Open
     }
 
     fn take(&mut self, (index, word): Self::Step) {

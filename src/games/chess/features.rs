@@ -43,7 +43,7 @@ impl Features for Chess {
     const BUCKETS: usize = 8;
     const SCALE: i32 = 200;
     const OPENING_PLIES: usize = 8;
-    const THINNED_PERCENT: usize = 8;
+    const CAPTURE_OPENING_PERCENT: usize = 8;
 
     #[inline(always)]
     fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {

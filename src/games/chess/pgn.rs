@@ -5,7 +5,7 @@ use super::{Chess, epd};
 use crate::model::notation::quote;
 use crate::model::{NotationError, Presented, Style, Tactics};
 use crate::records::input::Input;
-use crate::records::pgn::{Dialect, Games, NULL_MOVES};
+use crate::records::pgn::{Games, NULL_MOVES, PgnRules};
 use crate::records::replay::{self, Replay};
 use crate::records::suite::{Case, Entry};
 use crate::records::{GameRecord, Syntax};
@@ -22,7 +22,7 @@ fn terminator(word: &str) -> Option<&'static str> {
     }
 }
 
-const DIALECT: Dialect = Dialect {
+const PGN_RULES: PgnRules = PgnRules {
     syntax: Syntax::Pgn,
     sides: Chess::SIDES,
     is_result: |word| terminator(word).is_some(),
@@ -67,5 +67,5 @@ fn read_move(replay: &mut Replay<Chess>) -> Result<(), NotationError> {
 }
 
 pub fn read(input: Input, style: Style) -> impl Iterator<Item = Entry> {
-    Games::new(input, DIALECT).map(move |draft| replay::entry(draft, |record| start(record, style), read_move))
+    Games::new(input, PGN_RULES).map(move |draft| replay::entry(draft, |record| start(record, style), read_move))
 }

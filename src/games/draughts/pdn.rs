@@ -4,12 +4,12 @@ use super::Draughts;
 use super::moves::DraughtsMove;
 use crate::model::notation::quote;
 use crate::model::{Notation, NotationError, Presented, Style};
-use crate::records::pgn::{Dialect, SETUP_COMMAND};
-use crate::records::replay::{self, Draft, Fault, Replay};
+use crate::records::pgn::{PgnRules, SETUP_COMMAND};
+use crate::records::replay::{self, Draft, ReadError, Replay};
 use crate::records::suite::Entry;
 use crate::records::{GameRecord, Syntax};
 
-pub const DIALECT: Dialect = Dialect {
+pub const PGN_RULES: PgnRules = PgnRules {
     syntax: Syntax::Pdn,
     sides: Draughts::SIDES,
     is_result: |word| ["*", "2-0", "0-2", "1-1", "0-0", "1-0", "0-1", "1/2-1/2"].contains(&word),
@@ -101,7 +101,7 @@ fn read_move(replay: &mut Replay<Draughts>) -> Result<(), NotationError> {
     }
 }
 
-pub fn entry(draft: Result<Draft, Fault>) -> Entry {
+pub fn entry(draft: Result<Draft, ReadError>) -> Entry {
     let record = draft.as_ref().ok().map(|draft| &draft.record);
     let likely_variant = record.and_then(likely_variant);
     // A problem has no moves to give it away, but a win is 1-0 in checkers and 2-0 here.

@@ -19,7 +19,7 @@ pub(super) fn read_file(mut input: Input, _: &Source) -> Result<Entries, String>
             || titles == 0 && line.split(' ').take(2).filter(|word| is_move(word)).count() == 2
     };
     match input.sniff(|line, titles| is_pdn(line, titles).then_some(true).or(is_position(line).then_some(false))) {
-        Some((first, true)) => streamed(Games::new(input.from(first), pdn::DIALECT).map(pdn::entry)),
+        Some((first, true)) => streamed(Games::new(input.from(first), pdn::PGN_RULES).map(pdn::entry)),
         _ => each_line(input, fen_or_row),
     }
 }
@@ -61,13 +61,13 @@ mod tests {
             assert_eq!(fen_or_row(row).unwrap().perft, [(2, 8)], "{row}");
         }
         let text = "[Event \"?\"]\n[fen \"B:W31:B1.\"]\n1... 1- 6! 1-1\n[GameType \"21\"] * 1. 11-15 23-19 * 1. c3-d4";
-        let entries: Vec<_> = Games::new(Input::of(text), pdn::DIALECT).map(pdn::entry).collect();
+        let entries: Vec<_> = Games::new(Input::of(text), pdn::PGN_RULES).map(pdn::entry).collect();
         let [(line, Ok(case)), (_, Err(named)), (_, Err(small)), (_, Err(lettered))] = &entries[..] else { panic!() };
         assert_eq!((*line, case.start.as_deref(), case.moves.trim()), (1, Some("B:W31:B1"), "1-6"));
         assert!(named.contains("English") && small.contains("English") && lettered.contains("Russian"));
         for (text, is_read) in [("", false), ("[GameType \"20\"]", true)] {
             let problem = Input::of(&format!("{text}[FEN \"W:W31,27,19:B17,12,5.\"] 0-1"));
-            assert_eq!(Games::new(problem, pdn::DIALECT).map(pdn::entry).next().unwrap().1.is_ok(), is_read);
+            assert_eq!(Games::new(problem, pdn::PGN_RULES).map(pdn::entry).next().unwrap().1.is_ok(), is_read);
         }
     }
 }

@@ -12,7 +12,7 @@ use super::handicap;
 use crate::model::Style;
 use crate::model::notation::quote;
 use crate::records::input::Input;
-use crate::records::replay::{self, Draft, Fault};
+use crate::records::replay::{self, Draft, ReadError};
 use crate::records::sgf::{self, COLOURS, escape};
 use crate::records::{GameRecord, Property, RecordedMove, Refereed, Syntax, find, flatten};
 
@@ -128,7 +128,7 @@ impl Game {
     }
 }
 
-pub fn games(mut input: Input) -> impl Iterator<Item = Result<Draft, Fault>> {
+pub fn games(mut input: Input) -> impl Iterator<Item = Result<Draft, ReadError>> {
     std::iter::from_fn(move || {
         let first = input.find(|line| opens(line.text.trim()))?.number;
         let mut game = Game { draft: Draft { line: first, ..Draft::default() }, ..Game::default() };

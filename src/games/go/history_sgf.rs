@@ -6,13 +6,13 @@ use super::sgf::{find_move, handicap, rule_set, setup};
 use super::{Go, Rules};
 use crate::model::{Notation, NotationError, Player, Style};
 use crate::records::input::Input;
-use crate::records::replay::{Draft, Fault};
+use crate::records::replay::{Draft, ReadError};
 use crate::records::sgf::{APPLICATION, COLOURS};
 use crate::records::{Property, Refereed, tag};
 
 impl History {
     /// Loads the first game's main line, up to `most` moves. Also returns the rules that it names, if they are known.
-    pub fn load(&self, input: Input, most: usize) -> Result<(Self, Option<Rules>), Fault> {
+    pub fn load(&self, input: Input, most: usize) -> Result<(Self, Option<Rules>), ReadError> {
         let first = drafts(input).ok().and_then(|mut drafts| drafts.next());
         let Draft { line, record, lines, notes } = first.ok_or((1, "there is no game in SGF".into()))??;
         let (mut position, note) = setup(&record).map_err(|cause| (line, cause))?;

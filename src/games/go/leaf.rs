@@ -24,7 +24,7 @@ const LEAD_SCALE: (f32, f32) = (1.0, 0.5);
 const FINAL_LEAD_SCALE: f32 = 0.3;
 /// The playout's weight in a leaf's value. The network's ownership has the rest.
 const PLAYOUT_WEIGHT: f32 = 0.5;
-/// [`Mcts::wide_lead`], in points for each line of the board.
+/// [`Mcts::lead_scale`], in points for each line of the board.
 const WIDE_LEAD: f32 = 1.5;
 
 thread_local! {
@@ -91,7 +91,7 @@ impl Go {
 }
 
 impl Mcts for Go {
-    const IS_STRONGEST: bool = true;
+    const PREFERS_MCTS: bool = true;
 
     fn evaluate_leaf(self, query: &mut LeafQuery<Vertex>) -> Value {
         if query.priors.is_empty() {
@@ -102,7 +102,7 @@ impl Mcts for Go {
         self.network_value(&prediction).towards(self.playout_value(query), PLAYOUT_WEIGHT)
     }
 
-    fn wide_lead(&self) -> f32 {
+    fn lead_scale(&self) -> f32 {
         self.board.size() as f32 * WIDE_LEAD
     }
 

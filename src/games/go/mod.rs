@@ -24,7 +24,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use history::{Compensation, History, RULE_SETS};
-pub use ownership::{Status, Survey};
+pub use ownership::{Ownership, Status};
 pub use rules::Rules;
 
 use crate::model::{Game, Move, Outcome, Player, Repetition, for_player, mix};

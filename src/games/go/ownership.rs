@@ -29,14 +29,14 @@ pub enum Status {
 }
 
 /// Who ends up with each point, over many playouts.
-pub struct Survey<'a> {
+pub struct Ownership<'a> {
     position: &'a Go,
     playouts: u32,
     /// For each point and each kind of [`Cell`], the number of playouts that ended with that owner.
     counts: [[u32; 4]; POINTS],
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Ownership<'a> {
     pub fn of(position: &'a Go) -> Self {
         Self::with(position, PLAYOUTS)
     }
@@ -105,13 +105,13 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether the mover has dead stones of the opponent's still to capture.
-    pub fn leaves_captures(&self) -> bool {
+    pub fn has_dead_enemies(&self) -> bool {
         self.dead_enemies().next().is_some()
     }
 
     /// The safe moves that take liberties from the opponent's dead chains, if nothing else is left to play for.
     /// A search that wins whatever it does would not find these moves by itself.
-    pub fn mopping_up(&self) -> Vec<String> {
+    pub fn cleanup_moves(&self) -> Vec<String> {
         let Go { board, mover, .. } = self.position;
         let dead: Vec<_> = if self.agrees(AGREEMENT[1]) { self.dead_enemies().collect() } else { Vec::new() };
         let is_safe = |&point: &Point| self.position.allows(point) && board.self_atari(point, *mover).is_none();
@@ -131,7 +131,9 @@ impl<'a> Survey<'a> {
     /// Whether a count means anything. On an open board the playouts give most points to either side.
     pub fn is_countable(&self) -> bool {
         let board = &self.position.board;
-        let is_open = |&point: &Point| [Cell::Black, Cell::White].iter().all(|&owner| self.fraction(point, owner) > OPEN_FRACTION);
+        let is_open = |&point: &Point| {
+            [Cell::Black, Cell::White].iter().all(|&owner| self.fraction(point, owner) > OPEN_FRACTION)
+        };
         3 * board.points().filter(is_open).count() <= board.size().pow(2)
     }
 
@@ -154,12 +156,13 @@ impl<'a> Survey<'a> {
 impl Go {
     pub(super) fn score_without(&self, dead: DeadStones) -> FinalScore {
         let DeadStones::Agreed(names) = dead else {
-            let sample = Survey::of(self);
+            let sample = Ownership::of(self);
             return FinalScore::counted(sample.lead(), sample.chains(Status::Dead).concat());
         };
         let dead: Vec<_> = self.board.points().filter(|&point| names.contains(&point_name(point))).collect();
         // Only a count by territory asks which stones are in seki.
-        let seki = if self.rules == Rules::Japanese { Survey::of(self).with_status(Status::Seki) } else { Vec::new() };
+        let seki =
+            if self.rules == Rules::Japanese { Ownership::of(self).with_status(Status::Seki) } else { Vec::new() };
         FinalScore::counted(self.count(&dead, &seki), names.into())
     }
 
@@ -167,7 +170,7 @@ impl Go {
     /// left. The network's estimate gives way to the playouts' as the board fills, because they judge the end
     /// better.
     pub fn ownership(&self) -> Vec<f32> {
-        let (sample, weight) = (Survey::with(self, MAP_PLAYOUTS), (1.5 * self.fullness()).min(1.0));
+        let (sample, weight) = (Ownership::with(self, MAP_PLAYOUTS), (1.5 * self.fullness()).min(1.0));
         let predictions: Vec<_> = (0..Planes::SYMMETRIES).map(|symmetry| self.predict(symmetry).owners).collect();
         let owner = |point| {
             let predicted =

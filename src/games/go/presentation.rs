@@ -2,7 +2,7 @@
 
 use super::geometry::point_at;
 use super::notation::COLUMNS;
-use super::{Go, Survey, Vertex};
+use super::{Go, Ownership, Vertex};
 use crate::games::grid;
 use crate::model::Presented;
 use crate::model::presentation::{Colour, Palette, Sketch, Tile};
@@ -54,6 +54,6 @@ impl Presented for Go {
     }
 
     fn closing_move(&self) -> Option<Vertex> {
-        Survey::if_settled(self, self.passes > 0).map(|_| Vertex::PASS)
+        Ownership::if_settled(self, self.passes > 0).map(|_| Vertex::PASS)
     }
 }

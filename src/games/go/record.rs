@@ -2,10 +2,10 @@
 
 use super::geometry::{Cell, Point};
 use super::notation::point_name;
-use super::{Go, Rules, Survey, Vertex, gib, handicap};
+use super::{Go, Ownership, Rules, Vertex, gib, handicap};
 use crate::model::{Notation, NotationError, Player, Style};
 use crate::records::input::Input;
-use crate::records::replay::{Draft, Fault};
+use crate::records::replay::{Draft, ReadError};
 use crate::records::suite::{Entries, Reader, Source, each_line, lines, streamed};
 use crate::records::{DeadStones, FinalScore, GtpSetup, Refereed, Syntax, Tag, sgf, tag};
 
@@ -16,7 +16,7 @@ impl Go {
 }
 
 /// Reads the games of a file in SGF or GIB. For any other file, the error hands the input back.
-pub(super) fn drafts(mut input: Input) -> Result<Box<dyn Iterator<Item = Result<Draft, Fault>>>, Box<Input>> {
+pub(super) fn drafts(mut input: Input) -> Result<Box<dyn Iterator<Item = Result<Draft, ReadError>>>, Box<Input>> {
     enum Format {
         Sgf,
         Gib,
@@ -78,11 +78,11 @@ impl Refereed for Go {
     }
 
     fn is_countable(&self) -> bool {
-        Survey::of(self).is_countable()
+        Ownership::of(self).is_countable()
     }
 
     fn estimated_result(&self) -> Option<f32> {
-        Survey::of(self).estimated_result()
+        Ownership::of(self).estimated_result()
     }
 
     /// Every chain has a liberty, so the stones can be played in any order and capture nothing.

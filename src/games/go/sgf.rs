@@ -5,7 +5,7 @@ use super::geometry::{POINTS, Point, column_and_row, point_at};
 use super::{Compensation, Go, RULE_SETS, Rules, Vertex, handicap};
 use crate::model::notation::quote;
 use crate::model::{Game, Move, Notation, NotationError, Path, Player, Style};
-use crate::records::replay::{self, Draft, Fault, Replay};
+use crate::records::replay::{self, Draft, ReadError, Replay};
 use crate::records::sgf::COLOURS;
 use crate::records::suite::{Case, Entry};
 use crate::records::{GameRecord, Property, find};
@@ -60,7 +60,8 @@ fn komi(record: &GameRecord) -> Result<(f32, Option<String>), NotationError> {
 /// The rules that the record names, if they are known ones, or that its header implies.
 pub(super) fn rule_set(record: &GameRecord) -> Option<(Rules, Compensation)> {
     // Most collections leave `RU` out. Their games were counted by territory unless they have the larger komi of area rules.
-    let is_by_territory = || record.tag("RE").is_some() && komi(record).is_ok_and(|(komi, _)| (4.0..7.0).contains(&komi));
+    let is_by_territory =
+        || record.tag("RE").is_some() && komi(record).is_ok_and(|(komi, _)| (4.0..7.0).contains(&komi));
     let name = record.tag("RU").or_else(|| (size(record) == Ok(19) && is_by_territory()).then_some("japanese"))?;
     let name = name.to_ascii_lowercase().replace(' ', "_");
     // A name may go on, as in `Japanese rules` or `Ing Goe`.
@@ -198,7 +199,7 @@ fn read_node(replay: &mut Replay<Go>, path: &mut Path) -> Result<(), NotationErr
     Ok(())
 }
 
-pub fn entry(draft: Result<Draft, Fault>, style: Style) -> Entry {
+pub fn entry(draft: Result<Draft, ReadError>, style: Style) -> Entry {
     let mut path = Path::default();
     replay::entry(draft, |record| start(record, style), |replay| read_node(replay, &mut path))
 }

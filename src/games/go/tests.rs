@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::geometry::{Cell, Point, column_and_row, point_at, ring};
 use super::notation::point_name;
-use super::{Go, Rules, Status, Survey, Vertex, handicap};
+use super::{Go, Ownership, Rules, Status, Vertex, handicap};
 use crate::model::{Game, Notation, Outcome, Path, Planar, Player, Random, Style};
 
 /// Go by flood fill, with nothing remembered. Cells are numbered from the bottom left.
@@ -208,7 +208,7 @@ impl Go {
 #[test]
 fn an_eye_in_a_seki_is_area_but_no_territory() {
     let go = position("1x1o1/xxxoo/xxxoo/xxxoo/xxxoo x 0", "");
-    let count = |rules| Survey::of(&Go { rules, ..go.clone() }).lead();
+    let count = |rules| Ownership::of(&Go { rules, ..go.clone() }).lead();
     assert_eq!((count(Rules::Chinese), count(Rules::Japanese)), (4.0, 0.0));
 }
 
@@ -225,15 +225,15 @@ fn a_ladder_works_unless_a_stone_stands_in_its_way() {
 #[test]
 fn ownership_finds_dead_stones_and_knows_an_open_game_from_a_settled_one() {
     let go = position("2xxo2/2xxo2/o1xxo2/2xxooo/xxxxo2/2xxo2/2xxo2 x 0.5", "");
-    let survey = Survey::if_settled(&go, true).unwrap();
-    assert_eq!((survey.chains(Status::Dead), survey.lead()), (vec![vec!["a5".to_string()]], 6.5));
-    assert!(Survey::if_settled(&position("2x1o2/2xxo2/2xxo2/2xxooo/xxxxo2/2xxo2/2xxo2 x", ""), true).is_none());
-    assert!(Survey::if_settled(&position("7/7/7/3x3/7/7/7 o", ""), true).is_none());
+    let ownership = Ownership::if_settled(&go, true).unwrap();
+    assert_eq!((ownership.chains(Status::Dead), ownership.lead()), (vec![vec!["a5".to_string()]], 6.5));
+    assert!(Ownership::if_settled(&position("2x1o2/2xxo2/2xxo2/2xxooo/xxxxo2/2xxo2/2xxo2 x", ""), true).is_none());
+    assert!(Ownership::if_settled(&position("7/7/7/3x3/7/7/7 o", ""), true).is_none());
 }
 
 #[test]
 fn chains_that_share_their_last_liberties_are_in_seki() {
     let go = position("xx1oo/xx1oo/xxxoo/xxxoo/xxxoo x 0", "");
-    let survey = Survey::if_settled(&go, false).unwrap();
-    assert_eq!((survey.chains(Status::Seki).len(), survey.lead()), (2, 3.0));
+    let ownership = Ownership::if_settled(&go, false).unwrap();
+    assert_eq!((ownership.chains(Status::Seki).len(), ownership.lead()), (2, 3.0));
 }

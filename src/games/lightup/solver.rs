@@ -10,7 +10,7 @@ use super::layout::{Lamp, Layout};
 use super::order::DecisionOrder;
 use super::propagation::{Conflict, Literal, Propagator, Reason};
 use crate::model::presentation::{Palette, Sketch, Tile};
-use crate::model::{Full, Prospect, PuzzleState};
+use crate::model::{Full, PuzzleState, PuzzleStatus};
 
 /// The memory that one cell takes in all the per-cell lists together.
 const BYTES_PER_CELL: usize = 52;
@@ -189,9 +189,9 @@ impl PuzzleState for Cdcl {
         self.conflict.is_some() || self.work().inspect_err(|&conflict| self.conflict = Some(conflict)).unwrap_or(true)
     }
 
-    fn expand(&mut self, steps: &mut Vec<Literal>) -> Prospect {
+    fn expand(&mut self, steps: &mut Vec<Literal>) -> PuzzleStatus {
         if self.conflict.is_some() {
-            return Prospect::DeadEnd;
+            return PuzzleStatus::DeadEnd;
         }
         if self.known.decisions.is_empty() && self.has_too_many_clauses() {
             self.known.clauses.delete_half();
@@ -201,11 +201,11 @@ impl PuzzleState for Cdcl {
             self.clause_allowance = grown.max(self.known.clauses.bytes() + LEAST_LEARNING_ROOM);
         }
         let Some(cell) = self.order.first_open(|cell| self.known.lamps[cell].is_none()) else {
-            return Prospect::Solved;
+            return PuzzleStatus::Solved;
         };
         let decision = Literal::new(cell, self.saved_phases[cell]);
         steps.extend([decision, decision.negated()]);
-        Prospect::Open
+        PuzzleStatus::Open
     }
 
     fn take(&mut self, decision: Literal) {
@@ -283,7 +283,7 @@ mod tests {
     fn backtrack(solver: &mut Cdcl, found: &mut BTreeSet<Vec<Lamp>>) {
         let mut steps = Vec::new();
         while !solver.settle() {}
-        if solver.expand(&mut steps) == Prospect::Solved {
+        if solver.expand(&mut steps) == PuzzleStatus::Solved {
             found.insert(solver.solution(&[]));
         }
         for step in steps {
@@ -299,7 +299,7 @@ mod tests {
         loop {
             while !solver.settle() {}
             let (before, mut steps) = (solver.known.clauses.bytes(), Vec::new());
-            if solver.expand(&mut steps) == Prospect::Solved {
+            if solver.expand(&mut steps) == PuzzleStatus::Solved {
                 found.push(solver.solution(&[]));
             }
             purges += usize::from(solver.known.clauses.bytes() < before);

@@ -18,7 +18,7 @@ pub type Cell = (usize, usize);
 type Line<'a> = (usize, &'a str);
 
 /// An error: the number of its line, and its cause.
-type Fault = (usize, String);
+type ReadError = (usize, String);
 
 /// Rows of equal length, in the maze's own notation.
 #[derive(Clone)]
@@ -96,7 +96,7 @@ fn take_maze(input: &mut Input, rest: &mut Vec<text::Line>) -> Result<Vec<text::
     Ok(lines)
 }
 
-fn entry(line: usize, drawing: Result<Drawing, Fault>, from: Option<Cell>, to: Option<Cell>) -> Entry {
+fn entry(line: usize, drawing: Result<Drawing, ReadError>, from: Option<Cell>, to: Option<Cell>) -> Entry {
     drawing.map_or_else(|(line, cause)| (line, Err(cause)), |drawing| (line, drawing.text(from, to).map(Case::at)))
 }
 
@@ -113,7 +113,7 @@ fn entries(lines: &[Line], from: Option<Cell>, to: Option<Cell>) -> Vec<Entry> {
 }
 
 /// The one maze of a file, for a table of routes.
-pub fn only_drawing(text: &str) -> Result<Drawing, Fault> {
+pub fn only_drawing(text: &str) -> Result<Drawing, ReadError> {
     let lines: Vec<_> = (1..).zip(text.lines()).collect();
     if is_map(&lines) { map(&lines) } else { drawing(&blocks(&lines).concat()) }
 }
@@ -188,7 +188,7 @@ fn square(letter: char) -> Option<u8> {
     }
 }
 
-fn drawing(lines: &[Line]) -> Result<Drawing, Fault> {
+fn drawing(lines: &[Line]) -> Result<Drawing, ReadError> {
     // Where floors are spaces, editors trim the ones that end a row. Elsewhere spaces are only layout.
     let has_dots = lines.iter().any(|(_, line)| line.contains('.'));
     let has_blank_floors = !has_dots && lines.iter().any(|(_, line)| line.is_empty() || line.contains([' ', '\u{a0}']));
@@ -210,7 +210,7 @@ fn drawing(lines: &[Line]) -> Result<Drawing, Fault> {
     check_widths(lines, rows, width)
 }
 
-fn check_widths(lines: &[Line], rows: Vec<Vec<u8>>, width: usize) -> Result<Drawing, Fault> {
+fn check_widths(lines: &[Line], rows: Vec<Vec<u8>>, width: usize) -> Result<Drawing, ReadError> {
     match rows.iter().zip(lines).find(|(row, _)| row.len() != width) {
         Some((row, &(number, _))) => Err((number, format!("expected a row of {width} cells, found {}", row.len()))),
         None => Ok(Drawing(rows)),
@@ -226,7 +226,7 @@ fn is_map(lines: &[Line]) -> bool {
     first_word.is_some_and(|word| ["type", "height", "width"].iter().any(|name| name.eq_ignore_ascii_case(word)))
 }
 
-fn map(lines: &[Line]) -> Result<Drawing, Fault> {
+fn map(lines: &[Line]) -> Result<Drawing, ReadError> {
     let lines: Vec<_> = content(lines).collect();
     let end = lines.iter().position(|(_, line)| line.eq_ignore_ascii_case("map"));
     let (header, lines) = lines.split_at(1 + end.ok_or((1, "the header does not end in the line 'map'".into()))?);

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::model::presentation::{Palette, Sketch, Tile};
 use crate::model::puzzle::split_rows;
 use crate::model::resources::Flag;
-use crate::model::{Full, NotationError, Prospect, Puzzle, PuzzleState};
+use crate::model::{Full, NotationError, Puzzle, PuzzleState, PuzzleStatus};
 
 const WALL: u8 = b'#';
 const FLOOR: u8 = b'.';
@@ -77,12 +77,12 @@ impl PuzzleState for Walker {
     type Step = Direction;
     type Move = Direction;
 
-    fn expand(&mut self, steps: &mut Vec<Direction>) -> Prospect {
+    fn expand(&mut self, steps: &mut Vec<Direction>) -> PuzzleStatus {
         if self.has_arrived() {
-            return Prospect::Solved;
+            return PuzzleStatus::Solved;
         }
         steps.extend(self.open_directions());
-        Prospect::Open
+        PuzzleStatus::Open
     }
 
     fn take(&mut self, step: Direction) {

@@ -3,14 +3,14 @@
 use super::Othello;
 use crate::model::notation::quote;
 use crate::model::{Game, Notation, NotationError, Presented, Style};
-use crate::records::pgn::Dialect;
-use crate::records::replay::{self, Draft, Fault, Replay};
+use crate::records::pgn::PgnRules;
+use crate::records::replay::{self, Draft, ReadError, Replay};
 use crate::records::sgf::COLOURS;
 use crate::records::suite::Entry;
 use crate::records::{GameRecord, Syntax};
 
 /// In Othello's PGN a result may be the count of discs, such as `36-28`.
-pub const PGN: Dialect = Dialect {
+pub const PGN: PgnRules = PgnRules {
     syntax: Syntax::Pgn,
     sides: Othello::SIDES,
     is_result: |word| {
@@ -51,6 +51,6 @@ fn read_move(replay: &mut Replay<Othello>) -> Result<(), NotationError> {
     Ok(())
 }
 
-pub fn entry(draft: Result<Draft, Fault>) -> Entry {
+pub fn entry(draft: Result<Draft, ReadError>) -> Entry {
     replay::entry(draft, start, read_move)
 }

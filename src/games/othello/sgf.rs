@@ -4,7 +4,7 @@ use super::Othello;
 use crate::games::grid;
 use crate::model::notation::quote;
 use crate::model::{Game, Notation, NotationError, Player, Style};
-use crate::records::replay::{self, Draft, Fault, Replay};
+use crate::records::replay::{self, Draft, ReadError, Replay};
 use crate::records::sgf::COLOURS;
 use crate::records::suite::Entry;
 use crate::records::{GameRecord, Property, find};
@@ -102,6 +102,6 @@ fn read_node(replay: &mut Replay<Othello>) -> Result<(), NotationError> {
     Ok(())
 }
 
-pub fn entry(draft: Result<Draft, Fault>) -> Entry {
+pub fn entry(draft: Result<Draft, ReadError>) -> Entry {
     replay::entry(draft, start, read_node)
 }

@@ -11,7 +11,7 @@ use nom::{IResult, Parser};
 
 use crate::model::Outcome;
 use crate::records::input::Input;
-use crate::records::replay::{Draft, Fault};
+use crate::records::replay::{Draft, ReadError};
 use crate::records::{GameRecord, GameResult, RecordedMove, Termination};
 
 const HEADER_BYTES: usize = 16;
@@ -95,11 +95,11 @@ impl Base {
 }
 
 /// Reads the games. The file has no lines, so errors give a game's number in place of a line number.
-pub fn games(input: Input, path: &Path) -> Result<impl Iterator<Item = Result<Draft, Fault>> + use<>, String> {
-    let (gauge, mut source) = (Rc::clone(&input.gauge), input.into_bytes());
+pub fn games(input: Input, path: &Path) -> Result<impl Iterator<Item = Result<Draft, ReadError>> + use<>, String> {
+    let (progress, mut source) = (Rc::clone(&input.progress), input.into_bytes());
     let mut next = move |length: usize| {
         let mut bytes = Vec::with_capacity(length);
-        gauge.bytes.update(|read| read + length as u64);
+        progress.bytes.update(|read| read + length as u64);
         source.by_ref().take(length as u64).read_to_end(&mut bytes).map(|_| bytes).map_err(|error| error.to_string())
     };
     let (_, header) = header(&next(HEADER_BYTES)?).map_err(|_| "it ends within WTHOR's header")?;

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ProcessTime;
 
 use super::data::{self, Dataset, Labelling};
-use super::selfplay::{Output, Repertoire, SelfPlay, file};
+use super::selfplay::{OpeningBook, Output, SelfPlay, file};
 use super::training::{Decay, Schedule, Training};
 use super::{Learner, nnue};
 use crate::arena::{Totals, Verdict};
@@ -65,7 +65,7 @@ pub struct Plan<'a> {
     pub game: GameId,
     pub learner: &'a Learner,
     pub recipe: Recipe,
-    pub repertoire: &'a Repertoire,
+    pub book: &'a OpeningBook,
     pub threads: usize,
     pub deadline: Option<Instant>,
     pub stop: &'a AtomicBool,
@@ -169,12 +169,12 @@ impl<'a> LearningLoop<'a> {
 
     /// Plays until the folder has grown enough. Games that other machines add count too.
     fn play(&mut self, enough: Option<Instant>) -> Result<(), Failure> {
-        let Plan { game, learner, repertoire, threads, .. } = self.plan;
+        let Plan { game, learner, book, threads, .. } = self.plan;
         let name = format!("{game}-{}-{}.games", self.state.seed, self.state.generation());
         let mut output = (learner.open_output)(&self.folder.file(&name)).map_err(self.folder.about(&name))?;
         let Recipe { nodes, plies, hash, positions, .. } = self.plan.recipe;
         let weights = Some(self.folder.network(BEST)?);
-        let selfplay = SelfPlay { weights, repertoire, seed: self.seed(), nodes, max_lead: None, plies, hash, threads };
+        let selfplay = SelfPlay { weights, book, seed: self.seed(), nodes, max_lead: None, plies, hash, threads };
         while !self.is_over() {
             let files = self.folder.games()?;
             let is_usable = |(name, _): &&(String, u64)| file::is_of(&self.folder.file(name), game.name);

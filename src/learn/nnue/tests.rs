@@ -120,7 +120,7 @@ fn calibration_recovers_the_odds_that_made_each_buckets_results() {
     let mut random = Random::new(3);
     let mut draw = |bucket: usize| {
         let (truth, score, luck) = (truths[bucket], 1200.0 * random.fraction() - 600.0, random.fraction());
-        let sign = i32::from(luck < truth.of_winning(score)) - i32::from(1.0 - luck < truth.of_winning(-score));
+        let sign = i32::from(luck < truth.win_chance(score)) - i32::from(1.0 - luck < truth.win_chance(-score));
         let mut label = Label::new(&Chess::start(0), 0.5, 0.5, Some(sign));
         label.bucket = bucket as u8;
         (label, score / 200.0)

@@ -1,8 +1,8 @@
 //! Games of the engine against itself.
 
+mod book;
 pub mod file;
 mod opening;
-mod repertoire;
 
 use std::collections::HashSet;
 use std::io;
@@ -20,9 +20,9 @@ use crate::network::Weights;
 use crate::runtime::Control;
 use crate::search::{Line, SolverUse};
 use crate::solver::Endgame;
+pub use book::OpeningBook;
 use file::{FileError, LONGEST_GAME, ScoredGame, Writer};
 use opening::Opening;
-pub use repertoire::Repertoire;
 
 /// One MiB is ample for a few thousand nodes a move, and small enough to stay in the cache.
 pub const DEFAULT_HASH: usize = 1;
@@ -48,12 +48,12 @@ struct Thresholds {
 }
 
 impl Thresholds {
-    fn of<G: Features>(is_thinned: bool) -> Self {
-        if is_thinned {
+    fn of<G: Features>(opens_with_captures: bool) -> Self {
+        if opens_with_captures {
             // These admit the dead draws that a network takes for wins, which it has most to learn from.
             Self { opening: Some(4), winning: 8 }
-        } else if G::THINNED_PERCENT > 0 {
-            // Lopsided positions teach little, and the thinned games have enough of them.
+        } else if G::CAPTURE_OPENING_PERCENT > 0 {
+            // Lopsided positions teach little, and the games that open with captures have enough of them.
             Self { opening: Some(2), winning: 4 }
         } else {
             Self { opening: None, winning: 8 }
@@ -113,8 +113,8 @@ impl Output {
 pub struct SelfPlay<'a> {
     /// Without weights, the game's embedded ones are used.
     pub weights: Option<Weights>,
-    /// If the repertoire is empty, the openings are random.
-    pub repertoire: &'a Repertoire,
+    /// If the book is empty, the openings are random.
+    pub book: &'a OpeningBook,
     pub seed: u64,
     /// No iteration starts after this many nodes.
     pub nodes: u64,
@@ -170,12 +170,12 @@ impl SelfPlay<'_> {
         session: &mut Session,
     ) -> io::Result<ScoredGame> {
         let mut redraws = 0;
-        let is_thinned = G::THINNED_PERCENT > 0 && random.below(100) < G::THINNED_PERCENT;
-        let thresholds = Thresholds::of::<G>(is_thinned);
+        let opens_with_captures = G::CAPTURE_OPENING_PERCENT > 0 && random.below(100) < G::CAPTURE_OPENING_PERCENT;
+        let thresholds = Thresholds::of::<G>(opens_with_captures);
         let max_lead = self.max_lead.or(thresholds.opening.map(|lead| lead * G::SCALE));
         let (mut state, opening, mut line) = loop {
             let Opening { position, path, codes: opening } =
-                Opening::<G>::random(self.repertoire, is_thinned, redraws, random);
+                Opening::<G>::random(self.book, opens_with_captures, redraws, random);
             let state = GameState { position, path };
             let line = self.think(&state, session)?;
             let is_last = redraws == MOST_REDRAWS;

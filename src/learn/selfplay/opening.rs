@@ -1,12 +1,12 @@
 //! The moves that a self-play game starts with.
 
-use super::Repertoire;
+use super::OpeningBook;
 use crate::model::{Features, Move, Notation, Path, Random, Tactics};
 
-/// A thinned opening stops here even if it has not reached its stage of the game.
-const LONGEST_THINNING: usize = 240;
+/// An opening with captures stops here even if it has not reached its stage of the game.
+const LONGEST_WITH_CAPTURES: usize = 240;
 /// A recorded opening gets one more random move for every so many openings that were rejected, so that a small
-/// repertoire still gives new games.
+/// book still gives new games.
 const REDRAWS_A_MOVE: u64 = 4;
 
 pub struct Opening<G> {
@@ -16,16 +16,16 @@ pub struct Opening<G> {
 }
 
 impl<G: Features + Tactics + Notation> Opening<G> {
-    /// Draws an opening from the repertoire, or else plays an odd or even number of random moves. The game is never
+    /// Draws an opening from the book, or else plays an odd or even number of random moves. The game is never
     /// over afterwards.
     ///
-    /// A thinned opening aims at an endgame. It goes on, capturing whenever it can, until it reaches an output bucket
+    /// An opening with captures aims at an endgame. It goes on, capturing whenever it can, until it reaches an output bucket
     /// that is drawn from the half with fewer pieces.
-    pub fn random(repertoire: &Repertoire, is_thinned: bool, redraws: u64, random: &mut Random) -> Self {
-        let bucket = is_thinned.then(|| random.below(G::BUCKETS.div_ceil(2)));
+    pub fn random(book: &OpeningBook, opens_with_captures: bool, redraws: u64, random: &mut Random) -> Self {
+        let bucket = opens_with_captures.then(|| random.below(G::BUCKETS.div_ceil(2)));
         loop {
             let mut opening = Self { position: G::start(0), path: Path::default(), codes: Vec::new() };
-            let plies = match repertoire.draw::<G>(random) {
+            let plies = match book.draw::<G>(random) {
                 Some(codes) => {
                     opening.follow(codes);
                     opening.codes.len() + (redraws / REDRAWS_A_MOVE) as usize
@@ -34,7 +34,7 @@ impl<G: Features + Tactics + Notation> Opening<G> {
             };
             while opening.codes.len() < plies && opening.play_any(false, random) {}
             while bucket.is_some_and(|bucket| opening.position.bucket() > bucket)
-                && opening.codes.len() < LONGEST_THINNING
+                && opening.codes.len() < LONGEST_WITH_CAPTURES
                 && opening.play_any(true, random)
             {}
             if opening.path.outcome(&opening.position).is_none() {
@@ -79,31 +79,31 @@ mod tests {
     use crate::records::suite::Case;
 
     #[test]
-    fn thinned_openings_are_legal_and_reach_each_stage_of_the_ending() {
+    fn openings_with_captures_are_legal_and_reach_each_stage_of_the_ending() {
         let (mut random, mut reached) = (Random::new(1), [0; Chess::BUCKETS]);
         for _ in 0..200 {
             let Opening { position, codes, .. } =
-                Opening::<Chess>::random(&Repertoire::default(), true, 0, &mut random);
+                Opening::<Chess>::random(&OpeningBook::default(), true, 0, &mut random);
             let replayed = codes.iter().fold(Chess::start(0), |at, &code| at.after(at.decode(code).unwrap()));
             assert!(replayed.key() == position.key() && position.outcome().is_none());
             reached[position.bucket()] += 1;
         }
         assert!(reached[..4].iter().all(|&games| games > 20), "{reached:?}");
-        assert!(Opening::<Chess>::random(&Repertoire::default(), false, 0, &mut random).codes.len() < 12);
+        assert!(Opening::<Chess>::random(&OpeningBook::default(), false, 0, &mut random).codes.len() < 12);
     }
 
     #[test]
     fn a_recorded_opening_stops_anywhere_short_of_the_mate_and_is_varied_once_turned_down() {
         let moves = "e2e4 e7e5 g1f3 d7d6 f1c4 c8g4 b1c3 g7g6 f3e5 g4d1 c4f7 e8e7 c3d5";
-        let (mut repertoire, mut random, mut position) = (Repertoire::default(), Random::new(2), Chess::start(0));
-        repertoire.add::<Chess>(&Case { moves: moves.into(), ..Case::default() }).unwrap();
+        let (mut book, mut random, mut position) = (OpeningBook::default(), Random::new(2), Chess::start(0));
+        book.add::<Chess>(&Case { moves: moves.into(), ..Case::default() }).unwrap();
         let play = |word| {
             let mv = position.parse_move(word, Style::PLAIN).unwrap();
             position.play(mv);
             mv.code()
         };
         let codes: Vec<_> = moves.split(' ').map(play).collect();
-        let mut draw = |redraws| Opening::<Chess>::random(&repertoire, false, redraws, &mut random).codes;
+        let mut draw = |redraws| Opening::<Chess>::random(&book, false, redraws, &mut random).codes;
         let drawn: std::collections::BTreeSet<_> = (0..100).map(|_| draw(0)).collect();
         assert!(drawn.iter().eq((8..=12).map(|plies| &codes[..plies])));
         let varied = draw(3 * REDRAWS_A_MOVE);

@@ -24,7 +24,7 @@ pub fn fit_wdl(outputs: &[(Label, f32)], scale: i32) -> WdlModel {
     let results: Vec<_> = outputs.iter().filter_map(result).collect();
     let log_loss = |wdl: WdlModel| -> f64 {
         let of_one = |&(score, sign): &(f32, i8)| {
-            let (win, loss) = (wdl.of_winning(score), wdl.of_winning(-score));
+            let (win, loss) = (wdl.win_chance(score), wdl.win_chance(-score));
             -f64::from([loss, 1.0 - win - loss, win][(sign + 1) as usize].max(1e-6).ln())
         };
         results.iter().map(of_one).sum()

@@ -20,9 +20,9 @@ fn open(path: &Path) -> Result<Input, String> {
 /// See [`History::load`].
 pub fn load(path: &Path, most: usize, history: &History) -> Result<(History, Option<Rules>), String> {
     let read = |input: Input| {
-        let gauge = input.gauge.clone();
+        let progress = input.progress.clone();
         let loaded = history.load(input, most);
-        gauge.failure.get().cloned().map_or(loaded, Err).map_err(|(line, cause)| format!("line {line}: {cause}"))
+        progress.failure.get().cloned().map_or(loaded, Err).map_err(|(line, cause)| format!("line {line}: {cause}"))
     };
     open(path).and_then(read).map_err(|cause| format!("cannot load file: {cause}"))
 }

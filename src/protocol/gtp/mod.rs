@@ -16,7 +16,7 @@ pub use replay::hosts;
 use super::dispatcher::{Command, Dialect, Failure, Fallible, Output};
 use super::reader::Line;
 use crate::engine::{Answer, BackgroundEngine, Event, Limits};
-use crate::games::go::{Go, History, Rules, Survey, handicap};
+use crate::games::go::{Go, History, Ownership, Rules, handicap};
 use crate::model::Player;
 use crate::model::notation::choose;
 use crate::records::DeadStones;
@@ -121,7 +121,7 @@ impl Gtp {
                 text = result(score.and_then(|score| score.lead).ok_or("cannot score")?);
             }
             BoardAction::List(status) => {
-                let chains = Survey::of(go_position(engine)?).chains(status);
+                let chains = Ownership::of(go_position(engine)?).chains(status);
                 text = chains.iter().map(|stones| vertices(stones)).collect::<Vec<_>>().join("\n");
             }
             // An empty line would end the reply.

@@ -3,7 +3,7 @@
 
 use super::replay::PASS;
 use crate::engine::{Answer, Variation};
-use crate::games::go::{Go, Survey};
+use crate::games::go::{Go, Ownership};
 
 /// The engine resigns below this win rate, if that rests on enough playouts and the board is full enough.
 /// The last condition is there because a handicap game looks lost at first.
@@ -19,12 +19,12 @@ pub enum Choice {
 
 /// In a clean-up, dead stones must be captured before a pass.
 pub fn choice(position: &Go, mut legal: Vec<String>, follows_pass: bool, cleans_up: bool) -> Choice {
-    if let Some(survey) = cleans_up.then(|| Survey::of(position)).filter(Survey::leaves_captures) {
-        let direct = survey.mopping_up();
+    if let Some(ownership) = cleans_up.then(|| Ownership::of(position)).filter(Ownership::has_dead_enemies) {
+        let direct = ownership.cleanup_moves();
         let has_direct = legal.iter().any(|mv| direct.contains(mv));
         legal.retain(|mv| if has_direct { direct.contains(mv) } else { mv != PASS });
         Choice::Search(legal)
-    } else if Survey::if_settled(position, follows_pass).is_some() {
+    } else if Ownership::if_settled(position, follows_pass).is_some() {
         Choice::Pass
     } else {
         Choice::Search(Vec::new())
@@ -36,5 +36,5 @@ pub fn should_resign(answer: &Answer, position: &Go) -> bool {
     let is_lost = |best: &Variation| best.playouts >= RESIGN_PLAYOUTS && best.score.win_rate() < RESIGN_WIN_RATE;
     answer.info.variations.first().is_some_and(is_lost)
         && position.fullness() >= RESIGN_FULLNESS
-        && Survey::of(position).is_mover_behind()
+        && Ownership::of(position).is_mover_behind()
 }

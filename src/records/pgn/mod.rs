@@ -6,6 +6,6 @@ mod tokens;
 mod write;
 
 pub use marks::NULL_MOVES;
-pub use read::{Dialect, Games, opens};
+pub use read::{Games, PgnRules, opens};
 pub use tokens::{SETUP_COMMAND, ends_in_result};
 pub(super) use write::write;

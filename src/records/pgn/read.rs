@@ -3,7 +3,7 @@
 use super::marks;
 use super::tokens::{self, MoveNumber, Token, Tokens};
 use crate::records::input::Input;
-use crate::records::replay::{self, Draft, Fault};
+use crate::records::replay::{self, Draft, ReadError};
 use crate::records::{GameRecord, RecordedMove, Syntax, append, one_line};
 
 const MAX_TAGS: usize = 1000;
@@ -14,7 +14,7 @@ const USUAL_PLIES: usize = 200;
 
 /// How one game uses the syntax.
 #[derive(Clone, Copy)]
-pub struct Dialect {
+pub struct PgnRules {
     pub syntax: Syntax,
     /// The tags that name the players.
     pub sides: [&'static str; 2],
@@ -71,7 +71,7 @@ impl Branch {
 
 /// A game while it is read.
 struct GameBuilder {
-    dialect: Dialect,
+    rules: PgnRules,
     draft: Draft,
     branch: Branch,
     /// The lines that `branch` lies within, and where the outermost variation opened.
@@ -86,12 +86,12 @@ struct GameBuilder {
 }
 
 impl GameBuilder {
-    fn new(dialect: Dialect, line: usize, comment: Option<String>) -> Self {
+    fn new(rules: PgnRules, line: usize, comment: Option<String>) -> Self {
         let next = RecordedMove { preface: comment, ..RecordedMove::default() };
         let branch = Branch { next, moves: Vec::with_capacity(USUAL_PLIES), ..Branch::default() };
         let draft = Draft { line, lines: Vec::with_capacity(USUAL_PLIES), ..Draft::default() };
         let (outer, opened, has_movetext, follows_number, is_word_numbered, moves, bytes) = Default::default();
-        Self { dialect, draft, branch, outer, opened, has_movetext, follows_number, is_word_numbered, moves, bytes }
+        Self { rules, draft, branch, outer, opened, has_movetext, follows_number, is_word_numbered, moves, bytes }
     }
 
     /// Whether `token` begins the next game. After a game with no moves and no result, the only sign is a repeat of its
@@ -128,7 +128,7 @@ impl GameBuilder {
             }
             Token::Tag(name, value) => self.draft.record.tags.push((name, one_line(&value))),
             Token::BadTag => return Err(tokens::BAD_TAG),
-            Token::Fault(cause) => return Err(cause),
+            Token::ReadError(cause) => return Err(cause),
             Token::Number(_) if follows_number && self.outer.is_empty() => {
                 return Err("a number stands where a move should");
             }
@@ -182,7 +182,7 @@ impl GameBuilder {
     fn word(&mut self, line: usize, word: String) -> Result<(), &'static str> {
         let marks::Word { mv, marks, remark } = marks::split(&word);
         // A variation is written back unchecked, so what is clearly no move becomes a comment.
-        let is_prose = |mv: &&str| !self.outer.is_empty() && (!marks::is_safe(mv) || (self.dialect.is_result)(mv));
+        let is_prose = |mv: &&str| !self.outer.is_empty() && (!marks::is_safe(mv) || (self.rules.is_result)(mv));
         let remark = mv.filter(is_prose).or(remark).map(tidy);
         if let Some(text) = mv.filter(|mv| !is_prose(mv)) {
             let text = if text == word { word } else { text.into() };
@@ -232,11 +232,10 @@ impl GameBuilder {
 
     /// Returns the game termination marker. A result that the marker cannot express stays in the tag, or in a comment.
     fn settle_result(&mut self) -> String {
-        let (record, dialect) = (&mut self.draft.record, self.dialect);
+        let (record, rules) = (&mut self.draft.record, self.rules);
         let tag = record.tag("Result").map(String::from);
-        let result =
-            record.ending.take().or(tag.clone().filter(|word| (dialect.is_result)(word))).unwrap_or("*".into());
-        let terminator = (dialect.terminator)(&result).to_owned();
+        let result = record.ending.take().or(tag.clone().filter(|word| (rules.is_result)(word))).unwrap_or("*".into());
+        let terminator = (rules.terminator)(&result).to_owned();
         let written = if terminator == "*" { &result } else { &terminator };
         match record.tags.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case("Result")) {
             None => record.tags.push(("Result".into(), written.clone())),
@@ -247,8 +246,8 @@ impl GameBuilder {
         terminator
     }
 
-    fn finish(mut self) -> Result<Draft, Fault> {
-        let dialect = self.dialect;
+    fn finish(mut self) -> Result<Draft, ReadError> {
+        let rules = self.rules;
         if !self.outer.is_empty() {
             return Err((self.opened, "a variation is never closed".into()));
         }
@@ -259,8 +258,8 @@ impl GameBuilder {
         let ending = self.settle_result();
         let (record, (mut moves, comment)) = (self.draft.record, self.branch.close());
         let record = GameRecord {
-            players: dialect.sides.map(|colour| record.tag(colour).unwrap_or_default().into()),
-            read_as: Some(dialect.syntax),
+            players: rules.sides.map(|colour| record.tag(colour).unwrap_or_default().into()),
+            read_as: Some(rules.syntax),
             comment: comment.or_else(|| moves.first_mut()?.preface.take()),
             ending: Some(ending),
             moves,
@@ -273,7 +272,7 @@ impl GameBuilder {
 /// The games of a file. A game is yielded as soon as its result is read, and a fault as soon as it is met.
 pub struct Games {
     tokens: Tokens,
-    dialect: Dialect,
+    rules: PgnRules,
     wants_notes: bool,
     /// Comments that stand before the next game.
     comment: Option<String>,
@@ -283,9 +282,9 @@ pub struct Games {
 }
 
 impl Games {
-    pub fn new(input: Input, dialect: Dialect) -> Self {
+    pub fn new(input: Input, rules: PgnRules) -> Self {
         let comment = Some(tidy(&input.titles.join("\n"))).filter(|titles| !titles.is_empty());
-        Self { wants_notes: input.wants_notes, tokens: Tokens::new(input), dialect, comment, spoiled: None }
+        Self { wants_notes: input.wants_notes, tokens: Tokens::new(input), rules, comment, spoiled: None }
     }
 
     fn skip_spoiled(&mut self, mut has_movetext: bool, mut depth: usize) {
@@ -296,7 +295,7 @@ impl Games {
         while let Some((_, token)) = self.tokens.next_if(|(_, token)| !opens_game(token, has_movetext)) {
             has_movetext |= matches!(token, Token::Number(_) | Token::Word(_));
             match token {
-                Token::Word(word) if depth == 0 && (self.dialect.is_result)(&word) => return,
+                Token::Word(word) if depth == 0 && (self.rules.is_result)(&word) => return,
                 Token::Open => depth += 1,
                 Token::Close => depth = depth.saturating_sub(1),
                 _ => {}
@@ -308,7 +307,7 @@ impl Games {
     /// gets the text up to the first blank line, and all the text if no other game follows.
     fn read_between(&mut self, mut game: Option<(&mut GameBuilder, usize)>) {
         let (mut depth, mut after) = (0, None);
-        while let Some((line, text)) = self.tokens.next_remark(self.dialect.is_result, &mut depth) {
+        while let Some((line, text)) = self.tokens.next_remark(self.rules.is_result, &mut depth) {
             let owner = match &mut game {
                 Some((_, last)) if line <= *last + 1 => {
                     *last = line;
@@ -329,15 +328,15 @@ impl Games {
     }
 
     /// Returns None for a scrap between games that has no tags and no moves, such as a second result.
-    fn read(&mut self, first: usize) -> Result<Option<Draft>, Fault> {
-        let mut game = GameBuilder::new(self.dialect, first, self.comment.take());
+    fn read(&mut self, first: usize) -> Result<Option<Draft>, ReadError> {
+        let mut game = GameBuilder::new(self.rules, first, self.comment.take());
         while let Some((line, token)) = self.tokens.next_if(|(line, token)| !game.is_followed_by(*line, token)) {
             if let Token::Comment(text) = &token {
                 game.check_comment(line, text);
             }
             let may_forfeit = |word: &str| word == DOUBLE_FORFEIT && game.draft.record.tag("Result") == Some(word);
             let is_ending = matches!(&token, Token::Word(word)
-                if (self.dialect.is_result)(word) || may_forfeit(word) && self.tokens.is_before_prose(line));
+                if (self.rules.is_result)(word) || may_forfeit(word) && self.tokens.is_before_prose(line));
             match token {
                 Token::Word(word) if is_ending && game.outer.is_empty() => {
                     game.draft.record.ending = Some(word);
@@ -348,7 +347,7 @@ impl Games {
                     break;
                 }
                 Token::Comment(_) if !self.wants_notes => {}
-                Token::Word(word) if (self.dialect.is_result)(&word) => game.branch.comment(&word),
+                Token::Word(word) if (self.rules.is_result)(&word) => game.branch.comment(&word),
                 token => game.take(line, token).map_err(|cause| {
                     // A comment that is never closed has already taken the rest of its game.
                     self.spoiled = (cause != tokens::UNCLOSED).then_some((game.has_movetext, game.outer.len()));
@@ -367,7 +366,7 @@ impl Games {
 }
 
 impl Iterator for Games {
-    type Item = Result<Draft, Fault>;
+    type Item = Result<Draft, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if let Some((has_movetext, depth)) = self.spoiled.take() {
@@ -391,7 +390,7 @@ mod tests {
         let is_result = |word: &str| ["*", "1-0"].contains(&word);
         Games::new(
             Input::of(text),
-            Dialect { syntax: Syntax::Pgn, sides: ["White", "Black"], is_result, terminator: |word| word },
+            PgnRules { syntax: Syntax::Pgn, sides: ["White", "Black"], is_result, terminator: |word| word },
         )
     }
 

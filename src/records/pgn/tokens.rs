@@ -52,7 +52,7 @@ pub enum Token {
     Unclosed(String),
     Open,
     Close,
-    Fault(&'static str),
+    ReadError(&'static str),
 }
 
 type Parsed<'a> = IResult<&'a str, Token, ()>;
@@ -150,7 +150,7 @@ pub fn token(input: &str) -> Parsed<'_> {
         bracketed,
         char('(').map(|_| Token::Open),
         char(')').map(|_| Token::Close),
-        anychar.map(|_| Token::Fault("a comment is closed that was never opened")),
+        anychar.map(|_| Token::ReadError("a comment is closed that was never opened")),
     ))
     .parse(input)
 }
@@ -282,16 +282,16 @@ impl Tokens {
             }
             self.line.is_damaged |= line.is_damaged;
             if comment.len() > MOST_BYTES {
-                return Token::Fault(TOO_LARGE);
+                return Token::ReadError(TOO_LARGE);
             }
         }
-        Token::Fault(UNCLOSED)
+        Token::ReadError(UNCLOSED)
     }
 
     fn read(&mut self) -> Option<(usize, Token)> {
         // The fault follows its line's first token, which may be the one that opens a new game.
         if std::mem::take(&mut self.line.is_damaged) {
-            return Some((self.line.number, Token::Fault(DAMAGED)));
+            return Some((self.line.number, Token::ReadError(DAMAGED)));
         }
         self.skip_space()?;
         let (number, rest) = (self.line.number, &self.line.text[self.at..]);
@@ -304,7 +304,7 @@ impl Tokens {
         let token = if let Token::Unclosed(comment) = token { self.close(comment) } else { token };
         Some(match token {
             // In the middle of a line, a bad tag cannot be the start of the next game.
-            Token::BadTag if !opens_line => (number, Token::Fault(BAD_TAG)),
+            Token::BadTag if !opens_line => (number, Token::ReadError(BAD_TAG)),
             token => (number, token),
         })
     }

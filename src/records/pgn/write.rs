@@ -42,7 +42,7 @@ pub fn write(record: &GameRecord, syntax: Syntax, setup: Vec<Tag>, moves: &[Spel
 
 fn tags(record: &GameRecord, setup: Vec<Tag>, result: &str) -> Vec<Property> {
     let owned = |(name, value): (&str, &str)| (name.into(), value.into());
-    let date = record.date.map(|date| date.strftime("%Y.%m.%d").to_string()).unwrap_or_default();
+    let date = record.date.as_deref().unwrap_or_default().replace('-', ".");
     let known = [("Date", &*date), ("White", &record.players[0]), ("Black", &record.players[1]), ("Result", result)];
     let mut tags = Vec::from(known.map(owned));
     tags.extend(flatten(setup));

@@ -6,7 +6,7 @@ use super::tokens::{DAMAGED, Token, Tokens};
 use super::{COLOURS, header, property};
 use crate::model::{NotationError, Score};
 use crate::records::input::Input;
-use crate::records::replay::{self, Draft, Fault};
+use crate::records::replay::{self, Draft, ReadError};
 use crate::records::{GameRecord, GameResult, Property, RecordedMove, Refereed, Syntax, Termination};
 use crate::records::{append, find, flatten, one_line};
 
@@ -39,7 +39,7 @@ pub fn ggf_move(value: &str) -> RecordedMove {
     RecordedMove { is_verbatim: true, score, time: ggf_time(time), ..RecordedMove::new(name.trim()) }
 }
 
-fn draft(line: usize, properties: Vec<Property>) -> Result<Draft, Fault> {
+fn draft(line: usize, properties: Vec<Property>) -> Result<Draft, ReadError> {
     let mut record = GameRecord { read_as: Some(Syntax::Ggf), ..GameRecord::default() };
     for (name, value) in properties {
         match record.moves.last_mut() {
@@ -59,7 +59,7 @@ fn draft(line: usize, properties: Vec<Property>) -> Result<Draft, Fault> {
     Ok(Draft { line, lines: vec![line; record.moves.len()], record, notes: Vec::new() })
 }
 
-pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, Fault>> {
+pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, ReadError>> {
     let (mut tokens, mut begun, mut follows_fault) = (Tokens::new(input, Syntax::Ggf), None, false);
     std::iter::from_fn(move || {
         let first = begun.take().or_else(|| {
@@ -81,7 +81,7 @@ pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, Fault>> {
                         Draft { notes: Vec::from_iter(is_damaged.then(|| DAMAGED.into())), ..draft }
                     }));
                 }
-                Some((line, Token::Fault(cause))) => break (line, cause),
+                Some((line, Token::ReadError(cause))) => break (line, cause),
                 Some((line, Token::Stray)) => break (line, "text stands outside any property"),
                 next @ (Some((_, Token::Open)) | None) => {
                     begun = next.map(|(line, _)| line);

@@ -40,7 +40,7 @@ fn property(name: &str, value: impl ToString) -> Property {
 /// Returns the header properties that SGF and GGF share, with the `renamed` tags under their new names.
 fn header(record: &GameRecord, renamed: &[(&str, &str)]) -> Vec<Property> {
     let mut tags: Vec<_> = renamed.iter().filter_map(|&(old, new)| Some(property(new, record.tag(old)?))).collect();
-    tags.extend(record.date.map(|date| property("DT", date)));
+    tags.extend(record.date.iter().map(|date| property("DT", date)));
     tags.extend([property("PB", &record.players[0]), property("PW", &record.players[1])]);
     tags
 }

@@ -3,7 +3,7 @@
 use super::tokens::{DAMAGED, Token, Tokens};
 use super::{COLOURS, MARKS, property, unescape};
 use crate::records::input::Input;
-use crate::records::replay::{self, Draft, Fault};
+use crate::records::replay::{self, Draft, ReadError};
 use crate::records::{GameRecord, Property, RecordedMove, Syntax, append, find};
 
 const UNCLOSED: &str = "the game is never closed: a ) is missing";
@@ -150,13 +150,13 @@ impl Games {
         }
     }
 
-    fn spoil(&mut self, game: GameBuilder, line: usize, cause: &str) -> Fault {
+    fn spoil(&mut self, game: GameBuilder, line: usize, cause: &str) -> ReadError {
         let depth = game.trees.len();
         self.spoiled = Some((game, depth));
         (line, cause.into())
     }
 
-    fn read(&mut self, mut game: GameBuilder) -> Result<Draft, Fault> {
+    fn read(&mut self, mut game: GameBuilder) -> Result<Draft, ReadError> {
         let mut opened = None;
         while !game.trees.is_empty() {
             let (line, token) = self.tokens.next().ok_or((game.draft.line, UNCLOSED.into()))?;
@@ -173,7 +173,7 @@ impl Games {
                     Ok(())
                 }
                 (Token::Stray, _) => Err("text stands outside any property; a ] within a value needs a \\ before it"),
-                (Token::Fault(cause), _) => Err(cause),
+                (Token::ReadError(cause), _) => Err(cause),
             };
             if let Err(cause) = taken {
                 return Err(self.spoil(game, line, cause));
@@ -190,7 +190,7 @@ impl Games {
 }
 
 impl Iterator for Games {
-    type Item = Result<Draft, Fault>;
+    type Item = Result<Draft, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let was_spoiled = self.spoiled.take().map(|(game, depth)| self.skip_spoiled(&game, depth)).is_some();
@@ -216,7 +216,7 @@ impl Iterator for Games {
                 append(&mut game.draft.record.comment, "\n", &preface);
                 self.read(game)
             }
-            Some((line, Token::Fault(cause))) => Err(self.spoil(GameBuilder::new(first, Vec::new()), line, cause)),
+            Some((line, Token::ReadError(cause))) => Err(self.spoil(GameBuilder::new(first, Vec::new()), line, cause)),
             _ => Err(self.spoil(GameBuilder::new(first, Vec::new()), first, "a game does not begin with (;")),
         })
     }

@@ -23,7 +23,7 @@ pub enum Token {
     Node(Vec<Property>),
     /// Text that is neither a bracket nor a node. It may stand between games.
     Stray,
-    Fault(&'static str),
+    ReadError(&'static str),
 }
 
 /// A part of a value.
@@ -249,9 +249,9 @@ impl Iterator for Tokens {
         Some(match letter {
             '(' => (line, Token::Open),
             ')' => (line, Token::Close),
-            ';' => {
-                self.node().map_or_else(|(line, cause)| (line, Token::Fault(cause)), |node| (line, Token::Node(node)))
-            }
+            ';' => self
+                .node()
+                .map_or_else(|(line, cause)| (line, Token::ReadError(cause)), |node| (line, Token::Node(node))),
             _ => (line, Token::Stray),
         })
     }

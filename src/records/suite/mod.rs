@@ -99,14 +99,14 @@ impl Source<'_> {
     }
 
     fn begin(&self, input: Input, size: Option<u64>) -> Result<EntryStream, String> {
-        let (gauge, keeps_records) = (Rc::clone(&input.gauge), input.wants_notes);
+        let (progress, keeps_records) = (Rc::clone(&input.progress), input.wants_notes);
         let entries = (self.read)(input, self).map(Iterator::peekable).and_then(|mut entries| {
             if entries.peek().is_some() { Ok(entries) } else { Err("it holds no position".into()) }
         });
-        match gauge.failure.get() {
+        match progress.failure.get() {
             Some((1, cause)) => Err(cause.clone()),
             Some((line, cause)) => Err(format!("line {line}: {cause}")),
-            None => Ok(EntryStream { entries: entries?, gauge, size, keeps_records, is_ended: false }),
+            None => Ok(EntryStream { entries: entries?, progress, size, keeps_records, is_ended: false }),
         }
     }
 }
@@ -114,7 +114,7 @@ impl Source<'_> {
 /// The entries of a file that has at least one.
 pub struct EntryStream {
     entries: Peekable<Entries>,
-    gauge: Rc<ReadProgress>,
+    progress: Rc<ReadProgress>,
     /// The file's length in bytes. A stream has none.
     pub size: Option<u64>,
     keeps_records: bool,
@@ -124,7 +124,7 @@ pub struct EntryStream {
 impl EntryStream {
     /// The number of bytes that have been read for the entries so far.
     pub fn bytes(&self) -> u64 {
-        self.gauge.bytes.get()
+        self.progress.bytes.get()
     }
 }
 
@@ -137,7 +137,7 @@ impl Iterator for EntryStream {
         }
         let Some((line, case)) = self.entries.next() else {
             self.is_ended = true;
-            let (line, cause) = self.gauge.failure.get()?;
+            let (line, cause) = self.progress.failure.get()?;
             return Some((*line, Err(format!("{cause}; the rest is not read"))));
         };
         // A book of openings would otherwise hold every record in memory.

@@ -136,7 +136,7 @@ impl<'a, G: Tactics> Explorer<'a, G> {
         let answer = bounds.answer(window);
         if let Some(score) = answer {
             self.estimates += u64::from(bounds.is_estimate);
-            self.log(Event::Recalled);
+            self.log(Event::TableHit);
             self.note(score, window.bound_of(score));
         }
         Ok(answer)

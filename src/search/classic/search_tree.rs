@@ -7,7 +7,7 @@ use crate::model::{Bound, Score, Window, best_first};
 pub enum Event {
     Entered(Window),
     /// The table answered that visit.
-    Recalled,
+    TableHit,
     StoodPat(Score),
 }
 

@@ -27,7 +27,7 @@ pub fn ucb1(uct: Uct, parent: Stats) -> impl Fn(&Node) -> f32 {
 #[derive(Clone, Copy)]
 pub struct DynamicKomi {
     pub even_lead: f32,
-    /// See [`crate::model::Mcts::wide_lead`].
+    /// See [`crate::model::Mcts::lead_scale`].
     pub scale: f32,
 }
 

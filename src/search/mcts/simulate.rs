@@ -107,7 +107,7 @@ impl<'a, G: Mcts> Simulator<'a, G> {
         let lead = self.tree.root().lead();
         let komi = DynamicKomi {
             even_lead: if self.visited.len().is_multiple_of(2) { -lead } else { lead },
-            scale: self.task.root.wide_lead(),
+            scale: self.task.root.lead_scale(),
         };
         self.best_child(node, selection::puct(uct, puct, node, komi))
     }

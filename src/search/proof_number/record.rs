@@ -8,7 +8,7 @@ pub struct Node {
     pub code: u16,
     pub numbers: Numbers,
     /// The table held this node when its parent was last expanded.
-    pub is_recalled: bool,
+    pub is_table_hit: bool,
     /// The node's place in the order of first expansions, from 1.
     pub order: Option<usize>,
     pub children: Vec<usize>,
@@ -23,8 +23,8 @@ pub struct Record {
 }
 
 impl Node {
-    pub(super) fn new(code: u16, numbers: Numbers, is_recalled: bool) -> Self {
-        Self { code, numbers, is_recalled, order: None, children: Vec::new() }
+    pub(super) fn new(code: u16, numbers: Numbers, is_table_hit: bool) -> Self {
+        Self { code, numbers, is_table_hit, order: None, children: Vec::new() }
     }
 }
 
@@ -42,7 +42,7 @@ impl Record {
         let here = self.here();
         if self.nodes[here].order.is_some() {
             for (index, news) in self.nodes[here].children.clone().into_iter().zip(children) {
-                (self.nodes[index].numbers, self.nodes[index].is_recalled) = (news.numbers, news.is_recalled);
+                (self.nodes[index].numbers, self.nodes[index].is_table_hit) = (news.numbers, news.is_table_hit);
             }
             return;
         }

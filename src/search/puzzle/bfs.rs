@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::walk::{Halt, Walk};
-use crate::model::{Prospect, PuzzleState};
+use crate::model::{PuzzleState, PuzzleStatus};
 use crate::runtime::dispose_of;
 
 /// Nodes are kept in the order of their discovery, so one list is both the queue and the tree.
@@ -42,7 +42,7 @@ fn sweep<P: PuzzleState>(walk: &mut Walk<P>, wanted: usize, nodes: &mut Vec<Node
             Some(_) => walk.puzzle.jump_to(nodes[index].state),
             None => travel(walk, nodes, index.saturating_sub(1), index)?,
         }
-        if walk.puzzle.expand(&mut steps) == Prospect::Solved
+        if walk.puzzle.expand(&mut steps) == PuzzleStatus::Solved
             && walk.record([&walk.path[..], &steps_to(nodes, index)].concat()) >= wanted
         {
             break;

@@ -8,12 +8,12 @@ use super::walk::{Halt, Walk};
 use crate::model::PuzzleState;
 
 pub fn search<P: PuzzleState>(walk: &mut Walk<P>) -> Result<(), Halt> {
-    let (root, quest) = (walk.puzzle.state(), walk.quest);
-    quest.order.search(walk, 1)?;
+    let (root, query) = (walk.puzzle.state(), walk.query);
+    query.order.search(walk, 1)?;
     // For each solution, the first step that may have a spur. Earlier spurs belong to the solution that it came from.
     let mut first_spurs = vec![0; walk.solutions.len()];
     let mut index = 0;
-    while index < walk.solutions.len() && walk.solutions.len() < quest.solutions {
+    while index < walk.solutions.len() && walk.solutions.len() < query.solutions {
         resume(walk, root, 0);
         follow(walk, index, &mut first_spurs)?;
         index += 1;
@@ -36,8 +36,8 @@ fn follow<P: PuzzleState>(walk: &mut Walk<P>, index: usize, first_spurs: &mut Ve
         for spur in spurs.drain(..).filter(|&spur| spur != onward) {
             let known = walk.solutions.len();
             walk.take(spur);
-            walk.quest.order.search(walk, known + 1)?;
-            if walk.solutions.len() >= walk.quest.solutions {
+            walk.query.order.search(walk, known + 1)?;
+            if walk.solutions.len() >= walk.query.solutions {
                 return Ok(());
             } else if walk.solutions.len() > known {
                 first_spurs.push(depth + 1);

@@ -1,7 +1,7 @@
 //! Depth-first backtracking, with backjumping when the puzzle can learn from a dead end.
 
 use super::walk::{Halt, Walk};
-use crate::model::{Prospect, PuzzleState};
+use crate::model::{PuzzleState, PuzzleStatus};
 
 pub fn search<P: PuzzleState>(walk: &mut Walk<P>, wanted: usize) -> Result<(), Halt> {
     // Each step, with the depth of the state that it starts from.
@@ -11,12 +11,12 @@ pub fn search<P: PuzzleState>(walk: &mut Walk<P>, wanted: usize) -> Result<(), H
         if walk.mark() {
             let depth = walk.path.len();
             walk.visit(depth, size_of_val(&untried[..]))?;
-            let prospect = walk.puzzle.expand(&mut steps);
+            let status = walk.puzzle.expand(&mut steps);
             untried.extend(steps.drain(..).rev().map(|step| (depth as u32, step)));
-            if prospect == Prospect::Solved && walk.record(walk.path.clone()) >= wanted {
+            if status == PuzzleStatus::Solved && walk.record(walk.path.clone()) >= wanted {
                 return Ok(());
             }
-            if prospect != Prospect::Open
+            if status != PuzzleStatus::Open
                 && let Some(kept) = walk.puzzle.learn()
             {
                 untried.truncate(untried.partition_point(|&(depth, _)| (depth as usize) < kept));

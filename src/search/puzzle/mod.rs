@@ -28,7 +28,7 @@ impl Order {
 
 /// What a search is to find, and its limits.
 #[derive(Clone, Copy)]
-pub struct Quest<'a> {
+pub struct PuzzleQuery<'a> {
     pub order: Order,
     /// How many different solutions to find.
     pub solutions: usize,
@@ -37,7 +37,7 @@ pub struct Quest<'a> {
     /// The memory that the search may use.
     pub bytes: usize,
     /// The memory that the caller will need for each move of a solution.
-    pub bytes_a_move: usize,
+    pub bytes_per_move: usize,
     /// The search calls this every few nodes.
     pub report: &'a dyn Fn(Extent),
 }
@@ -49,17 +49,17 @@ pub struct Extent {
     pub bytes: usize,
 }
 
-pub struct Findings<M> {
+pub struct PuzzleResult<M> {
     pub solutions: Vec<Vec<M>>,
     /// Why the search ended early, if it did. Otherwise, fewer solutions than were wanted means that there are no more.
     pub halt: Option<Halt>,
     pub extent: Extent,
 }
 
-pub fn search<P: PuzzleState>(puzzle: P, quest: Quest, meter: &mut Meter) -> Findings<P::Move> {
+pub fn search<P: PuzzleState>(puzzle: P, query: PuzzleQuery, meter: &mut Meter) -> PuzzleResult<P::Move> {
     let has_loops = puzzle.state().is_some();
-    let mut walk = Walk::new(puzzle, quest, meter);
-    let end = if has_loops { detours::search(&mut walk) } else { quest.order.search(&mut walk, quest.solutions) };
+    let mut walk = Walk::new(puzzle, query, meter);
+    let end = if has_loops { detours::search(&mut walk) } else { query.order.search(&mut walk, query.solutions) };
     let solutions = walk.solutions.into_iter().map(|solution| solution.moves).collect();
-    Findings { solutions, halt: end.err(), extent: walk.extent }
+    PuzzleResult { solutions, halt: end.err(), extent: walk.extent }
 }

@@ -1,6 +1,6 @@
 //! What the searches share: the path to the current state, the states seen, and the limits.
 
-use super::{Extent, Quest};
+use super::{Extent, PuzzleQuery};
 use crate::model::PuzzleState;
 use crate::runtime::{Meter, Stopped};
 
@@ -48,31 +48,31 @@ pub struct Walk<'a, 'b, P: PuzzleState> {
     pub solutions: Vec<Solution<P>>,
     pub extent: Extent,
     solution_bytes: usize,
-    pub quest: Quest<'a>,
+    pub query: PuzzleQuery<'a>,
     meter: &'a mut Meter<'b>,
 }
 
 impl<'a, 'b, P: PuzzleState> Walk<'a, 'b, P> {
-    pub fn new(puzzle: P, quest: Quest<'a>, meter: &'a mut Meter<'b>) -> Self {
+    pub fn new(puzzle: P, query: PuzzleQuery<'a>, meter: &'a mut Meter<'b>) -> Self {
         let (path, seen, solutions, extent) = Default::default();
-        Self { puzzle, path, seen, solutions, extent, solution_bytes: 0, quest, meter }
+        Self { puzzle, path, seen, solutions, extent, solution_bytes: 0, query, meter }
     }
 
     /// Counts a node at `depth`, for a search whose own lists take `bytes`.
     pub fn visit(&mut self, depth: usize, bytes: usize) -> Result<(), Halt> {
-        if depth > self.quest.depth {
+        if depth > self.query.depth {
             return Err(Halt::TooDeep);
         }
         self.settle()?;
         let shared = self.puzzle.bytes() + size_of_val(&self.path[..]) + size_of_val(&self.seen.0[..]);
         let bytes = bytes + shared + self.solution_bytes;
-        if bytes > self.quest.bytes {
+        if bytes > self.query.bytes {
             return Err(Halt::Full);
         }
         self.meter.tick().map_err(|Stopped| Halt::Stopped)?;
         self.extent = Extent { depth: depth.max(self.extent.depth), bytes: bytes.max(self.extent.bytes) };
         if self.meter.nodes().is_multiple_of(NODES_PER_REPORT) {
-            (self.quest.report)(self.extent);
+            (self.query.report)(self.extent);
         }
         Ok(())
     }
@@ -80,7 +80,7 @@ impl<'a, 'b, P: PuzzleState> Walk<'a, 'b, P> {
     /// Lets the puzzle finish a step, which on a large one can take far longer than a `stop` may wait.
     pub fn settle(&mut self) -> Result<(), Halt> {
         while !self.puzzle.settle() {
-            if self.puzzle.bytes() > self.quest.bytes {
+            if self.puzzle.bytes() > self.query.bytes {
                 return Err(Halt::Full);
             }
             self.meter.poll().map_err(|Stopped| Halt::Stopped)?;
@@ -105,7 +105,7 @@ impl<'a, 'b, P: PuzzleState> Walk<'a, 'b, P> {
     /// Keeps the solution that `steps` have reached, and returns how many there are now.
     pub fn record(&mut self, steps: Vec<P::Step>) -> usize {
         let moves = self.puzzle.solution(&steps);
-        self.solution_bytes += size_of_val(&steps[..]) + moves.len() * self.quest.bytes_a_move;
+        self.solution_bytes += size_of_val(&steps[..]) + moves.len() * self.query.bytes_per_move;
         self.solutions.push(Solution { steps, moves });
         self.solutions.len()
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::SMALL_NODES;
-use super::searcher::{Root, Searcher};
+use super::searcher::{Pv, Searcher};
 use crate::model::{Bound, Depth, MAX_PLY, Score, Tactics, Window, best_first};
 use crate::runtime::Stopped;
 use crate::search::time_manager::{Iteration, TimeManager};
@@ -111,7 +111,7 @@ impl<G: Tactics> Searcher<'_, G> {
         };
         let mut depth = self.root_depth;
         loop {
-            let score = self.search::<Root>(self.task.root, window, depth, false)?;
+            let score = self.search::<Pv>(self.task.root, window, depth, false)?;
             best_first(&mut self.root_moves[self.pv_index..], RootMove::rank);
             self.root_moves[self.pv_index + 1..].iter_mut().for_each(|root_move| root_move.line = None);
             match window.bound_of(score) {

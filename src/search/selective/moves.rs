@@ -55,15 +55,16 @@ impl<G: Tactics> Searcher<'_, G> {
         let mut picker = MovePicker::new(node.tt_move, self.stack(0).killer, self.recent(0));
         let mut best = Best { score: -Score::INFINITE, mv: None };
         let mut fail_lows = ArrayVec::<G::Move, 32>::new();
-        let is_prunable = !N::ROOT && self.is_selective && !position.risks_zugzwang();
+        let is_root = self.is_root::<N>();
+        let is_prunable = !is_root && self.is_selective && !position.risks_zugzwang();
         let mut move_count = 0;
         while let Some(mv) = self.next_move(&mut picker, position) {
-            if mv.code() == self.stack(0).excluded || N::ROOT && !self.admits_root_move(mv, move_count) {
+            if mv.code() == self.stack(0).excluded || is_root && !self.admits_root_move(mv, move_count) {
                 continue;
             }
             move_count += 1;
             let mut candidate = self.candidate(node, mv, move_count);
-            if N::PV && !N::ROOT && best.mv.is_some() {
+            if N::PV && !is_root && best.mv.is_some() {
                 candidate.base_reduction += self.parameters().lmr.map_or(0, |lmr| lmr.raised_alpha);
             }
             let may_prune = is_prunable && !best.score.is_known_loss();
@@ -86,7 +87,7 @@ impl<G: Tactics> Searcher<'_, G> {
             let nodes_before = self.meter.nodes();
             // At the root, a move that is preferred among draws need only equal a draw to become the best move.
             let mut move_window = window;
-            if N::ROOT && best.score == Score::DRAW && best.mv.is_some_and(|best| self.wins_a_tie(mv, best)) {
+            if is_root && best.score == Score::DRAW && best.mv.is_some_and(|best| self.wins_a_tie(mv, best)) {
                 move_window.alpha = Score::DRAW - 1;
             }
             self.stack(0).double_extensions = self.stack(-1).double_extensions + u8::from(extension > 1);
@@ -95,7 +96,7 @@ impl<G: Tactics> Searcher<'_, G> {
             self.unmake_move();
             debug_assert!(score.is_valid());
 
-            if N::ROOT {
+            if is_root {
                 self.record_root_move(mv, score, move_window, self.meter.nodes() - nodes_before);
             }
             best.score = best.score.max(score);
@@ -148,7 +149,7 @@ impl<G: Tactics> Searcher<'_, G> {
         let (Some(singular), Some(tt_entry)) = (self.parameters().singular, node.tt_entry) else {
             return Ok(Singularity::Extend(0));
         };
-        if N::ROOT || node.tt_move != Some(mv) || !self.may_extend() {
+        if self.is_root::<N>() || node.tt_move != Some(mv) || !self.may_extend() {
             return Ok(Singularity::Extend(0));
         }
         if node.depth < singular.depth {
@@ -217,7 +218,8 @@ impl<G: Tactics> Searcher<'_, G> {
     #[inline(always)]
     fn late_move_reduction<N: NodeType>(&mut self, node: &Node<G>, candidate: &Candidate<G>, child: &G) -> Depth {
         let Some(lmr) = self.parameters().lmr else { return 0 };
-        if !self.is_selective || node.depth < 2 || candidate.move_count <= 1 + i32::from(N::ROOT) {
+        // The move has been made, so a move of the root leads to ply 1.
+        if !self.is_selective || node.depth < 2 || candidate.move_count <= 1 + i32::from(N::PV && self.ply == 1) {
             return 0;
         }
         let tt_move_is_noisy = node.tt_move.is_some_and(|mv| node.position.is_noisy(mv));

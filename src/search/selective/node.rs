@@ -94,7 +94,7 @@ impl<G: Tactics> Searcher<'_, G> {
             self.pv[self.ply].clear();
             self.seldepth = self.seldepth.max(self.ply);
         }
-        if N::ROOT {
+        if self.is_root::<N>() {
             return None;
         }
         if let Some(outcome) = position.quick_outcome() {
@@ -144,10 +144,10 @@ impl<G: Tactics> Searcher<'_, G> {
 
     #[inline(always)]
     pub fn tablebase_score<N: NodeType>(&self, position: &G) -> Option<Score> {
-        let result = self.task.tablebase.filter(|_| !N::ROOT)?.result(position)?;
+        let result = self.task.tablebase.filter(|_| !self.is_root::<N>())?.result(position)?;
         self.task.control.count_tablebase_hits(1);
         // A mate on the board is worth more than the tablebase can say.
-        Some(position.outcome().map_or(Score::of_table(result, self.ply), |outcome| Score::of(outcome, self.ply)))
+        Some(position.outcome().map_or(Score::of_tablebase(result, self.ply), |outcome| Score::of(outcome, self.ply)))
     }
 
     #[inline(always)]
@@ -177,7 +177,7 @@ impl<G: Tactics> Searcher<'_, G> {
         mut depth: Depth,
         cut_node: bool,
     ) -> Node<'a, G> {
-        let tt_move = if N::ROOT {
+        let tt_move = if self.is_root::<N>() {
             Some(self.root_moves[self.pv_index].mv)
         } else {
             tt_entry.filter(|entry| entry.mv != 0).and_then(|entry| position.decode(entry.mv))
@@ -193,7 +193,12 @@ impl<G: Tactics> Searcher<'_, G> {
             depth += self.apply_hindsight(static_eval, depth, hindsight);
         }
         // Check extension: a forced node has few moves, and the check may be one of a series.
-        if evals.is_none() && !N::ROOT && !has_excluded_move && self.may_extend() && position.has_check_extension() {
+        if evals.is_none()
+            && !self.is_root::<N>()
+            && !has_excluded_move
+            && self.may_extend()
+            && position.has_check_extension()
+        {
             depth += 1;
         }
         // Internal iterative reduction: without a hash move the order is poor, and a shallower search finds one
@@ -236,7 +241,7 @@ impl<G: Tactics> Searcher<'_, G> {
     #[inline(always)]
     fn store_result<N: NodeType>(&mut self, node: &Node<G>, best: &Best<G::Move>, window: Window) {
         // A search that left moves out says nothing about the position itself.
-        if node.has_excluded_move || N::ROOT && self.pv_index > 0 {
+        if node.has_excluded_move || self.is_root::<N>() && self.pv_index > 0 {
             return;
         }
         let bound = window.bound_of(best.score);

@@ -12,17 +12,10 @@ use crate::table::TranspositionTable;
 pub trait NodeType {
     /// A PV node is searched with an open window, so its score may be exact.
     const PV: bool;
-    const ROOT: bool = false;
 }
 
-pub enum Root {}
 pub enum Pv {}
 pub enum NonPv {}
-
-impl NodeType for Root {
-    const PV: bool = true;
-    const ROOT: bool = true;
-}
 
 impl NodeType for Pv {
     const PV: bool = true;
@@ -119,6 +112,11 @@ impl<'a, G: Tactics> Searcher<'a, G> {
     #[inline(always)]
     pub fn parameters(&self) -> &'a Parameters {
         self.task.parameters()
+    }
+
+    #[inline(always)]
+    pub fn is_root<N: NodeType>(&self) -> bool {
+        N::PV && self.ply == 0
     }
 
     /// The stack entry `offset` plies from the current one.

@@ -27,8 +27,9 @@ pub fn with_book<G: Solver>(task: &Task<G>, store: &mut Store) -> Searched<G> {
     let (memory, entry) = (store.get_or_build(Memory::within)?, task.root.look_up());
     let prover = Prover::new(task, &memory.exact);
     let wants_result = task.goal.solver == SolverUse::ForResult;
-    let known =
-        |(outcome, mv): (Outcome, G::Move)| Line::proven(prover.depth(1), Score::of_table(outcome.sign(), 0), vec![mv]);
+    let known = |(outcome, mv): (Outcome, G::Move)| {
+        Line::proven(prover.depth(1), Score::of_tablebase(outcome.sign(), 0), vec![mv])
+    };
     if let Some(entry) = entry.filter(|&(outcome, _)| outcome != Outcome::Loss) {
         return Ok(SearchResult { proof: wants_result.then_some(entry.0), ..SearchResult::new(vec![known(entry)], 0) });
     }
@@ -72,7 +73,7 @@ fn defend<G: Solver>(prover: &Prover<G>, task: &Task<G>, lines: &mut Vec<Line<G:
     let mut lasts = Score::loss_at(0);
     while let (score, Some(mv)) = prover.probe(task.root, task.path, lasts + 1, 0)? {
         lasts = score;
-        *lines = vec![Line::proven(prover.depth(1), Score::of_table(-1, 0), vec![mv])];
+        *lines = vec![Line::proven(prover.depth(1), Score::of_tablebase(-1, 0), vec![mv])];
     }
     *lines = vec![prover.line(lines[0].moves[0], lasts)?];
     Ok(())

@@ -18,13 +18,13 @@ pub struct Prover<'a, G: Solver> {
     memory: &'a ProofMemory,
     /// The keys of the positions that have occurred twice, so that reaching them draws.
     drawing: Vec<u64>,
-    /// See [`SolverContext::rung`].
-    rung: u8,
+    /// See [`SolverContext::selectivity`].
+    selectivity: u8,
 }
 
 impl<'a, G: Solver> Prover<'a, G> {
     pub fn new(task: &'a Task<'a, G>, memory: &'a ProofMemory) -> Self {
-        Self { task, memory, drawing: task.path.seen_twice(task.root), rung: 0 }
+        Self { task, memory, drawing: task.path.seen_twice(task.root), selectivity: 0 }
     }
 
     /// Replaces a heuristic `result` with the exact one, or with as much of it as there was time for.
@@ -47,8 +47,8 @@ impl<'a, G: Solver> Prover<'a, G> {
     /// move than the last, and leaves a guess and a move order for the next.
     fn selective_passes(&self, result: &mut SearchResult<G::Move>, mut guess: Score) -> Result<Score, Unproven> {
         let task = self.task;
-        for rung in (1..=task.root.endgame().map_or(0, |endgame| endgame.rungs)).rev() {
-            let prover = Self { rung, drawing: Vec::new(), ..*self };
+        for selectivity in (1..=task.root.endgame().map_or(0, |endgame| endgame.selectivity_levels)).rev() {
+            let prover = Self { selectivity, drawing: Vec::new(), ..*self };
             let (score, mv) = prover.value(task.root, task.path, guess, &mut |_| ())?;
             guess = score;
             result.lines = vec![Line::exact(self.depth(1), score, vec![mv.unwrap_or(task.moves[0])])];
@@ -68,7 +68,7 @@ impl<'a, G: Solver> Prover<'a, G> {
             // A move proven not to lose, or to beat the guess, is better than a guess.
             if let Some(mv) = mv.filter(|_| score >= guess.min(Score::DRAW) && !guess.is_win()) {
                 // A mate score needs its whole line.
-                let shown = if score.is_decisive() { Score::of_table(score.0.signum(), 0) } else { score };
+                let shown = if score.is_decisive() { Score::of_tablebase(score.0.signum(), 0) } else { score };
                 let line = Line::exact(self.depth(1), shown, vec![mv]);
                 result.lines =
                     vec![Line { bound: Bound::Lower, is_proven: G::ENDS_IN_MARGIN && score > Score::DRAW, ..line }];
@@ -168,8 +168,8 @@ impl<'a, G: Solver> Prover<'a, G> {
         let work = |thread, meter| {
             let (memory, epoch, note_filled) =
                 (self.memory.words(), self.memory.epoch(), &|word: &_| self.memory.note(word));
-            let (evaluator, rung) = (task.fresh_evaluator(), self.rung);
-            let context = SolverContext { memory, epoch, note_filled, meter, evaluator, rung, thread, threads };
+            let (evaluator, selectivity) = (task.fresh_evaluator(), self.selectivity);
+            let context = SolverContext { memory, epoch, note_filled, meter, evaluator, selectivity, thread, threads };
             if let Ok(probed) = position.probe(beta, context) {
                 *answer.lock() = Ok(probed);
                 phase.end();

@@ -80,7 +80,7 @@ fn score_of(found: DtzResult) -> Score {
         // The opponent may yet go wrong, or forget to claim.
         WdlProbeResult::CursedWin => Score(1),
         WdlProbeResult::BlessedLoss => Score(-1),
-        wdl => Score::of_table(result_of(wdl), found.dtz.into()),
+        wdl => Score::of_tablebase(result_of(wdl), found.dtz.into()),
     }
 }
 
@@ -130,7 +130,7 @@ impl Tablebase<Chess> for Syzygy {
                 None => self.result(&child.with_counters_reset())?,
             };
             let is_progress = child.halfmove_clock == 0 || child.outcome().is_some();
-            Some((mv, Score::of_table(-result, if is_progress { 1 } else { FIFTY_MOVES.into() })))
+            Some((mv, Score::of_tablebase(-result, if is_progress { 1 } else { FIFTY_MOVES.into() })))
         };
         position.moves().into_iter().map(rank).collect()
     }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::{BOARD, Book, BookKey, BookValue};
 use crate::games::connect4::{ConnectFour, Drop};
-use crate::model::precomputed::{Failure, Workshop};
+use crate::model::precomputed::{Failure, Precomputation};
 use crate::model::{Game, Notation, Outcome, Precomputed, Score, Stateless};
 use crate::runtime::Control;
 use crate::solver::{Solver, SolverContext};
@@ -44,7 +44,7 @@ struct Solved {
 
 pub struct Builder<'a> {
     plan: Plan,
-    workshop: &'a Workshop<'a>,
+    precomputation: &'a Precomputation<'a>,
     /// The positions solved so far, by the numbers of their keys.
     results: Mutex<HashMap<u64, Solved>>,
 }
@@ -52,8 +52,8 @@ pub struct Builder<'a> {
 impl Precomputed for ConnectFour {
     const FILE: &'static str = "connect4.book";
 
-    fn precompute(workshop: &Workshop) -> Result<String, Failure> {
-        Builder::run(&Self::start(0), PLAN, workshop)
+    fn precompute(precomputation: &Precomputation) -> Result<String, Failure> {
+        Builder::run(&Self::start(0), PLAN, precomputation)
     }
 }
 
@@ -69,8 +69,16 @@ fn solve_within(position: &ConnectFour, budget: Option<u64>, memory: &mut ProofM
     let reaches = |least: Score| {
         let (phase, note_filled) = (control.phase(), &|word: &_| memory.note(word));
         let (memory, epoch, meter) = (memory.words(), memory.epoch(), phase.meter());
-        let context =
-            SolverContext { memory, epoch, note_filled, meter, evaluator: Stateless, rung: 0, thread: 0, threads: 1 };
+        let context = SolverContext {
+            memory,
+            epoch,
+            note_filled,
+            meter,
+            evaluator: Stateless,
+            selectivity: 0,
+            thread: 0,
+            threads: 1,
+        };
         position.probe(least, context).ok().map(|(score, _)| score >= least)
     };
     match reaches(Score::DRAW)? {
@@ -80,11 +88,11 @@ fn solve_within(position: &ConnectFour, budget: Option<u64>, memory: &mut ProofM
 }
 
 impl<'a> Builder<'a> {
-    pub fn run(root: &ConnectFour, plan: Plan, workshop: &'a Workshop<'a>) -> Result<String, Failure> {
-        let earlier = workshop.earlier.map(Book::from_bytes).transpose()?.unwrap_or_default();
+    pub fn run(root: &ConnectFour, plan: Plan, precomputation: &'a Precomputation<'a>) -> Result<String, Failure> {
+        let earlier = precomputation.earlier.map(Book::from_bytes).transpose()?.unwrap_or_default();
         let known = earlier.entries.into_iter().map(Book::split);
         let results = known.map(|(number, value)| (number, Solved { value, is_slow: true })).collect();
-        let builder = Self { plan, workshop, results: Mutex::new(results) };
+        let builder = Self { plan, precomputation, results: Mutex::new(results) };
         let mut subtrees = vec![root.clone()];
         for _ in 0..SHARED_PLIES {
             subtrees = subtrees.iter().flat_map(|above| centre_first(above).map(|(_, mv)| above.after(mv))).collect();
@@ -97,11 +105,11 @@ impl<'a> Builder<'a> {
             if builder.visit(subtree, &mut ProofMemory::within(TABLE_BYTES)?).is_some() {
                 let done = done.fetch_add(1, Relaxed) + 1;
                 log::info!("{done} of {} openings, {} positions", subtrees.len(), builder.results.lock().len());
-                (workshop.report)(done as f64 / subtrees.len() as f64);
+                (precomputation.report)(done as f64 / subtrees.len() as f64);
             }
             let mut saved = saved.lock();
             if saved.elapsed() >= SAVE_INTERVAL {
-                (workshop.save)(&builder.book().to_bytes())?;
+                (precomputation.save)(&builder.book().to_bytes())?;
                 *saved = Instant::now();
             }
             Ok(())
@@ -109,7 +117,7 @@ impl<'a> Builder<'a> {
         subtrees.iter().par_bridge().try_for_each(work)?;
         let is_finished = builder.visit(root, &mut ProofMemory::within(TABLE_BYTES)?).is_some();
         let book = builder.book();
-        (workshop.save)(&book.to_bytes())?;
+        (precomputation.save)(&book.to_bytes())?;
         let state = if is_finished { "finished" } else { "unfinished: the same command goes on" };
         Ok(format!("{} positions, {state}", book.entries.len()))
     }
@@ -131,7 +139,7 @@ impl<'a> Builder<'a> {
         if let Some(&solved) = self.results.lock().get(&key.number) {
             return Some(solved);
         }
-        if self.workshop.stop.load(Relaxed) {
+        if self.precomputation.stop.load(Relaxed) {
             return None;
         }
         let is_opening = position.filled.count_ones() < self.plan.all_discs;

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 
 use super::builder::{Builder, Plan};
 use super::*;
-use crate::model::precomputed::Workshop;
+use crate::model::precomputed::Precomputation;
 use crate::model::{Game, Random, Style};
 
 /// A file in version 1 of the format, which holds what [`build`] finds from [`ROOT`].
@@ -23,8 +23,8 @@ fn build(earlier: Option<&[u8]>, is_stopped: bool) -> Vec<u8> {
         *file.lock() = bytes.to_vec();
         Ok(())
     };
-    let workshop = Workshop { earlier, save: &save, report: &|_| (), stop: &AtomicBool::new(is_stopped) };
-    Builder::run(&after(ROOT), Plan { slow: 3, all_discs: 24 }, &workshop).unwrap();
+    let precomputation = Precomputation { earlier, save: &save, report: &|_| (), stop: &AtomicBool::new(is_stopped) };
+    Builder::run(&after(ROOT), Plan { slow: 3, all_discs: 24 }, &precomputation).unwrap();
     file.into_inner()
 }
 

@@ -54,7 +54,7 @@ impl Solver for ConnectFour {
     fn endgame(&self) -> Option<Endgame> {
         let empties = self.empties();
         let nodes = (0.72 * f64::from(empties) - 4.0).exp2();
-        Some(Endgame { plies: empties as usize, nodes, rungs: 0, first_nodes: nodes })
+        Some(Endgame { plies: empties as usize, nodes, selectivity_levels: 0, first_nodes: nodes })
     }
 
     fn probe(&self, beta: Score, context: SolverContext<Stateless>) -> Result<Probed<Self>, Unproven> {

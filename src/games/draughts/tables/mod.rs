@@ -15,7 +15,7 @@ use nom::number::complete::le_u32;
 
 use super::Draughts;
 use super::moves::DraughtsMove;
-use crate::model::precomputed::{Failure, Workshop};
+use crate::model::precomputed::{Failure, Precomputation};
 use crate::model::{Game, Notation, Precomputed, Score, Tablebase};
 use crate::network::{Envelope, NetworkError};
 use index::{MOST_PIECES, Material, sets_of};
@@ -109,7 +109,7 @@ impl Tablebase<Draughts> for BuiltIn {
     fn rank_moves_by_result(&self, position: &Draughts) -> Option<Vec<(DraughtsMove, Score)>> {
         let best = is_tabled(position).then(|| BUILT_IN.result(position))?;
         // A child's entry allows a ply more than the child has, so it may promise too much.
-        let rank = |mv| (mv, Score::of_table((-BUILT_IN.result(&position.after(mv))).min(best), 1));
+        let rank = |mv| (mv, Score::of_tablebase((-BUILT_IN.result(&position.after(mv))).min(best), 1));
         Some(position.moves().into_iter().map(rank).collect())
     }
 
@@ -123,17 +123,18 @@ impl Tablebase<Draughts> for BuiltIn {
 impl Precomputed for Draughts {
     const FILE: &'static str = "draughts.tables";
 
-    fn precompute(workshop: &Workshop) -> Result<String, Failure> {
+    fn precompute(precomputation: &Precomputation) -> Result<String, Failure> {
         // An existing file is overwritten only if it holds endgame tables.
-        workshop.earlier.map(Tables::from_bytes).transpose()?;
-        let analysis = retrograde::Analysis::up_to(MOST_PIECES, workshop).ok_or("stopped, and nothing was written")?;
+        precomputation.earlier.map(Tables::from_bytes).transpose()?;
+        let analysis =
+            retrograde::Analysis::up_to(MOST_PIECES, precomputation).ok_or("stopped, and nothing was written")?;
         let mut bytes = Vec::new();
         for material in Material::all() {
             let deflated = miniz_oxide::deflate::compress_to_vec(&pack(analysis.results(material)), 10);
             bytes.extend((deflated.len() as u32).to_le_bytes());
             bytes.extend(deflated);
         }
-        (workshop.save)(&ENVELOPE.seal(Self::NAME, bytes))?;
+        (precomputation.save)(&ENVELOPE.seal(Self::NAME, bytes))?;
         Ok(format!("{} tables of up to {MOST_PIECES} pieces", Material::all().count()))
     }
 }

@@ -10,7 +10,7 @@ use crate::games::bits::{Bits, bit};
 use crate::games::draughts::Draughts;
 use crate::games::draughts::board::{BOARD, Direction, FAR_ROWS};
 use crate::model::Player;
-use crate::model::precomputed::Workshop;
+use crate::model::precomputed::Precomputation;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -50,14 +50,14 @@ fn each_predecessor(sets: Sets, mut visit: impl FnMut(Sets)) {
 
 impl Analysis {
     /// Returns `None` if the analysis was stopped.
-    pub fn up_to(most_pieces: usize, workshop: &Workshop) -> Option<Self> {
+    pub fn up_to(most_pieces: usize, precomputation: &Precomputation) -> Option<Self> {
         let mut analysis = Self(vec![Vec::new(); Material::SLOTS]);
         for pieces in 2..=most_pieces {
             // Quiet moves keep the number of pieces, and captures lead to tables that are done.
             let mut decided = analysis.initialise(pieces);
             let mut plies = 0;
             while decided.iter().any(|positions| !positions.is_empty()) {
-                if workshop.stop.load(Relaxed) {
+                if precomputation.stop.load(Relaxed) {
                     return None;
                 }
                 plies += 1;
@@ -66,7 +66,7 @@ impl Analysis {
                 decided = [next, Vec::new()];
             }
             log::info!("{pieces} pieces: at most {} plies to a capture or the end", plies - 1);
-            (workshop.report)(pieces as f64 / most_pieces as f64);
+            (precomputation.report)(pieces as f64 / most_pieces as f64);
         }
         Some(analysis)
     }

@@ -63,8 +63,9 @@ fn each_result_is_that_of_the_best_move() {
 
 #[test]
 fn the_analysis_gives_the_built_in_tables() {
-    let workshop = Workshop { earlier: None, save: &|_| Ok(()), report: &|_| (), stop: &AtomicBool::new(false) };
-    let analysis = retrograde::Analysis::up_to(3, &workshop).unwrap();
+    let precomputation =
+        Precomputation { earlier: None, save: &|_| Ok(()), report: &|_| (), stop: &AtomicBool::new(false) };
+    let analysis = retrograde::Analysis::up_to(3, &precomputation).unwrap();
     for material in Material::all().filter(|material| material.pieces() <= 3) {
         assert!(BUILT_IN.results(material) == pack(analysis.results(material)), "{material:?}");
     }

@@ -45,7 +45,7 @@ impl Solver for Othello {
         let nodes = (1.1 * f64::from(empties)).exp2();
         let levels = probcut::selectivity_levels(empties);
         let first_nodes = if levels == 0 { nodes } else { (0.6 * f64::from(empties) + FIRST_LEVEL_COST).exp2() };
-        Some(Endgame { plies: empties as usize, nodes, rungs: levels, first_nodes })
+        Some(Endgame { plies: empties as usize, nodes, selectivity_levels: levels, first_nodes })
     }
 
     fn probe(&self, beta: Score, context: SolverContext<Self::Evaluator>) -> Result<Probed<Self>, Unproven> {
@@ -53,7 +53,7 @@ impl Solver for Othello {
         let beta = (beta.0 + 2 * DISC - 1).div_euclid(2 * DISC).clamp(-32, 33) * 2;
         let SolverContext { memory, epoch, meter, evaluator, threads, .. } = context;
         let (table, busy) = memory.split_at(memory.len() - BUSY_SLOTS);
-        let (table, is_shared, level) = (BoundsTable::in_epoch(table, epoch), threads > 1, context.rung);
+        let (table, is_shared, level) = (BoundsTable::in_epoch(table, epoch), threads > 1, context.selectivity);
         let (value, mv) = with_kernels!(kernels => {
             let (ancestors, solved, cache) = (Vec::new(), None, Cache::new(self.empties()));
             Search { kernels, table, cache, busy, is_shared, meter, evaluator, level, probcuts: 0, ancestors, solved }
@@ -205,9 +205,9 @@ impl<K: Kernels, E: Evaluator<Othello>> Search<'_, K, E> {
     /// The value with which a table entry cuts off, unless the entry comes from a more selective search than this one.
     #[inline(always)]
     fn tt_cutoff(&mut self, entry: Option<Bounds>, window: Window) -> Option<Score> {
-        let entry = entry.filter(|entry| entry.rung <= self.level)?;
+        let entry = entry.filter(|entry| entry.selectivity <= self.level)?;
         let value = entry.answer(window)?;
-        self.probcuts += u64::from(entry.rung);
+        self.probcuts += u64::from(entry.selectivity);
         Some(value)
     }
 
@@ -216,7 +216,11 @@ impl<K: Kernels, E: Evaluator<Othello>> Search<'_, K, E> {
     fn store(&self, board: Board, key: u64, (value, mv): Found, beta: i32, probcuts: u64) {
         let effort = board.empty().count_ones() as u8;
         let bounds = Bounds::shown_by(Score(value), Window::below(Score(beta)), u16::from(mv.0) + 1, effort);
-        self.table.store(key, 0, Bounds { rung: if self.probcuts == probcuts { 0 } else { self.level }, ..bounds });
+        self.table.store(
+            key,
+            0,
+            Bounds { selectivity: if self.probcuts == probcuts { 0 } else { self.level }, ..bounds },
+        );
     }
 
     fn busy_slot(&self, key: u64) -> &AtomicU64 {
@@ -226,7 +230,7 @@ impl<K: Kernels, E: Evaluator<Othello>> Search<'_, K, E> {
     /// Marks a node as busy, or unwinds if another thread has solved one of its ancestors.
     fn enter_shared(&mut self, key: u64, window: Window) -> Result<(), Unwind> {
         let answer = |(index, &(key, window)): (usize, &(u64, Window))| {
-            Some((index, self.table.probe(key, 0).filter(|entry| entry.rung <= self.level)?.answer(window)?))
+            Some((index, self.table.probe(key, 0).filter(|entry| entry.selectivity <= self.level)?.answer(window)?))
         };
         self.solved = self.ancestors.iter().enumerate().find_map(answer);
         if self.solved.is_some() {

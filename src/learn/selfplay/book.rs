@@ -6,9 +6,9 @@ use crate::records::suite::Case;
 
 /// Holds the codes of each recorded game's moves.
 #[derive(Default)]
-pub struct Repertoire(Vec<Box<[u16]>>);
+pub struct OpeningBook(Vec<Box<[u16]>>);
 
-impl Repertoire {
+impl OpeningBook {
     pub fn add<G: Notation>(&mut self, case: &Case) -> Result<(), String> {
         let (mut position, style) = (G::start(0), case.style.unwrap_or(Style::PLAIN));
         // A self-play file holds only moves, so it cannot store another start position.
