@@ -1,33 +1,33 @@
-//! What the engine has to say, in no dialect's words.
+//! What a search reports, before a protocol turns it into lines of output.
 
 use std::time::Duration;
 
 use crate::model::{Bound, Depth, Outcome, Score};
 use crate::runtime::Control;
 
-/// A line of play as text.
+/// A principal variation, with its moves as text.
 #[derive(Clone, Debug)]
 pub struct Variation {
     pub depth: Depth,
     pub seldepth: usize,
     pub score: Score,
     pub bound: Bound,
-    /// The score is known, and no estimate.
+    /// The score is exact, and not an estimate.
     pub is_proven: bool,
-    /// Chances in a thousand of a win, a draw and a loss, where they are known.
+    /// The chances of a win, a draw and a loss, in thousandths, if they were asked for and are known.
     pub chances: Option<[u32; 3]>,
-    /// The playouts that began with its first move, in a search that makes any.
+    /// In MCTS, this many simulations began with the line's first move.
     pub playouts: u32,
-    /// Their mean lead, in hundredths of the game's points, if the game tells it.
+    /// The mean lead of those simulations, in hundredths of a point, if the game estimates one.
     pub lead: Option<i32>,
-    /// The moves solve a puzzle. They may be far more than a [`Score`] can count.
+    /// The moves solve a puzzle. There may be far more of them than a [`Score`] can count.
     pub is_solution: bool,
-    /// Empty only if the game is over.
+    /// There are no moves only if the game is over.
     pub moves: Vec<String>,
 }
 
 impl Variation {
-    /// The mover's own moves until a forced win (positive) or loss (negative).
+    /// Counts the mover's own moves until a forced win, or until a forced loss as a negative number.
     pub fn moves_to_end(&self) -> Option<i64> {
         if self.is_solution { Some(self.moves.len() as i64) } else { self.score.moves_to_end().map(i64::from) }
     }
@@ -37,10 +37,10 @@ impl Variation {
     }
 }
 
-/// The state of a search.
+/// The progress of a search, as an `info` line reports it.
 #[derive(Clone, Debug, Default)]
 pub struct Info {
-    /// Best first.
+    /// The best line comes first.
     pub variations: Vec<Variation>,
     pub nodes: u64,
     pub tablebase_hits: u64,
@@ -95,7 +95,7 @@ pub enum Event {
         mv: String,
         count: u64,
     },
-    /// None if the count was stopped.
+    /// There is no total if the count was stopped.
     PerftTotal(Option<u64>),
 }
 
@@ -103,7 +103,7 @@ pub enum Event {
 pub type Emit<'a> = &'a (dyn Fn(Event) + Sync);
 
 impl Event {
-    /// Whether this ends its search.
+    /// Whether this is the last event of its search.
     pub fn is_last(&self) -> bool {
         matches!(self, Self::Answer(_) | Self::PerftTotal(_))
     }

@@ -1,4 +1,4 @@
-//! What a `go` asks for.
+//! The limits of one search, as `go` gives them.
 
 use std::time::Duration;
 
@@ -12,15 +12,15 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// No iteration starts after this many nodes.
     pub soft_nodes: Option<u64>,
-    /// A forced win within this many moves.
+    /// The search ends when it finds a forced win or loss within this many moves.
     pub mate: Option<u32>,
     pub move_time: Option<Duration>,
-    /// By player.
+    /// Each player's remaining time, indexed by [`crate::model::Player::index`].
     pub clocks: [Option<Duration>; 2],
     pub increments: [Duration; 2],
-    /// Moves until the clock is refilled.
+    /// The number of moves until the next time control.
     pub moves_to_go: Option<u32>,
-    /// Only these root moves; all, if empty.
+    /// If this is not empty, only these root moves are searched.
     pub moves: Vec<String>,
     pub bans: Vec<Ban<String>>,
     pub solve: bool,

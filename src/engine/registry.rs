@@ -104,17 +104,17 @@ impl Entry {
         }
     }
 
-    /// Why a tool for two players refuses a puzzle.
+    /// The message with which a tool for two players refuses a puzzle.
     pub fn needs_two_players(&self) -> String {
         format!("{} is a puzzle, and this needs a game of two players", self.name)
     }
 
-    /// A file of this game's positions.
+    /// Describes a file of this game's positions, ready to be read.
     pub fn source<'a>(&self, path: &'a Path, style: Style, flags: &'a [(&'static str, String)]) -> Source<'a> {
         Source { path, style, flags, read: self.read }
     }
 
-    /// The style that these options select, the last of them counting.
+    /// The style that these options select. If an option is given twice, its last value counts.
     pub fn style_of(&self, options: &[(String, String)]) -> Option<Style> {
         let is_selected = |style: &&Style| {
             let given = options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(style.option));
@@ -132,7 +132,7 @@ pub struct GameId {
 }
 
 impl GameId {
-    /// The default game. There must be one.
+    /// The first game is the default one. The list must not be empty.
     pub fn first_of(games: &'static [Entry]) -> Self {
         Self { games, index: 0 }
     }
@@ -149,7 +149,7 @@ impl GameId {
         Self::first_of(self.games)
     }
 
-    /// Any game of the same program.
+    /// Finds a game of the same program by its name.
     pub fn find(self, name: &str) -> Result<Self, String> {
         choose("game", name, self.all().map(|game| (game.name, game)))
     }

@@ -14,7 +14,7 @@ use crate::search::handicap::Handicap;
 /// A checked value, ready to apply.
 pub enum Setting {
     Game(GameId),
-    /// None ends the variant.
+    /// With no game and style, this leaves the current variant.
     Variant(Option<(GameId, Style)>),
     Switch(Style, bool),
     Seed(u64),
@@ -23,7 +23,7 @@ pub enum Setting {
     ClearHash,
     EvalFile(Option<PathBuf>),
     OfGame(&'static GameOption, String),
-    /// One that needs nothing done but to store it.
+    /// A setting that only has to be stored in the options.
     Plain(Box<dyn FnOnce(&mut Options)>),
 }
 
@@ -49,7 +49,7 @@ pub enum Kind {
         default: bool,
         set: Box<dyn Fn(bool) -> Setting>,
     },
-    /// Empty by default.
+    /// A string option, which is empty by default.
     Text(Reader),
     Button(fn() -> Setting),
 }
@@ -64,7 +64,7 @@ fn combo<T: Copy + 'static>(
     Kind::Combo { default, choices, read: Box::new(move |name| choose(what, name, listed.iter().copied()).map(set)) }
 }
 
-/// Every option, for an engine that is playing `game`.
+/// Lists every option of an engine that is playing `game`.
 pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
     let spin = |default, min, max, set: fn(u64) -> Setting| Kind::Spin { default, min, max, set: Box::new(set) };
     let check = |default, set: fn(bool) -> Setting| Kind::Check { default, set: Box::new(set) };
@@ -102,7 +102,7 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
     options
 }
 
-/// The options of every game, since a GUI asks only once and may then switch.
+/// Lists the options of all the games, because a GUI asks only once and may switch games later.
 fn of_games(current: GameId) -> Vec<(&'static str, Kind)> {
     let (mut options, default) = (Vec::new(), current.default_game().name);
     let mut variants = vec![(default, None)];

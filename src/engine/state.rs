@@ -32,10 +32,10 @@ pub enum EngineError {
 pub struct Engine {
     id: GameId,
     options: Options,
-    /// The styles whose options are on, in any game.
+    /// The styles whose options are switched on. They stay on while another game is played.
     switches: Vec<Style>,
     variant: Option<Style>,
-    /// None after a refused position, since an answer about the one before would be a silent misreading.
+    /// There is none after a refused position, since an answer about the one before would be a silent misreading.
     position: Option<Position>,
     /// No position was given since the game was chosen, so a new `Seed` deals again.
     is_at_start: bool,
@@ -72,7 +72,7 @@ impl Engine {
         self.options.style
     }
 
-    /// For a tool whose positions each come with a style. It lasts until an option selects another.
+    /// Sets the style directly, for a tool whose positions each come with their own. An option can select another.
     pub fn use_style(&mut self, style: Style) {
         self.options.style = style;
         self.position.iter_mut().for_each(|position| position.configure(&self.options));
@@ -177,7 +177,7 @@ impl Engine {
         }
     }
 
-    /// Forgets, and makes ready for a game on the clock.
+    /// Clears the hash table, and gets the memory ready for a game on the clock.
     pub fn new_game(&mut self) {
         self.forget();
         self.warm_up();

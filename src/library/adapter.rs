@@ -1,4 +1,4 @@
-//! From the public trait to the inner ones.
+//! Implements the inner traits for any game that implements the public [`Rules`].
 
 use std::fmt;
 use std::hash::Hasher;
@@ -39,7 +39,7 @@ impl FromWeights for ByRules {
 
 pub struct OutsideMove<G: Rules>(pub G::Move);
 
-/// The standard hasher is slower, and may change between Rust's releases.
+/// A hasher for position keys. The standard one is slower, and may change between Rust's releases.
 struct Mixer(u64);
 
 impl Hasher for Mixer {

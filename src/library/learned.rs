@@ -45,7 +45,7 @@ impl<G: Features> Evaluator<Learned<G>> for NetworkIfAny<G> {
     }
 }
 
-/// None if the game has no network of its own, and an error if that is not one.
+/// Reads the game's embedded network, if it has one.
 pub fn embedded<G: Features>() -> Option<Result<Network, String>> {
     let read = |bytes| Network::from_bytes(bytes, Shape::of::<Learned<G>>());
     G::NETWORK.map(|bytes| read(bytes).map_err(|cause| format!("Features::NETWORK of {}: {cause}", G::NAME)))

@@ -49,7 +49,7 @@ impl Comparison {
 }
 
 /// One move to be judged. The engine stands at the position before it.
-pub struct Question<'a> {
+pub struct MoveUnderReview<'a> {
     pub engine: &'a mut Engine,
     pub conventions: &'a Conventions,
     pub played: &'a str,
@@ -58,7 +58,7 @@ pub struct Question<'a> {
     pub errors: &'a mut Vec<String>,
 }
 
-impl Question<'_> {
+impl MoveUnderReview<'_> {
     pub fn compare(&mut self, limits: &Limits) -> Result<Comparison, String> {
         let tries_book = self.has_book && !limits.solve && limits.depth.is_none() && limits.mate.is_none();
         let solver = if tries_book { SolverUse::ForResult } else { SolverUse::IfAffordable };

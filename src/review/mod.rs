@@ -11,7 +11,7 @@ use crate::model::Score;
 use crate::records::GameRecord;
 use crate::records::notes::Judgement;
 use crate::search::Algorithm;
-use comparison::{Comparison, Question};
+use comparison::{Comparison, MoveUnderReview};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(250);
 /// Playouts settle more slowly than an alpha-beta search does.
@@ -56,18 +56,19 @@ impl Reviewer {
         self.engine.forget();
 
         let (mut errors, conventions) = (Vec::new(), self.engine.game_id().conventions());
-        let mut question = Question { engine: &mut self.engine, conventions, played, has_book, errors: &mut errors };
-        let mut found = question.compare(&limits)?;
+        let mut under_review =
+            MoveUnderReview { engine: &mut self.engine, conventions, played, has_book, errors: &mut errors };
+        let mut found = under_review.compare(&limits)?;
         let missed_mate = |found: &Comparison| found.missed_mate().filter(|_| conventions.marks_missed_mates);
         if !found.is_exact() && (found.loss() >= SUSPICIOUS_LOSS || missed_mate(&found).is_some()) {
-            found = question.compare(&deeper(&limits))?;
+            found = under_review.compare(&deeper(&limits))?;
         }
         if DOUBTFUL_LOSSES.contains(&found.loss()) && !conventions.uses_playouts {
-            question.verify(&mut found.best, &limits, VERIFIED_PLIES)?;
+            under_review.verify(&mut found.best, &limits, VERIFIED_PLIES)?;
         }
         let mut loss = found.loss();
         if conventions.uses_playouts && is_last_before_passes(record, index) && !found.is_exact() {
-            let counted = question.count_afterwards()?;
+            let counted = under_review.count_afterwards()?;
             if let Some(expected) = counted {
                 (found.played.expected, found.played.score) = (expected, Score::of_win_rate(expected));
             }

@@ -14,7 +14,7 @@ use crate::search::puzzle::{self, Extent, Halt, Order, PuzzleQuery, PuzzleResult
 /// A search this small is finished even after a `stop`.
 const GRACE: u64 = 1000;
 const REPORT_INTERVAL: Duration = Duration::from_secs(1);
-/// A short `String`, and the block that the allocator gives it.
+/// A move of a solution is held as a short `String`, which takes about this much memory.
 const BYTES_A_MOVE: usize = 56;
 
 pub struct Request<'a, B> {
@@ -86,7 +86,7 @@ impl<B: Puzzle> Request<'_, B> {
         }
     }
 
-    /// The legal moves of `searchmoves`.
+    /// Reads the moves of `searchmoves`, and reports the first illegal one.
     fn named_moves(&self, emit: Emit) -> Vec<B::Move> {
         let named: Vec<_> = self.limits.moves.iter().map(|word| legal_move(self.board, word)).collect();
         if let Some(error) = named.iter().find_map(|mv| mv.as_ref().err()) {
@@ -103,7 +103,7 @@ impl<B: Puzzle> Request<'_, B> {
         limits.into_iter().flatten().min().unwrap_or(usize::MAX)
     }
 
-    /// The solutions, shortest first.
+    /// Returns the solutions with the shortest one first.
     fn search(&self, named: &[B::Move], query: PuzzleQuery, control: &Control) -> PuzzleResult<B::Move> {
         let phase = control.phase();
         let mut meter = phase.meter();
