@@ -85,8 +85,8 @@ impl<G: Playable> TwoPlayer<G> {
 
     /// `wdl` is None unless the user has asked for the chances.
     fn variation(&self, line: &Line<G::Move>, wdl: Option<Option<WdlModel>>) -> Variation {
-        let (line, mut position) = (self.state.tidy(line), self.position().clone());
-        let chances = wdl.and_then(|model| self.chances(&line, model));
+        let (raw_score, line, mut position) = (line.score, self.state.tidy(line), self.position().clone());
+        let chances = wdl.and_then(|model| self.chances(raw_score, line.is_proven, model));
         let spell = |&mv: &G::Move| {
             let text = position.move_text(mv, self.style);
             position.play(mv);
@@ -97,7 +97,7 @@ impl<G: Playable> TwoPlayer<G> {
         Variation { depth, seldepth, score, bound, is_proven, chances, playouts, lead, is_solution: false, moves }
     }
 
-    fn chances(&self, &Line { score, is_proven, .. }: &Line<G::Move>, model: Option<WdlModel>) -> Option<[u32; 3]> {
+    fn chances(&self, score: Score, is_proven: bool, model: Option<WdlModel>) -> Option<[u32; 3]> {
         if is_proven || !score.is_estimate() {
             // A tablebase scores a win that comes too late for the move counter just above a draw.
             let outcome = if score.is_estimate() && !G::ENDS_IN_MARGIN { Outcome::Draw } else { score.outcome::<G>() };
