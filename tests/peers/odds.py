@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import SECATEUR
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit
+
+from common import SECATEUR
 
 # The amounts of material at which the table has a row.
 ROWS = {"chess": [6, 20, 45, 78], "draughts": [8, 20, 36], "othello": [16, 44]}
@@ -48,8 +49,8 @@ def winner(record: str) -> int:
 def reviewed(game: str, path: Path, depth: int) -> Iterator[tuple[str, list[dict[str, Any]]]]:
     """Each record, with a row for each of its moves."""
     command = [SECATEUR, "analyse", "--game", game, "--depth", str(depth), "--hash", "1", "--json", str(path)]
-    rows = defaultdict(list)
-    for row in map(json.loads, subprocess.run(command, capture_output=True, text=True).stdout.splitlines()):
+    output, rows = subprocess.run(command, capture_output=True, text=True, check=False).stdout, defaultdict(list)
+    for row in map(json.loads, output.splitlines()):
         rows[row["game"]].append(row)
     return ((record, rows[number]) for number, record in enumerate(records(path), 1))
 
@@ -84,7 +85,8 @@ def fit_table(game: str, path: Path) -> None:
     draws = chances(fitted)[1]
     for low in np.arange(0, 1, 0.2):
         if (band := (low <= draws) & (draws < low + 0.2)).any():
-            print(f"{band.sum()} positions: {draws[band].mean():.0%} draws expected, {(results[band] == 0).mean():.0%} seen")
+            expected, seen = draws[band].mean(), (results[band] == 0).mean()
+            print(f"{band.sum()} positions: {expected:.0%} draws expected, {seen:.0%} seen")
 
 
 def fit_curve(game: str, path: Path) -> None:
