@@ -18,7 +18,7 @@ pub enum ArenaError {
     Notation(#[from] NotationError),
     #[error(transparent)]
     System(#[from] io::Error),
-    /// The stop flag was raised. A [`super::Match`] returns its totals instead.
+    /// The stop flag was raised. A [`super::Tournament`] just ends instead.
     #[error("interrupted")]
     Interrupted,
 }
@@ -50,13 +50,6 @@ impl FaultKind {
             Self::Time => Termination::Time,
         }
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct Fault {
-    /// The first engine of the match is 0, and the second is 1.
-    pub engine: usize,
-    pub kind: FaultKind,
 }
 
 /// Why an engine did not do as it was asked.

@@ -3,15 +3,17 @@
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::clients::{self, Client, FinalStatus, Reply};
+use super::clients::{self, Client, FinalStatus, MOVES_TO_GO, PONDER, Reply};
+use super::clock::{Clock, TimeControl};
 use super::fault::{ClientError, FaultKind};
-use super::spec::{EngineSpec, Launch, TimeControl};
+use super::spec::{EngineSpec, Launch};
 use crate::engine::{GameId, Limits, Position};
+use crate::model::Player;
 use crate::model::notation::quote;
 
 /// An engine has this long to start, and to answer any request other than one for a move.
 const SETUP_TIMEOUT: Duration = Duration::from_secs(20);
-/// A clock may run this far below zero, to allow for the referee's own delays. The margin is given once a game.
+/// A clock may run this far below zero, to allow for the referee's own delays.
 const TIME_MARGIN: Duration = Duration::from_millis(100);
 /// A move may take twice its fixed move time, and this much more.
 const MOVE_TIME_SLACK: Duration = Duration::from_secs(2);
@@ -27,14 +29,15 @@ pub struct MatchEngine<'a> {
     client: Option<Box<dyn Client + 'a>>,
     /// These limits were given, but the engine's protocol cannot carry them.
     pub unknown_limits: Vec<&'static str>,
-    /// The time that is left includes [`TIME_MARGIN`].
-    clock: Option<Duration>,
+    clock: Option<Clock>,
+    /// The engine is thinking about the position that these moves lead to.
+    pondered: Option<String>,
     stop: &'a AtomicBool,
 }
 
 impl<'a> MatchEngine<'a> {
     pub fn new(spec: EngineSpec, game: GameId, stop: &'a AtomicBool) -> Self {
-        Self { spec, game, client: None, unknown_limits: Vec::new(), clock: None, stop }
+        Self { spec, game, client: None, unknown_limits: Vec::new(), clock: None, pondered: None, stop }
     }
 
     /// Starts the engine, unless it is running. No game is at stake yet, so a failure is a refusal.
@@ -62,6 +65,8 @@ impl<'a> MatchEngine<'a> {
             ("solve", solve),
             ("Rules", self.spec.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Rules"))),
             ("tc", self.spec.limits.clock.is_some()),
+            (MOVES_TO_GO, self.spec.limits.clock.is_some_and(|clock| clock.moves.is_some())),
+            (PONDER, self.spec.ponders),
         ];
         let unknown = limits.into_iter().filter(|(name, is_given)| *is_given && !known.contains(name));
         self.unknown_limits = unknown.map(|(name, _)| name).collect();
@@ -69,17 +74,20 @@ impl<'a> MatchEngine<'a> {
     }
 
     fn launch(&self) -> Result<Box<dyn Client + 'a>, ClientError> {
-        let mut client = clients::launch(&self.spec.launch, self.game, self.stop)
+        let mut client = clients::launch(&self.spec, self.game, self.stop)
             .map_err(|error| ClientError::Fault(FaultKind::Crash, error.to_string()))?;
         client.set_timeout(self.setup_timeout());
         client.handshake(self.game)?;
+        if self.spec.ponders {
+            client.allow_pondering()?;
+        }
         self.spec.options.iter().try_for_each(|(name, value)| client.set_option(name, value))?;
         client.initialise()?;
         Ok(client)
     }
 
     pub fn shut_down(&mut self) {
-        self.client = None;
+        (self.client, self.pondered) = (None, None);
     }
 
     fn setup_timeout(&self) -> Duration {
@@ -107,19 +115,24 @@ impl<'a> MatchEngine<'a> {
     pub fn new_game(&mut self, position: &Position) -> Result<(), ClientError> {
         self.start()?;
         let limits = self.spec.limits.clone();
-        self.clock = limits.clock.map(|clock| clock.base + TIME_MARGIN);
+        self.clock = limits.clock.map(|control| Clock::new(control, TIME_MARGIN));
         self.client()?.new_game(position, &limits)
     }
 
-    /// Returns the time that the engine is told it has, and its increment.
-    fn clock(&self) -> Option<(Duration, Duration)> {
-        Some((self.clock?.saturating_sub(TIME_MARGIN), self.spec.limits.clock?.increment))
+    /// The limits of a search for `player`, whom this engine plays.
+    fn limits(&self, player: Player, opponent: &Self) -> Limits {
+        let fixed = self.spec.limits.fixed.clone();
+        match &self.clock {
+            // Some engines need both clocks, even against an opponent that has none.
+            Some(own) => own.limit(fixed, player, opponent.clock.as_ref().unwrap_or(own)),
+            None => fixed,
+        }
     }
 
     /// A move that takes longer loses on time. Engines treat a move time as a target, so that limit has much slack.
     fn time_allowed(&self) -> Option<Duration> {
         let move_time = self.spec.limits.fixed.move_time.filter(|_| !self.unknown_limits.contains(&"movetime"));
-        self.clock.or(move_time.map(|time| 2 * time + MOVE_TIME_SLACK))
+        self.clock.map(|clock| clock.until_flag_fall()).or(move_time.map(|time| 2 * time + MOVE_TIME_SLACK))
     }
 
     /// The referee waits this long for a move.
@@ -134,22 +147,16 @@ impl<'a> MatchEngine<'a> {
         timeout.or(nodes.map(by_nodes)).unwrap_or(DEFAULT_TIMEOUT)
     }
 
-    /// Asks for a move, and charges its time to the clock.
-    pub fn think(&mut self, position: &Position, opponent: &Self) -> Result<(Reply, Duration), ClientError> {
-        let mut limits = self.spec.limits.fixed.clone();
-        if let Some(own) = self.clock() {
-            // Some engines need both clocks, even against an opponent that has none.
-            let (mover, other) = (position.mover(), opponent.clock().unwrap_or(own));
-            for (player, (clock, increment)) in [(mover, own), (!mover, other)] {
-                (limits.clocks[player.index()], limits.increments[player.index()]) = (Some(clock), increment);
-            }
-        }
+    /// Makes a request on the engine's clock, and returns the time that it took.
+    fn timed<T>(
+        &mut self,
+        request: impl FnOnce(&mut dyn Client) -> Result<T, ClientError>,
+    ) -> Result<(T, Duration), ClientError> {
         let (allowed, timeout) = (self.time_allowed(), self.move_timeout());
         let client = self.client()?;
-        client.prepare_move(position, &limits)?;
         client.set_timeout(timeout);
         let asked = Instant::now();
-        let reply = client.think(position, &limits).map_err(|error| match error {
+        let answer = request(client).map_err(|error| match error {
             ClientError::Fault(FaultKind::Hang, cause) if allowed == Some(timeout) => {
                 ClientError::Fault(FaultKind::Time, cause)
             }
@@ -160,8 +167,45 @@ impl<'a> MatchEngine<'a> {
             let cause = format!("its move came {} ms late", excess.as_millis() + 1);
             return Err(ClientError::Fault(FaultKind::Time, cause));
         }
-        self.clock = self.clock.zip(self.spec.limits.clock).map(|(clock, control)| clock - time + control.increment);
+        self.clock.iter_mut().for_each(|clock| clock.spend(time));
+        Ok((answer, time))
+    }
+
+    /// Asks for a move. The clock runs from now, so pondering is free, but the time to stop after a miss is not.
+    pub fn think(&mut self, position: &Position, opponent: &Self) -> Result<(Reply, Duration), ClientError> {
+        let (reply, time) = match self.pondered.take() {
+            Some(moves) if moves == position.move_list() => self.timed(|client| client.ponder_hit(position))?,
+            missed => {
+                let stopping = missed.map(|_| self.timed(|client| client.stop_pondering())).transpose()?;
+                let limits = self.limits(position.mover(), opponent);
+                self.client()?.prepare_move(position, &limits)?;
+                let (reply, time) = self.timed(|client| client.think(position, &limits))?;
+                (reply, time + stopping.map_or(Duration::ZERO, |((), time)| time))
+            }
+        };
+        self.clock.iter_mut().for_each(Clock::press);
         Ok((reply, time))
+    }
+
+    /// Has the engine think about the `expected` reply to its last move, if that would bring its turn again.
+    pub fn ponder(&mut self, position: &Position, expected: &str, opponent: &Self) {
+        if !self.spec.ponders || self.unknown_limits.contains(&PONDER) || position.result().is_some() {
+            return;
+        }
+        let (mut after, player) = (position.clone(), !position.mover());
+        let is_legal = after.play(expected).and_then(|()| after.play_implied()).is_ok();
+        if is_legal && after.result().is_none() && after.mover() == player {
+            let limits = Limits { ponder: true, ..self.limits(player, opponent) };
+            self.client.iter_mut().for_each(|client| client.ponder(&after, &limits));
+            self.pondered = Some(after.move_list());
+        }
+    }
+
+    /// Ends any pondering. The result of the game stands, so an engine that does not stop is only restarted.
+    pub fn end_game(&mut self) {
+        if self.pondered.take().is_some() && self.client().and_then(|client| client.stop_pondering()).is_err() {
+            self.shut_down();
+        }
     }
 
     pub fn final_status(&mut self, position: &Position) -> Result<FinalStatus, ClientError> {

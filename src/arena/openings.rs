@@ -3,12 +3,13 @@
 use super::ArenaError;
 use crate::engine::{Engine, GameId, Limits, Opening, Options, Position};
 use crate::model::{NotationError, Random, Style};
+use crate::records::BoardSetup;
 use crate::records::suite::Case;
 
 impl Opening {
     /// Fails unless a game can be played from here.
     pub fn check(&self, game: GameId) -> Result<(), ArenaError> {
-        match Position::after(game, self, None, 0)?.result() {
+        match Position::after(game, self, 0)?.result() {
             Some(_) => Err(ArenaError::Setup("the game is already over".into())),
             None => Ok(()),
         }
@@ -19,11 +20,18 @@ impl Opening {
 pub enum Openings {
     /// The openings are played in order, and then again from the first.
     Book(Vec<Opening>),
-    /// The board has `size` cells a side, or else the game's usual size.
-    Random { seed: u64, size: Option<usize> },
+    Random {
+        seed: u64,
+        board: BoardSetup,
+    },
 }
 
 impl Openings {
+    /// Random openings on the usual board.
+    pub fn random(seed: u64) -> Self {
+        Self::Random { seed, board: BoardSetup::default() }
+    }
+
     /// The same `index` gives the same opening on every machine.
     pub fn get(&self, game: GameId, index: u64) -> Result<Opening, ArenaError> {
         match self {
@@ -31,14 +39,21 @@ impl Openings {
                 Some(index) => Ok(book[index as usize].clone()),
                 None => Err(ArenaError::Setup("there is no opening to play".into())),
             },
-            Self::Random { seed, size } => near_level(game, *size, &mut Random::stream(*seed, index)),
+            // The most level moves would be those that throw the handicap away, so none are played.
+            &Self::Random { board, .. } if board.has_stones() => Ok(Opening { board, ..Opening::default() }),
+            &Self::Random { seed, board } => {
+                let opening = near_level(game, board.size, &mut Random::stream(seed, index))?;
+                // For the same reason, the moves are level under the usual komi and not under the chosen one.
+                Ok(if board.only_size(game.name).is_ok() { opening } else { Opening { start: None, board, ..opening } })
+            }
         }
     }
 }
 
 /// Draws an opening for a match. Some games have no level position, so the most level of a few tries must do.
 fn near_level(game: GameId, size: Option<usize>, random: &mut Random) -> Result<Opening, ArenaError> {
-    let start = |seed| Position::after(game, &Opening::default(), size, seed);
+    let empty = Opening { board: BoardSetup { size, ..BoardSetup::default() }, ..Opening::default() };
+    let start = |seed| Position::after(game, &empty, seed);
     let (usual, conventions) = (start(0)?, game.conventions());
     // A playout costs as much as many nodes.
     let nodes = if conventions.uses_playouts { 200 } else { 1500 };

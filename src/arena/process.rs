@@ -1,31 +1,27 @@
 //! An engine's process. Its lines are read under a deadline and in bounded memory, and it never outlives the match.
 
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::fault::{ClientError, FaultKind};
+use super::pipes::{self, Pipes};
 
 /// More bytes than these in one line, or in the answer to one request, are a flood.
 const LONGEST_LINE: usize = 1 << 20;
 const LONGEST_ANSWER: usize = 32 << 20;
-const CHUNK: usize = 16 << 10;
-const QUEUED_CHUNKS: usize = 64;
 /// A wait checks this often whether the stop flag is raised and whether the engine still runs.
 const TICK: Duration = Duration::from_millis(50);
 /// An engine has this long to exit by itself before it is killed.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 
-/// Each pipe has a thread of its own, so an engine that neither reads nor writes cannot block the referee.
 pub struct Process<'a> {
     child: Child,
     watchdog: Option<Child>,
-    input: Option<Sender<String>>,
-    output: Receiver<Vec<u8>>,
+    pipes: Box<dyn Pipes>,
     buffer: Vec<u8>,
     /// This many bytes of `buffer` have been returned as lines.
     taken: usize,
@@ -65,7 +61,13 @@ fn kill_group(watchdog: &mut Option<Child>) {
 }
 
 impl<'a> Process<'a> {
-    pub fn spawn(program: &Path, arguments: &[String], dir: Option<&Path>, stop: &'a AtomicBool) -> io::Result<Self> {
+    pub fn spawn(
+        program: &Path,
+        arguments: &[String],
+        dir: Option<&Path>,
+        ponders: bool,
+        stop: &'a AtomicBool,
+    ) -> io::Result<Self> {
         let mut command = Command::new(program);
         let errors = if log::log_enabled!(log::Level::Debug) { Stdio::inherit() } else { Stdio::null() };
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
@@ -74,13 +76,15 @@ impl<'a> Process<'a> {
         }
         let mut watchdog = confine(&mut command);
         let mut child = command.spawn().inspect_err(|_| kill_group(&mut watchdog))?;
-        let pipes = child.stdin.take().zip(child.stdout.take());
-        let ((input, lines), (chunks, output)) = (mpsc::channel::<String>(), mpsc::sync_channel(QUEUED_CHUNKS));
-        let process = Self {
+        let ends = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe.into());
+        let pipes = ends.and_then(|(input, output)| pipes::connect(input, output, ponders)).inspect_err(|_| {
+            let _ = child.kill();
+            kill_group(&mut watchdog);
+        })?;
+        Ok(Self {
             child,
             watchdog,
-            input: Some(input),
-            output,
+            pipes,
             buffer: Vec::new(),
             taken: 0,
             received: 0,
@@ -88,20 +92,7 @@ impl<'a> Process<'a> {
             timeout: Duration::ZERO,
             is_unresponsive: false,
             stop,
-        };
-        let (mut stdin, mut stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        thread::Builder::new().spawn(move || lines.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
-        thread::Builder::new().spawn(move || {
-            let mut chunk = [0; CHUNK];
-            loop {
-                match stdout.read(&mut chunk) {
-                    Ok(length @ 1..) if chunks.send(chunk[..length].to_vec()).is_ok() => {}
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    _ => break,
-                }
-            }
-        })?;
-        Ok(process)
+        })
     }
 
     /// Begins a request, whose whole answer must come within `timeout`.
@@ -113,7 +104,7 @@ impl<'a> Process<'a> {
     pub fn send(&mut self, lines: impl Into<String>) {
         let lines = lines.into();
         log::debug!("to {}: {lines}", self.child.id());
-        self.input.iter().for_each(|input| drop(input.send(format!("{lines}\n"))));
+        self.pipes.send(lines + "\n");
     }
 
     /// Returns the next line, trimmed. The line may be empty.
@@ -155,17 +146,15 @@ impl<'a> Process<'a> {
                 let cause = format!("it did not answer within {:.1} s", self.timeout.as_secs_f64());
                 return Err(ClientError::Fault(FaultKind::Hang, cause));
             };
-            match self.output.recv_timeout(left.min(TICK)) {
-                Ok(chunk) => {
-                    self.received += chunk.len();
-                    self.buffer.extend(chunk);
-                    return Ok(());
-                }
-                Err(RecvTimeoutError::Timeout) if !has_exited => {
-                    has_exited = !matches!(self.child.try_wait(), Ok(None))
-                }
-                Err(_) => return Err(self.crash()),
+            let (before, began) = (self.buffer.len(), Instant::now());
+            let is_open = self.pipes.receive(&mut self.buffer, left.min(TICK));
+            if self.buffer.len() > before {
+                self.received += self.buffer.len() - before;
+                return Ok(());
+            } else if !is_open || has_exited && began.elapsed() >= TICK {
+                return Err(self.crash());
             }
+            has_exited = !matches!(self.child.try_wait(), Ok(None));
         }
         Err(ClientError::Interrupted)
     }
@@ -193,7 +182,7 @@ impl Drop for Process<'_> {
         if !self.is_unresponsive {
             // Every dialect ends on this word, or at the end of its input.
             self.send("quit");
-            self.input = None;
+            self.pipes.close_input();
             self.await_exit();
         }
         let _ = self.child.kill();

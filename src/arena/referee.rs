@@ -68,7 +68,7 @@ impl<'a, 'stop> Referee<'a, 'stop> {
         }
         let [first, second] = &mut self.engines;
         let (own, opponent) = if mover == Player::First { (first, second) } else { (second, first) };
-        let (Reply { mv, score, depth }, time) = own.think(self.position, opponent)?;
+        let (Reply { mv, expected, score, depth }, time) = own.think(self.position, opponent)?;
         let Some(word) = mv else {
             let score = FinalScore::uncounted(for_player(mover, Outcome::Loss));
             return Ok(Some(self.result(&score, Termination::Resignation, " by resignation")));
@@ -79,6 +79,9 @@ impl<'a, 'stop> Referee<'a, 'stop> {
         self.moves.extend(made.next().map(|mv| RecordedMove { score, depth, time: Some(time), ..mv }));
         self.moves.extend(made);
         self.adjudicated = self.adjudicator.rule(score.map(|score| for_player(mover, score)));
+        if let Some(expected) = expected.filter(|_| self.position.mover() != mover) {
+            own.ponder(self.position, &expected, opponent);
+        }
         Ok(None)
     }
 

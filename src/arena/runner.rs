@@ -1,37 +1,34 @@
-//! Two engines that keep running from game to game, and the record of each game that they play.
+//! Two engines that keep running for as long as they have games to play, and the record of each game that they play.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::atomic::AtomicBool;
 
-use super::fault::{ClientError, Fault, FaultKind};
+use super::fault::{ClientError, FaultKind};
 use super::match_engine::MatchEngine;
 use super::referee::Referee;
-use super::{Adjudication, ArenaError, EngineSpec};
+use super::{Adjudication, ArenaError, EngineSpec, GameScore};
 use crate::engine::{GameId, Opening, Position};
-use crate::model::{Outcome, Player, for_player};
+use crate::model::{NotationError, Outcome, Player, for_player};
 use crate::records::{GameRecord, GameResult};
 
+/// The `Event` of every record.
+pub const EVENT: &str = "Secateur match";
+
 pub struct FinishedGame {
-    /// Games count from 0. Games 2n and 2n + 1 share opening n, and in game 2n the first engine is the first player.
-    pub number: u64,
-    /// The outcome is from the first engine's point of view.
-    pub outcome: Outcome,
-    pub fault: Option<Fault>,
+    pub score: GameScore,
+    pub fault: Option<FaultKind>,
     /// This is a hash of the position that the opening led to.
     pub opening_key: u64,
-    /// This is a hash of that position and of the moves that the engines chose.
-    pub game_key: u64,
     pub record: GameRecord,
-    /// This is the record, written in its game's format.
-    pub text: String,
+    position: Position,
     /// The warnings name the limits that an engine could not be told. Every game repeats them.
     pub warnings: Vec<String>,
 }
 
 impl FinishedGame {
-    /// Doubles the first engine's points, so that a pair's sum is its index in the pentanomial.
-    pub fn half_points(&self) -> usize {
-        self.outcome.choose([0, 1, 2])
+    /// Writes the record in its game's format.
+    pub fn text(&self) -> Result<String, NotationError> {
+        self.position.write(&self.record)
     }
 }
 
@@ -48,18 +45,20 @@ pub struct GameRunner<'a> {
 }
 
 impl<'a> GameRunner<'a> {
-    /// Starts both engines. Once `stop` is raised, every call soon fails with [`ArenaError::Interrupted`].
-    pub fn new(
-        game: GameId,
-        specs: &[EngineSpec; 2],
-        adjudicates: bool,
-        stop: &'a AtomicBool,
-    ) -> Result<Self, ArenaError> {
-        let mut engines = specs.clone().map(|spec| MatchEngine::new(spec, game, stop));
-        for engine in &mut engines {
-            engine.start().map_err(|error| error.into_error(&engine.spec.name))?;
+    /// Once `stop` is raised, every call soon fails with [`ArenaError::Interrupted`].
+    pub fn new(game: GameId, specs: [&EngineSpec; 2], adjudicates: bool, stop: &'a AtomicBool) -> Self {
+        Self { game, engines: specs.map(|spec| MatchEngine::new(spec.clone(), game, stop)), adjudicates, stop }
+    }
+
+    /// Ends each engine that is not among `specs`. Engines are told apart by their names.
+    pub fn change_engines(&mut self, specs: [&EngineSpec; 2]) {
+        if (0..2).any(|index| self.engines[index].spec.name == specs[1 - index].name) {
+            self.engines.swap(0, 1);
         }
-        Ok(Self { game, engines, adjudicates, stop })
+        for (engine, spec) in self.engines.iter_mut().zip(specs).filter(|(engine, spec)| engine.spec.name != spec.name)
+        {
+            *engine = MatchEngine::new(spec.clone(), self.game, self.stop);
+        }
     }
 
     /// Sets an option of engine 0 or 1, between games.
@@ -75,13 +74,16 @@ impl<'a> GameRunner<'a> {
         Ok([self.play(opening, 2 * index)?, self.play(opening, 2 * index + 1)?])
     }
 
-    /// Plays one game. Its `number` decides the colours: see [`FinishedGame::number`].
+    /// Plays one game. If its `number` is even, the first engine is the first player.
     pub fn play(&mut self, opening: &Opening, number: u64) -> Result<FinishedGame, ArenaError> {
         let mut opening = opening.clone();
         // An engine that was told to use a style must be spoken to in it.
         let asked = self.engines.iter().find_map(|engine| self.game.style_of(&engine.spec.options));
         opening.style = asked.unwrap_or(opening.style);
-        let mut position = Position::after(self.game, &opening, None, 0)?;
+        let mut position = Position::after(self.game, &opening, 0)?;
+        for engine in &mut self.engines {
+            engine.start().map_err(|error| error.into_error(&engine.spec.name))?;
+        }
 
         let opening_key = hash(position.text());
         let first_engine = Player::BOTH[(number % 2) as usize];
@@ -89,17 +91,18 @@ impl<'a> GameRunner<'a> {
         let engines = if first_engine == Player::First { [one, other] } else { [other, one] };
         let players = engines.each_ref().map(|engine| engine.spec.name.clone());
         let clocks = engines.each_ref().map(|engine| engine.spec.limits.clock);
-        let adjudication = self.adjudicates.then(|| Adjudication::for_matches(self.game.conventions()));
+        // Both engines think that a handicap has decided the game, however much stronger White is.
+        let adjudicates = self.adjudicates && !opening.board.has_stones();
+        let adjudication = adjudicates.then(|| Adjudication::for_matches(self.game.conventions()));
         let mut referee = Referee::new(&mut position, engines, adjudication.unwrap_or_default(), self.stop);
         let ending = referee.run();
         let moves = referee.moves;
-        let game_key = hash((opening_key, Vec::from_iter(moves.iter().filter(|mv| !mv.is_book).map(|mv| &mv.text))));
+        let key = hash((opening_key, Vec::from_iter(moves.iter().filter(|mv| !mv.is_book).map(|mv| &mv.text))));
 
         let (result, fault) = match ending {
             Ok(result) => (result, None),
             Err((loser, ClientError::Fault(kind, cause))) => {
-                let engine = usize::from(loser != first_engine);
-                self.engines[engine].shut_down();
+                self.engines[usize::from(loser != first_engine)].shut_down();
                 let [name, opponent] = [loser, !loser].map(|player| &players[player.index()]);
                 let (outcome, reason) = if kind == FaultKind::Time && !position.can_win(!loser) {
                     (Outcome::Draw, format!("drawn, as {name} is out of time and {opponent} cannot win: {cause}"))
@@ -107,18 +110,19 @@ impl<'a> GameRunner<'a> {
                     (for_player(loser, Outcome::Loss), format!("{name} forfeits, {}: {cause}", kind.name()))
                 };
                 let result = GameResult { outcome, lead: None, termination: kind.termination(), reason };
-                (result, Some(Fault { engine, kind }))
+                (result, Some((loser, kind)))
             }
             Err((player, error)) => return Err(error.into_error(&players[player.index()])),
         };
-        let mut tags = vec![("Event".into(), "Secateur match".into()), ("Round".into(), (number + 1).to_string())];
+        self.engines.iter_mut().for_each(MatchEngine::end_game);
+        let mut tags = vec![("Event".into(), EVENT.into()), ("Round".into(), (number + 1).to_string())];
         let shared_clock = clocks[0].filter(|_| clocks[0] == clocks[1]);
         tags.extend(shared_clock.map(|clock| ("TimeControl".into(), clock.to_string())));
-        let outcome = for_player(first_engine, result.outcome);
+        let (offender, fault) = fault.unzip();
+        let score = GameScore { number, outcome: result.outcome, offender, key };
         let date = crate::records::today();
         let record = GameRecord { players, date, tags, moves, result: Some(result), ..position.record() };
-        let (text, warnings) = (position.write(&record)?, self.warnings());
-        Ok(FinishedGame { number, outcome, fault, opening_key, game_key, record, text, warnings })
+        Ok(FinishedGame { score, fault, opening_key, record, position, warnings: self.warnings() })
     }
 
     fn warnings(&self) -> Vec<String> {

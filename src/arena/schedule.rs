@@ -1,149 +1,82 @@
-//! A match: games are handed out to several runners until enough have been played.
+//! Who plays whom, with which opening, in each game of a tournament.
+//!
+//! Games count from 0. Games 2n and 2n + 1 are a pair: the same engines play the same opening with the colours swapped.
+//! Every pairing plays its pair from one opening before any pairing goes on to the next, so a longer tournament begins
+//! with the games of a shorter one.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
-use std::time::Duration;
-
-use super::runner::GameRunner;
-use super::{ArenaError, EngineSpec, FinishedGame, Openings, Sprt, Totals};
-use crate::engine::GameId;
-
-/// The caller's stop flag is checked this often.
-const TICK: Duration = Duration::from_millis(20);
-/// After so many repeated pairs in a row, a sequential test has run out of new games and ends.
-const MOST_REPEATS_IN_A_ROW: u64 = 200;
+/// Two engines by their places in the tournament, the lower one first.
+pub type Pairing = [usize; 2];
 
 #[derive(Clone, Debug)]
-pub struct Match {
-    pub game: GameId,
-    pub engines: [EngineSpec; 2],
-    pub openings: Openings,
-    /// The match ends after this many games, including those of the earlier pairs.
-    pub games: Option<u64>,
-    pub sprt: Option<Sprt>,
-    pub concurrency: usize,
-    pub adjudicates: bool,
-    /// A resumed match continues from these totals.
-    pub earlier: Totals,
+pub struct Schedule {
+    pub engines: usize,
+    pub pairings: Vec<Pairing>,
 }
 
-/// A runner sends its own index with each game that it has finished.
-type Report = (usize, Result<FinishedGame, ArenaError>);
-
-impl Match {
-    /// Plays until the games are done, the test has a verdict or `stop` is raised. `on_game` runs on
-    /// the caller's thread as each game ends.
-    pub fn play(&self, stop: &AtomicBool, on_game: impl FnMut(&FinishedGame, &Totals)) -> Result<Totals, ArenaError> {
-        // A game or a size that cannot be played is no engine's fault, so it is found first.
-        self.openings.get(self.game, self.earlier.next_opening)?.check(self.game)?;
-        let left = self.games.map_or(u64::MAX, |games| games.saturating_sub(2 * self.earlier.pairs()));
-        let halt = &AtomicBool::new(false);
-        thread::scope(|scope| {
-            let (report, reports) = mpsc::channel();
-            let start_runner = |runner| {
-                let (report, (order, orders)) = (report.clone(), mpsc::channel());
-                crate::runtime::search_thread()
-                    .spawn_scoped(scope, move || self.run_games(runner, &orders, &report, halt))?;
-                Ok(order)
-            };
-            let runners = (0..self.concurrency.max(1)).take(left.try_into().unwrap_or(usize::MAX)).map(start_runner);
-            let runners = runners.collect::<Result<Vec<_>, ArenaError>>();
-            drop(report);
-            let totals = runners.and_then(|runners| self.schedule(&runners, &reports, left, [stop, halt], on_game));
-            halt.store(true, Relaxed);
-            totals
-        })
+impl Schedule {
+    pub fn round_robin(engines: usize) -> Self {
+        // With the engines in a circle, each plays its neighbours, then those two places away, and so on. That keeps
+        // the engines' numbers of games level even in the middle of an opening.
+        let circle = (1..=engines / 2)
+            .flat_map(|gap| (0..if 2 * gap == engines { gap } else { engines }).map(move |one| (one, gap)));
+        let pairing = |(one, gap): (usize, usize)| [one.min((one + gap) % engines), one.max((one + gap) % engines)];
+        Self { engines, pairings: circle.map(pairing).collect() }
     }
 
-    /// Plays the games whose numbers arrive in `orders`. Each runner's thread runs this.
-    fn run_games(&self, index: usize, orders: &Receiver<u64>, report: &Sender<Report>, halt: &AtomicBool) {
-        let mut runner = None;
-        let mut play = |number: u64| {
-            let runner = match &mut runner {
-                Some(runner) => runner,
-                empty => empty.insert(GameRunner::new(self.game, &self.engines, self.adjudicates, halt)?),
-            };
-            runner.play(&self.openings.get(self.game, number / 2)?, number)
-        };
-        for number in orders {
-            // The match waits for every game that it has ordered, so even a panic must be reported.
-            let played = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play(number)));
-            let failed = |_| Err(ArenaError::Setup("the referee failed".into()));
-            let _ = report.send((index, played.unwrap_or_else(failed)));
-        }
+    /// The first engine plays each of the others.
+    pub fn gauntlet(engines: usize) -> Self {
+        Self { engines, pairings: (1..engines).map(|other| [0, other]).collect() }
     }
 
-    /// Keeps the runners busy. After a verdict the open pairs are still finished. If their results move the LLR back
-    /// inside its bounds, the match goes on.
-    fn schedule(
-        &self,
-        runners: &[Sender<u64>],
-        reports: &Receiver<Report>,
-        games: u64,
-        [stop, halt]: [&AtomicBool; 2],
-        mut on_game: impl FnMut(&FinishedGame, &Totals),
-    ) -> Result<Totals, ArenaError> {
-        let mut scoreboard = Scoreboard { totals: self.earlier.clone(), ..Scoreboard::default() };
-        let mut next = 2 * self.earlier.next_opening;
-        let (end, mut idle, mut failure) = (next.saturating_add(games), Vec::from_iter(runners), None);
-        loop {
-            halt.fetch_or(stop.load(Relaxed) || failure.is_some(), Relaxed);
-            let is_exhausted = scoreboard.repeats_in_a_row >= MOST_REPEATS_IN_A_ROW;
-            let is_decided = self.sprt.is_some_and(|sprt| is_exhausted || sprt.verdict(&scoreboard.totals).is_some());
-            while next < end && !halt.load(Relaxed) && (next % 2 == 1 || !is_decided) {
-                let Some(runner) = idle.pop() else { break };
-                let _ = runner.send(next);
-                next += 1;
-            }
-            if idle.len() == runners.len() {
-                return failure.map_or(Ok(scoreboard.totals), Err);
-            }
-            let (runner, played) = match reports.recv_timeout(TICK) {
-                Ok(report) => report,
-                Err(RecvTimeoutError::Timeout) => continue,
-                Err(RecvTimeoutError::Disconnected) => return Ok(scoreboard.totals),
-            };
-            idle.push(&runners[runner]);
-            match played {
-                // The signal that stopped the match may have reached the engine too.
-                Ok(FinishedGame { fault: Some(_), .. }) | Err(_) if stop.load(Relaxed) => {}
-                Ok(game) => on_game(&game, scoreboard.add(&game)),
-                Err(ArenaError::Interrupted) => {}
-                Err(error) => failure = failure.or(Some(error)),
-            }
-        }
+    pub fn is_gauntlet(&self) -> bool {
+        self.engines > 2 && self.pairings.len() == self.engines - 1
+    }
+
+    /// The place of a game's pairing in `pairings`.
+    pub fn pairing_of(&self, game: u64) -> usize {
+        (game / 2 % self.pairings.len() as u64) as usize
+    }
+
+    pub fn opening_of(&self, game: u64) -> u64 {
+        game / 2 / self.pairings.len() as u64
+    }
+
+    /// The engines of the first and the second player.
+    pub fn players_of(&self, game: u64) -> [usize; 2] {
+        let [one, other] = self.pairings[self.pairing_of(game)];
+        if game.is_multiple_of(2) { [one, other] } else { [other, one] }
+    }
+
+    /// The games in order, if each pairing plays `count` of them.
+    pub fn games(&self, count: u64) -> impl Iterator<Item = u64> {
+        let begun = (0..).take_while(move |&game| 2 * self.opening_of(game) < count);
+        begun.filter(move |&game| 2 * self.opening_of(game) + game % 2 < count)
     }
 }
 
-#[derive(Default)]
-struct Scoreboard {
-    totals: Totals,
-    /// For each opening with only one game finished, this holds that game's half points and key.
-    halves: HashMap<u64, (usize, u64)>,
-    /// The keys of the finished pairs reveal a pair that repeats.
-    seen: HashSet<u64>,
-    repeats_in_a_row: u64,
-}
+#[cfg(test)]
+mod tests {
+    use std::collections::{HashMap, HashSet};
 
-impl Scoreboard {
-    fn add(&mut self, game: &FinishedGame) -> &Totals {
-        let (totals, opening) = (&mut self.totals, game.number / 2);
-        *[&mut totals.losses, &mut totals.draws, &mut totals.wins][game.half_points()] += 1;
-        game.fault.iter().for_each(|fault| totals.faults[fault.engine] += 1);
-        totals.next_opening = totals.next_opening.max(opening + 1);
-        // The rotation tells apart two pairs that have the same games with the colours swapped.
-        let key = game.game_key.rotate_left((game.number % 2) as u32);
-        match self.halves.remove(&opening) {
-            Some((points, other_key)) => {
-                totals.pentanomial[points + game.half_points()] += 1;
-                let is_repeat = !self.seen.insert(key ^ other_key);
-                totals.repeats += u64::from(is_repeat);
-                self.repeats_in_a_row = if is_repeat { self.repeats_in_a_row + 1 } else { 0 };
+    use super::*;
+
+    #[test]
+    fn every_pairing_plays_every_opening_with_both_colours_and_none_runs_ahead() {
+        for engines in 2..12 {
+            for (schedule, pairings) in [
+                (Schedule::round_robin(engines), engines * (engines - 1) / 2),
+                (Schedule::gauntlet(engines), engines - 1),
+            ] {
+                let (mut seen, mut played) = (HashSet::new(), HashMap::new());
+                for game in schedule.games(5) {
+                    let [first, second] = schedule.players_of(game);
+                    assert!(first != second && seen.insert((first, second, schedule.opening_of(game))));
+                    *played.entry([first.min(second), first.max(second)]).or_insert(0) += 1;
+                    let fewest = if played.len() < pairings { 0 } else { *played.values().min().unwrap() };
+                    assert!(played.values().all(|&count| count <= fewest + 2));
+                }
+                assert!(played.len() == pairings && played.values().all(|&count| count == 5));
             }
-            None => drop(self.halves.insert(opening, (game.half_points(), key))),
         }
-        totals
     }
 }

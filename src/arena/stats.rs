@@ -12,7 +12,7 @@ use crate::model::notation::quote;
 /// A pair of games scores one of these fractions of its two points.
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// 95 % of a normal distribution lies within this many standard deviations of its mean.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 /// A clean sweep counts as this score, about 1200 Elo, because its true Elo would be infinite.
 const BEST_SCORE: f64 = 0.999;
 /// This much probability lies beyond each end of a 95 % interval.
@@ -53,15 +53,27 @@ impl Totals {
         self.pairs().saturating_sub(self.repeats) as f64
     }
 
+    pub fn points(&self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
     /// Returns the fraction of the points won, counting games whose pair is unfinished too.
     pub fn score(&self) -> Option<f64> {
-        (self.games() > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64)
+        (self.games() > 0).then(|| self.points() / self.games() as f64)
     }
 
     /// Averages a function of the pair's score over all pairs.
     fn mean(&self, of: impl Fn(f64) -> f64) -> Option<f64> {
         let sum: f64 = self.pentanomial.iter().zip(PAIR_SCORES).map(|(&count, score)| count as f64 * of(score)).sum();
         (self.pairs() > 0).then(|| sum / self.pairs() as f64)
+    }
+
+    /// Estimates the variance of the first engine's points, if it is `expected` to win this share of them.
+    pub(super) fn variance(&self, expected: f64) -> f64 {
+        let of_pair = self.mean(|score| (2.0 * (score - expected)).powi(2)).unwrap_or(0.0);
+        // A pair that is played k times counts k times in the points, and so k² times in their variance.
+        let of_pairs = of_pair * (self.pairs() as f64).powi(2) / self.distinct_pairs().max(1.0);
+        of_pairs + self.games().saturating_sub(2 * self.pairs()) as f64 * expected * (1.0 - expected)
     }
 
     /// Returns the logistic Elo difference, once a pair has been finished.
@@ -100,12 +112,24 @@ pub enum Verdict {
 pub struct Sprt {
     pub elo0: f64,
     pub elo1: f64,
+    /// The chance of accepting H1 although H0 holds.
+    pub alpha: f64,
+    /// The chance of accepting H0 although H1 holds.
+    pub beta: f64,
 }
 
 impl Sprt {
-    /// This is Wald's bound for α = β = 0.05: ln(0.95 / 0.05).
-    pub const BOUND: f64 = 2.944_438_979_166_440_3;
     const LARGEST_ELO: f64 = 2000.0;
+
+    /// A test that errs one time in twenty each way.
+    pub const fn between(elo0: f64, elo1: f64) -> Self {
+        Self { elo0, elo1, alpha: 0.05, beta: 0.05 }
+    }
+
+    /// Returns Wald's bounds on the log-likelihood ratio, the lower one first.
+    pub fn bounds(&self) -> [f64; 2] {
+        [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
+    }
 
     /// Returns the log-likelihood ratio of H1 to H0.
     pub fn llr(&self, totals: &Totals) -> f64 {
@@ -119,8 +143,8 @@ impl Sprt {
     }
 
     pub fn verdict(&self, totals: &Totals) -> Option<Verdict> {
-        let llr = self.llr(totals);
-        (llr.abs() >= Self::BOUND).then_some(if llr > 0.0 { Verdict::H1 } else { Verdict::H0 })
+        let (llr, [lower, upper]) = (self.llr(totals), self.bounds());
+        (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1))
     }
 }
 
@@ -144,10 +168,21 @@ impl FromStr for Sprt {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let elo = |word: &str| word.trim().parse().ok().filter(|elo: &f64| elo.abs() <= Self::LARGEST_ELO);
-        match text.split_once(',').and_then(|(low, high)| elo(low).zip(elo(high))) {
-            Some((elo0, elo1)) if elo0 < elo1 => Ok(Self { elo0, elo1 }),
-            _ => Err(format!("expected two rising Elo differences within ±2000, such as 0,10, found {}", quote(text))),
+        let numbers: Option<Vec<f64>> = text.split(',').map(|word| word.trim().parse().ok()).collect();
+        let expected = |what| Err(format!("expected {what}, found {}", quote(text)));
+        let sprt = match numbers.as_deref() {
+            Some(&[elo0, elo1]) => Self::between(elo0, elo1),
+            Some(&[elo0, elo1, alpha, beta]) => Self { elo0, elo1, alpha, beta },
+            _ => return expected("ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, such as 0,10"),
+        };
+        if !(-Self::LARGEST_ELO <= sprt.elo0 && sprt.elo0 < sprt.elo1 && sprt.elo1 <= Self::LARGEST_ELO) {
+            return expected("two rising Elo differences within ±2000, such as 0,10");
+        }
+        let is_error_rate = |rate: f64| rate > 0.0 && rate < 0.5;
+        if is_error_rate(sprt.alpha) && is_error_rate(sprt.beta) {
+            Ok(sprt)
+        } else {
+            expected("ALPHA and BETA between 0 and 0.5, such as 0.05")
         }
     }
 }
@@ -171,20 +206,27 @@ mod tests {
     }
 
     #[test]
+    fn the_bounds_follow_the_error_rates() {
+        let bounds = |text: &str| text.parse::<Sprt>().map(|sprt| format!("{:.2?}", sprt.bounds()));
+        assert_eq!([bounds("0,5"), bounds("0,5,0.05,0.1")].map(Result::unwrap), ["[-2.94, 2.94]", "[-2.25, 2.89]"]);
+        assert!(["0,5,0.05", "0,5,0,0.1", "0,5,0.05,5", "0,nan"].into_iter().all(|text| bounds(text).is_err()));
+    }
+
+    #[test]
     fn few_or_repeated_pairs_prove_little() {
         let totals = |pentanomial, repeats| Totals { pentanomial, repeats, ..Totals::default() };
         for pentanomial in [[0, 0, 1, 0, 0], [0, 0, 0, 1, 0], [0, 0, 3, 0, 0], [0, 2, 0, 0, 0]] {
             assert!(totals(pentanomial, 0).elo_error().is_none_or(|error| error > 200.0), "{pentanomial:?}");
         }
         let (once, tenfold) = (totals([1, 4, 14, 11, 10], 0), totals([10, 40, 140, 110, 100], 360));
-        let sprt = Sprt { elo0: 0.0, elo1: 10.0 };
+        let sprt = Sprt::between(0.0, 10.0);
         assert!((once.elo_error().unwrap() - tenfold.elo_error().unwrap()).abs() < 1e-6);
         assert!((sprt.llr(&once) - sprt.llr(&tenfold)).abs() < 1e-6);
     }
 
     #[test]
     fn no_result_gives_a_figure_that_is_not_a_number() {
-        let sprt = Sprt { elo0: -Sprt::LARGEST_ELO, elo1: Sprt::LARGEST_ELO };
+        let sprt = Sprt::between(-Sprt::LARGEST_ELO, Sprt::LARGEST_ELO);
         for pentanomial in [[0; 5], [9, 0, 0, 0, 0], [0, 0, 9, 0, 0], [0, 0, 0, 0, 1 << 30], [1, 0, 0, 0, 1]] {
             let totals = Totals { pentanomial, ..Totals::default() };
             assert!(
@@ -211,7 +253,7 @@ mod tests {
     #[test]
     fn the_test_errs_about_one_time_in_twenty_each_way() {
         const TRIALS: usize = 2000;
-        let (sprt, mut random) = (Sprt { elo0: 0.0, elo1: 20.0 }, Random::new(1));
+        let (sprt, mut random) = (Sprt::between(0.0, 20.0), Random::new(1));
         for (elo, wrong) in [(sprt.elo0, Verdict::H1), (sprt.elo1, Verdict::H0)] {
             let errors = (0..TRIALS).filter(|_| simulate(sprt, elo, &mut random) == wrong).count();
             println!("{wrong:?} accepted wrongly in {errors} of {TRIALS} matches");

@@ -13,42 +13,44 @@ use crate::records::{GameRecord, GameResult, RecordedMove, Termination};
 fn engine(nodes: u64) -> EngineSpec {
     let limits = MoveLimits { fixed: Limits { nodes: Some(nodes), ..Limits::default() }, ..MoveLimits::default() };
     let options = vec![("Hash".into(), "1".into())];
-    EngineSpec { name: format!("n{nodes}"), launch: Launch::InProcess, options, limits }
+    EngineSpec { name: format!("n{nodes}"), launch: Launch::InProcess, options, limits, ponders: false }
 }
 
-fn setup(games: u64, concurrency: usize, earlier: Totals) -> Match {
-    let (engines, openings) = ([engine(400), engine(100)], Openings::Random { seed: 3, size: None });
-    let (game, games) = (built_in::game("connect4"), Some(games));
-    Match { game, engines, openings, games, sprt: None, concurrency, adjudicates: true, earlier }
+fn setup(games: u64, concurrency: usize) -> Tournament {
+    let (engines, openings) = (vec![engine(400), engine(100)], Openings::random(3));
+    let (game, games, schedule) = (built_in::game("connect4"), Some(games), Schedule::round_robin(2));
+    Tournament { game, engines, schedule, openings, games, sprt: None, concurrency, adjudicates: true }
 }
 
-fn play(setup: &Match) -> Totals {
-    setup.play(&AtomicBool::new(false), |_, _| ()).unwrap()
+fn play(setup: &Tournament, earlier: Totals) -> Totals {
+    let mut standings = Standings::of_match(earlier);
+    setup.play(&mut standings, &AtomicBool::new(false), |_, _| ()).unwrap();
+    standings.totals.remove(0)
 }
 
 #[test]
 fn a_resumed_match_ends_as_an_unbroken_one_on_any_number_of_runners() {
-    let whole = play(&setup(12, 1, Totals::default()));
+    let whole = play(&setup(12, 1), Totals::default());
     assert_eq!((whole.games(), whole.pairs(), whole.next_opening), (12, 6, 6));
-    assert_eq!(play(&setup(12, 3, play(&setup(4, 2, Totals::default())))), whole);
-    assert_eq!(play(&setup(12, 2, whole.clone())), whole);
+    assert_eq!(play(&setup(12, 3), play(&setup(4, 2), Totals::default())), whole);
+    assert_eq!(play(&setup(12, 2), whole.clone()), whole);
 }
 
 #[test]
-fn a_stopped_match_returns_the_games_that_it_reported() {
-    let (stop, mut reported) = (AtomicBool::new(false), 0);
-    let totals = setup(u64::MAX, 2, Totals::default()).play(&stop, |_, _| {
+fn a_stopped_match_keeps_the_games_that_it_reported() {
+    let (stop, mut reported, mut standings) = (AtomicBool::new(false), 0, Standings::of_match(Totals::default()));
+    let played = setup(u64::MAX, 2).play(&mut standings, &stop, |_, _| {
         reported += 1;
         stop.store(reported >= 3, Relaxed);
     });
-    assert!(reported >= 3 && totals.unwrap().games() == reported);
+    assert!(played.is_ok() && reported >= 3 && standings.totals[0].games() == reported);
 }
 
 #[test]
 fn options_change_between_pairs() {
     let (stop, game) = (AtomicBool::new(false), built_in::game("connect4"));
-    let mut runner = GameRunner::new(game, &[engine(300), engine(300)], false, &stop).unwrap();
-    let opening = Openings::Random { seed: 1, size: None }.get(game, 0).unwrap();
+    let mut runner = GameRunner::new(game, [&engine(300); 2], false, &stop);
+    let opening = Openings::random(1).get(game, 0).unwrap();
     let moves = |game: FinishedGame| game.record.moves.into_iter().map(|mv| mv.text).collect::<Vec<_>>();
     let [one, other] = runner.play_pair(&opening, 0).unwrap().map(moves);
     assert_eq!(one, other);
@@ -59,8 +61,7 @@ fn options_change_between_pairs() {
 
 #[test]
 fn random_openings_repeat_by_seed_and_index_and_otherwise_differ() {
-    let get =
-        |(seed, index)| Openings::Random { seed, size: None }.get(built_in::game("othello"), index).unwrap().moves;
+    let get = |(seed, index)| Openings::random(seed).get(built_in::game("othello"), index).unwrap().moves;
     let keys = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (1, 1)];
     assert_eq!(HashSet::from(keys.map(get)).len(), keys.len() - 1);
 }

@@ -29,7 +29,7 @@ impl Tuner<'_> {
         let names: Vec<_> = spsa.parameters.iter().map(|parameter| parameter.name.clone()).collect();
         let (pairs, next, shared) = (spsa.pairs, AtomicU64::new(0), Mutex::new((spsa, on_pair)));
         let play = || {
-            let mut runner = GameRunner::new(self.game, &self.engines, true, self.stop)?;
+            let mut runner = GameRunner::new(self.game, self.engines.each_ref(), true, self.stop);
             for index in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < pairs) {
                 let trial = shared.lock().0.trial(index);
                 for (name, values) in names.iter().zip(&trial.values) {
@@ -39,7 +39,7 @@ impl Tuner<'_> {
                 let (spsa, on_pair) = &mut *shared.lock();
                 // A forfeit says nothing about the values.
                 if games.iter().all(|game| game.fault.is_none()) {
-                    spsa.learn(&trial, games.iter().map(|game| game.outcome.sign()).sum());
+                    spsa.learn(&trial, games.iter().map(|game| game.score.first_engines_outcome().sign()).sum());
                 }
                 on_pair(spsa, &games);
             }

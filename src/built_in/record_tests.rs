@@ -16,7 +16,7 @@ fn prose(random: &mut Random) -> String {
 }
 
 fn board(game: GameId, moves: &[String]) -> Position {
-    Position::after(game, &Opening { moves: moves.join(" "), ..Opening::default() }, None, 0).unwrap()
+    Position::after(game, &Opening { moves: moves.join(" "), ..Opening::default() }, 0).unwrap()
 }
 
 /// Random moves that follow `before`, with notes and variations.

@@ -106,8 +106,8 @@ fn record_of(case: Case, game: GameId, style: Style, seed: u64) -> Result<GameRe
     if let Some(record) = case.record {
         return Ok(*record);
     }
-    let opening = Opening { start: case.start, moves: case.moves, style: case.style.unwrap_or(style) };
-    let mut record = Position::after(game, &opening, None, seed)?.record();
+    let opening = Opening::of(&case, case.style.unwrap_or(style));
+    let mut record = Position::after(game, &opening, seed)?.record();
     record.read_as = Some(game.conventions().syntax).filter(|&syntax| syntax == Syntax::Lines);
     case.id.iter().chain(&case.remarks).for_each(|remark| record.add_remark(remark));
     Ok(record)

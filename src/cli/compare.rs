@@ -57,7 +57,7 @@ impl CompareArgs {
         if self.fen.is_none() {
             return Ok(game.comparison);
         }
-        let position = Position::after(game, &Opening { start: self.fen.clone(), ..Opening::default() }, None, 0)?;
+        let position = Position::after(game, &Opening { start: self.fen.clone(), ..Opening::default() }, 0)?;
         if position.legal_moves().is_empty() {
             return Err("the game is over, so there is nothing to compare".into());
         }

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod board_flags;
 mod compare;
 mod console;
 mod engine_flags;
@@ -79,7 +80,7 @@ enum Tool {
     /// Score each move of some games, and mark the mistakes
     #[command(alias = "analyze")]
     Analyse(Box<analyse::AnalyseArgs>),
-    /// Play a match between two engines, and measure the difference in strength
+    /// Play a match or a tournament between engines, and measure their strength
     Match(Box<matches::MatchArgs>),
     /// Print random openings, as OpenBench asks for them
     Genfens(genfens::GenfensArgs),

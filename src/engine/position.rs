@@ -13,7 +13,7 @@ use crate::model::presentation::Scene;
 use crate::model::{NotationError, Outcome, Player, Style};
 use crate::records::append::RecordFile;
 use crate::records::suite::Case;
-use crate::records::{DeadStones, FinalScore, GameRecord, RecordedMove};
+use crate::records::{BoardSetup, DeadStones, FinalScore, GameRecord, RecordedMove};
 use crate::runtime::{Control, Stopped};
 
 /// A count this small is finished even after a `stop`.
@@ -21,10 +21,17 @@ const PERFT_GRACE: u64 = 1000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Opening {
-    /// None stands for the start position.
+    /// None stands for the start position, on `board`.
     pub start: Option<String>,
+    pub board: BoardSetup,
     pub moves: String,
     pub style: Style,
+}
+
+impl Opening {
+    pub fn of(case: &Case, style: Style) -> Self {
+        Self { start: case.start.clone(), moves: case.moves.clone(), style, ..Self::default() }
+    }
 }
 
 #[derive(Clone)]
@@ -45,18 +52,18 @@ pub struct Position {
 impl Position {
     /// The position `text`, or the start position, with the seed, style and resources of `options`.
     pub fn new(game: GameId, text: Option<&str>, options: &Options) -> Result<Self, NotationError> {
-        Ok(Self { game, plies: Vec::new(), state: (game.create)(text, None, options)? })
+        Ok(Self { game, plies: Vec::new(), state: (game.create)(text, BoardSetup::default(), options)? })
     }
 
-    /// A two-player game after `opening`, as a referee sets it up. If the opening names no position, `size` and `seed`
-    /// choose the start.
-    pub fn after(game: GameId, opening: &Opening, size: Option<usize>, seed: u64) -> Result<Self, NotationError> {
+    /// A two-player game after `opening`, as a referee sets it up. If the opening names no position, a game that deals
+    /// at random deals from `seed`.
+    pub fn after(game: GameId, opening: &Opening, seed: u64) -> Result<Self, NotationError> {
         if game.is_puzzle {
             return Err(NotationError::MissingResource(game.needs_two_players()));
         }
         let options = Options { seed, style: opening.style, ..Options::default() };
         let mut position =
-            Self { game, plies: Vec::new(), state: (game.create)(opening.start.as_deref(), size, &options)? };
+            Self { game, plies: Vec::new(), state: (game.create)(opening.start.as_deref(), opening.board, &options)? };
         position.use_needed_style();
         position.play_list(&opening.moves)?;
         position.play_implied()?;
@@ -65,7 +72,7 @@ impl Position {
 
     /// A two-player game at its usual start.
     pub fn usual(game: GameId) -> Result<Self, NotationError> {
-        Self::after(game, &Opening::default(), None, 0)
+        Self::after(game, &Opening::default(), 0)
     }
 
     pub fn plies(&self) -> &[Ply] {
@@ -78,7 +85,7 @@ impl Position {
 
     /// The opening that leads here.
     pub fn opening(&self) -> Opening {
-        Opening { start: self.start(), moves: self.move_list(), style: self.style() }
+        Opening { start: self.start(), moves: self.move_list(), style: self.style(), ..Opening::default() }
     }
 
     /// The game so far, with no names and no result.
@@ -192,8 +199,8 @@ impl GameId {
     pub fn record_file(self, path: &Path, names: &[&str]) -> io::Result<RecordFile> {
         let is_playable = |case: Case| {
             let mut styles = self.styles.iter().copied().chain([case.style.unwrap_or(Style::PLAIN)]);
-            let opening = |style| Opening { start: case.start.clone(), moves: case.moves.clone(), style };
-            styles.any(|style| Position::after(self, &opening(style), None, 0).is_ok())
+            let opening = |style| Opening::of(&case, style);
+            styles.any(|style| Position::after(self, &opening(style), 0).is_ok())
         };
         RecordFile::open(&self.source(path, Style::PLAIN, &[]), self.conventions().syntax, names, &is_playable)
     }

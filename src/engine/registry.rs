@@ -12,11 +12,11 @@ use crate::model::notation::choose;
 use crate::model::resources::{Flag, GameOption};
 use crate::model::{Depth, NotationError, Parameters, Puzzle, Style};
 use crate::network::{FromWeights as _, Shape};
-use crate::records::Syntax;
 use crate::records::suite::{Reader, Source};
+use crate::records::{BoardSetup, Syntax};
 
-/// Takes the text of a position, or else the size of the board, or else neither for the usual start.
-type Create = fn(Option<&str>, Option<usize>, &Options) -> Result<Box<dyn AnyGame>, NotationError>;
+/// Takes the text of a position, or else the board on which to set up the start.
+type Create = fn(Option<&str>, BoardSetup, &Options) -> Result<Box<dyn AnyGame>, NotationError>;
 
 /// Making an entry is what compiles the searches for its game.
 pub struct Entry {

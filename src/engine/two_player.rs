@@ -14,7 +14,7 @@ use crate::model::{
     Depth, Evaluator, Move, NotationError, Outcome, Player, Repetition, Score, Style, WdlModel, for_player,
 };
 use crate::network::FromWeights;
-use crate::records::{DeadStones, FinalScore, GameRecord, GtpSetup};
+use crate::records::{BoardSetup, DeadStones, FinalScore, GameRecord, GtpSetup};
 use crate::runtime::{Control, Meter, Stopped};
 use crate::search::classic::{self, Aids};
 use crate::search::perft::perft;
@@ -32,16 +32,16 @@ pub struct TwoPlayer<G: Playable> {
     before_turn: Option<G>,
 }
 
-/// The game at the position `text`, or at its start on a board of `size` cells a side, or else at its usual start.
+/// The game at the position `text`, or else at its start on `board`.
 pub fn create<G: Playable>(
     text: Option<&str>,
-    size: Option<usize>,
+    board: BoardSetup,
     options: &Options,
 ) -> Result<Box<dyn AnyGame>, NotationError> {
-    let mut start = match (text, size) {
-        (Some(text), _) => G::parse(text, options.style)?,
-        (None, Some(size)) => G::sized(size)?,
-        (None, None) => G::styled_start(options.seed, options.style),
+    let mut start = match text {
+        Some(text) => G::parse(text, options.style)?,
+        None if board == BoardSetup::default() => G::styled_start(options.seed, options.style),
+        None => G::set_up_board(board, options.style)?,
     };
     start.configure(options.style, &options.resources);
     let state = GameState::new(start.clone());
@@ -357,6 +357,7 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
     }
 
     fn write(&self, record: &GameRecord) -> Result<String, NotationError> {
-        record.write::<G>()
+        let is_this_game = record.style == self.style && record.start == self.start();
+        if is_this_game { record.write_from(&self.start) } else { record.write::<G>() }
     }
 }

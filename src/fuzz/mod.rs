@@ -9,13 +9,15 @@ mod tests;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
+use crate::arena::{self, EngineSpec, Identity, Schedule, Sprt, Standings, TimeControl, Tournament};
 use crate::built_in::{self, PROGRAM};
 use crate::cli;
-use crate::engine::{Engine, GameId, Limits, Position};
+use crate::engine::{Engine, GameId, Limits, Opening, Position};
 use crate::learn::data::Labelling;
 use crate::model::{Player, Score, Style};
+use crate::records::append::length_without_torn_record;
 use crate::records::notes::{self, Judgement};
-use crate::records::{GameRecord, RecordedMove};
+use crate::records::{GameRecord, RecordedMove, Syntax};
 pub use samples::{TARGETS, samples};
 
 /// `target` is one of [`TARGETS`]. Files are written in `scratch`.
@@ -57,6 +59,11 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
         Some(("format", "syzygy")) => {
             save("KQvK.rtbw", bytes);
             load("chess", "SyzygyPath", scratch);
+        }
+        Some(("format", "match")) => {
+            let text = String::from_utf8_lossy(bytes);
+            std::hint::black_box((text.parse::<TimeControl>().ok(), text.parse::<Sprt>().ok()));
+            resume(&save("match.pgn", bytes));
         }
         _ => panic!("unknown target {target}"),
     }
@@ -133,6 +140,29 @@ fn round_trip(game: GameId, path: &Path, save: &dyn Fn(&str) -> PathBuf) {
         let text = position.write(&record).expect("a record with notes");
         assert!(matches!(games(&save(&text)).collect::<Vec<_>>()[..], [(_, Ok(_))]), "{text}");
     }
+}
+
+/// Resumes the tournament that the sample is from, and rates whatever games are accepted.
+fn resume(path: &Path) {
+    let engine = |name: &str| EngineSpec {
+        name: name.into(),
+        launch: arena::Launch::InProcess,
+        options: Vec::new(),
+        limits: arena::MoveLimits { fixed: Limits { depth: Some(1), ..Limits::default() }, ..Default::default() },
+        ponders: false,
+    };
+    let (game, schedule) = (built_in::game("chess"), Schedule::round_robin(3));
+    let start = Opening { start: Some("6k1/5ppp/8/8/8/8/8/R3K3 w".into()), ..Opening::default() };
+    let (engines, openings) = (["a", "b", "c"].map(engine).into(), arena::Openings::Book(vec![start]));
+    let mut standings = Standings::new(&schedule);
+    let tournament =
+        Tournament { game, engines, schedule, openings, games: None, sprt: None, concurrency: 1, adjudicates: true };
+    let length = length_without_torn_record(path, Syntax::Pgn, arena::EVENT).expect("the file was just written");
+    let games = || game.source(path, Style::PLAIN, &[]).games_within(length).into_iter().flatten();
+    let identity = Identity::of(&tournament);
+    std::hint::black_box((identity.would_repeat(games()), identity.resume(games(), &mut standings).ok()));
+    let mut figures = standings.ranking().into_iter().flat_map(|(_, rating)| [rating.elo, rating.error]).flatten();
+    assert!(figures.all(f64::is_finite));
 }
 
 /// Loads a file through an option, and evaluates a position if the file is accepted.

@@ -6,7 +6,7 @@ const SYZYGY: &[u8] = b"\x71\xe8\x23\x5d\x31\x00\x66\x55\xee\x00\x80\x04\x80\x00
 
 const WTHOR: &[u8] = &[20, 25, 1, 1, 1, 0, 0, 0, 0, 0, 0xe9, 7, 8, 0, 22, 0, 0, 0, 1, 0, 2, 0, 32, 32, 56, 64, 33];
 
-pub const TARGETS: [&str; 30] = [
+pub const TARGETS: [&str; 31] = [
     "dialect-uci",
     "dialect-gtp",
     "dialect-nboard",
@@ -37,6 +37,7 @@ pub const TARGETS: [&str; 30] = [
     "format-policy",
     "format-games",
     "format-syzygy",
+    "format-match",
 ];
 
 pub fn samples(target: &str) -> Vec<Vec<u8>> {
@@ -52,6 +53,11 @@ pub fn samples(target: &str) -> Vec<Vec<u8>> {
             .map(|text| text.replace("OTHELLO", OTHELLO).into_bytes())
             .chain([[WTHOR, &[0; 57]].concat()])
             .collect(),
+        "format-match" => vec![
+            include_bytes!("../../tests/data/version-1.match.pgn").into(),
+            b"40/1:00.5+0.1".into(),
+            b"0,5,0.05,0.1".into(),
+        ],
         "format-syzygy" => vec![[SYZYGY, &[0; 66]].concat()],
         _ => texts(target).iter().map(|text| text.replace("OTHELLO", OTHELLO).into_bytes()).collect(),
     }

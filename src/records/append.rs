@@ -1,7 +1,7 @@
 //! Adding games to a file that may already hold some, so that the old and the new can all be read.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::input::Input;
@@ -12,6 +12,8 @@ use crate::runtime::text::Lines;
 
 /// One readable game among this many shows that a file is in the right format.
 const GAMES_SAMPLED: usize = 20;
+/// No record that a match writes is longer.
+const LONGEST_RECORD: u64 = 1 << 20;
 
 pub struct RecordFile {
     file: Box<dyn Write + Send>,
@@ -75,6 +77,33 @@ fn holds_records(source: &Source, syntax: Syntax, is_playable: &dyn Fn(Case) -> 
         }
     }
     Ok(sampled <= 1 && is_blank_or_torn(source.path, syntax)?)
+}
+
+/// The length of a file without its last record, if that is a game of `event` that breaks off. Otherwise its whole length.
+///
+/// Other programs would count such a record as a game. Only its header can show that it is not somebody else's, so
+/// lists of moves are always left whole.
+pub fn length_without_torn_record(path: &Path, syntax: Syntax, event: &str) -> io::Result<u64> {
+    let (mut file, mut tail) = (File::open(path)?, Vec::new());
+    let skipped = file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LONGEST_RECORD)))?;
+    let whole = skipped + file.read_to_end(&mut tail)? as u64;
+    let (opening, is_ending): (_, fn(&str) -> bool) = match syntax {
+        Syntax::Pgn | Syntax::Pdn => (format!("[Event \"{event}\"]"), pgn::ends_in_result),
+        Syntax::Sgf => (format!("(;FF[4]CA[UTF-8]AP[{}]", sgf::APPLICATION), |line| line.ends_with("])")),
+        Syntax::Ggf => (format!("(;GM[Othello]PC[{event}]"), |line| line.ends_with(";)")),
+        Syntax::Lines => return Ok(whole),
+    };
+    let mut start = whole;
+    for line in tail.split_inclusive(|&byte| byte == b'\n').rev() {
+        start -= line.len() as u64;
+        let text = String::from_utf8_lossy(line);
+        if is_ending(text.trim_end()) {
+            break;
+        } else if text.starts_with(&opening) || opening.starts_with(&*text) {
+            return Ok(start);
+        }
+    }
+    Ok(whole)
 }
 
 /// Whether the file has nothing but comments, or one record that breaks off, as it does if its writer was killed.

@@ -20,7 +20,7 @@ pub mod table;
 use std::time::Duration;
 
 pub use final_score::{DeadStones, FinalScore};
-pub use refereed::{GtpSetup, Refereed};
+pub use refereed::{BoardSetup, GtpSetup, Refereed};
 
 use crate::model::{Depth, NotationError, Outcome, Score, Style};
 
@@ -142,14 +142,18 @@ pub fn today() -> Option<String> {
 impl GameRecord {
     /// The record in its game's syntax, ready to be appended to a file of others.
     pub fn write<G: Refereed>(&self) -> Result<String, NotationError> {
-        let start = self.start.as_ref().map_or_else(|| Ok(G::start(0)), |text| G::parse(text, self.style))?;
-        let (moves, setup) = (|| spelling::spell(&self.moves, &start, self.style), || start.setup_tags(self.style));
+        self.write_from(&self.start.as_ref().map_or_else(|| Ok(G::start(0)), |text| G::parse(text, self.style))?)
+    }
+
+    /// Like [`GameRecord::write`], but with the start position at hand. It may know more than its text, such as a handicap.
+    pub fn write_from<G: Refereed>(&self, start: &G) -> Result<String, NotationError> {
+        let (moves, setup) = (|| spelling::spell(&self.moves, start, self.style), || start.setup_tags(self.style));
         match self.read_as.unwrap_or(G::SYNTAX) {
             syntax @ (Syntax::Pgn | Syntax::Pdn) => {
                 Ok(pgn::write(self, syntax, setup(), &moves()?, 2 * start.move_number() + start.mover().index()))
             }
             Syntax::Sgf => Ok(sgf::write_sgf(self, setup(), &moves()?)),
-            Syntax::Ggf => sgf::write_ggf(self, &start),
+            Syntax::Ggf => sgf::write_ggf(self, start),
             Syntax::Lines => Ok(lines::write(self)),
         }
     }
@@ -161,6 +165,23 @@ impl GameRecord {
     /// The `FEN` tag. Some programs write an empty one for the start position.
     pub fn start_tag(&self) -> Option<&str> {
         self.tag("FEN").filter(|fen| !fen.is_empty())
+    }
+
+    /// The first player's outcome, by the tags of a record that was read from a file. An unfinished game has none.
+    pub fn tagged_outcome(&self) -> Option<Outcome> {
+        let result = self.tag("Result").or(self.tag("RE"))?;
+        // GGF gives the first player's lead, and perhaps a letter for the way in which the game ended.
+        let lead = result.split(':').next().filter(|_| self.read_as == Some(Syntax::Ggf));
+        let sign = match (result, lead.and_then(|lead| lead.parse::<f32>().ok())) {
+            (_, Some(lead)) => lead.partial_cmp(&0.0)? as i32,
+            ("1-0" | "2-0", _) => 1,
+            ("0-1" | "0-2", _) => -1,
+            ("1/2-1/2" | "1-1" | "0" | "Draw", _) => 0,
+            _ if result.starts_with("B+") => 1,
+            _ if result.starts_with("W+") => -1,
+            _ => return None,
+        };
+        Some(Outcome::Margin(sign).choose([Outcome::Loss, Outcome::Draw, Outcome::Win]))
     }
 
     /// The result as PGN writes it, such as `1-0`.

@@ -4,7 +4,32 @@ use super::suite::{Reader, each_line, lines};
 use super::{DeadStones, FinalScore, Syntax, Tag};
 use crate::model::{Notation, NotationError, Outcome, Player, Style, WdlModel, for_player};
 
+/// What the players may choose about the start position, in the games that have such choices.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BoardSetup {
+    /// The number of cells along one side.
+    pub size: Option<usize>,
+    pub komi: Option<f32>,
+    pub handicap: Option<usize>,
+}
+
+impl BoardSetup {
+    /// Whether handicap stones stand on the board. A handicap of 1 only takes the komi away.
+    pub fn has_stones(self) -> bool {
+        self.handicap >= Some(2)
+    }
+
+    /// Fails if a komi or a handicap is asked of `game`, which has neither.
+    pub fn only_size(self, game: &str) -> Result<Option<usize>, NotationError> {
+        match (self.komi, self.handicap) {
+            (None, None) => Ok(self.size),
+            _ => Err(NotationError::MissingResource(format!("{game} has no komi or handicap to choose"))),
+        }
+    }
+}
+
 /// A position as GTP sets it up.
+#[derive(Default)]
 pub struct GtpSetup {
     /// The argument of `set_game`.
     pub game: &'static str,
@@ -14,6 +39,8 @@ pub struct GtpSetup {
     pub rules: Option<&'static str>,
     /// The stones to place on the cleared board.
     pub stones: Vec<(Player, String)>,
+    /// The stones are a handicap, for which the rules give White these points. `komi` includes them.
+    pub compensation: Option<f32>,
 }
 
 /// The defaults give files with one game a line, and matches over UCI and UGI in which every game is played to its end.
@@ -54,8 +81,9 @@ pub trait Refereed: Notation {
         1
     }
 
-    /// The start position on a board of `size` cells a side.
-    fn sized(_size: usize) -> Result<Self, NotationError> {
+    /// The start position with the players' choices, of which there is at least one.
+    fn set_up_board(board: BoardSetup, _style: Style) -> Result<Self, NotationError> {
+        board.only_size(Self::NAME)?;
         Err(NotationError::MissingResource(format!("{} has no board size to choose", Self::NAME)))
     }
 

@@ -59,7 +59,7 @@ impl Settings {
 
     fn root(&self) -> Result<Cursor, Failure> {
         let opening = Opening { start: self.fen.clone(), ..Opening::default() };
-        let mut position = Position::after(self.game, &opening, None, self.seed)?;
+        let mut position = Position::after(self.game, &opening, self.seed)?;
         // `Position::after` makes a forced pass at once, but a picture shows it.
         position.rewind(0);
         for word in self.moves.split_whitespace() {

@@ -28,6 +28,8 @@ mod nboard;
 mod openbench;
 mod patterns;
 mod play;
+#[cfg(unix)]
+mod pondering;
 mod puzzles;
 mod random_commands;
 mod record_files;
@@ -37,6 +39,7 @@ mod solve;
 mod solvers;
 mod strength;
 mod tablebases;
+mod tournaments;
 mod trace;
 #[cfg(feature = "tune")]
 mod tuning;

@@ -165,6 +165,33 @@ fn a_gtp_engine_is_told_the_rules_and_never_a_time_of_zero() {
 }
 
 #[test]
+fn a_gtp_engine_is_told_the_moves_to_go_and_the_handicap() {
+    let told = "time_settings time_left set_free_handicap";
+    for (commands, rules, expected, header) in [
+        (told, "chinese", "komi 0.5\ntime_settings 0 600 20\nset_free_handicap c3 g7\n", "KM[0.5]RU[Chinese]HA[2]"),
+        ("genmove", "chinese", "komi 2.5\nplay black c3\nplay black g7\n", "KM[0.5]RU[Chinese]HA[2]"),
+        ("genmove", "japanese", "komi 0.5\nplay black c3\nplay black g7\n", "KM[0.5]RU[Japanese]HA[2]"),
+    ] {
+        let (folder, engine) = (Folder::new(), format!("cmd=sh gtp.sh '{commands}'"));
+        let flags = format!("--game go --games 1 --tc 20/10:00 --handicap 2 --rules {rules} --engine protocol=gtp");
+        folder.command(&flags, &[&engine, "--engine", "protocol=gtp", &engine]).output().unwrap();
+        let (sent, record) = (folder.read("sent"), folder.read("games"));
+        assert!(sent.contains(expected) && sent.contains("time_left white 600 20\n") == (commands == told), "{sent}");
+        // Black has the whole board, which is 81 points by area and 79 by territory.
+        assert!(record.contains(header) && record.contains("RE[B+78.5]"), "{record}");
+    }
+}
+
+#[test]
+fn only_the_engines_that_are_playing_are_running() {
+    let folder = Folder::new();
+    let engine = "cmd=sh -c 'touch alive.$$; sh uci.sh \"ls | grep -c alive >> counts; echo bestmove 1\"; rm alive.$$'";
+    let engines = ["--engine", engine].repeat(5);
+    let (games, _) = rows(&folder.command("--game nim --fen 2 --depth 1 --games 2", &engines).output().unwrap());
+    assert_eq!((games.len(), folder.read("counts").lines().max()), (20, Some("2")));
+}
+
+#[test]
 fn an_engine_that_reads_nothing_cannot_block_the_referee() {
     // The position alone is more than a pipe holds.
     let folder = Folder::new();
@@ -224,7 +251,7 @@ fn dead_stones_are_agreed_on_played_out_or_judged() {
     for (black, white, expected) in [
         (format!("{lists} A5"), format!("{lists} a5"), "RE[B+0.5]"),
         (lists.into(), lists.into(), "RE[W+2.5]"),
-        (format!("{cleans} A5 B5"), cleans.into(), "RE[B+0.5]GC[sh-1 wins by 0.5]\n;B[ba]"),
+        (format!("{cleans} A5 B5"), cleans.into(), "RE[B+0.5]GC[sh-1 wins by 0.5]C["),
         (lists.into(), format!("{lists} C3"), "RE[B+0.5]GC[sh-1 wins by 0.5, with dead stones at a5]"),
         ("genmove".into(), "genmove".into(), "RE[B+0.5]"),
     ] {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Client, FinalStatus, Reply, refused, undeclared};
+use super::{Client, FinalStatus, MOVES_TO_GO, Reply, refused, undeclared};
 use crate::arena::fault::{ClientError, FaultKind};
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
@@ -13,6 +13,7 @@ use crate::model::notation::quote;
 const COLOURS: [&str; 2] = ["black", "white"];
 const CLEAN_UP: &str = "kgs-genmove_cleanup";
 const RULES: &str = "kgs-rules";
+const HANDICAP: &str = "set_free_handicap";
 const OUR_OPTIONS: &str = "secateur-setoption";
 const OUR_NODES: &str = "secateur-nodes";
 
@@ -104,6 +105,7 @@ impl Client for Gtp<'_> {
     fn known_limits(&self) -> Vec<&'static str> {
         let needs = [
             ("tc", "time_settings"),
+            (MOVES_TO_GO, "time_settings"),
             ("movetime", "time_settings"),
             ("nodes", OUR_NODES),
             ("depth", "level"),
@@ -121,19 +123,29 @@ impl Client for Gtp<'_> {
         if let Some(rules) = setup.rules.filter(|_| self.knows(RULES)) {
             self.call_or_refuse(&format!("{RULES} {rules}"))?;
         }
+        // An engine that is told of the handicap adds White's points for it by itself.
+        let compensation = setup.compensation.filter(|_| self.knows(HANDICAP));
         if let Some(komi) = setup.komi {
-            self.call_or_refuse(&format!("komi {komi}"))?;
+            self.call_or_refuse(&format!("komi {}", komi - compensation.unwrap_or(0.0)))?;
         }
-        let absolute = limits.clock.map(|clock| format!("{} 0 0", self.seconds(clock.base, f64::ceil)));
+        let clock = limits.clock.map(|clock| match (clock.moves, self.seconds(clock.base, f64::ceil)) {
+            // Canadian overtime is GTP's only way to ask for so many moves in so much time.
+            (Some(moves), seconds) => format!("0 {seconds} {moves}"),
+            (None, seconds) => format!("{seconds} 0 0"),
+        });
         let each_move = limits.fixed.move_time.map(|time| format!("0 {} 1", self.seconds(time, f64::ceil)));
         for (command, arguments) in [
-            ("time_settings", absolute.or(each_move)),
+            ("time_settings", clock.or(each_move)),
             (OUR_NODES, limits.fixed.nodes.map(|nodes| nodes.to_string())),
             ("level", limits.fixed.depth.map(|depth| depth.to_string())),
         ] {
             if let Some(arguments) = arguments.filter(|_| self.knows(command)) {
                 self.call_or_refuse(&format!("{command} {arguments}"))?;
             }
+        }
+        if compensation.is_some() {
+            let vertices: Vec<_> = setup.stones.iter().map(|(_, vertex)| vertex.as_str()).collect();
+            return self.call_or_refuse(&format!("{HANDICAP} {}", vertices.join(" "))).map(drop);
         }
         setup.stones.iter().try_for_each(|(owner, vertex)| self.play(*owner, vertex))
     }
@@ -142,8 +154,9 @@ impl Client for Gtp<'_> {
         self.tell_moves(position)?;
         let mover = position.mover().index();
         if let Some(clock) = limits.clocks[mover].filter(|_| self.knows("time_left")) {
+            let (seconds, stones) = (self.seconds(clock, f64::floor), limits.moves_to_go.unwrap_or(0));
             // An engine that has no use for the time still has to keep to it.
-            let _ = self.call(&format!("time_left {} {} 0", COLOURS[mover], self.seconds(clock, f64::floor)))?;
+            let _ = self.call(&format!("time_left {} {seconds} {stones}", COLOURS[mover]))?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use nom::combinator::{cut, iterator, opt};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::{Client, Reply, undeclared};
+use super::{Client, MOVES_TO_GO, PONDER, Reply, undeclared};
 use crate::arena::fault::ClientError;
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
@@ -37,6 +37,36 @@ impl<'a> Hub<'a> {
             complaint = complaint.take().or(message.map(|message| quote(message.trim_matches('"'))));
         })?;
         complaint.map_or(Ok(()), |cause| Err(ClientError::Refusal(format!("it refuses its options: {cause}"))))
+    }
+
+    fn start_search(&mut self, position: &Position, limits: &Limits) {
+        let (mover, mut level) = (position.mover().index(), Vec::new());
+        level.extend(limits.depth.map(|depth| format!("depth={depth}")));
+        level.extend(limits.nodes.map(|nodes| format!("nodes={nodes}")));
+        level.extend(limits.move_time.map(|time| format!("move-time={:.3}", time.as_secs_f64())));
+        level.extend(limits.moves_to_go.map(|moves| format!("moves={moves}")));
+        if let Some(clock) = limits.clocks[mover] {
+            // The engine adds the increment before its move, and our clock already holds it.
+            let increment = limits.increments[mover].min(clock);
+            level.push(format!("time={:.3} inc={:.3}", (clock - increment).as_secs_f64(), increment.as_secs_f64()));
+        }
+        let start = position.hub_position().unwrap_or_default();
+        let moves =
+            if position.plies().is_empty() { String::new() } else { format!(" moves=\"{}\"", position.move_list()) };
+        let mode = if limits.ponder { "ponder" } else { "think" };
+        self.process.send(format!("pos pos={start}{moves}\nlevel {}\ngo {mode}", level.join(" ")));
+    }
+
+    fn reply(&mut self) -> Result<Reply, ClientError> {
+        let mut reply = Reply::default();
+        let answer = self.process.until("done", |line| {
+            if let Some(score) = line.strip_prefix("info ").and_then(|info| value(info, "score")) {
+                reply.score = score.parse().ok().map(|men: f64| Score::estimate((100.0 * men).round() as i32));
+                reply.depth = value(&line, "depth").and_then(|word| word.parse().ok());
+            }
+        })?;
+        let expected = value(&answer, "ponder").map(Into::into);
+        Ok(Reply { mv: Some(value(&answer, "move").unwrap_or_default().into()), expected, ..reply })
     }
 }
 
@@ -83,7 +113,7 @@ impl Client for Hub<'_> {
     }
 
     fn known_limits(&self) -> Vec<&'static str> {
-        vec!["tc", "movetime", "nodes", "depth"]
+        vec!["tc", MOVES_TO_GO, "movetime", "nodes", "depth", PONDER]
     }
 
     fn new_game(&mut self, _: &Position, _: &MoveLimits) -> Result<(), ClientError> {
@@ -92,27 +122,26 @@ impl Client for Hub<'_> {
     }
 
     fn think(&mut self, position: &Position, limits: &Limits) -> Result<Reply, ClientError> {
-        let (mover, mut level) = (position.mover().index(), Vec::new());
-        level.extend(limits.depth.map(|depth| format!("depth={depth}")));
-        level.extend(limits.nodes.map(|nodes| format!("nodes={nodes}")));
-        level.extend(limits.move_time.map(|time| format!("move-time={:.3}", time.as_secs_f64())));
-        if let Some(clock) = limits.clocks[mover] {
-            // The engine adds the increment before its move, and our clock already holds it.
-            let increment = limits.increments[mover].min(clock);
-            level.push(format!("time={:.3} inc={:.3}", (clock - increment).as_secs_f64(), increment.as_secs_f64()));
-        }
-        let start = position.hub_position().unwrap_or_default();
-        let moves =
-            if position.plies().is_empty() { String::new() } else { format!(" moves=\"{}\"", position.move_list()) };
-        self.process.send(format!("pos pos={start}{moves}\nlevel {}\ngo think", level.join(" ")));
-        let mut reply = Reply::default();
-        let answer = self.process.until("done", |line| {
-            if let Some(score) = line.strip_prefix("info ").and_then(|info| value(info, "score")) {
-                reply.score = score.parse().ok().map(|men: f64| Score::estimate((100.0 * men).round() as i32));
-                reply.depth = value(&line, "depth").and_then(|word| word.parse().ok());
-            }
-        })?;
-        Ok(Reply { mv: Some(value(&answer, "move").unwrap_or_default().into()), ..reply })
+        self.start_search(position, limits);
+        self.reply()
+    }
+
+    fn allow_pondering(&mut self) -> Result<(), ClientError> {
+        if self.params.iter().any(|name| name == "ponder") { self.set_option("ponder", "true") } else { Ok(()) }
+    }
+
+    fn ponder(&mut self, position: &Position, limits: &Limits) {
+        self.start_search(position, limits);
+    }
+
+    fn ponder_hit(&mut self, _: &Position) -> Result<Reply, ClientError> {
+        self.process.send("ponder-hit");
+        self.reply()
+    }
+
+    fn stop_pondering(&mut self) -> Result<(), ClientError> {
+        self.process.send("stop");
+        self.process.until("done", drop).map(drop)
     }
 }
 

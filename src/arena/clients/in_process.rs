@@ -41,6 +41,6 @@ impl Client for InProcess {
         let note = |info| exact(&info).into_iter().for_each(|found| *earlier.lock() = Some(found));
         let answer = self.0.search_with(limits, &self.0.control(limits), &note);
         let (score, depth) = exact(&answer.info).or(earlier.into_inner()).unzip();
-        Ok(Reply { mv: Some(answer.best_move().unwrap_or_default().into()), score, depth })
+        Ok(Reply { mv: Some(answer.best_move().unwrap_or_default().into()), expected: None, score, depth })
     }
 }

@@ -13,17 +13,24 @@ use std::time::Duration;
 
 use super::fault::ClientError;
 use super::process::Process;
-use super::spec::{Launch, MoveLimits, ProtocolKind};
+use super::spec::{EngineSpec, Launch, MoveLimits, ProtocolKind};
 use crate::engine::{Engine, GameId, Limits, Position};
 use crate::model::notation::quote;
 use crate::model::{Depth, Score};
 pub use hub::argument as hub_argument;
+
+/// These stand among the names of the limits, and complete the sentence "it cannot be told".
+pub const MOVES_TO_GO: &str = "the moves to go";
+pub const PONDER: &str = "to ponder";
+const SEARCH_LIMITS: [&str; 8] = ["tc", MOVES_TO_GO, "movetime", "nodes", "depth", "mate", "solve", "Rules"];
 
 /// What an engine answers when it is asked to move.
 #[derive(Default)]
 pub struct Reply {
     /// There is no move if the engine resigns.
     pub mv: Option<String>,
+    /// The opponent's move that the engine would like to ponder on.
+    pub expected: Option<String>,
     pub score: Option<Score>,
     pub depth: Option<Depth>,
 }
@@ -51,7 +58,7 @@ pub trait Client {
 
     /// Lists the limits that this engine can be told, by the names of their flags, and whether it can be told the `Rules`.
     fn known_limits(&self) -> Vec<&'static str> {
-        vec!["tc", "movetime", "nodes", "depth", "mate", "solve", "Rules"]
+        SEARCH_LIMITS.into()
     }
 
     fn new_game(&mut self, position: &Position, limits: &MoveLimits) -> Result<(), ClientError>;
@@ -63,6 +70,23 @@ pub trait Client {
 
     fn think(&mut self, position: &Position, limits: &Limits) -> Result<Reply, ClientError>;
 
+    /// Tells the engine that it will be asked to ponder. Only a client that knows [`PONDER`] gets the next three calls.
+    fn allow_pondering(&mut self) -> Result<(), ClientError> {
+        Ok(())
+    }
+
+    /// Starts a search that goes on until one of the next two calls.
+    fn ponder(&mut self, _position: &Position, _limits: &Limits) {}
+
+    fn ponder_hit(&mut self, _position: &Position) -> Result<Reply, ClientError> {
+        Err(ClientError::Refusal("it cannot ponder".into()))
+    }
+
+    /// Stops the search, and discards its answer.
+    fn stop_pondering(&mut self) -> Result<(), ClientError> {
+        Ok(())
+    }
+
     fn final_status(&mut self, _position: &Position) -> Result<FinalStatus, ClientError> {
         Ok(FinalStatus::AllAlive)
     }
@@ -71,8 +95,8 @@ pub trait Client {
     fn resume(&mut self, _position: &Position) {}
 }
 
-pub fn launch<'a>(launch: &Launch, game: GameId, stop: &'a AtomicBool) -> io::Result<Box<dyn Client + 'a>> {
-    let Launch::Process { command, dir, protocol } = launch else {
+pub fn launch<'a>(spec: &EngineSpec, game: GameId, stop: &'a AtomicBool) -> io::Result<Box<dyn Client + 'a>> {
+    let Launch::Process { command, dir, protocol } = &spec.launch else {
         return Ok(Box::new(in_process::InProcess(Engine::new(game))));
     };
     let dir = dir.as_deref();
@@ -80,10 +104,10 @@ pub fn launch<'a>(launch: &Launch, game: GameId, stop: &'a AtomicBool) -> io::Re
         return Err(io::Error::other(format!("{} is not a folder", dir.display())));
     }
     let process = match command.split_first() {
-        Some((program, arguments)) => Process::spawn(&locate(program, dir)?, arguments, dir, stop)?,
+        Some((program, arguments)) => Process::spawn(&locate(program, dir)?, arguments, dir, spec.ponders, stop)?,
         None => {
             let arguments = ["--game", game.name, "--protocol", protocol.name()].map(String::from);
-            Process::spawn(&std::env::current_exe()?, &arguments, dir, stop)?
+            Process::spawn(&std::env::current_exe()?, &arguments, dir, spec.ponders, stop)?
         }
     };
     Ok(match protocol {

@@ -80,6 +80,6 @@ impl Client for NBoard<'_> {
         let answer = self.process.until("===", drop)?;
         // The specification has slashes between the fields, and its own example has spaces.
         let mv = sgf::ggf_move(&answer.replace(' ', "/"));
-        Ok(Reply { mv: Some(mv.text), score: mv.score, depth: None })
+        Ok(Reply { mv: Some(mv.text), score: mv.score, ..Reply::default() })
     }
 }

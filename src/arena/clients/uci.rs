@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Client, Reply, refused, undeclared};
+use super::{Client, PONDER, Reply, SEARCH_LIMITS, refused, undeclared};
 use crate::arena::fault::ClientError;
 use crate::arena::process::Process;
 use crate::arena::spec::{MoveLimits, ProtocolKind};
@@ -29,18 +29,47 @@ impl<'a> Uci<'a> {
 
     fn go(&self, limits: &Limits) -> String {
         let players = if self.protocol == ProtocolKind::Ugi { ["p1", "p2"] } else { ["w", "b"] };
-        let mut words = vec!["go".to_owned()];
+        let mut words = vec![if limits.ponder { "go ponder" } else { "go" }.to_owned()];
         for ((player, clock), increment) in players.iter().zip(limits.clocks).zip(limits.increments) {
             // Some engines take a clock of 0 for none.
             words.extend(clock.map(|clock| format!("{player}time {}", clock.as_millis().max(1))));
             words.extend(clock.map(|_| format!("{player}inc {}", increment.as_millis())));
         }
+        words.extend(limits.moves_to_go.map(|moves| format!("movestogo {moves}")));
         words.extend(limits.move_time.map(|time| format!("movetime {}", time.as_millis())));
         words.extend(limits.nodes.map(|nodes| format!("nodes {nodes}")));
         words.extend(limits.depth.map(|depth| format!("depth {depth}")));
         words.extend(limits.mate.map(|moves| format!("mate {moves}")));
         words.extend(limits.solve.then(|| "solve".into()));
         words.join(" ")
+    }
+
+    fn start_search(&mut self, position: &Position, limits: &Limits) {
+        let start = position.start().map_or("startpos".into(), |text| format!("fen {text}"));
+        let gap = if position.plies().is_empty() { "" } else { " moves " };
+        self.process.send(format!("position {start}{gap}{}\n{}", position.move_list(), self.go(limits)));
+    }
+
+    fn reply(&mut self, position: &Position) -> Result<Reply, ClientError> {
+        let mut info = String::new();
+        let answer = self.process.until("bestmove", |line| {
+            let is_search = line.starts_with("info") && !line.starts_with("info string");
+            let is_bound = || line.contains(" lowerbound") || line.contains(" upperbound");
+            let is_best_line = || after(&line, "multipv").is_none_or(|rank| rank == "1");
+            if is_search && line.contains(" score ") && is_best_line() && !is_bound() {
+                info = line;
+            }
+        })?;
+        let mv = answer.split_whitespace().next().unwrap_or_default();
+        // The null move is the only way to pass that these dialects define.
+        let mv = if mv == "0000" && position.legal_moves().iter().any(|legal| legal == "pass") { "pass" } else { mv };
+        let depth = after(&info, "depth").and_then(|depth| depth.parse().ok());
+        Ok(Reply {
+            mv: Some(mv.into()),
+            expected: after(&answer, "ponder").map(Into::into),
+            score: score(&info),
+            depth,
+        })
     }
 }
 
@@ -107,6 +136,12 @@ impl Client for Uci<'_> {
         complaint.map_or(Ok(()), |cause| Err(refused(&name, value, &cause)))
     }
 
+    fn known_limits(&self) -> Vec<&'static str> {
+        // UGI's `bestmove` has no room for the expected reply.
+        let ponders = self.protocol == ProtocolKind::Uci && self.declaration("Ponder").is_some();
+        SEARCH_LIMITS.into_iter().chain(ponders.then_some(PONDER)).collect()
+    }
+
     fn new_game(&mut self, position: &Position, _: &MoveLimits) -> Result<(), ClientError> {
         match (std::mem::replace(&mut self.style, position.style()), position.style()) {
             (old, new) if old == new => {}
@@ -118,23 +153,25 @@ impl Client for Uci<'_> {
     }
 
     fn think(&mut self, position: &Position, limits: &Limits) -> Result<Reply, ClientError> {
-        let start = position.start().map_or("startpos".into(), |text| format!("fen {text}"));
-        let moves =
-            if position.plies().is_empty() { String::new() } else { format!(" moves {}", position.move_list()) };
-        self.process.send(format!("position {start}{moves}\n{}", self.go(limits)));
-        let mut info = String::new();
-        let answer = self.process.until("bestmove", |line| {
-            let is_search = line.starts_with("info") && !line.starts_with("info string");
-            let is_bound = line.contains(" lowerbound") || line.contains(" upperbound");
-            let is_best_line = after(&line, "multipv").is_none_or(|rank| rank == "1");
-            if is_search && is_best_line && !is_bound && line.contains(" score ") {
-                info = line;
-            }
-        })?;
-        let mv = answer.split_whitespace().next().unwrap_or_default();
-        // The null move is the only way to pass that these dialects define.
-        let mv = if mv == "0000" && position.legal_moves().iter().any(|legal| legal == "pass") { "pass" } else { mv };
-        let depth = after(&info, "depth").and_then(|depth| depth.parse().ok());
-        Ok(Reply { mv: Some(mv.into()), score: score(&info), depth })
+        self.start_search(position, limits);
+        self.reply(position)
+    }
+
+    fn allow_pondering(&mut self) -> Result<(), ClientError> {
+        if self.declaration("Ponder").is_some() { self.set_option("Ponder", "true") } else { Ok(()) }
+    }
+
+    fn ponder(&mut self, position: &Position, limits: &Limits) {
+        self.start_search(position, limits);
+    }
+
+    fn ponder_hit(&mut self, position: &Position) -> Result<Reply, ClientError> {
+        self.process.send("ponderhit");
+        self.reply(position)
+    }
+
+    fn stop_pondering(&mut self) -> Result<(), ClientError> {
+        self.process.send("stop");
+        self.process.until("bestmove", drop).map(drop)
     }
 }

@@ -1,5 +1,6 @@
 //! `--engine KEY=VALUE...`, and the limits that it shares with the match's own flags.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,9 +10,12 @@ use crate::arena::{EngineSpec, Launch, MoveLimits, ProtocolKind, TimeControl};
 use crate::cli::engine_flags::assignment;
 use crate::engine::Limits;
 use crate::model::Depth;
-use crate::model::notation::quote;
+use crate::model::notation::{choose, quote};
 
-const DEFAULT_CLOCK: TimeControl = TimeControl { base: Duration::from_secs(2), increment: Duration::from_millis(20) };
+const DEFAULT_CLOCK: TimeControl =
+    TimeControl { moves: None, base: Duration::from_secs(2), increment: Duration::from_millis(20) };
+/// Fitting the ratings takes time in proportion to the cube of this.
+const MOST_ENGINES: usize = 1000;
 const LIMIT_KEYS: [&str; 7] = ["tc", "movetime", "nodes", "depth", "mate", "solve", "timeout"];
 
 /// The same parser reads an engine's own limits, so the two cannot drift apart.
@@ -24,8 +28,8 @@ struct OwnLimits {
 
 #[derive(Args)]
 pub struct LimitFlags {
-    /// The clock [default with no other limit: 2+0.02]
-    #[arg(long, help_heading = "Limits", value_name = "SECONDS[+INCREMENT]")]
+    /// The clock, in seconds or as MINUTES:SECONDS [default with no other limit: 2+0.02]
+    #[arg(long, help_heading = "Limits", value_name = "[MOVES/]TIME[+INCREMENT]")]
     tc: Option<TimeControl>,
     /// Milliseconds for each move
     #[arg(long, help_heading = "Limits", value_name = "MS", value_parser = value_parser!(u32).range(1..))]
@@ -55,7 +59,8 @@ impl LimitFlags {
     /// Describes two copies of this program, for a match against itself.
     #[cfg(feature = "tune")]
     pub fn own_engines(&self, options: &[(String, String)]) -> Result<[EngineSpec; 2], String> {
-        Engines(vec![Vec::new(); 2]).specs(self, options)
+        let spec = spec(&[], self, options)?;
+        Ok(["-1", "-2"].map(|suffix| EngineSpec { name: spec.name.clone() + suffix, ..spec.clone() }))
     }
 
     fn limits(&self) -> MoveLimits {
@@ -70,8 +75,8 @@ pub struct Engines(Vec<Vec<(String, String)>>);
 
 impl Args for Engines {
     fn augment_args(command: Command) -> Command {
-        let help = "An engine; give two. Keys: name, cmd [default: this program], dir, \
-                    protocol (uci, ugi, gtp, nboard, hub), option.NAME, and limits that replace the shared ones";
+        let help = "An engine; give two or more. Keys: name, cmd [default: this program], dir, \
+                    protocol (uci, ugi, gtp, nboard, hub), ponder, option.NAME, and limits that replace the shared ones";
         let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").help(help);
         command.arg(engine.num_args(0..).action(ArgAction::Append).value_parser(assignment))
     }
@@ -93,24 +98,38 @@ impl FromArgMatches for Engines {
 }
 
 impl Engines {
-    /// `limits` and `options` apply to both engines.
-    pub fn specs(&self, limits: &LimitFlags, options: &[(String, String)]) -> Result<[EngineSpec; 2], String> {
-        let [first, second] = &self.0[..] else {
-            return Err(format!("a match needs --engine twice, and it is given {} times", self.0.len()));
+    /// `limits` and `options` apply to all the engines.
+    pub fn specs(&self, limits: &LimitFlags, options: &[(String, String)]) -> Result<Vec<EngineSpec>, String> {
+        match self.0.len() {
+            count @ ..2 => return Err(format!("a match needs --engine twice or more, and it is given {count} times")),
+            count if count > MOST_ENGINES => return Err(format!("{count} engines are more than {MOST_ENGINES}")),
+            _ => {}
+        }
+        let which = |index: usize| match ["first", "second", "third"].get(index) {
+            Some(ordinal) => format!("the {ordinal} --engine"),
+            None => format!("--engine number {}", index + 1),
         };
-        let read =
-            |words, which| spec(words, limits, options).map_err(|cause| format!("the {which} --engine: {cause}"));
-        let mut specs = [read(first, "first")?, read(second, "second")?];
-        if specs[0].name == specs[1].name {
-            specs.iter_mut().zip(["-1", "-2"]).for_each(|(spec, suffix)| spec.name += suffix);
+        let read = |(index, words): (usize, &Vec<_>)| {
+            spec(words, limits, options).map_err(|cause| format!("{}: {cause}", which(index)))
+        };
+        let mut specs = self.0.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+        // Engines of the same name get their places added to it, which could give the name of yet another engine.
+        while let Some(name) = shared_name(&specs) {
+            let namesakes = specs.iter_mut().zip(1..).filter(|(spec, _)| spec.name == name);
+            namesakes.for_each(|(spec, place)| spec.name += &format!("-{place}"));
         }
         Ok(specs)
     }
 }
 
+fn shared_name(specs: &[EngineSpec]) -> Option<String> {
+    let mut names = HashSet::new();
+    specs.iter().map(|spec| &spec.name).find(|name| !names.insert(*name)).cloned()
+}
+
 fn spec(words: &[(String, String)], shared: &LimitFlags, options: &[(String, String)]) -> Result<EngineSpec, String> {
     let (mut name, mut command, mut dir, mut protocol) = (None, Vec::new(), None, ProtocolKind::default());
-    let (mut options, mut limits) = (options.to_vec(), Vec::new());
+    let (mut options, mut limits, mut ponders) = (options.to_vec(), Vec::new(), false);
     for (key, value) in words {
         match (key.as_str(), key.strip_prefix("option.")) {
             (_, Some(option)) => options.push((option.into(), value.clone())),
@@ -118,10 +137,11 @@ fn spec(words: &[(String, String)], shared: &LimitFlags, options: &[(String, Str
             ("cmd", _) => command = split(value)?,
             ("dir", _) => dir = Some(value.into()),
             ("protocol", _) => protocol = value.parse()?,
+            ("ponder", _) => ponders = choose("value of ponder", value, [("true", true), ("false", false)])?,
             ("solve", _) if value == "true" => limits.push("--solve".into()),
             _ if LIMIT_KEYS.contains(&key.as_str()) => limits.push(format!("--{key}={value}")),
             _ => {
-                let keys = format!("name, cmd, dir, protocol, option.NAME, {}", LIMIT_KEYS.join(", "));
+                let keys = format!("name, cmd, dir, protocol, ponder, option.NAME, {}", LIMIT_KEYS.join(", "));
                 return Err(format!("unknown key {}; choose from {keys}", quote(key)));
             }
         }
@@ -138,7 +158,7 @@ fn spec(words: &[(String, String)], shared: &LimitFlags, options: &[(String, Str
         MoveLimits { timeout, ..[own, shared].into_iter().find(|limits| !limits.is_empty()).unwrap_or(by_default) };
     let program = command.first().and_then(|program| Path::new(program).file_name()?.to_str());
     let name = name.unwrap_or_else(|| program.unwrap_or("secateur").into());
-    Ok(EngineSpec { name, launch: Launch::Process { command, dir, protocol }, options, limits })
+    Ok(EngineSpec { name, launch: Launch::Process { command, dir, protocol }, options, limits, ponders })
 }
 
 /// Quotes group words as in a shell. On Windows a backslash belongs to its path.

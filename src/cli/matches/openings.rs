@@ -7,6 +7,7 @@ use clap::Args;
 
 use crate::arena::Openings;
 use crate::cli::Failure;
+use crate::cli::board_flags::BoardFlags;
 use crate::cli::console::remark;
 use crate::engine::{GameId, Opening};
 use crate::model::{Random, Style};
@@ -15,17 +16,16 @@ use crate::records::suite::Case;
 #[derive(Args)]
 pub struct OpeningFlags {
     /// Any file that `solve` reads; - is stdin [default: random openings that are near level]
-    #[arg(long, help_heading = "Openings", value_name = "FILE", conflicts_with_all = ["fen", "size"])]
+    #[arg(long, help_heading = "Openings", value_name = "FILE", conflicts_with_all = ["fen", "board"])]
     openings: Option<PathBuf>,
     /// Start every game from this position
-    #[arg(long, help_heading = "Openings", value_name = "TEXT", conflicts_with = "size", allow_hyphen_values = true)]
+    #[arg(long, help_heading = "Openings", value_name = "TEXT", allow_hyphen_values = true)]
     fen: Option<String>,
-    /// The side of the board, for random openings
-    #[arg(long, help_heading = "Openings", value_name = "N")]
-    size: Option<usize>,
     /// Seed of the random openings [default: 1], or of a shuffle of the file's
     #[arg(long, help_heading = "Openings", value_name = "S")]
     seed: Option<u64>,
+    #[command(flatten)]
+    board: BoardFlags,
 }
 
 impl OpeningFlags {
@@ -47,7 +47,7 @@ impl OpeningFlags {
         let opening = |case: Case| {
             // An opening may need its own notation, but the rules of a match come from its options alone.
             let style = case.style.filter(|own| own.is_switch()).unwrap_or(style);
-            let opening = Opening { start: case.start, moves: case.moves, style };
+            let opening = Opening::of(&case, style);
             opening.check(game).map(|()| opening).map_err(|error| error.to_string())
         };
         let (mut book, mut status) = (Vec::new(), ExitCode::SUCCESS);
@@ -69,7 +69,7 @@ impl OpeningFlags {
             }
             self.seed.into_iter().for_each(|seed| Random::new(seed).shuffle(&mut book));
         } else {
-            return Ok((Openings::Random { seed: self.seed(), size: self.size }, status));
+            return Ok((Openings::Random { seed: self.seed(), board: self.board.setup() }, status));
         }
         Ok((Openings::Book(book), status))
     }

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
+use super::board_flags::BoardFlags;
 use super::game_flags::GameFlags;
 use super::search_flags::SearchFlags;
 use super::{Failure, about_file};
@@ -35,9 +36,6 @@ pub struct PlayArgs {
     /// The position to start from, in the game's notation
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     fen: Option<String>,
-    /// The side of the board, in a game that has several sizes
-    #[arg(long, value_name = "N", conflicts_with = "fen")]
-    size: Option<usize>,
     /// Let the engine make the first move
     #[arg(long)]
     second: bool,
@@ -48,6 +46,8 @@ pub struct PlayArgs {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    #[command(flatten)]
+    board: BoardFlags,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -76,8 +76,9 @@ impl PlayArgs {
 
     pub fn run(&self, game: GameId, game_flags: &GameFlags) -> Result<(), Failure> {
         let (engine, seed) = self.engine(game, game_flags)?;
-        let opening = Opening { start: self.fen.clone(), style: engine.style(), ..Opening::default() };
-        let position = Position::after(game, &opening, self.size, seed)?;
+        let (start, board) = (self.fen.clone(), self.board.setup());
+        let opening = Opening { start, board, style: engine.style(), ..Opening::default() };
+        let position = Position::after(game, &opening, seed)?;
 
         let path = self.output.as_deref();
         let open = |path| {

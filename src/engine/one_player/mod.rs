@@ -10,6 +10,7 @@ use super::limits::Limits;
 use super::options::Options;
 use super::session::{Session, catch_panic};
 use crate::model::{NotationError, Outcome, Puzzle, Score};
+use crate::records::BoardSetup;
 use crate::runtime::{Control, Meter, Stopped};
 use search::{Request, legal_move};
 
@@ -18,7 +19,7 @@ struct OnePlayer<B>(B);
 
 pub fn create<B: Puzzle>(
     text: Option<&str>,
-    _: Option<usize>,
+    _: BoardSetup,
     options: &Options,
 ) -> Result<Box<dyn AnyGame>, NotationError> {
     let mut puzzle = Box::new(OnePlayer(B::parse(text.unwrap_or(B::EXAMPLE))?));

@@ -1,10 +1,34 @@
 //! Fixed and free placement of handicap stones.
 
-use super::Go;
 use super::board::Board;
 use super::geometry::{Cell, Point, column_and_row, point_at};
 use super::notation::point_name;
+use super::{Compensation, Go, Rules};
 use crate::model::{NotationError, Player};
+use crate::records::BoardSetup;
+
+/// This komi only keeps a handicap game from being drawn.
+const HANDICAP_KOMI: f32 = 0.5;
+
+/// The start of a game that a referee sets up. With a handicap of 1, Black only moves first and gives no komi.
+pub fn game(BoardSetup { size, komi, handicap }: BoardSetup, rules: Rules) -> Result<Go, NotationError> {
+    let (size, count) = (size.unwrap_or(Go::USUAL_SIZE), handicap.unwrap_or(0));
+    if !Go::SIZES.contains(&size) {
+        return Err(NotationError::unexpected("a size from 2 to 19", size));
+    }
+    let komi = Go::parse_komi(&komi.unwrap_or(if count > 0 { HANDICAP_KOMI } else { Go::USUAL_KOMI }).to_string())?;
+    let stones = if count < 2 { Some(Vec::new()) } else { free(size, count) };
+    let stones = stones.ok_or_else(|| NotationError::unexpected("a handicap that fits on the board", count))?;
+    let position = Go { rules, handicap: stones.len() as u16, ..start(size, komi, &stones)? };
+    Ok(Go { komi: komi + position.compensation(), ..position })
+}
+
+impl Go {
+    /// The points that White gets for the handicap stones, as on the Go servers.
+    pub(super) fn compensation(&self) -> f32 {
+        Compensation::EachStone.points(self.rules, self.handicap.into())
+    }
+}
 
 /// The position before the first move. White makes it if there are handicap `stones`.
 pub fn start(size: usize, komi: f32, stones: &[String]) -> Result<Go, NotationError> {

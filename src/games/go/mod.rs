@@ -63,6 +63,8 @@ pub struct Go {
     mover: Player,
     komi: f32,
     rules: Rules,
+    /// The number of handicap stones, if [`handicap::game`] set the game up. `komi` includes White's points for them.
+    handicap: u16,
     /// The stones that Black has captured, less those that White has.
     prisoners: i32,
     /// The network that `PolicyFile` has loaded, or `None` for the embedded one.
@@ -83,7 +85,7 @@ impl Go {
 
     fn new(board: Board, mover: Player, komi: f32) -> Self {
         let (rules, recent) = (Rules::default(), [Vertex::PASS; _]);
-        Self { board, mover, komi, rules, prisoners: 0, policy: None, ko: None, passes: 0, recent }
+        Self { board, mover, komi, rules, handicap: 0, prisoners: 0, policy: None, ko: None, passes: 0, recent }
     }
 
     /// A position with another board and mover, but the same komi, rules, prisoners and policy.

@@ -4,7 +4,7 @@ use super::board::Board;
 use super::geometry::{LARGEST_SIZE, Point, column_and_row, point_at};
 use super::{Go, Rules, Vertex};
 use crate::games::grid::{self, Grid};
-use crate::model::resources::{GameOption, Resources};
+use crate::model::resources::{Flag, GameOption, Resources};
 use crate::model::{Game, Move, Notation, NotationError, Player, Style};
 
 /// By convention there is no column `i`, which looks too much like `j`.
@@ -52,6 +52,7 @@ impl Go {
 impl Notation for Go {
     const NAME: &'static str = "go";
     const OPTIONS: &'static [GameOption] = &[super::rules::POLICY_FILE];
+    const FLAGS: &'static [Flag] = &[super::rules::RULES_FLAG];
     const STYLES: &'static [Style] = &[Rules::JAPANESE];
 
     fn start(_: u64) -> Self {

@@ -2,12 +2,13 @@
 
 use super::geometry::{Cell, Point};
 use super::notation::point_name;
+use super::rules::rounded;
 use super::{Go, Ownership, Rules, Vertex, gib, handicap};
 use crate::model::{Notation, NotationError, Player, Style};
 use crate::records::input::Input;
 use crate::records::replay::{Draft, ReadError};
 use crate::records::suite::{Entries, Reader, Source, each_line, lines, streamed};
-use crate::records::{DeadStones, FinalScore, GtpSetup, Refereed, Syntax, Tag, sgf, tag};
+use crate::records::{BoardSetup, DeadStones, FinalScore, GtpSetup, Refereed, Syntax, Tag, sgf, tag};
 
 impl Go {
     fn stones_of(&self, owner: Player) -> impl Iterator<Item = Point> {
@@ -56,7 +57,9 @@ impl Refereed for Go {
     fn setup_tags(&self, _: Style) -> Vec<Tag> {
         let stones = |owner| self.stones_of(owner).map(|point| self.sgf_point(point)).collect();
         let rules = if self.rules == Rules::Japanese { "Japanese" } else { "Chinese" };
-        let mut tags = vec![tag("GM", 1), tag("SZ", self.board.size()), tag("KM", self.net_komi()), tag("RU", rules)];
+        let komi = rounded(self.net_komi() - self.compensation());
+        let mut tags = vec![tag("GM", 1), tag("SZ", self.board.size()), tag("KM", komi), tag("RU", rules)];
+        tags.extend((self.handicap > 0).then(|| tag("HA", self.handicap)));
         tags.extend([("AB", stones(Player::First)), ("AW", stones(Player::Second))]);
         tags.extend((self.mover == Player::Second).then(|| tag("PL", "W")));
         tags
@@ -66,11 +69,8 @@ impl Refereed for Go {
         mv.point().map_or(String::new(), |point| self.sgf_point(point))
     }
 
-    fn sized(size: usize) -> Result<Self, NotationError> {
-        if !Self::SIZES.contains(&size) {
-            return Err(NotationError::unexpected("a size from 2 to 19", size));
-        }
-        handicap::start(size, Self::USUAL_KOMI, &[])
+    fn set_up_board(board: BoardSetup, style: Style) -> Result<Self, NotationError> {
+        handicap::game(board, Rules::of(style))
     }
 
     fn final_score(&self, dead: DeadStones) -> Option<FinalScore> {
@@ -95,6 +95,7 @@ impl Refereed for Go {
             komi: Some(self.komi),
             rules: Some(self.rules.name()),
             stones,
+            compensation: (self.handicap > 0).then(|| self.compensation()),
         })
     }
 }

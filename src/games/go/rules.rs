@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Go;
 use super::board::Board;
 use super::geometry::{Cell, Point};
-use crate::model::resources::{GameOption, Loaded};
+use crate::model::resources::{Flag, GameOption, Loaded};
 use crate::model::{Style, for_player};
 use crate::network::planar::Policy;
 
@@ -40,6 +40,14 @@ fn load_policy(path: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
     *loaded = if path.is_empty() { None } else { Some(Arc::new(Policy::load::<Go>(path.as_ref())?)) };
     Ok(())
 }
+
+pub const RULES_FLAG: Flag = Flag {
+    name: "rules",
+    aliases: &[],
+    value: Some("NAME"),
+    help: "How a game of Go is counted: chinese or japanese [default: chinese]",
+    option: Some(Rules::OPTION),
+};
 
 pub const POLICY_FILE: GameOption = GameOption { name: "PolicyFile", load: load_policy };
 
@@ -82,7 +90,11 @@ impl Go {
                 empties.map(|point| owners[point].sign()).sum::<i32>() + board.stone_lead() - self.board.stone_lead()
             }
         };
-        // Rounding hides the error of a komi such as 6.3, which has no exact float.
-        ((lead as f32 - self.net_komi()) * 1000.0).round() / 1000.0
+        rounded(lead as f32 - self.net_komi())
     }
+}
+
+/// Hides the error in a sum with a komi such as 6.3, which has no exact float.
+pub(super) fn rounded(points: f32) -> f32 {
+    (points * 1000.0).round() / 1000.0
 }

@@ -36,7 +36,7 @@ impl Refereed for Othello {
     }
 
     fn gtp_setup(&self) -> Option<GtpSetup> {
-        let setup = GtpSetup { game: "Othello", size: SIZE, komi: None, rules: None, stones: Vec::new() };
+        let setup = GtpSetup { game: "Othello", size: SIZE, ..GtpSetup::default() };
         (self.key() == Self::start(0).key()).then_some(setup)
     }
 }

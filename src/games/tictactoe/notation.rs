@@ -5,7 +5,7 @@ use super::{Cell, TicTacToe};
 use crate::games::grid::{self, Grid};
 use crate::games::pockets;
 use crate::model::{Notation, NotationError, Player, Style, mix};
-use crate::records::Refereed;
+use crate::records::{BoardSetup, Refereed};
 
 /// Cute Chess writes these three variants as pawns dropped from pockets. The variant's name decides the rules.
 const TICTACTOE: Style = Style::variant("tictactoe");
@@ -91,7 +91,8 @@ impl Refereed for TicTacToe {
     const OPENING_PLIES: usize = 2;
 
     /// Lines are as long as the board is wide, up to Gomoku's five.
-    fn sized(size: usize) -> Result<Self, NotationError> {
+    fn set_up_board(board: BoardSetup, _: Style) -> Result<Self, NotationError> {
+        let size = board.only_size(Self::NAME)?.unwrap_or(3);
         if !(1..=LONGEST_SIDE).contains(&size) {
             return Err(NotationError::unexpected("a size from 1 to 15", size));
         }

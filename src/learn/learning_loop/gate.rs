@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use cpu_time::ProcessTime;
 
 use super::Failure;
-use crate::arena::{EngineSpec, Launch, Match, MoveLimits, Openings, Sprt, Totals};
+use crate::arena::{EngineSpec, Launch, MoveLimits, Openings, Schedule, Sprt, Totals, Tournament};
 use crate::engine::{Engine, GameId, Limits};
 
-pub const SPRT: Sprt = Sprt { elo0: 0.0, elo1: 15.0 };
+pub const SPRT: Sprt = Sprt::between(0.0, 15.0);
 /// The best network searches this many nodes a move. Unlike a clock, a node limit is fair on a busy machine.
 pub const NODES: u64 = 2000;
 /// A match that is undecided by now is not worth the self-play that it displaces.
@@ -21,23 +21,25 @@ pub fn gating_match(
     nodes: u64,
     seed: u64,
     threads: usize,
-    earlier: Totals,
-) -> Match {
+    earlier: &Totals,
+) -> Tournament {
     let engine = |name: &str, network: &Path, nodes| EngineSpec {
         name: name.into(),
         launch: Launch::InProcess,
         options: vec![("Hash".into(), "1".into()), ("EvalFile".into(), network.display().to_string())],
         limits: MoveLimits { fixed: Limits { nodes: Some(nodes), ..Limits::default() }, ..MoveLimits::default() },
+        ponders: false,
     };
-    Match {
+    Tournament {
         game,
-        engines: [engine("candidate", &networks[0], nodes), engine("best", &networks[1], NODES)],
-        openings: Openings::Random { seed, size: None },
-        games: Some(MOST_GAMES),
+        engines: vec![engine("candidate", &networks[0], nodes), engine("best", &networks[1], NODES)],
+        schedule: Schedule::round_robin(2),
+        openings: Openings::random(seed),
+        // The pairs that an interruption left unfinished are replaced by later ones.
+        games: Some(MOST_GAMES + 2 * earlier.next_opening.saturating_sub(earlier.pairs())),
         sprt: Some(SPRT),
         concurrency: threads,
         adjudicates: true,
-        earlier,
     }
 }
 
@@ -48,7 +50,7 @@ pub fn nodes_in_equal_time(game: GameId, networks: &[PathBuf; 2]) -> Result<u64,
     engine.set_option("Hash", "1")?;
     // The networks take turns, so that a change in the machine's speed affects both.
     for index in 0..12 {
-        let opening = Openings::Random { seed: 1, size: None }.get(game, index)?;
+        let opening = Openings::random(1).get(game, index)?;
         for (network, (seconds, nodes)) in networks.iter().zip(&mut spent) {
             engine.set_option("EvalFile", &network.display().to_string())?;
             engine.set_position(opening.start.as_deref(), &opening.moves)?;

@@ -18,7 +18,7 @@ use super::data::{self, Dataset, Labelling};
 use super::selfplay::{OpeningBook, Output, SelfPlay, file};
 use super::training::{Decay, Schedule, Training};
 use super::{Learner, nnue};
-use crate::arena::{Totals, Verdict};
+use crate::arena::{Standings, Totals, Verdict};
 use crate::engine::GameId;
 use crate::model::Random;
 use crate::network::Weights;
@@ -259,9 +259,11 @@ impl<'a> LearningLoop<'a> {
     fn judge(&mut self, mut gate: Gate) -> Result<(), Failure> {
         let networks = [&self.candidate(), BEST].map(|name| self.folder.file(name));
         let gating_match =
-            gate::gating_match(self.plan.game, &networks, gate.nodes, self.seed(), self.plan.threads, gate.totals);
+            gate::gating_match(self.plan.game, &networks, gate.nodes, self.seed(), self.plan.threads, &gate.totals);
+        let mut standings = Standings::of_match(gate.totals);
         let (halt, mut saved) = (AtomicBool::new(false), Ok(()));
-        gate.totals = gating_match.play(&halt, |_, totals| {
+        gating_match.play(&mut standings, &halt, |_, standings| {
+            let totals = &standings.totals[0];
             self.progress("match", totals.games() as f64 / gate::MOST_GAMES as f64);
             if self.saved.elapsed() >= SAVE_INTERVAL && saved.is_ok() {
                 self.state.stage = Stage::Gating(Gate { totals: totals.clone(), ..gate });
@@ -270,6 +272,7 @@ impl<'a> LearningLoop<'a> {
             halt.store(saved.is_err() || self.is_over(), Relaxed);
         })?;
         saved?;
+        gate.totals = standings.totals.remove(0);
         // The verdict is saved before it is acted on, so that a kill cannot pit the new best against itself.
         self.state.stage = Stage::Gating(gate.clone());
         self.save()?;

@@ -7,7 +7,7 @@ mod case;
 pub mod lines;
 
 use std::fs::File;
-use std::io::{self, Cursor};
+use std::io::{self, Cursor, Read};
 use std::iter::Peekable;
 use std::path::Path;
 use std::rc::Rc;
@@ -62,7 +62,7 @@ impl Source<'_> {
 
     /// Reads the file as positions. A game stands for the end of its main line.
     pub fn entries(&self) -> Result<EntryStream, String> {
-        self.open(false)
+        self.open(false, u64::MAX)
     }
 
     /// Reads all the positions into memory, for a command that uses them as openings again and again.
@@ -76,21 +76,26 @@ impl Source<'_> {
 
     /// Reads the file as games, each with its record and the notes that follow it.
     pub fn games(&self) -> Result<EntryStream, String> {
-        self.open(true)
+        self.open(true, u64::MAX)
+    }
+
+    /// Like [`Source::games`], but reads only the file's first `length` bytes.
+    pub fn games_within(&self, length: u64) -> Result<EntryStream, String> {
+        self.open(true, length)
     }
 
     pub fn parse(&self, text: &str) -> Result<EntryStream, String> {
         self.begin(Input::new(Cursor::new(text.to_owned())), None)
     }
 
-    fn open(&self, wants_notes: bool) -> Result<EntryStream, String> {
+    fn open(&self, wants_notes: bool, length: u64) -> Result<EntryStream, String> {
         let open = || {
             let (mut input, size) = if self.is_stdin() {
                 (Input::new(io::stdin()), None)
             } else {
                 let file = File::open(self.path).map_err(|error| error.to_string())?;
                 let size = file.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
-                (Input::new(file), size)
+                (Input::new(file.take(length)), size)
             };
             input.wants_notes = wants_notes;
             self.begin(input, size)
