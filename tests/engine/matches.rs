@@ -143,7 +143,7 @@ fn what_cannot_run_is_refused_with_its_cause() {
         ("--engine --engine --komi 6.5", "chess has no komi"),
         ("--engine --engine --game go --komi nan", "a komi from"),
         ("--engine --engine --game go --handicap 81", "a handicap that fits"),
-        ("--engine --engine --game go --rules korean", "chinese, japanese"),
+        ("--engine protocol=gtp --engine protocol=gtp --game go --rules korean", "chinese, japanese"),
         ("--engine --engine --engine --engine --engine name=last cmd=no-such-engine", "engine last: cannot start"),
         ("--engine --engine --sprt 5,0", "rising"),
         ("--engine --engine --size 9", "chess has no board size"),

@@ -20,6 +20,7 @@ use super::game_flags::GameFlags;
 use super::{Failure, threads};
 use crate::arena::{ArenaError, Openings, Schedule, Sprt, Standings, Tournament};
 use crate::engine::GameId;
+use crate::model::notation::choose;
 use engines::Engines;
 pub use engines::LimitFlags;
 pub use openings::OpeningFlags;
@@ -80,6 +81,15 @@ impl MatchArgs {
         let engines = self.engines.specs(&self.limits, options)?;
         if self.sprt.is_some() && engines.len() > 2 {
             return Err(format!("--sprt compares two engines, and there are {}", engines.len()).into());
+        }
+        // The referee counts the game, so it must know the rules even if no engine would refuse them.
+        for (name, value) in engines.iter().flat_map(|engine| &engine.options) {
+            let sets =
+                game.styles.iter().filter(|style| style.is_rule_set() && style.option.eq_ignore_ascii_case(name));
+            let names: Vec<_> = sets.flat_map(|style| [(style.default, ()), (style.value, ())]).collect();
+            if !names.is_empty() {
+                choose("rules", value, names)?;
+            }
         }
         // An engine that ponders needs a core of its own, or it would slow its opponent down.
         let cores_a_game = if engines.iter().any(|engine| engine.ponders) { 2 } else { 1 };
