@@ -157,7 +157,8 @@ impl<'a> MatchEngine<'a> {
         client.set_timeout(timeout);
         let asked = Instant::now();
         let answer = request(client).map_err(|error| match error {
-            ClientError::Fault(FaultKind::Hang, cause) if allowed == Some(timeout) => {
+            ClientError::Fault(FaultKind::Hang, _) if allowed == Some(timeout) => {
+                let cause = format!("it did not answer in the {} ms that it had left", timeout.as_millis());
                 ClientError::Fault(FaultKind::Time, cause)
             }
             error => error,

@@ -62,19 +62,21 @@ pub fn ratings<'a>(count: usize, results: impl Iterator<Item = ([usize; 2], &'a 
     // An engine that has lost every game would be infinitely weak, so it shares one draw among its opponents.
     let groups = groups(count, &pairings);
     for pairing in pairings.iter_mut().filter(|pairing| groups[pairing.engines[0]] != groups[pairing.engines[1]]) {
-        pairing.prior = 1.0 / fewest_opponents(pairing);
+        pairing.prior = pairing.totals.repetition() / fewest_opponents(pairing);
     }
     let (strengths, covariance) = fit(count, &pairings);
 
     // Fitting the ratings has made the results look closer to them than they are to the true ones.
     let rated = opponents.iter().filter(|&&count| count > 0.0).count() as f64;
-    let units: f64 = pairings.iter().map(|pairing| (pairing.totals.games() - pairing.totals.pairs()) as f64).sum();
+    let units: f64 = pairings.iter().map(|pairing| pairing.totals.independent_results()).sum();
     let correction = units / (units - rated + 1.0).max(1.0);
     let mut variances = vec![0.0; count];
     for pairing @ Pairing { engines: [one, other], totals, .. } in &pairings {
         let expected = pairing.expected(&strengths);
-        let least = (UNSEEN_GAMES / fewest_opponents(pairing)).min(pairing.games()) * expected * (1.0 - expected);
-        let of_points = (correction * totals.variance(expected)).max(least);
+        let unseen = (UNSEEN_GAMES / fewest_opponents(pairing)).min(pairing.games() / totals.repetition());
+        let of_independent = (correction * totals.variance(expected)).max(unseen * expected * (1.0 - expected));
+        // A pair that is played k times counts k times in the points, and so k² times in their variance.
+        let of_points = of_independent * totals.repetition().powi(2);
         for (variance, row) in variances.iter_mut().zip(&covariance) {
             *variance += of_points * (row[*one] - row[*other]).powi(2);
         }
@@ -188,6 +190,24 @@ mod tests {
     fn pairs_that_all_end_level_still_leave_an_error() {
         let results = [[0, 1], [0, 2], [1, 2]].map(|engines| (engines, totals([0, 0, 2, 0, 0])));
         assert!(rate(3, &results).iter().all(|rating| rating.error > Some(40.0)));
+    }
+
+    #[test]
+    fn repeated_pairs_change_no_rating_and_no_error() {
+        let figures = |times: u64| {
+            let repeated = |pairs: [u64; 5]| Totals { repeats: times - 1, ..totals(pairs.map(|count| times * count)) };
+            let (level, ahead, sweep) = ([0, 0, 1, 0, 0], [0, 0, 0, 1, 0], [0, 0, 0, 0, 1]);
+            let results = [([0, 1], level), ([1, 2], ahead), ([2, 0], level), ([0, 3], sweep)];
+            format!(
+                "{:.1?}",
+                Vec::from_iter(
+                    rate(4, &results.map(|(engines, pairs)| (engines, repeated(pairs))))
+                        .iter()
+                        .map(|rating| (rating.elo, rating.error))
+                )
+            )
+        };
+        assert_eq!(figures(1), figures(50));
     }
 
     /// Many games are drawn, and each opening favours one colour.

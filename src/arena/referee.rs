@@ -93,8 +93,16 @@ impl<'a, 'stop> Referee<'a, 'stop> {
     fn conclude(&mut self) -> Attributed<Option<GameResult>> {
         let by_the_rules = self.count(DeadStones::Agreed(&[]), Termination::Normal);
         let ends_in_pass = self.position.plies().last().is_some_and(|ply| ply.text == "pass");
-        if by_the_rules.lead.is_none() || self.is_resumed || !ends_in_pass {
+        if by_the_rules.lead.is_none() || !ends_in_pass {
             return Ok(Some(by_the_rules));
+        }
+        // A reader of the record would take some stones for dead, and reach another count.
+        let all_alive = |why: &str| {
+            let reason = format!("{}, with every stone counted as alive{why}", by_the_rules.reason);
+            Ok(Some(GameResult { reason, ..by_the_rules.clone() }))
+        };
+        if self.is_resumed {
+            return all_alive(" after a dispute");
         }
         let (mut lists, mut can_resume) = (Vec::new(), true);
         for player in Player::BOTH {
@@ -106,7 +114,7 @@ impl<'a, 'stop> Referee<'a, 'stop> {
             }
         }
         if lists.is_empty() {
-            return Ok(Some(by_the_rules));
+            return all_alive("");
         }
         let judged = self.position.count(DeadStones::Judged).dead;
         let [one, other] = [0, 1].map(|side| lists.get(side).and_then(Option::as_ref).unwrap_or(&judged));

@@ -29,8 +29,8 @@ pub struct LeftOut {
     pub foreign: u64,
     /// So many games have the number of an earlier one.
     pub duplicates: u64,
-    /// So many records cannot be read, break off or have no result.
-    pub damaged: u64,
+    /// The records on these lines cannot be read, break off or have no result.
+    pub damaged: Vec<usize>,
 }
 
 /// The comment of one record, cut into its parts.
@@ -94,7 +94,7 @@ impl<'a> Identity<'a> {
         let mut reason = "none of its games says which tournament it is from";
         for (line, case) in entries {
             let Ok(case) = case else {
-                left_out.damaged += 1;
+                left_out.damaged.push(line);
                 continue;
             };
             match Comment::of(&case) {
@@ -106,7 +106,7 @@ impl<'a> Identity<'a> {
                     match comment.score(&case) {
                         Some(score) if standings.is_finished(score.number) => left_out.duplicates += 1,
                         Some(score) => standings.add(&score),
-                        None => left_out.damaged += 1,
+                        None => left_out.damaged.push(line),
                     }
                 }
                 Some(comment) => {
@@ -120,6 +120,12 @@ impl<'a> Identity<'a> {
         }
         if left_out.foreign > 0 && !has_own {
             return Err(format!("it holds a different tournament: {}", difference.as_deref().unwrap_or(reason)));
+        }
+        if let Some(line) = left_out.damaged.first().filter(|_| !has_own) {
+            return Err(format!(
+                "from line {line} on, it holds nothing that reads as a game of {}",
+                self.tournament.game
+            ));
         }
         Ok(left_out)
     }

@@ -127,7 +127,8 @@ impl<'a> GameRunner<'a> {
 
     fn warnings(&self) -> Vec<String> {
         let warn = |engine: &MatchEngine| {
-            format!("{} cannot be told {}", engine.spec.name, engine.unknown_limits.join(" or "))
+            let hint = if engine.unknown_limits.contains(&"Rules") { "; check that its command sets them" } else { "" };
+            format!("{} cannot be told {}{hint}", engine.spec.name, engine.unknown_limits.join(" or "))
         };
         self.engines.iter().filter(|engine| !engine.unknown_limits.is_empty()).map(warn).collect()
     }

@@ -4,7 +4,7 @@
 //! Every pairing plays its pair from one opening before any pairing goes on to the next, so a longer tournament begins
 //! with the games of a shorter one.
 
-/// Two engines by their places in the tournament, the lower one first.
+/// Two engines by their places in the tournament. The first of them moves first in the first game of each pair.
 pub type Pairing = [usize; 2];
 
 #[derive(Clone, Debug)]
@@ -16,16 +16,17 @@ pub struct Schedule {
 impl Schedule {
     pub fn round_robin(engines: usize) -> Self {
         // With the engines in a circle, each plays its neighbours, then those two places away, and so on. That keeps
-        // the engines' numbers of games level even in the middle of an opening.
+        // the engines' numbers of games level in the middle of an opening, and their colours if `--games` is odd.
         let circle = (1..=engines / 2)
             .flat_map(|gap| (0..if 2 * gap == engines { gap } else { engines }).map(move |one| (one, gap)));
-        let pairing = |(one, gap): (usize, usize)| [one.min((one + gap) % engines), one.max((one + gap) % engines)];
+        let pairing = |(one, gap): (usize, usize)| [one, (one + gap) % engines];
         Self { engines, pairings: circle.map(pairing).collect() }
     }
 
     /// The first engine plays each of the others.
     pub fn gauntlet(engines: usize) -> Self {
-        Self { engines, pairings: (1..engines).map(|other| [0, other]).collect() }
+        let pairing = |other: usize| if other % 2 == 1 { [0, other] } else { [other, 0] };
+        Self { engines, pairings: (1..engines).map(pairing).collect() }
     }
 
     pub fn is_gauntlet(&self) -> bool {
@@ -76,6 +77,12 @@ mod tests {
                     assert!(played.values().all(|&count| count <= fewest + 2));
                 }
                 assert!(played.len() == pairings && played.values().all(|&count| count == 5));
+                for engine in 0..engines {
+                    let [first, second] = [0, 1].map(|side| {
+                        schedule.games(5).filter(|&game| schedule.players_of(game)[side] == engine).count()
+                    });
+                    assert!(first.abs_diff(second) <= 1, "engine {engine} of {engines}");
+                }
             }
         }
     }

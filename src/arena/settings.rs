@@ -51,7 +51,7 @@ impl Settings {
         settings.set("game", Some(word(tournament.game.name)));
         settings.set("engines", Some(tournament.engines.len()));
         settings.set("gauntlet", tournament.schedule.is_gauntlet().then_some(true));
-        settings.set("adjudication", (!tournament.adjudicates).then_some(false));
+        settings.set("adjudication", Some(tournament.adjudicates));
         match &tournament.openings {
             Openings::Book(book) => {
                 let texts =

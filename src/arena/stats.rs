@@ -68,12 +68,22 @@ impl Totals {
         (self.pairs() > 0).then(|| sum / self.pairs() as f64)
     }
 
-    /// Estimates the variance of the first engine's points, if it is `expected` to win this share of them.
+    /// The mean number of times that each distinct pair has been played.
+    pub(super) fn repetition(&self) -> f64 {
+        (self.pairs() as f64 / self.distinct_pairs().max(1.0)).max(1.0)
+    }
+
+    /// The distinct pairs, and the games whose pair is unfinished.
+    pub(super) fn independent_results(&self) -> f64 {
+        self.distinct_pairs() + self.games().saturating_sub(2 * self.pairs()) as f64
+    }
+
+    /// Estimates the variance of the first engine's points in the independent results, if it is `expected` to win this
+    /// share of them.
     pub(super) fn variance(&self, expected: f64) -> f64 {
         let of_pair = self.mean(|score| (2.0 * (score - expected)).powi(2)).unwrap_or(0.0);
-        // A pair that is played k times counts k times in the points, and so k² times in their variance.
-        let of_pairs = of_pair * (self.pairs() as f64).powi(2) / self.distinct_pairs().max(1.0);
-        of_pairs + self.games().saturating_sub(2 * self.pairs()) as f64 * expected * (1.0 - expected)
+        let unpaired = self.independent_results() - self.distinct_pairs();
+        of_pair * self.distinct_pairs() + unpaired * expected * (1.0 - expected)
     }
 
     /// Returns the logistic Elo difference, once a pair has been finished.

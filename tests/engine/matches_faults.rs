@@ -251,7 +251,11 @@ fn dead_stones_are_agreed_on_played_out_or_judged() {
     for (black, white, expected) in [
         (format!("{lists} A5"), format!("{lists} a5"), "RE[B+0.5]"),
         (lists.into(), lists.into(), "RE[W+2.5]"),
-        (format!("{cleans} A5 B5"), cleans.into(), "RE[B+0.5]GC[sh-1 wins by 0.5]C["),
+        (
+            format!("{cleans} A5 B5"),
+            cleans.into(),
+            "RE[B+0.5]GC[sh-1 wins by 0.5, with every stone counted as alive after a dispute]",
+        ),
         (lists.into(), format!("{lists} C3"), "RE[B+0.5]GC[sh-1 wins by 0.5, with dead stones at a5]"),
         ("genmove".into(), "genmove".into(), "RE[B+0.5]"),
     ] {

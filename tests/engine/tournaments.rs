@@ -104,7 +104,7 @@ fn a_different_tournament_is_refused_with_the_difference() {
         ("name=b", "name=c", "the file has an engine 'b'"),
         ("nim", "nim --seed 2", "the file has seed=1, and this command has seed=2"),
         ("nim", "nim --fen 9", "the file has openings=random"),
-        ("nim", "nim --no-adjudication", "adjudication=false"),
+        ("nim", "nim --no-adjudication", "the file has adjudication=true, and this command has adjudication=false"),
         ("nim", "tictactoe", "game=nim"),
         ("depth=2", "depth=2 --engine", "the file has engines=2, and this command has engines=3"),
         (
@@ -128,7 +128,7 @@ fn a_run_that_would_repeat_the_file_says_so_and_each_game_counts_once() {
     assert_eq!(["", "--seed 2", ""].map(warns), [false, false, true]);
     let exit = folder.run(&format!("{flags} --resume"));
     assert_eq!((games(&exit).len(), &totals(&exit)["games"]), (0, &json!(2)));
-    assert!(exit.errors.contains("other tournaments") && exit.errors.contains("a second time"), "{exit:?}");
+    assert!(exit.errors.contains("not marked as this") && exit.errors.contains("a second time"), "{exit:?}");
 }
 
 #[test]

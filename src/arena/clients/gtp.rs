@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Client, FinalStatus, MOVES_TO_GO, Reply, refused, undeclared};
+use super::{Client, FinalStatus, MOVES_TO_GO, Reply, refused};
 use crate::arena::fault::{ClientError, FaultKind};
 use crate::arena::process::Process;
 use crate::arena::spec::MoveLimits;
@@ -97,7 +97,10 @@ impl Client for Gtp<'_> {
             // Each game begins by naming its rules.
             _ if name.eq_ignore_ascii_case("Rules") => return Ok(()),
             _ if self.knows(OUR_OPTIONS) => format!("{OUR_OPTIONS} name {name} value {value}"),
-            _ => return Err(undeclared(name)),
+            _ => {
+                let hint = format!("to set it for one engine only, give that engine option.{name}={value}");
+                return Err(ClientError::Refusal(format!("it has no option {}; {hint}", quote(name))));
+            }
         };
         self.call(&command)?.map(drop).map_err(|cause| refused(name, value, &cause))
     }

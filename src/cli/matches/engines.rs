@@ -70,6 +70,11 @@ impl LimitFlags {
     }
 }
 
+/// Cute Chess writes `ponder` with no value.
+fn setting(word: &str) -> Result<(String, String), &'static str> {
+    assignment(if word == "ponder" { "ponder=true" } else { word })
+}
+
 /// The words after each `--engine`. Clap's derived parsers would run them together.
 pub struct Engines(Vec<Vec<(String, String)>>);
 
@@ -78,7 +83,7 @@ impl Args for Engines {
         let help = "An engine; give two or more. Keys: name, cmd [default: this program], dir, \
                     protocol (uci, ugi, gtp, nboard, hub), ponder, option.NAME, and limits that replace the shared ones";
         let engine = Arg::new("engine").long("engine").value_name("KEY=VALUE").help(help);
-        command.arg(engine.num_args(0..).action(ArgAction::Append).value_parser(assignment))
+        command.arg(engine.num_args(0..).action(ArgAction::Append).value_parser(setting))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -101,7 +106,7 @@ impl Engines {
     /// `limits` and `options` apply to all the engines.
     pub fn specs(&self, limits: &LimitFlags, options: &[(String, String)]) -> Result<Vec<EngineSpec>, String> {
         match self.0.len() {
-            count @ ..2 => return Err(format!("a match needs --engine twice or more, and it is given {count} times")),
+            ..2 => return Err("a match needs --engine twice or more".into()),
             count if count > MOST_ENGINES => return Err(format!("{count} engines are more than {MOST_ENGINES}")),
             _ => {}
         }

@@ -77,13 +77,16 @@ fn resume(path: &Path, tournament: &Tournament, identity: &Identity, standings: 
         File::options().write(true).open(path)?.set_len(length)?;
         remark(format_args!("{name}: its last game broke off, and has been removed"));
     }
+    let from = damaged
+        .first()
+        .map_or(String::new(), |line| format!("records from line {line} on that are damaged or unfinished"));
     for (count, what) in [
-        (foreign, "games of other tournaments"),
+        (foreign, "games that are not marked as this tournament's"),
         (duplicates, "games that were played a second time"),
-        (damaged, "records that are damaged or unfinished"),
+        (damaged.len() as u64, &from),
     ] {
         if count > 0 {
-            remark(format_args!("warning: {name}: {what} do not count, and it has {count}"));
+            remark(format_args!("warning: {name}: not counting {what} ({count})"));
         }
     }
     remark(format_args!("resuming after {} games", standings.sum(Totals::games)));

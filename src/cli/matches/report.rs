@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::table::Tables;
-use crate::arena::{FinishedGame, Rating, Sprt, Standings, Totals, Tournament};
+use crate::arena::{FinishedGame, Openings, Rating, Sprt, Standings, Totals, Tournament};
 use crate::cli::console::{remark, say};
 
 /// The final crosstable is cut into blocks of this width, unless a terminal has its own.
@@ -64,7 +64,8 @@ impl<'a> Report<'a> {
     pub fn game(&mut self, game: &FinishedGame, standings: &Standings) {
         let (number, schedule) = (game.score.number, &self.tournament.schedule);
         let begins_opening = number.is_multiple_of(2) && schedule.pairing_of(number) == 0;
-        let is_repeat = begins_opening && !self.openings.insert(game.opening_key);
+        let has_handicap = matches!(self.tournament.openings, Openings::Random { board, .. } if board.has_stones());
+        let is_repeat = begins_opening && !has_handicap && !self.openings.insert(game.opening_key);
         for warning in game.warnings.iter().cloned().chain(is_repeat.then(|| "some openings are used again".into())) {
             if self.warnings.insert(warning.clone()) {
                 self.live.suspend(|| remark(format_args!("warning: {warning}")));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::SMALL_NODES;
-use super::searcher::{Pv, Searcher};
+use super::worker::{Pv, Worker};
 use crate::model::{Bound, Depth, MAX_PLY, Score, Tactics, Window, best_first};
 use crate::runtime::Stopped;
 use crate::search::time_manager::{Iteration, TimeManager};
@@ -14,6 +14,10 @@ const FIRST_ITERATION_GRACE: u64 = 2000;
 /// `go mate` up to this many moves searches every line, so that no answer means no mate.
 const EXHAUSTIVE_MATE: u32 = 4;
 const CURRENT_MOVE_DELAY: Duration = Duration::from_secs(3);
+/// A search of fewer nodes cannot have taken that long.
+const TINY_SEARCH: u64 = 1000;
+/// Only a trivial position gets this deep, and its iterations would flood the output with current moves.
+const TRIVIAL_DEPTH: Depth = 64;
 
 pub struct RootMove<M> {
     pub mv: M,
@@ -32,7 +36,7 @@ impl<M> RootMove<M> {
     }
 }
 
-impl<G: Tactics> Searcher<'_, G> {
+impl<G: Tactics> Worker<'_, G> {
     /// Searches ever deeper until the goal or a limit is reached, and returns the best lines.
     pub fn iterative_deepening(&mut self) -> Vec<Line<G::Move>> {
         let goal = self.task.goal;
@@ -100,6 +104,7 @@ impl<G: Tactics> Searcher<'_, G> {
     fn aspiration_search(&mut self, expected: Option<Score>) -> Result<(), Stopped> {
         let aspiration = self.parameters().aspiration;
         let mut delta = aspiration.window;
+        // The lower edge of the window opens fully once it would reach the mate scores. Negating gives the upper edge.
         let floor = |score: Score, delta| {
             if (score - delta).is_estimate() && score.is_estimate() { score - delta } else { -Score::INFINITE }
         };
@@ -137,8 +142,8 @@ impl<G: Tactics> Searcher<'_, G> {
     pub fn admits_root_move(&self, mv: G::Move, tried: i32) -> bool {
         let is_open = self.root_moves[self.pv_index..].iter().any(|root_move| root_move.mv == mv);
         // In self-play's tiny searches, reading the clock would take a noticeable share.
-        let is_long = || self.meter.nodes() > FIRST_ITERATION_GRACE && self.task.control.elapsed() > CURRENT_MOVE_DELAY;
-        if is_open && self.is_main && self.root_depth < 64 && is_long() {
+        let is_long = || self.meter.nodes() > TINY_SEARCH && self.task.control.elapsed() > CURRENT_MOVE_DELAY;
+        if is_open && self.is_main && self.root_depth < TRIVIAL_DEPTH && is_long() {
             let number = self.pv_index + tried as usize + 1;
             (self.task.report)(Progress::CurrentMove { depth: self.root_depth, mv, number });
         }

@@ -1,11 +1,11 @@
 //! Frontier nodes (depth 1) in a game with no quiescence search. Most nodes are here, and evaluating their children
 //! costs less than probing the table or sorting the moves would.
 
-use super::searcher::Searcher;
+use super::worker::Worker;
 use crate::model::{Evaluator, Move, Repetition, Score, Tactics, Window};
 use crate::runtime::Stopped;
 
-impl<G: Tactics> Searcher<'_, G> {
+impl<G: Tactics> Worker<'_, G> {
     pub const HAS_FRONTIER: bool = !G::PARAMETERS.has_quiescence && matches!(G::REPETITION, Repetition::Impossible);
 
     /// Searches one ply in a null `window`, with the killer move first.

@@ -129,8 +129,10 @@ impl History {
 fn each_correction<G: Tactics>(position: &G, [last, second, fourth]: LastMoves, mut visit: impl FnMut(usize, usize)) {
     let keys = position.correction_keys();
     if keys.len() > 0 {
-        visit(0, (last * 1021 + second) % CORRECTION_ENTRIES);
-        visit(1, (last * 1021 + fourth) % CORRECTION_ENTRIES);
+        // Multiplying by a prime spreads the pairs of moves over the table.
+        let pair = |earlier: usize| (last * 1021 + earlier) % CORRECTION_ENTRIES;
+        visit(0, pair(second));
+        visit(1, pair(fourth));
         for (table, key) in (2..).zip(keys) {
             visit(table, key as usize % CORRECTION_ENTRIES);
         }

@@ -11,7 +11,7 @@ mod node;
 mod picker;
 mod prune;
 mod quiesce;
-mod searcher;
+mod worker;
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ use super::{SearchResult, Searched, Task};
 use crate::model::{Depth, Tactics};
 use crate::table::{OutOfMemory, Retained, Store, TranspositionTable};
 use history::History;
-use searcher::Searcher;
+use worker::Worker;
 
 /// A search within any one of these limits is small, and leaves the table narrow. See [`TranspositionTable`].
 const SMALL_DEPTH: Depth = 10;
@@ -74,7 +74,7 @@ pub fn search<G: Tactics>(task: &Task<G>, store: &mut Store) -> Searched<G> {
     let run = |thread: usize| {
         let mut history = memory.histories[thread].lock();
         let history = history.get_or_insert_with(bytemuck::zeroed_box);
-        Searcher::new(task, &memory.tt, history, phase.meter(), thread == 0).iterative_deepening()
+        Worker::new(task, &memory.tt, history, phase.meter(), thread == 0).iterative_deepening()
     };
     let helpers_lines = Mutex::new(Vec::new());
     let help = |thread| {

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::node::Node;
 use super::picker::MovePicker;
-use super::searcher::{NodeType, NonPv, Pv, Searcher, StackEntry};
+use super::worker::{NodeType, NonPv, Pv, StackEntry, Worker};
 use crate::model::parameters::Lmr;
 use crate::model::{Bound, Depth, Move, Score, Tactics, Window};
 use crate::runtime::Stopped;
@@ -47,7 +47,7 @@ fn base_reduction(depth: Depth, move_count: i32, lmr: Lmr) -> i32 {
     lmr.base + logs[depth.min(63) as usize] * logs[move_count.min(63) as usize] * lmr.growth_percent / 100
 }
 
-impl<G: Tactics> Searcher<'_, G> {
+impl<G: Tactics> Worker<'_, G> {
     #[inline(always)]
     pub fn search_moves<N: NodeType>(&mut self, node: &Node<G>, mut window: Window) -> Result<Best<G::Move>, Stopped> {
         let position = node.position;

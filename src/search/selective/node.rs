@@ -1,11 +1,14 @@
 //! The search of one node, in outline.
 
 use super::moves::Best;
-use super::searcher::{NodeType, Searcher};
+use super::worker::{NodeType, Worker};
 use crate::model::parameters::Hindsight;
 use crate::model::{Bound, Depth, Evaluator, MAX_PLY, Move, Score, Tactics, Window};
 use crate::runtime::Stopped;
 use crate::table::TtEntry;
+
+/// Within so many plies of a draw by a move counter, the hash table gives no cutoffs.
+const NEAR_DRAW: usize = 8;
 
 /// What is known about a node before any of its moves is tried.
 pub struct Node<'a, G: Tactics> {
@@ -44,7 +47,7 @@ impl Evals {
     }
 }
 
-impl<G: Tactics> Searcher<'_, G> {
+impl<G: Tactics> Worker<'_, G> {
     /// Fail-soft principal variation search. The score is for the mover.
     pub fn search<N: NodeType>(
         &mut self,
@@ -139,7 +142,8 @@ impl<G: Tactics> Searcher<'_, G> {
     #[inline(always)]
     pub fn tt_cutoff<N: NodeType>(position: &G, entry: Option<TtEntry>, window: Window, depth: Depth) -> Option<Score> {
         let TtEntry { score, bound, depth: tt_depth, .. } = entry?;
-        (!N::PV && tt_depth >= depth && bound.settles(score, window) && position.plies_to_draw() > 8).then_some(score)
+        let is_settled = !N::PV && tt_depth >= depth && bound.settles(score, window);
+        (is_settled && position.plies_to_draw() > NEAR_DRAW).then_some(score)
     }
 
     #[inline(always)]
@@ -256,8 +260,9 @@ impl<G: Tactics> Searcher<'_, G> {
         self.tt.store(node.position.key(), self.ply, tt_entry);
 
         if let (Some(Evals { static_eval, .. }), Some(correction)) = (node.evals, self.parameters().correction) {
-            let contradicts_eval = bound != if best.score > static_eval { Bound::Upper } else { Bound::Lower };
-            if contradicts_eval && !best.mv.is_some_and(|mv| node.position.is_noisy(mv)) {
+            // An upper bound above the evaluation, or a lower bound below it, does not show it to be wrong.
+            let wrong_way = if best.score > static_eval { Bound::Upper } else { Bound::Lower };
+            if bound != wrong_way && !best.mv.is_some_and(|mv| node.position.is_noisy(mv)) {
                 let recent = self.recent(0);
                 let bonus = (best.score.0 - static_eval.0) * node.depth / correction.bonus_divisor;
                 self.history.update_correction(node.position, recent, bonus);

@@ -4,11 +4,11 @@ use super::history::NO_MOVE;
 use super::moves::Candidate;
 use super::node::{Evals, Node};
 use super::picker::{MovePicker, Stage};
-use super::searcher::{NodeType, NonPv, Searcher};
+use super::worker::{NodeType, NonPv, Worker};
 use crate::model::{Bound, Depth, Score, Tactics, Window};
 use crate::runtime::Stopped;
 
-impl<G: Tactics> Searcher<'_, G> {
+impl<G: Tactics> Worker<'_, G> {
     /// Returns a score for a node that looks too good or too bad to be worth searching.
     #[inline(always)]
     pub fn prune_node<N: NodeType>(&mut self, node: &Node<G>, window: Window) -> Result<Option<Score>, Stopped> {

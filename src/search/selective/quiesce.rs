@@ -2,13 +2,13 @@
 
 use super::node::Node;
 use super::picker::{MovePicker, Stage};
-use super::searcher::{NodeType, NonPv, Searcher};
+use super::worker::{NodeType, NonPv, Worker};
 use crate::model::parameters::MovePruning;
 use crate::model::{Bound, Evaluator, Move, Score, Tactics, Window};
 use crate::runtime::Stopped;
 use crate::table::TtEntry;
 
-impl<G: Tactics> Searcher<'_, G> {
+impl<G: Tactics> Worker<'_, G> {
     pub fn qsearch<N: NodeType>(&mut self, position: &G, window: Window) -> Result<Score, Stopped> {
         if let Some(score) = self.enter_node::<N>(position, window) {
             return Ok(score);
@@ -70,6 +70,7 @@ impl<G: Tactics> Searcher<'_, G> {
         self.stack(0).threats = Default::default();
         window.alpha = window.alpha.max(stand_pat);
         let mut picker = MovePicker::new(tt_move.filter(|&mv| is_forced || position.is_noisy(mv)), 0, self.recent(0));
+        // As in the main search, a side that risks zugzwang has few moves, so none of its forced ones is pruned.
         let is_prunable = !(is_forced && position.risks_zugzwang());
         let (pruning, mut tried) = (self.parameters().move_pruning, 0);
         loop {

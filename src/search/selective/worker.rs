@@ -1,4 +1,4 @@
-//! One thread's state: the search stack, the principal variation, and making and unmaking moves.
+//! One thread's state: the search stack, the principal variation, and the steps down and up the tree.
 
 use super::deepen::RootMove;
 use super::history::{History, LastMoves, NO_MOVE, QuietKey};
@@ -53,7 +53,7 @@ const PADDING: usize = 6;
 /// With room for this many move buffers, a short search never reallocates them.
 const USUAL_BUFFERS: usize = 24;
 
-pub struct Searcher<'a, G: Tactics> {
+pub struct Worker<'a, G: Tactics> {
     pub task: &'a Task<'a, G>,
     pub tt: &'a TranspositionTable,
     pub history: &'a mut History,
@@ -62,7 +62,7 @@ pub struct Searcher<'a, G: Tactics> {
     pub path: Path,
     /// The main thread reports, and decides when to stop.
     pub is_main: bool,
-    /// Pruning, reductions and extensions are off in a short mate search, which must overlook nothing.
+    /// Pruning, reductions and extensions are off above the horizon of a short mate search, which must overlook nothing.
     pub is_selective: bool,
     pub ply: usize,
     pub seldepth: usize,
@@ -79,7 +79,7 @@ pub struct Searcher<'a, G: Tactics> {
     buffers: Vec<MoveBuffer<G::Move>>,
 }
 
-impl<'a, G: Tactics> Searcher<'a, G> {
+impl<'a, G: Tactics> Worker<'a, G> {
     pub fn new(
         task: &'a Task<'a, G>,
         tt: &'a TranspositionTable,
@@ -153,7 +153,7 @@ impl<'a, G: Tactics> Searcher<'a, G> {
     }
 
     /// Makes `mv`, or a null move. Positions are copied, so the caller supplies the `child`, and this updates all the
-    /// rest. A stopped search unwinds without unmaking its moves, and the searcher is not used again.
+    /// rest. A stopped search unwinds without unmaking its moves, and the worker is not used again.
     #[inline(always)]
     pub fn make_move(&mut self, position: &G, mv: Option<G::Move>, child: &G) -> Result<(), Stopped> {
         if !Self::HAS_FRONTIER {
