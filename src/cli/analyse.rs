@@ -10,11 +10,10 @@ use super::file_report::FileReport;
 use super::game_flags::GameFlags;
 use super::search_flags::SearchFlags;
 use super::{Failure, threads};
-use crate::engine::{GameId, Opening, Position};
-use crate::model::{NotationError, Style};
+use crate::engine::{GameId, Position};
+use crate::model::NotationError;
+use crate::records::GameRecord;
 use crate::records::notes::{self, Severity};
-use crate::records::suite::Case;
-use crate::records::{GameRecord, Syntax};
 use crate::review::whole_game::review_game;
 use crate::review::{ReviewedMove, Reviewer};
 
@@ -60,7 +59,7 @@ impl AnalyseArgs {
             let begin = std::mem::replace(&mut end, games.bytes());
             let text = case.and_then(|case| {
                 case.notes.iter().for_each(|note| report.warn(line, note));
-                let record = record_of(case, game, style, seed).map_err(|error| error.to_string())?;
+                let record = game.record_of(case, style, seed).map_err(|error| error.to_string())?;
                 let moves = review_game(&mut reviewers, &record, &|done, total| {
                     let message = format_args!("game {number}, move {} of {total}", done + 1);
                     report.advance(begin + (end - begin) * done / total, message);
@@ -99,18 +98,6 @@ impl AnalyseArgs {
         notes::annotate(&mut record, conventions.syntax, conventions.sides, &judgements);
         start.write(&record)
     }
-}
-
-/// A game that was read as one line of moves has no record yet, so this makes one.
-fn record_of(case: Case, game: GameId, style: Style, seed: u64) -> Result<GameRecord, NotationError> {
-    if let Some(record) = case.record {
-        return Ok(*record);
-    }
-    let opening = Opening::of(&case, case.style.unwrap_or(style));
-    let mut record = Position::after(game, &opening, seed)?.record();
-    record.read_as = Some(game.conventions().syntax).filter(|&syntax| syntax == Syntax::Lines);
-    case.id.iter().chain(&case.remarks).for_each(|remark| record.add_remark(remark));
-    Ok(record)
 }
 
 fn row(record: &GameRecord, number: usize, ply: usize, ReviewedMove { judgement, fen, .. }: &ReviewedMove) -> Value {

@@ -129,13 +129,15 @@ fn command(program: &'static Program) -> Command {
     let game = program.default_game();
     let games = program.names().collect::<Vec<_>>().join(", ");
     let hub = program.protocols.iter().find(|protocol| protocol.name == "hub");
+    let has_precomputed =
+        |game: GameId| program.tools(game).precomputer.is_some() || game.conventions().peoples_book.is_some();
     let adapt = |subcommand: Command| {
         let name = subcommand.get_name().to_owned();
         let (shown, about) = (program.default_game_of(&name), subcommand.get_about().cloned().unwrap_or_default());
         let about = if shown.index == game.index { about } else { format!("{about} [default game: {shown}]").into() };
         let is_hidden = learn::Command::has_subcommand(&name) && program.learned_games().is_empty()
             || name == "imitate" && program.tools(shown).policy_learner.is_none()
-            || name == "precompute" && program.tools(shown).precomputer.is_none()
+            || name == "precompute" && !game.all().any(has_precomputed)
             || name == "hub" && hub.is_none();
         // Each subcommand has its own copy of the global flag, whose help can then name the right default.
         let default = hub.filter(|_| name == "hub").and_then(|hub| hub.game).unwrap_or(shown.name);
@@ -179,7 +181,7 @@ fn execute(program: &'static Program) -> Result<ExitCode, Failure> {
         Some(Tool::Match(tool)) => return tool.run(game, &flags),
         Some(Tool::Learning(tool)) => tool.run(game, tools.learner.as_ref().ok_or_else(unlearned)?),
         Some(Tool::Imitate(tool)) => return tool.run(game, tools.policy_learner.ok_or(lacks("policy to learn"))?),
-        Some(Tool::Precompute(tool)) => tool.run(tools.precomputer.ok_or(lacks("built-in book or tables"))?),
+        Some(Tool::Precompute(tool)) => tool.run(game, tools.precomputer),
         #[cfg(feature = "tune")]
         Some(Tool::Tune(tool)) => return tool.run(game, &flags),
     }?;

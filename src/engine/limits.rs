@@ -27,6 +27,8 @@ pub struct Limits {
     pub solver: SolverUse,
     /// At the end of the game, dead stones come off before the count, as they do in people's games.
     pub removes_dead: bool,
+    /// The caller wants the position judged, so no book of weighted moves may choose the move.
+    pub is_analysis: bool,
     pub ponder: bool,
     pub infinite: bool,
 }
@@ -34,8 +36,21 @@ pub struct Limits {
 impl Limits {
     /// Whether only `stop` can bring the answer.
     pub fn is_infinite(&self) -> bool {
-        let has_time_limit = self.move_time.is_some() || self.clocks.iter().any(Option::is_some);
         let has_goal = self.depth.is_some() || self.nodes.is_some() || self.mate.is_some() || self.solve;
-        self.infinite || !(has_time_limit || has_goal)
+        self.infinite || !(self.has_time_limit() || has_goal)
+    }
+
+    fn has_time_limit(&self) -> bool {
+        self.move_time.is_some() || self.clocks.iter().any(Option::is_some)
+    }
+
+    /// Whether the search is for a move to play in a game, and not for a proof or a judgement.
+    pub fn is_for_play(&self) -> bool {
+        !(self.is_analysis || self.is_infinite() || self.solve || self.mate.is_some()) && self.moves.is_empty()
+    }
+
+    /// Whether time is the only limit of a search for a move to play.
+    pub fn is_timed_play(&self) -> bool {
+        self.is_for_play() && self.depth.is_none() && self.nodes.is_none()
     }
 }

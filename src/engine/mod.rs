@@ -10,6 +10,7 @@ mod state;
 
 pub mod settings;
 
+mod book_file;
 mod position;
 mod registry;
 
@@ -19,9 +20,11 @@ mod two_player;
 mod any_game;
 mod session;
 
+mod book_moves;
 mod game_state;
 mod playable;
 
+mod book;
 mod clock;
 mod options;
 
@@ -30,6 +33,8 @@ mod limits;
 
 pub use any_game::{NodeFacts, Trace, TraceLimits};
 pub use background::BackgroundEngine;
+pub use book::Book;
+pub use book_file::Tally;
 pub use event::{Answer, Event, Info, Variation};
 pub use game_state::GameState;
 pub use limits::Limits;

@@ -1,4 +1,4 @@
-//! The values of the options that a search reads. `Threads`, `Hash` and `EvalFile` change the session instead.
+//! The values of the options that a search reads. `Threads`, `Hash`, `EvalFile` and `BookFile` change the session.
 
 use std::time::Duration;
 

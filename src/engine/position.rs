@@ -13,7 +13,7 @@ use crate::model::presentation::Scene;
 use crate::model::{NotationError, Outcome, Player, Style};
 use crate::records::append::RecordFile;
 use crate::records::suite::Case;
-use crate::records::{BoardSetup, DeadStones, FinalScore, GameRecord, RecordedMove};
+use crate::records::{BoardSetup, DeadStones, FinalScore, GameRecord, RecordedMove, Syntax};
 use crate::runtime::{Control, Stopped};
 
 /// A count this small is finished even after a `stop`.
@@ -195,6 +195,18 @@ impl DerefMut for Position {
 }
 
 impl GameId {
+    /// The record of a game from a file. One that was read as a line of moves has no record yet, so this makes one.
+    pub fn record_of(self, case: Case, style: Style, seed: u64) -> Result<GameRecord, NotationError> {
+        if let Some(record) = case.record {
+            return Ok(*record);
+        }
+        let opening = Opening::of(&case, case.style.unwrap_or(style));
+        let mut record = Position::after(self, &opening, seed)?.record();
+        record.read_as = Some(self.conventions().syntax).filter(|&syntax| syntax == Syntax::Lines);
+        case.id.iter().chain(&case.remarks).for_each(|remark| record.add_remark(remark));
+        Ok(record)
+    }
+
     /// Opens a file for adding this game's records, whose players will have these `names`.
     pub fn record_file(self, path: &Path, names: &[&str]) -> io::Result<RecordFile> {
         let is_playable = |case: Case| {

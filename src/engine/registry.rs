@@ -5,15 +5,16 @@ use std::ops::Deref;
 use std::path::Path;
 
 use super::any_game::AnyGame;
+use super::book::Book;
 use super::options::Options;
 use super::playable::Playable;
-use super::{one_player, two_player};
+use super::{book_moves, one_player, two_player};
 use crate::model::notation::choose;
 use crate::model::resources::{Flag, GameOption};
 use crate::model::{Depth, NotationError, Parameters, Puzzle, Style};
 use crate::network::{FromWeights as _, Shape};
 use crate::records::suite::{Reader, Source};
-use crate::records::{BoardSetup, Syntax};
+use crate::records::{BoardSetup, GameRecord, PeoplesBook, Syntax};
 
 /// Takes the text of a position, or else the board on which to set up the start.
 type Create = fn(Option<&str>, BoardSetup, &Options) -> Result<Box<dyn AnyGame>, NotationError>;
@@ -34,6 +35,7 @@ pub struct Entry {
     conventions: Conventions,
     pub(super) create: Create,
     pub(super) split_moves: fn(&str) -> Vec<&str>,
+    pub(super) count_book_moves: fn(&GameRecord, usize, &mut Book),
     read: Reader,
 }
 
@@ -49,6 +51,9 @@ pub struct Conventions {
     pub ends_in_margin: bool,
     pub uses_playouts: bool,
     pub syntax: Syntax,
+    pub reads_polyglot: bool,
+    pub peoples_book: Option<PeoplesBook>,
+    pub point: i32,
     pub sides: [&'static str; 2],
     pub instructions: &'static str,
 }
@@ -76,11 +81,15 @@ impl Entry {
                 ends_in_margin: G::ENDS_IN_MARGIN,
                 uses_playouts: G::PREFERS_MCTS,
                 syntax: G::SYNTAX,
+                reads_polyglot: G::READS_POLYGLOT,
+                peoples_book: G::PEOPLES_BOOK,
+                point: G::POINT,
                 sides: G::SIDES,
                 instructions: G::INSTRUCTIONS,
             },
             create: two_player::create::<G>,
             split_moves: G::split_moves,
+            count_book_moves: book_moves::count::<G>,
             read: G::READ,
         }
     }
@@ -100,6 +109,7 @@ impl Entry {
             conventions: Conventions::default(),
             create: one_player::create::<B>,
             split_moves: |word| vec![word],
+            count_book_moves: |_, _, _| (),
             read,
         }
     }

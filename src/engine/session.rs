@@ -3,22 +3,36 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 
+use super::book::Book;
+use super::book_moves;
 use super::clock;
 use super::game_state::{GameState, outcome_without_dead};
 use super::limits::Limits;
 use super::options::Options;
 use super::playable::Playable;
-use crate::model::{Score, Tablebase};
+use crate::model::{Random, Score, Tablebase};
 use crate::network::{FromWeights, Weights};
 use crate::runtime::{Control, ThreadPool};
-use crate::search::handicap::Handicap;
-use crate::search::{Ban, Goal, Line, Progress, SearchResult, Task, playing_on};
+use crate::search::handicap::{self, Handicap};
+use crate::search::{Algorithm, Ban, Goal, Line, Progress, SearchResult, Task, playing_on};
 use crate::table::Store;
+
+/// A book move is searched for this many nodes, only so that it comes with a score and a line.
+const BOOK_MOVE_NODES: u64 = 100;
+
+/// The book that `BookFile` has loaded. It is used whenever its game is the one being searched.
+pub struct UsersBook {
+    pub game: &'static str,
+    pub book: Book,
+    /// What was wrong with a part of the file. The next search reports it.
+    pub fault: Option<String>,
+}
 
 /// What lasts from one search to the next: the memory that `Hash` pays for, the helper threads and the evaluator.
 pub struct Session {
     pub store: Store,
     pub pool: ThreadPool,
+    pub book: Option<UsersBook>,
     /// The weights from `EvalFile`. They are used whenever their game is the one being searched.
     weights: Option<Weights>,
     /// The evaluator of the last game that was searched. Unpacking its weights takes milliseconds.
@@ -38,7 +52,13 @@ impl<M> MoveFilter<M> {
 
 impl Session {
     pub fn new(hash_mebibytes: usize) -> Self {
-        Self { store: Store::new(hash_mebibytes), pool: ThreadPool::default(), weights: None, evaluator: None }
+        Self {
+            store: Store::new(hash_mebibytes),
+            pool: ThreadPool::default(),
+            book: None,
+            weights: None,
+            evaluator: None,
+        }
     }
 
     pub fn use_weights(&mut self, weights: Option<Weights>) {
@@ -96,7 +116,10 @@ impl Session {
         let task =
             Task { root, path, moves: &moves, bans, evaluator, tablebase, tuned, goal, seed, control, pool, report };
 
-        let mut result = run_safely(&task, options, &mut self.store);
+        let candidates = book_candidates(&task, limits, options, self.book.as_ref());
+        let mut result = play_from_book(&task, &candidates, options, &mut self.store)
+            .unwrap_or_else(|| run_safely(&task, options, &mut self.store));
+        result.errors.extend(self.book.as_mut().and_then(|book| book.fault.take()));
         if let (Some(_), Some(best)) = (result.proof, result.lines.first_mut()) {
             best.is_proven = true;
         }
@@ -135,6 +158,46 @@ fn root_moves<G: Playable>(
     }
     let is_every_move = moves.len() == legal;
     (moves, is_every_move)
+}
+
+/// The weighted moves of the user's book, or else those of the built-in one if the engine is playing weaker.
+fn book_candidates<G: Playable>(
+    task: &Task<G>,
+    limits: &Limits,
+    options: &Options,
+    users: Option<&UsersBook>,
+) -> Vec<(G::Move, u64)> {
+    if !(options.uses_book && options.lines == 1 && limits.is_for_play()) {
+        return Vec::new();
+    }
+    let look_up = |book: &Book| book_moves::candidates(book, task.root, task.moves);
+    let users = users.filter(|users| users.game == G::NAME && limits.is_timed_play());
+    let is_weakened = options.limits_strength && matches!(options.algorithm, Algorithm::Auto | Algorithm::Mcts);
+    // A built-in book is so small that reading it anew takes some microseconds.
+    let built_in = || Book::from_bytes(G::PEOPLES_BOOK.filter(|_| is_weakened)?.bytes, G::NAME).ok();
+    let found = users.map(|users| look_up(&users.book)).filter(|found| !found.is_empty());
+    found.or_else(|| built_in().as_ref().map(look_up)).unwrap_or_default()
+}
+
+/// Draws one of the `candidates`. A book's lines may run in a circle, so a move that would repeat into a draw is not
+/// played, and the search decides instead.
+fn play_from_book<G: Playable>(
+    task: &Task<G>,
+    candidates: &[(G::Move, u64)],
+    options: &Options,
+    store: &mut Store,
+) -> Option<SearchResult<G::Move>> {
+    let random = (!candidates.is_empty()).then(|| Random::stream(handicap::seed_of(task), task.root.book_key(0)))?;
+    let mv = book_moves::draw(candidates, random).filter(|&mv| !task.child_path().is_drawn(&task.root.after(mv)))?;
+    let nodes = task.control.node_limit().map_or(BOOK_MOVE_NODES, |limit| limit.min(BOOK_MOVE_NODES));
+    let mut result = task.control.within(nodes, task.control.time_left(), |control| {
+        let alone =
+            Task { moves: &[mv], tablebase: None, control, pool: &ThreadPool::default(), report: &|_| (), ..*task };
+        run_safely(&alone, &Options { limits_strength: false, ..options.clone() }, store)
+    });
+    let spell = |&(mv, weight): &(G::Move, u64)| format!(" {} {weight}", task.root.move_text(mv, options.style));
+    result.notes.push(format!("book{}", candidates.iter().map(spell).collect::<String>()));
+    Some(SearchResult { proof: None, ..result })
 }
 
 /// Runs the chosen algorithm. If that fails, or is stopped before it has a line, a one-ply search answers instead.

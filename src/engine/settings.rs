@@ -22,6 +22,7 @@ pub enum Setting {
     Hash(u64),
     ClearHash,
     EvalFile(Option<PathBuf>),
+    BookFile(Option<PathBuf>),
     OfGame(&'static GameOption, String),
     /// A setting that only has to be stored in the options.
     Plain(Box<dyn FnOnce(&mut Options)>),
@@ -86,6 +87,7 @@ pub fn declarations(game: GameId) -> Vec<(&'static str, Kind)> {
         // It tells a GUI that `go ponder` is understood. The engine has nothing to prepare.
         ("Ponder", check(false, |_| plain(|_| ()))),
         ("OwnBook", check(true, |is_on| plain(move |options| options.uses_book = is_on))),
+        ("BookFile", text(|path| Ok(Setting::BookFile((!path.is_empty()).then(|| path.into()))))),
         ("UCI_ShowWDL", check(false, |is_on| plain(move |options| options.shows_chances = is_on))),
         ("UCI_LimitStrength", check(false, |is_on| plain(move |options| options.limits_strength = is_on))),
         ("UCI_Elo", spin(DEFAULT_ELO, Handicap::LOWEST_ELO, Handicap::HIGHEST_ELO, set_elo)),

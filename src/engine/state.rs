@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use thiserror::Error;
 
+use super::book_file;
 use super::clock;
 use super::event::{Answer, Event, Info};
 use super::limits::Limits;
@@ -116,6 +117,10 @@ impl Engine {
             Setting::EvalFile(Some(path)) => {
                 let shape = self.id.network_shape.ok_or(format!("{} uses no network", self.id))?;
                 self.use_weights(Some(Weights::load(&path, shape)?));
+            }
+            Setting::BookFile(path) => {
+                let book = path.map(|path| book_file::load(self.id, &path, self.style())).transpose()?;
+                self.session.lock().book = book;
             }
             Setting::OfGame(option, value) => {
                 self.options.resources.load(option, &value)?;

@@ -45,10 +45,13 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
         }
         Some(("format", kind @ ("network" | "policy"))) => {
             let (game, option) = if kind == "policy" { ("go", "PolicyFile") } else { ("othello", "EvalFile") };
-            // Random bytes never match a checksum, so the right one is tried too.
-            let body = &bytes[..bytes.len().saturating_sub(4)];
-            for bytes in [bytes, &[body, &crc32fast::hash(body).to_le_bytes()].concat()] {
+            for bytes in [bytes, &with_checksum(bytes)] {
                 load(game, option, &save(kind, bytes));
+            }
+        }
+        Some(("format", "book")) => {
+            for bytes in [bytes, &with_checksum(bytes)] {
+                load(if bytes.starts_with(b"(") { "go" } else { "chess" }, "BookFile", &save("book", bytes));
             }
         }
         Some(("format", "games")) => {
@@ -172,10 +175,19 @@ fn load(game: &str, option: &str, path: &Path) {
             std::hint::black_box(engine.evaluate().expect("a position"));
             if option == "PolicyFile" {
                 notation(engine, "3/3/3");
+            } else if option == "BookFile" {
+                let answer = engine.search(&Limits { move_time: Some(Default::default()), ..Limits::default() });
+                assert!(answer.best_move().is_some() && !answer.errors.iter().any(|cause| cause.contains("failed")));
             }
         }
         engine.set_option(option, "").expect("an empty value");
     });
+}
+
+/// Random bytes never match a checksum, so this puts the right one at their end.
+fn with_checksum(bytes: &[u8]) -> Vec<u8> {
+    let body = &bytes[..bytes.len().saturating_sub(4)];
+    [body, &crc32fast::hash(body).to_le_bytes()].concat()
 }
 
 /// A self-play file, followed by its first game's bytes under the right checksum.

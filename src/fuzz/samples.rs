@@ -4,9 +4,11 @@ pub const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n....\n.@T.\n....\n";
 const OTHELLO: &str = "---------------------------OX------XO--------------------------- X";
 const SYZYGY: &[u8] = b"\x71\xe8\x23\x5d\x31\x00\x66\x55\xee\x00\x80\x04\x80\x00";
 
+const POLYGLOT: &[u8] = b"\x46\x3b\x96\x18\x16\x91\xfc\x9c\x03\x1c\x00\x05\x00\x00\x00\x00";
+
 const WTHOR: &[u8] = &[20, 25, 1, 1, 1, 0, 0, 0, 0, 0, 0xe9, 7, 8, 0, 22, 0, 0, 0, 1, 0, 2, 0, 32, 32, 56, 64, 33];
 
-pub const TARGETS: [&str; 31] = [
+pub const TARGETS: [&str; 32] = [
     "dialect-uci",
     "dialect-gtp",
     "dialect-nboard",
@@ -35,6 +37,7 @@ pub const TARGETS: [&str; 31] = [
     "file-words",
     "format-network",
     "format-policy",
+    "format-book",
     "format-games",
     "format-syzygy",
     "format-match",
@@ -47,6 +50,12 @@ pub fn samples(target: &str) -> Vec<Vec<u8>> {
             include_bytes!("../../tests/data/version-1.patterns").into(),
         ],
         "format-policy" => vec![include_bytes!("../../tests/data/version-1.policy").into()],
+        "format-book" => vec![
+            include_bytes!("../../tests/data/version-1.openings").into(),
+            POLYGLOT.into(),
+            b"1. e4 (1. d4 d5 (1... Nf6? 2. c4)) e5 2. Nf3 *\n1. e4 -- 2. d4 *".into(),
+            b"(;SZ[9]KM[6.5](;B[cc];W[gg])(;B[ee]BM[1];W[]))".into(),
+        ],
         "format-games" => vec![include_bytes!("../../tests/data/version-1.games").into()],
         "file-othello" => texts(target)
             .iter()

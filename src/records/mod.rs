@@ -20,7 +20,7 @@ pub mod table;
 use std::time::Duration;
 
 pub use final_score::{DeadStones, FinalScore};
-pub use refereed::{BoardSetup, GtpSetup, Refereed};
+pub use refereed::{BoardSetup, GtpSetup, PeoplesBook, Refereed};
 
 use crate::model::{Depth, NotationError, Outcome, Score, Style};
 
@@ -45,7 +45,7 @@ pub struct GameRecord {
     /// The comment on the game as a whole.
     pub comment: Option<String>,
     pub moves: Vec<RecordedMove>,
-    /// This is None if the game is unfinished, or if it was read from a file and so has its result among its tags.
+    /// This is None if the game is unfinished, or if it ended in the file that it was read from. The tags then hold it.
     pub result: Option<GameResult>,
     /// The word that ended the moves of a game in PGN or PDN.
     pub ending: Option<String>,
@@ -160,6 +160,26 @@ impl GameRecord {
 
     pub fn tag(&self, wanted: &str) -> Option<&str> {
         find(&self.tags, wanted)
+    }
+
+    /// Replaces the tags of that name, or removes them if there is no `value`.
+    pub fn set_tag(&mut self, name: &str, value: Option<String>) {
+        let is_named = |(known, _): &Property| known.eq_ignore_ascii_case(name);
+        // GGF's board must stay the last tag.
+        let place = self.tags.iter().position(|tag| is_named(tag) || tag.0 == "BO").unwrap_or(self.tags.len());
+        self.tags.retain(|tag| !is_named(tag));
+        self.tags.splice(place..place, value.map(|value| (name.into(), value)));
+    }
+
+    /// Adds a sentence to the comment on the game.
+    pub fn add_comment(&mut self, text: &str) {
+        append(&mut self.comment, "\n", text);
+    }
+
+    /// What follows the last `phrase` in the comment on the game. Its line breaks become spaces, as a writer may add some.
+    pub fn comment_after(&self, phrase: &str) -> Option<String> {
+        let words: Vec<_> = self.comment.as_ref()?.split_whitespace().collect();
+        Some(words.join(" ").rsplit_once(phrase)?.1.into())
     }
 
     /// The `FEN` tag. Some programs write an empty one for the start position.

@@ -1,8 +1,8 @@
 //! What the tools need to know of a game: how its files are read and written, and how its games are judged.
 
 use super::suite::{Reader, each_line, lines};
-use super::{DeadStones, FinalScore, Syntax, Tag};
-use crate::model::{Notation, NotationError, Outcome, Player, Style, WdlModel, for_player};
+use super::{DeadStones, FinalScore, GameRecord, Syntax, Tag};
+use crate::model::{Move, Notation, NotationError, Outcome, Player, Style, WdlModel, for_player};
 
 /// What the players may choose about the start position, in the games that have such choices.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,12 +43,27 @@ pub struct GtpSetup {
     pub compensation: Option<f32>,
 }
 
+/// The built-in book from which a game's weak levels open.
+#[derive(Clone, Copy)]
+pub struct PeoplesBook {
+    /// The file that `precompute` has counted from people's games.
+    pub bytes: &'static [u8],
+    /// Whether a program took part in a game, which is then not counted.
+    pub has_program: fn(&GameRecord) -> bool,
+}
+
 /// The defaults give files with one game a line, and matches over UCI and UGI in which every game is played to its end.
 pub trait Refereed: Notation {
     /// Reads a file of this game's positions or records.
     const READ: Reader = |input, _| each_line(input, lines::plain);
     /// The syntax in which its records are written.
     const SYNTAX: Syntax = Syntax::Lines;
+
+    /// Whether `BookFile` may be a Polyglot book. The game's book keys and codes must then be that format's.
+    const READS_POLYGLOT: bool = false;
+    /// A book is asked about this many mirrored and rotated images of a position, until it knows one.
+    const BOOK_IMAGES: usize = 1;
+    const PEOPLES_BOOK: Option<PeoplesBook> = None;
 
     /// A random opening has this many plies, or one more.
     const OPENING_PLIES: usize = 4;
@@ -74,6 +89,21 @@ pub trait Refereed: Notation {
     /// A move as the game's records spell it, such as SAN in chess.
     fn record_move(&self, mv: Self::Move, style: Style) -> String {
         self.move_text(mv, style)
+    }
+
+    /// The key that an opening book has for an image of this position. Image 0 is the position itself.
+    fn book_key(&self, _image: usize) -> u64 {
+        self.key()
+    }
+
+    /// The code that an opening book has for a move.
+    fn book_code(mv: Self::Move) -> u16 {
+        mv.code()
+    }
+
+    /// The legal move that has this book code in an image of this position.
+    fn book_move(&self, code: u16, _image: usize) -> Option<Self::Move> {
+        self.decode(code)
     }
 
     /// The number of the next move, in a game that starts here.

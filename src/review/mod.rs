@@ -42,7 +42,7 @@ pub struct Reviewer {
 
 impl Reviewer {
     pub fn new(engine: Engine, limits: Limits) -> Self {
-        Self { engine, limits }
+        Self { engine, limits: Limits { is_analysis: true, ..limits } }
     }
 
     /// Judges the move at `index` of the record's main line.

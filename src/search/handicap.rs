@@ -86,7 +86,7 @@ impl Handicap {
 }
 
 /// Games against the clock differ, unless the user has chosen a seed. Under fixed limits they repeat.
-fn seed_of<G: Tactics>(task: &Task<G>) -> u64 {
+pub fn seed_of<G: Tactics>(task: &Task<G>) -> u64 {
     if task.seed == DEFAULT_SEED && task.control.time_limit().is_some() { fresh_seed() } else { task.seed }
 }
 

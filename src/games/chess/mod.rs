@@ -13,6 +13,7 @@ mod options;
 mod parameters;
 mod pgn;
 mod piece;
+mod polyglot;
 mod position;
 mod presentation;
 mod puzzles;

@@ -36,6 +36,8 @@ pub struct Chess {
     /// The number of the en passant square, in a byte to keep positions small. It is set only when the capture
     /// is legal, because otherwise the position is no different for the repetition rule.
     pub(super) en_passant: Option<u8>,
+    /// The square that a pawn has just skipped, whether or not it can be captured there. Only book keys need it.
+    pub(super) skipped: Option<u8>,
     pub(super) halfmove_clock: u16,
     pub(super) plies_since_null: u16,
     pub(super) move_number: u16,
@@ -54,6 +56,7 @@ impl Chess {
             partial_keys: [0; 3],
             mover,
             en_passant: None,
+            skipped: None,
             halfmove_clock: 0,
             plies_since_null: u16::MAX,
             move_number: 1,
@@ -156,9 +159,10 @@ impl Chess {
         }
     }
 
-    /// Records that a pawn has just skipped `square`, provided that it can legally be captured there.
+    /// Records that a pawn has just skipped `square`. The key changes only if the pawn can legally be captured there.
     #[inline(always)]
     pub(super) fn set_en_passant(&mut self, square: Square) {
+        self.skipped = Some(square.0 as u8);
         if !self.en_passant_captors(square).is_empty() {
             self.en_passant = Some(square.0 as u8);
             self.key ^= mix(square.bit().0);
@@ -167,6 +171,7 @@ impl Chess {
 
     #[inline(always)]
     fn switch_sides(&mut self) {
+        self.skipped = None;
         if let Some(square) = self.en_passant.take() {
             self.key ^= mix(Square(square.into()).bit().0);
         }

@@ -2,12 +2,12 @@
 
 use super::notation::CHESS960;
 use super::piece::Role;
-use super::{Chess, epd, pgn, puzzles};
+use super::{Chess, epd, pgn, polyglot, puzzles};
 use crate::model::{Notation, Player, Style, WdlModel};
 use crate::records::input::Input;
 use crate::records::suite::lines::is_start;
 use crate::records::suite::{Entries, Reader, Source, each_line, streamed};
-use crate::records::{Refereed, Syntax, Tag, tag};
+use crate::records::{GameRecord, PeoplesBook, Refereed, Syntax, Tag, tag};
 
 /// The rows are chosen by both sides' total material, in pawns.
 /// `tests/peers/odds.py` fits this table and `REVIEW_SCALE`.
@@ -16,6 +16,10 @@ const WDL_MODEL: [(u32, f32, f32); 4] = [(6, 212.0, 44.0), (20, 151.0, 34.0), (4
 impl Refereed for Chess {
     const READ: Reader = read_file;
     const SYNTAX: Syntax = Syntax::Pgn;
+
+    const READS_POLYGLOT: bool = true;
+    const PEOPLES_BOOK: Option<PeoplesBook> =
+        Some(PeoplesBook { bytes: include_bytes!("chess.openings"), has_program });
 
     const OPENING_PLIES: usize = 8;
     const DECISIVE_SCORE: Option<i32> = Some(800);
@@ -36,6 +40,18 @@ impl Refereed for Chess {
         self.san(mv)
     }
 
+    fn book_key(&self, _: usize) -> u64 {
+        polyglot::key(self)
+    }
+
+    fn book_code(mv: Self::Move) -> u16 {
+        polyglot::encode(mv)
+    }
+
+    fn book_move(&self, code: u16, _: usize) -> Option<Self::Move> {
+        polyglot::decode(self, code)
+    }
+
     fn move_number(&self) -> usize {
         self.move_number.into()
     }
@@ -54,6 +70,12 @@ impl Refereed for Chess {
         let material = Role::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(|(role, value)| value * self.all(role).len());
         Some(WdlModel::by_material(&WDL_MODEL, material.sum()))
     }
+}
+
+/// PGN has a tag for a player's type, and lichess gives programs a title.
+fn has_program(record: &GameRecord) -> bool {
+    let marks = [("WhiteType", "program"), ("BlackType", "program"), ("WhiteTitle", "BOT"), ("BlackTitle", "BOT")];
+    marks.iter().any(|(name, mark)| record.tag(name).is_some_and(|value| value.eq_ignore_ascii_case(mark)))
 }
 
 enum Format {

@@ -1,10 +1,10 @@
 //! How Go's files are read and written, and how its games are judged.
 
-use super::geometry::{Cell, Point};
+use super::geometry::{Cell, Point, column_and_row, point_at};
 use super::notation::point_name;
 use super::rules::rounded;
 use super::{Go, Ownership, Rules, Vertex, gib, handicap};
-use crate::model::{Notation, NotationError, Player, Style};
+use crate::model::{Game, Move, Notation, NotationError, Player, Style, mix};
 use crate::records::input::Input;
 use crate::records::replay::{Draft, ReadError};
 use crate::records::suite::{Entries, Reader, Source, each_line, lines, streamed};
@@ -13,6 +13,14 @@ use crate::records::{BoardSetup, DeadStones, FinalScore, GtpSetup, Refereed, Syn
 impl Go {
     fn stones_of(&self, owner: Player) -> impl Iterator<Item = Point> {
         self.board.points().filter(move |&point| self.board.at(point) == Cell::of(owner))
+    }
+
+    /// Where a point lies in one of the board's eight mirrored and rotated images. Image 0 is the board itself.
+    fn image_of(&self, point: Point, image: usize) -> Point {
+        let mirror = |line: usize, bit| if image & bit == 0 { line } else { self.board.size() - 1 - line };
+        let (column, row) = column_and_row(point);
+        let (column, row) = (mirror(column, 1), mirror(row, 2));
+        if image & 4 == 0 { point_at(column, row) } else { point_at(row, column) }
     }
 }
 
@@ -50,6 +58,8 @@ impl Refereed for Go {
     const READ: Reader = read_file;
     const SYNTAX: Syntax = Syntax::Sgf;
 
+    const BOOK_IMAGES: usize = 8;
+
     const OPENING_PLIES: usize = 2;
     const LEVEL_SCORE: i32 = 200;
     const DECISIVE_SCORE: Option<i32> = Some(950);
@@ -67,6 +77,20 @@ impl Refereed for Go {
 
     fn record_move(&self, mv: Vertex, _: Style) -> String {
         mv.point().map_or(String::new(), |point| self.sgf_point(point))
+    }
+
+    /// The key leaves out the komi and the rules, which differ from one record to the next.
+    fn book_key(&self, image: usize) -> u64 {
+        let keys = |owner: Player| {
+            self.stones_of(owner).map(move |point| mix((2 * self.image_of(point, image) + owner.index()) as u64))
+        };
+        let empty = mix(!(2 * self.board.size() + self.mover.index()) as u64);
+        Player::BOTH.into_iter().flat_map(keys).fold(empty, |all, key| all ^ key)
+    }
+
+    fn book_move(&self, code: u16, image: usize) -> Option<Vertex> {
+        let seen = |mv: Vertex| mv.point().map_or(mv, |point| Vertex::at(self.image_of(point, image)));
+        self.moves().into_iter().find(|&mv| seen(mv).code() == code)
     }
 
     fn set_up_board(board: BoardSetup, style: Style) -> Result<Self, NotationError> {

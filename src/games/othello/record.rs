@@ -1,9 +1,10 @@
 //! How Othello's records are written, and how its games are judged.
 
-use super::{DISC, Othello, Placement, sgf};
-use crate::model::{Game, Notation, Style, WdlModel};
+use super::{Board, DISC, Othello, Placement, sgf};
+use crate::games::bits::bit;
+use crate::model::{Game, Move, Notation, Style, WdlModel};
 use crate::records::suite::Reader;
-use crate::records::{GtpSetup, Refereed, Syntax, Tag, tag};
+use crate::records::{GtpSetup, PeoplesBook, Refereed, Syntax, Tag, tag};
 
 const SIZE: usize = 8;
 /// The WDL model at two counts of discs on the board. `tests/peers/odds.py` fits it, and also `REVIEW_SCALE`.
@@ -12,6 +13,13 @@ const WDL_MODEL: [(u32, f32, f32); 2] = [(16, 81.0, 201.0), (44, 91.0, 97.0)];
 impl Refereed for Othello {
     const READ: Reader = super::suite::read_file;
     const SYNTAX: Syntax = Syntax::Ggf;
+
+    const BOOK_IMAGES: usize = 8;
+    const PEOPLES_BOOK: Option<PeoplesBook> = Some(PeoplesBook {
+        bytes: include_bytes!("othello.openings"),
+        // WTHOR writes a program as "Name (author)".
+        has_program: |record| record.players.iter().any(|name| name.contains('(')),
+    });
 
     const OPENING_PLIES: usize = 8;
     const LEVEL_SCORE: i32 = 4 * DISC;
@@ -29,6 +37,18 @@ impl Refereed for Othello {
             return sgf::spell(&self.move_text(mv, style), style);
         }
         if mv == Placement::PASS { "PA".into() } else { self.move_text(mv, style).to_ascii_uppercase() }
+    }
+
+    fn book_key(&self, image: usize) -> u64 {
+        self.board.image(image).key()
+    }
+
+    fn book_move(&self, code: u16, image: usize) -> Option<Placement> {
+        let seen = |mv: Placement| {
+            let square = |square: u8| Board { own: bit(square.into()), other: 0 }.image(image).own.trailing_zeros();
+            if mv == Placement::PASS { mv } else { Placement(square(mv.0) as u8) }
+        };
+        self.moves().into_iter().find(|&mv| seen(mv).code() == code)
     }
 
     fn wdl_model(&self) -> Option<WdlModel> {

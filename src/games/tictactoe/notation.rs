@@ -4,7 +4,7 @@ use super::cells::{Cells, LONGEST_SIDE, STRIDE};
 use super::{Cell, TicTacToe};
 use crate::games::grid::{self, Grid};
 use crate::games::pockets;
-use crate::model::{Notation, NotationError, Player, Style, mix};
+use crate::model::{Game, Notation, NotationError, Player, Style, mix};
 use crate::records::{BoardSetup, Refereed};
 
 /// Cute Chess writes these three variants as pawns dropped from pockets. The variant's name decides the rules.
@@ -88,6 +88,11 @@ impl Notation for TicTacToe {
 }
 
 impl Refereed for TicTacToe {
+    /// The usual key does not tell boards of different sizes apart.
+    fn book_key(&self, _: usize) -> u64 {
+        self.key() ^ mix(u64::from(self.width) << 8 | u64::from(self.height))
+    }
+
     const OPENING_PLIES: usize = 2;
 
     /// Lines are as long as the board is wide, up to Gomoku's five.
