@@ -73,6 +73,12 @@ impl Clock {
         Self { control, left: control.base + margin, margin, moves_to_go: control.moves }
     }
 
+    /// The clock of a player who has made so many `moves`, and has `left` on it. It has no margin.
+    pub fn after(control: TimeControl, moves: u32, left: Duration) -> Self {
+        let moves_to_go = control.moves.map(|period| period - moves % period);
+        Self { control, left, margin: Duration::ZERO, moves_to_go }
+    }
+
     /// The time that the player is told.
     pub fn shown(&self) -> Duration {
         self.left.saturating_sub(self.margin)

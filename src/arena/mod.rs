@@ -30,7 +30,7 @@ pub mod tuner;
 
 pub use adjudication::{Adjudication, Adjudicator};
 pub use clients::hub_argument;
-pub use clock::TimeControl;
+pub use clock::{Clock, TimeControl};
 pub use fault::ArenaError;
 pub use openings::{Openings, level_positions};
 pub use ratings::Rating;

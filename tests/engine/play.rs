@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::driver::{command, run, tool};
+use crate::driver::{Folder, command, run, tool};
 
 /// What is shown when `typed` is piped in. The engine searches one ply.
 fn piped(arguments: &[&str], typed: impl AsRef<[u8]>) -> String {
@@ -124,6 +124,160 @@ fn what_cannot_be_played_is_refused_before_the_game() {
         let output = tool(&[&["play"], &arguments[..]].concat());
         assert!(output.status.code() == Some(2) && output.stdout.is_empty(), "{output:?}");
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
+}
+
+/// Plays in a folder that has the file `games`, and returns what is shown and what that file then holds.
+fn sitting(folder: &Folder, arguments: &str, typed: &str) -> (String, String) {
+    let path = folder.path("games").display().to_string();
+    let words = shell_words::split(arguments).unwrap();
+    let arguments: Vec<_> = words.iter().map(|word| if word == "games" { &path } else { word }.as_str()).collect();
+    (piped(&arguments, typed), String::from_utf8(folder.read("games")).unwrap())
+}
+
+#[test]
+fn eval_and_flip_show_and_change_nothing() {
+    let shown = piped(&["--fen", "7k/8/5K2/8/8/8/8/6R1 w"], "flip\nflip\nKf7\neval\n");
+    let labels: Vec<_> =
+        shown.lines().map(str::trim).filter(|line| line.contains("d  e") || line.contains("e  d")).collect();
+    assert_eq!(labels.iter().map(|line| &line[..1]).collect::<String>(), "ahaa");
+    assert!(shown.contains("Evaluation: White (you) can win in 1 move.\n"), "{shown}");
+    for (game, fen, words) in [
+        ("chess", "q3k3/8/8/8/8/8/8/4K3 w", "Evaluation: -"),
+        ("chess", "q3k3/8/8/8/8/8/8/4K3 b", "Evaluation: +"),
+        ("tree", "[4,-7] x", "x (you) wins by 4 with best play"),
+        ("go", "5/5/5/5/5", "% for Black (you)"),
+        ("connect4", "7/7/7/7/7/7", "the same way round"),
+    ] {
+        let shown = piped(&["--game", game, "--fen", fen], "eval\nflip\n");
+        assert!(shown.contains(words) && last_line(&shown).contains(fen), "{shown}");
+    }
+}
+
+#[test]
+fn a_draw_is_accepted_unless_the_engine_is_better_or_the_game_has_just_begun() {
+    assert!(piped(&[], "draw\n").contains("declines the draw: it is too early"));
+    assert!(piped(&["--fen", "q3k3/8/8/8/8/8/8/4K3 w"], "draw\n").contains("declines the draw: it likes"));
+    let folder = Folder::new().with("games", "");
+    let (shown, record) = sitting(&folder, "--fen '4k3/p7/8/8/8/8/8/1Q2K3 w' -o games", "draw\n");
+    assert_eq!(last_line(&shown), "The game is drawn by agreement.");
+    assert!(record.contains("[Result \"1/2-1/2\"]") && record.ends_with("1/2-1/2\n\n"), "{record}");
+}
+
+/// No move takes less than the nanosecond that is on these clocks.
+#[test]
+fn a_fallen_flag_loses_unless_the_opponent_cannot_win() {
+    for (fen, side, ending, result) in [
+        ("4k3/p7/8/8/8/8/8/1Q2K3", "", "Black (Secateur) wins on time.", "0-1"),
+        ("4k3/p7/8/8/8/8/8/1Q2K3", " --second", "Black (you) wins on time.", "0-1"),
+        ("4k3/8/8/8/8/8/8/1Q2K3", "", "as White (you) is out of time and Black (Secateur) cannot win.", "1/2-1/2"),
+    ] {
+        let arguments = format!("--fen '{fen} w' --tc 0.000000001 -o games{side}");
+        let (shown, record) = sitting(&Folder::new().with("games", ""), &arguments, "");
+        assert!(last_line(&shown).ends_with(ending), "{shown}");
+        assert!(record.contains(&format!("[Result \"{result}\"]")) && record.contains("time forfeit"), "{record}");
+    }
+}
+
+/// The hours on the clocks each time that they are shown. No test takes the half hour that would change them.
+fn hours(shown: &str) -> Vec<String> {
+    let of_line = |line: &str| line.split(") ").skip(1).map(|time| &time[..1]).collect();
+    shown.lines().filter(|line| line.starts_with("Clocks: ")).map(of_line).collect()
+}
+
+#[test]
+fn every_syntax_keeps_the_sides_the_level_and_the_clocks() {
+    for (game, first, second) in
+        [("chess", "a3", "h3"), ("draughts", "31-26", "35-30"), ("go", "a1", "j9"), ("connect4", "1", "7")]
+    {
+        for (control, after_one, after_two) in [("1:30:00+1:00:00", "22", "33"), ("2/1:45:00", "11", "33")] {
+            let folder = Folder::new().with("games", "");
+            let arguments = format!("--game {game} --elo 900 --seed 3 --tc {control} -o games");
+            let (shown, before) = sitting(&folder, &arguments, &format!("{second}\nundo\n{first}\n"));
+            assert_eq!(hours(&shown), ["11", after_one, "11", after_one], "{shown}");
+            let resume = format!("--game {game} --seed 3 --from games -o games");
+            assert_eq!(sitting(&folder, &resume, "").1.trim_end(), before.trim_end());
+            let (again, after) = sitting(&folder, &resume, &format!("{second}\nresign\n"));
+            assert_eq!(again.lines().next(), shown.lines().next());
+            assert_eq!(hours(&again), [after_one, after_two], "{again}");
+            assert!(after.starts_with(&before) && after.matches("Secateur 900").count() == 2, "{after}");
+            let review = folder.run(&format!("analyse --game {game} --json --nodes 1 --hash 1 games"));
+            assert_eq!((review.status, review.rows().len()), (0, 6), "{after}");
+            let (last, _) = sitting(&folder, &resume, "");
+            assert!(last.starts_with("The saved game has a result") && hours(&last).is_empty(), "{last}");
+        }
+    }
+}
+
+#[test]
+fn othello_goes_on_from_any_of_its_formats() {
+    let folder = Folder::new().with("games", "");
+    let (shown, _) = sitting(&folder, "--game othello --second --elo 900 --tc 1:30:00+1:00:00 -o games", "");
+    for flags in ["", " --second"] {
+        let (again, _) = sitting(&folder, &format!("--game othello --from games{flags}"), "");
+        assert_eq!((again.lines().next(), hours(&again)), (shown.lines().next(), vec!["21".into()]));
+    }
+    for text in ["[Black \"Ann\"]\n[White \"Bo\"]\n1. f5 {hm} d6 *", "(;GM[2]PB[Ann]PW[Bo];B[fe]C[hm];C[x];W[df])"] {
+        let folder = Folder::new().with("games", "").with("old", text);
+        let arguments = "play --game othello --depth 1 --from old -o games";
+        assert_eq!(folder.run(arguments).status, 0);
+        let (_, record) = sitting(&folder, "--game othello --from games -o games", "c3\nresign\n");
+        let parts = ["PB[Ann]PW[Bo]RE[-64.000:r]TY[8]BO[8 ", "B[F5]CO[hm]W[D6]B[C3]W["];
+        assert!(parts.iter().all(|part| last_line(&record).contains(part)), "{record}");
+    }
+}
+
+#[test]
+fn somebody_elses_game_keeps_its_names_tags_and_notes() {
+    let old = "[Event \"Club\"]\n[White \"Ann\"]\n[Black \"Bo\"]\n[Result \"0-1\"]\n[ECO \"A00\"]\n[PlyCount \"3\"]\n\n\
+        {A first comment that is long enough to bring the next sentence near the edge} 1. f3 $2 {weak} (1. e4) e5 2. g4 0-1\n";
+    let folder = Folder::new().with("games", format!("1. d4 *\n\n{old}"));
+    let (shown, _) = sitting(&folder, "--from games -o games --elo 1000", "");
+    assert!(shown.contains("Black: you. White: Secateur, at level 1000"), "{shown}");
+    let (shown, text) = sitting(&folder, "--from games -o games", "Qh4\n");
+    assert!(shown.contains("at level 1000") && last_line(&shown) == "Black (you) wins by checkmate.", "{shown}");
+    let last = text.rsplit("[Event ").next().unwrap().replace('\n', " ");
+    let kept =
+        ["\"Club\"]", "[White \"Ann\"] [Black \"Bo\"] [Result \"0-1\"] [ECO \"A00\"]", "$2 {weak} ( 1. e4 )", "Qh4#"];
+    assert!(text.contains(old) && kept.iter().all(|part| last.contains(part)) && !last.contains("PlyCount"), "{text}");
+
+    let folder = folder.with("torn", "1. e4 *\n\n1. d4 d4").with("go", "(;GM[1]RU[Japanese]SZ[5];B[cc])");
+    for (arguments, cause) in [
+        ("--from games -o games", "is over"),
+        ("--from torn -o games", "torn, line 3"),
+        ("--from gone -o games", "gone"),
+        ("--from go", "--game"),
+        ("--from go --game go --rules chinese", "other rules"),
+        ("--from go --game go --komi 3", "--komi"),
+        ("--from -", "stdin"),
+    ] {
+        let refusal = folder.run(&format!("play {arguments}"));
+        assert!(refusal.status == 2 && refusal.errors.contains(cause), "{refusal:?}");
+    }
+    assert_eq!(folder.read("games"), text.as_bytes());
+}
+
+#[test]
+fn go_keeps_its_handicap_komi_and_rules() {
+    for (flags, caption, tags) in [
+        ("--handicap 3", "Chinese rules. Komi is 3.5.", "KM[0.5]RU[Chinese]HA[3]AB["),
+        ("--handicap 2 --rules japanese --komi -4", "Japanese rules. Komi is -4.", "KM[-4]RU[Japanese]HA[2]AB["),
+    ] {
+        let folder = Folder::new().with("games", "");
+        let (shown, _) = sitting(&folder, &format!("--game go --size 7 {flags} -o games"), "");
+        let (again, text) = sitting(&folder, "--game go --from games -o games", "a1\nresign\n");
+        for shown in [&shown, &again] {
+            assert!(shown.contains("Black: you.") && shown.contains(caption), "{shown}");
+        }
+        assert!(text.matches(tags).count() == 2 && text.matches("RE[W+R]").count() == 1, "{text}");
+        assert!(piped(&["--game", "go", "--second", "--handicap", "2"], "").contains("White: you."));
+    }
+    // Black has 15 points of area and 9 of territory, and White has 10 and 5.
+    for (rules, fen, ending) in [
+        ("chinese", "1xxo1/2xo1/2xo1/2xo1/2xo1 x 0.5", "Black (you) wins by 4.5."),
+        ("japanese", "1xxo1/2xo1/2xo1/2xo1/2xo1 x 0.5", "Black (you) wins by 3.5."),
+    ] {
+        assert_eq!(last_line(&piped(&["--game", "go", "--rules", rules, "--fen", fen], "pass")), ending);
     }
 }
 

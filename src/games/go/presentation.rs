@@ -2,7 +2,7 @@
 
 use super::geometry::point_at;
 use super::notation::COLUMNS;
-use super::{Go, Ownership, Vertex};
+use super::{Go, Ownership, Rules, Vertex};
 use crate::games::grid;
 use crate::model::Presented;
 use crate::model::presentation::{Colour, Palette, Sketch, Tile};
@@ -25,8 +25,8 @@ fn is_star_point(column: usize, row: usize, size: usize) -> bool {
 
 impl Presented for Go {
     const SIDES: [&'static str; 2] = ["Black", "White"];
-    const INSTRUCTIONS: &'static str = "Black (x) moves first. Write a point, such as e5, or pass. \
-        After two passes the dead stones come off, and the larger area wins.";
+    const INSTRUCTIONS: &'static str = "Black is x. Write a point, such as e5, or pass. \
+        After two passes the dead stones come off, and the board is counted.";
 
     fn sketch(&self, last: Option<Vertex>) -> Option<Sketch> {
         let size = self.board.size();
@@ -40,7 +40,14 @@ impl Presented for Go {
     }
 
     fn caption(&self) -> Option<String> {
-        Some(format!("Komi is {}.", self.komi))
+        Some(match (self.rules, self.prisoners) {
+            (Rules::Chinese, _) => format!("Chinese rules. Komi is {}.", self.komi),
+            (Rules::Japanese, 0) => format!("Japanese rules. Komi is {}.", self.komi),
+            (Rules::Japanese, lead) => {
+                let leader = Self::SIDES[usize::from(lead < 0)];
+                format!("Japanese rules. Komi is {}. {leader} leads in prisoners by {}.", self.komi, lead.abs())
+            }
+        })
     }
 
     fn objection(&self, word: &str) -> Option<String> {

@@ -25,7 +25,10 @@ pub fn write(record: &GameRecord, syntax: Syntax, setup: Vec<Tag>, moves: &[Spel
         (Syntax::Pdn, Some(result)) => (result.outcome.choose(["0-2", "1-1", "2-0"]), "*"),
         _ => (record.result_text(), record.result_text()),
     };
-    let tags = if record.read_as.is_some() { record.tags.clone() } else { tags(record, setup, result) };
+    let mut tags = if record.read_as.is_some() { record.tags.clone() } else { tags(record, setup) };
+    if let Some(end) = &record.result {
+        tags.extend([("Result", result), ("Termination", termination(end.termination))].map(owned));
+    }
     let quoted = |value: &str| one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
     let tags = in_export_order(tags, syntax);
     let tags = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]", quoted(value)));
@@ -40,14 +43,16 @@ pub fn write(record: &GameRecord, syntax: Syntax, setup: Vec<Tag>, moves: &[Spel
     format!("{}\n\n{}\n\n", header.join("\n"), wrap(&tokens))
 }
 
-fn tags(record: &GameRecord, setup: Vec<Tag>, result: &str) -> Vec<Property> {
-    let owned = |(name, value): (&str, &str)| (name.into(), value.into());
+fn owned((name, value): (&str, &str)) -> Property {
+    (name.into(), value.into())
+}
+
+fn tags(record: &GameRecord, setup: Vec<Tag>) -> Vec<Property> {
     let date = record.date.as_deref().unwrap_or_default().replace('-', ".");
-    let known = [("Date", &*date), ("White", &record.players[0]), ("Black", &record.players[1]), ("Result", result)];
+    let known = [("Date", &*date), ("White", &record.players[0]), ("Black", &record.players[1])];
     let mut tags = Vec::from(known.map(owned));
     tags.extend(flatten(setup));
     tags.extend(record.tags.iter().cloned());
-    tags.extend(record.result.iter().map(|result| owned(("Termination", termination(result.termination)))));
     tags
 }
 

@@ -97,6 +97,8 @@ pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, ReadError>>
 /// Writes the game on one line.
 pub fn write_ggf<G: Refereed>(record: &GameRecord, start: &G) -> Result<String, NotationError> {
     let mut tags = if record.read_as == Some(Syntax::Ggf) { record.tags.clone() } else { tags(record, start) };
+    let board = tags.iter().position(|(name, _)| name == "TY" || name == "BO").unwrap_or(tags.len());
+    tags.splice(board..board, record.result.iter().map(|end| property("RE", result(end))));
     let comment = |comment: &Option<String>| comment.as_ref().map(|comment| property(COMMENT, comment));
     tags.extend(comment(&record.comment));
     let mut position = start.clone();
@@ -116,7 +118,6 @@ fn tags<G: Refereed>(record: &GameRecord, start: &G) -> Vec<Property> {
     let (mut tags, board): (Vec<_>, Vec<_>) =
         flatten(start.setup_tags(record.style)).partition(|(name, _)| name == "GM");
     tags.extend(header(record, &[("Event", "PC"), ("Date", "DT"), ("Clock", "TI")]));
-    tags.extend(record.result.iter().map(|end| property("RE", result(end))));
     tags.extend(board);
     tags.into_iter().map(|(name, value)| (name, value.replace(';', ","))).collect()
 }

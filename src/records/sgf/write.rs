@@ -21,6 +21,11 @@ fn properties(all: &[Property]) -> String {
 /// `setup` holds the properties that name the game and set up its start position.
 pub fn write_sgf(record: &GameRecord, setup: Vec<Tag>, moves: &[SpelledMove]) -> String {
     let mut tags = if record.read_as == Some(Syntax::Sgf) { record.tags.clone() } else { root(record, setup) };
+    if let Some(end) = &record.result {
+        tags.push(property("RE", result(end)));
+        // A node has each property once, and a record that was read may have a `GC` of its own.
+        tags.extend(record.tag("GC").is_none().then(|| property("GC", escape(&one_line(&end.reason)))));
+    }
     tags.extend(record.comment.iter().map(|comment| property("C", escape(comment))));
     format!("(;{}{})\n", properties(&tags), nodes(moves))
 }
@@ -28,8 +33,7 @@ pub fn write_sgf(record: &GameRecord, setup: Vec<Tag>, moves: &[SpelledMove]) ->
 fn root(record: &GameRecord, setup: Vec<Tag>) -> Vec<Property> {
     let mut tags = vec![property("FF", 4), property("CA", "UTF-8"), property("AP", APPLICATION)];
     tags.extend(flatten(setup));
-    tags.extend(header(record, &[("Event", "EV"), ("Site", "PC"), ("Round", "RO")]));
-    tags.extend(record.result.iter().flat_map(|end| [property("RE", result(end)), property("GC", &end.reason)]));
+    tags.extend(header(record, &[("Event", "EV"), ("Site", "PC"), ("Round", "RO"), ("TM", "TM"), ("OT", "OT")]));
     tags.into_iter().map(|(name, value)| (name, escape(&one_line(&value)))).collect()
 }
 
