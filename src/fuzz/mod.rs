@@ -172,6 +172,8 @@ fn load(game: &str, option: &str, path: &Path) {
             std::hint::black_box(engine.evaluate().expect("a position"));
             if option == "PolicyFile" {
                 notation(engine, "3/3/3");
+            } else if option == "SyzygyPath" {
+                notation(engine, "8/8/8/4k3/8/8/8/KQ6 w");
             }
         }
         engine.set_option(option, "").expect("an empty value");

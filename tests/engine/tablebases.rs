@@ -75,3 +75,29 @@ fn the_searches_of_a_review_share_the_tables() {
         "{exit:?}"
     );
 }
+
+#[test]
+fn each_folder_must_add_a_table_that_can_be_used() {
+    let folder = Folder::new();
+    let larger = padded(b"\x71\xe8\x23\x5d\x41\x00\x66\x55\xee\xaa\x80\x04\x80\x00");
+    for (name, file, bytes) in [
+        ("r\u{e9}sultats 3", "KQVK.RTBW", padded(RESULTS)),
+        ("distances", "kqvk.rtbz", padded(DISTANCES)),
+        ("larger", "KQvKN.rtbw", larger),
+        ("other", "KQvK.txt", Vec::new()),
+    ] {
+        fs::create_dir(folder.path(name)).unwrap();
+        fs::write(folder.path(name).join(file), bytes).unwrap();
+    }
+    let with = |names: &[&str]| {
+        let list = std::env::join_paths(names.iter().map(|name| folder.path(name))).unwrap();
+        search(Path::new(&list), "8/8/8/n3k3/8/8/8/KQ6 w")
+    };
+    let all = with(&["larger", "distances", "r\u{e9}sultats 3"]);
+    assert!(all.errors().is_empty() && all.last_info().number("cp") > 19_000, "{all:?}");
+    for names in [["larger"], ["distances"]] {
+        let cause = format!("'{}': its tables cannot be used without others, such as KQvK.rtbw", names[0]);
+        assert!(with(&names).errors().concat().contains(&cause), "{:?}", with(&names));
+    }
+    assert!(with(&["r\u{e9}sultats 3", "other"]).errors().concat().contains("'other': it holds no .rtbw file"));
+}

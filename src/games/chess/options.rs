@@ -7,24 +7,27 @@ use parking_lot::Mutex;
 
 use super::Chess;
 use super::notation::CHESS960;
-use super::syzygy::Folders;
+use super::syzygy::{Listing, SyzygyError};
 use crate::model::Tablebase;
 use crate::model::resources::{Flag, GameOption, Loaded};
 
 type Tables = Box<dyn Tablebase<Chess>>;
 
-/// The prober can be opened only once in a process, so engines that name the same folders share it.
-static OPEN: Mutex<Option<(Folders, Weak<Tables>)>> = Mutex::new(None);
+/// Engines that name the same files share them, because a process can map only so many.
+static LAST_OPENED: Mutex<Option<(Listing, Weak<Tables>)>> = Mutex::new(None);
+
+fn open_shared(listing: Listing) -> Result<Arc<Tables>, SyzygyError> {
+    let mut last = LAST_OPENED.lock();
+    if let Some(tables) = last.as_ref().filter(|(known, _)| *known == listing).and_then(|(_, open)| open.upgrade()) {
+        return Ok(tables);
+    }
+    let tables = Arc::<Tables>::new(Box::new(listing.open()?));
+    *last = Some((listing, Arc::downgrade(&tables)));
+    Ok(tables)
+}
 
 fn load_tablebases(list: &str, loaded: &mut Loaded) -> Result<(), Box<dyn Error>> {
-    let folders = (!list.is_empty()).then(|| Folders::inspect(list)).transpose()?;
-    *loaded = None;
-    let Some(folders) = folders else { return Ok(()) };
-    let mut open = OPEN.lock();
-    let shared = open.as_ref().filter(|(known, _)| *known == folders).and_then(|(_, tables)| tables.upgrade());
-    let tables = shared.map_or_else(|| folders.clone().open().map(Arc::new), Ok)?;
-    *open = Some((folders, Arc::downgrade(&tables)));
-    *loaded = Some(tables);
+    *loaded = if list.is_empty() { None } else { Some(open_shared(Listing::of(list)?)?) };
     Ok(())
 }
 

@@ -1,86 +1,126 @@
-//! Ronald de Man's Syzygy tablebases, read by `pyrrhic-rs`.
+//! Ronald de Man's Syzygy tablebases: finding the tables in their folders, and opening them.
 
-#![cfg_attr(not(any(target_arch = "x86_64", target_vendor = "apple")), allow(dead_code, unused_imports))]
-
-mod inspect;
-#[cfg(any(target_arch = "x86_64", target_vendor = "apple"))]
+mod compression;
+mod cursor;
+mod index;
+mod material;
 mod probe;
+mod table;
+#[cfg(test)]
+mod tests;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use thiserror::Error;
 
-use super::Chess;
-use crate::model::Tablebase;
 use crate::model::notation::quote;
-use inspect::Table;
+use material::Material;
+use probe::Syzygy;
+use table::{Kind, Table};
 
 #[derive(Debug, Error)]
-pub enum SyzygyError {
-    #[error("{}: {cause}", quote(.name))]
-    File { name: String, cause: io::Error },
-    #[error("it holds no .rtbw file")]
-    Empty,
-    #[error("{0}")]
-    Unavailable(&'static str),
+#[error("{}: {cause}", quote(.name))]
+pub struct SyzygyError {
+    name: String,
+    cause: io::Error,
 }
 
 fn about(path: &Path) -> impl Fn(io::Error) -> SyzygyError {
-    |cause| {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        SyzygyError::File { name, cause }
+    |cause| SyzygyError { name: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(), cause }
+}
+
+fn damaged() -> io::Error {
+    io::Error::other("the table is damaged or incomplete")
+}
+
+#[derive(PartialEq, Eq)]
+struct TableFile {
+    path: PathBuf,
+    material: Material,
+    kind: Kind,
+    /// The length and the time tell whether the file has changed.
+    version: (u64, Option<SystemTime>),
+}
+
+impl TableFile {
+    /// Returns `None` if the name is not that of a table, such as `KQvKR.rtbw` in any letter case.
+    fn at(path: &Path) -> Option<io::Result<Self>> {
+        let name = path.file_name()?.to_str()?.to_ascii_lowercase();
+        let (ending, kind) = match name.split_once('.')? {
+            (ending, "rtbw") => (ending, Kind::Results),
+            (ending, "rtbz") => (ending, Kind::Distances),
+            _ => return None,
+        };
+        let material = Material::named(ending)?.normalised();
+        // Opening a pipe could block for ever.
+        let about = path.metadata().and_then(|about| about.is_file().then_some(about).ok_or_else(damaged));
+        Some(about.map(|about| Self {
+            path: path.into(),
+            material,
+            kind,
+            version: (about.len(), about.modified().ok()),
+        }))
+    }
+
+    /// A table of results that this file cannot do without, and that is not among those `present`.
+    fn lacks(&self, present: &HashSet<Material>) -> Option<Material> {
+        [self.material].into_iter().chain(self.material.after_captures()).find(|needed| !present.contains(needed))
+    }
+
+    fn open(&self) -> io::Result<Table> {
+        // SAFETY: the map is only read. Like every reader of these tables, it relies on no other program changing the
+        // file meanwhile.
+        let file = unsafe { memmap2::Mmap::map(&File::open(&self.path)?) }?;
+        Table::read(file, self.material, self.kind).ok_or_else(damaged)
     }
 }
 
-/// Folders whose tables are safe to read.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Folders {
-    /// The folders are joined by colons, as the prober expects.
-    list: String,
-    most_pieces: usize,
-    /// The endings, such as `KQvK`, that have a DTZ table.
-    with_distances: HashSet<String>,
+/// The tables in `folder`, from the smallest ending to the largest.
+fn tables_in(folder: &Path) -> Result<Vec<TableFile>, SyzygyError> {
+    let mut files = Vec::new();
+    for entry in folder.read_dir().map_err(about(folder))? {
+        let path = entry.map_err(about(folder))?.path();
+        files.extend(TableFile::at(&path).transpose().map_err(about(&path))?);
+    }
+    files.sort_by_key(|file| (file.material.pieces(), file.material));
+    Ok(files)
 }
 
-impl Folders {
-    /// `list` is separated as the system's `PATH` is.
-    pub fn inspect(list: &str) -> Result<Self, SyzygyError> {
-        let folders: Vec<_> = std::env::split_paths(list).filter(|folder| folder != Path::new("")).collect();
-        let (mut most_pieces, mut with_distances) = (0, HashSet::new());
-        for folder in &folders {
-            for entry in folder.read_dir().map_err(about(folder))? {
-                let path = entry.map_err(about(folder))?.path();
-                let Some(table) = path.file_name().and_then(|name| Table::named(name.to_str()?)) else { continue };
-                check(&table, &path).map_err(about(&path))?;
-                most_pieces = most_pieces.max(if table.is_wdl { table.pieces() } else { 0 });
-                with_distances
-                    .extend(path.file_stem().filter(|_| !table.is_wdl).map(|stem| stem.to_string_lossy().into()));
-            }
+/// The tables that some folders hold.
+#[derive(PartialEq, Eq)]
+pub struct Listing(Vec<TableFile>);
+
+impl Listing {
+    /// `list` is separated as the system's `PATH` is. A folder that would add no usable table is refused.
+    pub fn of(list: &str) -> Result<Self, SyzygyError> {
+        let mut folders: Vec<_> = std::env::split_paths(list).filter(|folder| folder != Path::new("")).collect();
+        if folders.is_empty() {
+            folders.push(list.into());
         }
-        let list = folders.iter().map(|folder| folder.to_string_lossy()).collect::<Vec<_>>().join(":");
-        if most_pieces == 0 { Err(SyzygyError::Empty) } else { Ok(Self { list, most_pieces, with_distances }) }
+        let files = folders.iter().map(|folder| tables_in(folder)).collect::<Result<Vec<_>, _>>()?;
+        let results = files.iter().flatten().filter(|file| file.kind == Kind::Results);
+        let present = results.map(|file| file.material).collect();
+        for (folder, files) in folders.iter().zip(&files) {
+            let lacking: Option<Vec<_>> = files.iter().map(|file| file.lacks(&present)).collect();
+            let cause = match lacking.as_deref() {
+                None => continue,
+                Some([]) => "it holds no .rtbw file (its subfolders are not searched)".into(),
+                Some([first, ..]) => format!("its tables cannot be used without others, such as {first}.rtbw"),
+            };
+            return Err(about(folder)(io::Error::other(cause)));
+        }
+        Ok(Self(files.into_iter().flatten().collect()))
     }
 
-    /// The prober keeps its state in globals, so the last tablebase must have been dropped.
-    pub fn open(self) -> Result<Box<dyn Tablebase<Chess>>, SyzygyError> {
-        #[cfg(any(target_arch = "x86_64", target_vendor = "apple"))]
-        return Ok(Box::new(probe::Syzygy::open(self)?));
-        #[cfg(not(any(target_arch = "x86_64", target_vendor = "apple")))]
-        Err(SyzygyError::Unavailable("this build, for ARM Linux or ARM Windows, cannot read tablebases"))
+    pub fn open(&self) -> Result<Syzygy, SyzygyError> {
+        let mut tables = HashMap::new();
+        for file in &self.0 {
+            tables.entry((file.material, file.kind)).or_insert(file.open().map_err(about(&file.path))?);
+        }
+        Ok(Syzygy::new(tables))
     }
-}
-
-fn check(table: &Table, path: &Path) -> io::Result<()> {
-    let damaged = || io::Error::other("the table is damaged or incomplete");
-    // Opening a pipe could block for ever.
-    if !path.metadata()?.is_file() {
-        return Err(damaged());
-    }
-    // SAFETY: the map is only read. Like every reader of these tables, it relies on no other
-    // program shortening the file meanwhile.
-    let bytes = unsafe { memmap2::Mmap::map(&File::open(path)?) }?;
-    table.is_sound(&bytes).then_some(()).ok_or_else(damaged)
 }

@@ -1,132 +1,129 @@
-//! Translates positions for the `pyrrhic-rs` prober, and its answers for the search.
+//! Answers the search's questions. A table leaves out whatever a look at the captures reveals, so each probe is a small search.
 
-use parking_lot::RwLock;
-use pyrrhic_rs::{Color, DtzProbeValue, DtzResult, EngineAdapter, Piece, TableBases, WdlProbeResult};
+use std::collections::HashMap;
 
-use super::{Folders, SyzygyError};
-use crate::games::chess::bitboard::{Bitboard, Square};
-use crate::games::chess::piece::{ChessMove, Role};
-use crate::games::chess::{Chess, FIFTY_MOVES, attacks};
-use crate::model::{Game, Player, Score, Tablebase};
+use arrayvec::ArrayVec;
 
-#[derive(Clone)]
-struct Attacks;
+use super::material::Material;
+use super::table::{Entry, Kind, Table, WIN, Wdl};
+use crate::games::chess::piece::ChessMove;
+use crate::games::chess::{Chess, FIFTY_MOVES};
+use crate::model::{Game, Outcome, Score, Tablebase};
 
-impl EngineAdapter for Attacks {
-    fn pawn_attacks(color: Color, square: u64) -> u64 {
-        attacks::pawns(Player::BOTH[usize::from(color != Color::White)], Square(square as usize).bit()).0
-    }
-
-    fn knight_attacks(square: u64) -> u64 {
-        attacks::knight(Square(square as usize)).0
-    }
-
-    fn bishop_attacks(square: u64, occupied: u64) -> u64 {
-        attacks::bishop(Square(square as usize), Bitboard(occupied)).0
-    }
-
-    fn rook_attacks(square: u64, occupied: u64) -> u64 {
-        attacks::rook(Square(square as usize), Bitboard(occupied)).0
-    }
-
-    fn queen_attacks(square: u64, occupied: u64) -> u64 {
-        Self::bishop_attacks(square, occupied) | Self::rook_attacks(square, occupied)
-    }
-
-    fn king_attacks(square: u64) -> u64 {
-        attacks::king(Square(square as usize)).0
-    }
-}
+/// No position of seven pieces has this many captures.
+const MOST_CAPTURES: usize = 64;
 
 pub struct Syzygy {
-    /// A probe for distances is not thread-safe, so it takes the lock for writing.
-    tables: RwLock<TableBases<Attacks>>,
-    folders: Folders,
+    /// Each table is found by its normalised material.
+    tables: HashMap<(Material, Kind), Table>,
+    most_pieces: usize,
+}
+
+/// The distance to zeroing (DTZ) of a position whose best move zeroes the halfmove clock.
+///
+/// A distance counts the plies up to and including the next capture, pawn move or mate. It is negative for a loss and zero
+/// for a draw, and it is above 100 if the fifty-move rule will save the loser.
+fn zeroing_distance(result: Wdl) -> i32 {
+    result.signum() * if result.abs() == WIN { 1 } else { 1 + i32::from(FIFTY_MOVES) }
 }
 
 impl Syzygy {
-    pub fn open(folders: Folders) -> Result<Self, SyzygyError> {
-        let in_use = |_| SyzygyError::Unavailable("another engine in this process is using other tablebases");
-        Ok(Self { tables: RwLock::new(TableBases::new(&folders.list).map_err(in_use)?), folders })
+    pub fn new(tables: HashMap<(Material, Kind), Table>) -> Self {
+        Self { most_pieces: tables.keys().map(|(material, _)| material.pieces()).max().unwrap_or(0), tables }
     }
 
-    fn has_distances(&self, position: &Chess) -> bool {
-        let [white, black] = Player::BOTH.map(|side| {
-            let letters = |role: Role| role.letter().to_string().repeat(position.pieces(side, role).len() as usize);
-            Role::ALL.into_iter().rev().map(letters).collect::<String>().to_ascii_uppercase()
-        });
-        let names = [format!("{white}v{black}"), format!("{black}v{white}")];
-        names.iter().any(|name| self.folders.with_distances.contains(name))
+    fn may_hold(&self, position: &Chess) -> bool {
+        position.castling.is_empty() && position.occupied().len() as usize <= self.most_pieces
     }
 
-    /// The prober's arguments: the two sides' bitboards, the roles' bitboards from pawns to kings, the en passant
-    /// square, and whether White is to move. Returns `None` if the tables cannot hold the position.
-    fn describe(&self, position: &Chess) -> Option<([u64; 2], [u64; 6], u32, bool)> {
-        (position.castling.is_empty() && position.occupied().len() as usize <= self.folders.most_pieces).then(|| {
-            let roles = Role::ALL.map(|role| position.all(role).0);
-            let en_passant = position.en_passant.unwrap_or(0).into();
-            (Player::BOTH.map(|side| position.side(side).0), roles, en_passant, position.mover == Player::First)
-        })
+    fn entry(&self, position: &Chess, kind: Kind) -> Option<Entry<'_>> {
+        let material = Material::of(position);
+        Some(self.tables.get(&(material.normalised(), kind))?.entry(position, material))
     }
-}
 
-/// A win that the fifty-move rule would void is a draw.
-fn result_of(wdl: WdlProbeResult) -> i32 {
-    i32::from(wdl == WdlProbeResult::Win) - i32::from(wdl == WdlProbeResult::Loss)
-}
-
-fn score_of(found: DtzResult) -> Score {
-    match found.wdl {
-        // The opponent may yet go wrong, or forget to claim.
-        WdlProbeResult::CursedWin => Score(1),
-        WdlProbeResult::BlessedLoss => Score(-1),
-        wdl => Score::of_tablebase(result_of(wdl), found.dtz.into()),
+    /// An alpha-beta search of the captures, which gives a bound if the result is not between `alpha` and `beta`.
+    fn search(&self, position: &Chess, mut alpha: Wdl, beta: Wdl) -> Option<Wdl> {
+        if position.lacks_mating_material() {
+            return Some(0);
+        }
+        let mut captures = ArrayVec::<_, MOST_CAPTURES>::new();
+        position.generate::<true, false>(&mut |mv| captures.extend(position.captured_role(mv).map(|_| mv)));
+        for &capture in &captures {
+            alpha = alpha.max(-self.search(&position.after(capture), -beta, -alpha)?);
+            if alpha >= beta {
+                return Some(alpha);
+            }
+        }
+        // The table knows nothing of en passant, so it would see a stalemate where that capture is forced.
+        if position.en_passant.is_some() && position.count_moves() == captures.len() {
+            return Some(alpha);
+        }
+        Some(alpha.max(self.entry(position, Kind::Results)?.result()?))
     }
-}
 
-fn is_for_move(found: &DtzResult, mv: ChessMove) -> bool {
-    (Square(found.from_square.into()), Square(found.to_square.into())) == (mv.from(), mv.to())
-        && mv.promotion().map_or(Piece::Pawn as usize, Role::index) == found.promotion as usize
+    fn wdl(&self, position: &Chess) -> Option<Wdl> {
+        self.search(position, -WIN, WIN)
+    }
+
+    fn distance(&self, position: &Chess) -> Option<i32> {
+        let result = self.wdl(position)?;
+        if result == 0 {
+            return Some(0);
+        }
+        let children = || position.moves().into_iter().map(|mv| position.after(mv));
+        // The table has no distance for a position that is won by a zeroing move.
+        for child in children().filter(|child| result > 0 && child.halfmove_clock == 0) {
+            if -self.wdl(&child)? == result {
+                return Some(zeroing_distance(result));
+            }
+        }
+        let entry = self.entry(position, Kind::Distances)?;
+        if entry.is_held && (result > 0 || position.en_passant.is_none()) {
+            return Some(zeroing_distance(result) + result.signum() * entry.plies_before_zeroing(result)?);
+        }
+        // The least distance is both the winner's shortest way and the loser's longest.
+        let distances = children().map(|child| self.distance_through(&child)).collect::<Option<Vec<_>>>()?;
+        distances.into_iter().filter(|distance| distance.signum() == result.signum()).min()
+    }
+
+    /// The distance for the side whose move has led to `child`.
+    fn distance_through(&self, child: &Chess) -> Option<i32> {
+        if child.outcome() == Some(Outcome::Loss) {
+            Some(zeroing_distance(WIN))
+        } else if child.halfmove_clock == 0 {
+            Some(zeroing_distance(-self.wdl(child)?))
+        } else {
+            self.distance(child).map(|distance| -distance - distance.signum())
+        }
+    }
 }
 
 impl Tablebase<Chess> for Syzygy {
     fn result(&self, position: &Chess) -> Option<i32> {
-        // The table assumes that all fifty moves are left.
-        if position.halfmove_clock != 0 {
-            return None;
-        }
-        let ([white, black], [p, n, b, r, q, k], en_passant, is_white) = self.describe(position)?;
-        self.tables.read().probe_wdl(white, black, k, q, r, b, n, p, en_passant, is_white).ok().map(result_of)
+        // The table assumes that all fifty moves are left. A win that their rule would void is a draw.
+        (position.halfmove_clock == 0 && self.may_hold(position)).then(|| Some(self.wdl(position)? / WIN))?
     }
 
-    /// Ranks the moves by the distance to zeroing (DTZ), which counts the plies to the next capture or pawn move.
     fn rank_moves(&self, position: &Chess) -> Option<Vec<(ChessMove, Score)>> {
-        let ([white, black], [p, n, b, r, q, k], en_passant, is_white) = self.describe(position)?;
-        // Asked for distances that are missing, the prober would forget the ending's results too.
-        if !self.has_distances(position) {
-            return None;
-        }
-        // Past fifty moves nobody has claimed the draw, so play goes on as if there were no rule.
-        let clock = if position.plies_to_draw() == 0 { 0 } else { position.halfmove_clock.into() };
-        let probed =
-            self.tables.write().probe_root(white, black, k, q, r, b, n, p, clock, en_passant, is_white).ok()?;
+        self.may_hold(position).then_some(())?;
+        // Past fifty moves nobody has claimed the draw, so play goes on as if the count began anew.
+        let plies_left = Some(position.plies_to_draw()).filter(|&plies| plies > 0).unwrap_or(FIFTY_MOVES.into());
         let rank = |mv| {
-            probed.moves.iter().find_map(|value| match value {
-                DtzProbeValue::DtzResult(found) if is_for_move(found, mv) => Some((mv, score_of(*found))),
-                _ => None,
-            })
+            let distance = self.distance_through(&position.after(mv))?;
+            let (sign, plies) = (distance.signum(), distance.unsigned_abs() as usize);
+            // A win that comes too late is still worth a little: the opponent may go wrong, or forget to claim.
+            Some((mv, if plies <= plies_left { Score::of_tablebase(sign, plies) } else { Score(sign) }))
         };
         position.moves().into_iter().map(rank).collect()
     }
 
     /// Without distances, a capture or a pawn move is the only progress that can be recognised.
     fn rank_moves_by_result(&self, position: &Chess) -> Option<Vec<(ChessMove, Score)>> {
-        self.describe(position)?;
+        self.may_hold(position).then_some(())?;
         let rank = |mv| {
             let child = position.after(mv);
             let result = match child.outcome() {
                 Some(outcome) => outcome.sign(),
-                None if child.lacks_mating_material() => 0,
                 None => self.result(&child.with_counters_reset())?,
             };
             let is_progress = child.halfmove_clock == 0 || child.outcome().is_some();
