@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::fault::{ClientError, FaultKind};
 use super::pipes::{self, Pipes};
+use crate::runtime::ProcessGroup;
 
 /// More bytes than these in one line, or in the answer to one request, are a flood.
 const LONGEST_LINE: usize = 1 << 20;
@@ -20,7 +21,8 @@ const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Process<'a> {
     child: Child,
-    watchdog: Option<Child>,
+    /// Dropping this kills whatever the engine has started.
+    _group: ProcessGroup,
     pipes: Box<dyn Pipes>,
     buffer: Vec<u8>,
     /// This many bytes of `buffer` have been returned as lines.
@@ -32,32 +34,6 @@ pub struct Process<'a> {
     /// The engine has failed or is still thinking, so it would not act on `quit`.
     is_unresponsive: bool,
     stop: &'a AtomicBool,
-}
-
-/// Puts `engine` in a process group whose leader kills the group when our end of its pipe closes.
-/// That reaches grandchildren, works even if we are killed, and keeps Ctrl-C away from the engine.
-#[cfg(unix)]
-fn confine(engine: &mut Command) -> Option<Child> {
-    use std::os::unix::process::CommandExt;
-
-    let mut watchdog = Command::new("/bin/sh");
-    watchdog.args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"]).env_clear().process_group(0);
-    let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-    engine.process_group(watchdog.as_ref().map_or(0, |watchdog| watchdog.id() as i32));
-    watchdog
-}
-
-/// Keeps Ctrl-C away from the engine.
-#[cfg(windows)]
-fn confine(engine: &mut Command) -> Option<Child> {
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-    std::os::windows::process::CommandExt::creation_flags(engine, CREATE_NEW_PROCESS_GROUP);
-    None
-}
-
-/// `wait` closes the watchdog's input first, which tells the watchdog to kill its group.
-fn kill_group(watchdog: &mut Option<Child>) {
-    watchdog.iter_mut().for_each(|watchdog| drop(watchdog.wait()));
 }
 
 impl<'a> Process<'a> {
@@ -74,16 +50,13 @@ impl<'a> Process<'a> {
         if let Some(dir) = dir {
             command.current_dir(dir);
         }
-        let mut watchdog = confine(&mut command);
-        let mut child = command.spawn().inspect_err(|_| kill_group(&mut watchdog))?;
+        let (mut child, group) = ProcessGroup::spawn(&mut command)?;
         let ends = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe.into());
-        let pipes = ends.and_then(|(input, output)| pipes::connect(input, output, ponders)).inspect_err(|_| {
-            let _ = child.kill();
-            kill_group(&mut watchdog);
-        })?;
+        let pipes = ends.and_then(|(input, output)| pipes::connect(input, output, ponders));
+        let pipes = pipes.inspect_err(|_| drop(child.kill()))?;
         Ok(Self {
             child,
-            watchdog,
+            _group: group,
             pipes,
             buffer: Vec::new(),
             taken: 0,
@@ -186,7 +159,6 @@ impl Drop for Process<'_> {
             self.await_exit();
         }
         let _ = self.child.kill();
-        kill_group(&mut self.watchdog);
         let _ = self.child.wait();
     }
 }

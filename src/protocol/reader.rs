@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, Read};
 
+use crate::runtime::code_page;
+
 const LONGEST_LINE: usize = 1 << 20;
 /// So many characters of a line that is too long are kept, to tell which command it was.
 const HEAD: usize = 200;
@@ -28,7 +30,7 @@ pub fn next_line(input: &mut impl BufRead) -> Option<Line> {
         if !is_whole && !bytes.ends_with(b"\n") {
             input.skip_until(b'\n').ok()?;
         }
-        let decoded = String::from_utf8_lossy(&bytes);
+        let decoded = code_page::decode(&bytes);
         let text = decoded.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         if !is_whole {
             return Some(Line { text: text.chars().take(HEAD).collect(), is_whole });

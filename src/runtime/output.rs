@@ -12,7 +12,10 @@ const DRAFT: [&str; 2] = [".secateur-", ".part"];
 
 /// Whether `path` is a FIFO or a device, which must be written to and not replaced.
 pub fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+    // On Windows, `NUL` and named pipes have no metadata, but their full paths show what they are.
+    let is_device =
+        cfg!(windows) && std::path::absolute(path).is_ok_and(|full| full.to_string_lossy().starts_with(r"\\.\"));
+    is_device || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
 /// Whether what is written to `path` would mix with the standard output. `-` stands for that.
@@ -66,7 +69,8 @@ pub fn sweep(folder: &Path) -> io::Result<()> {
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_stream(path) {
-        return fs::write(path, bytes);
+        // A device cannot be truncated on Windows.
+        return File::options().write(true).open(path)?.write_all(bytes);
     }
     let destination = destination(path)?;
     let mut draft = draft(&destination)?;

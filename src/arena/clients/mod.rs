@@ -121,7 +121,9 @@ pub fn launch<'a>(spec: &EngineSpec, game: GameId, stop: &'a AtomicBool) -> io::
 /// Finds a program in the engine's folder, then in ours, and a bare name on the `PATH`. Operating systems differ on
 /// how they resolve a relative path when the working folder changes, so that is not left to them.
 fn locate(program: &str, dir: Option<&Path>) -> io::Result<PathBuf> {
-    match dir.map(|dir| dir.join(program)).filter(|path| path.is_file()) {
+    // On Windows, `scan` means `scan.exe`.
+    let names = [program.to_owned() + std::env::consts::EXE_SUFFIX, program.into()];
+    match dir.and_then(|dir| names.iter().map(|name| dir.join(name)).find(|path| path.is_file())) {
         Some(path) => path::absolute(path),
         None if program.contains(path::is_separator) => path::absolute(program),
         None => Ok(program.into()),

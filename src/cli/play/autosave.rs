@@ -3,23 +3,12 @@
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
 
 use parking_lot::Mutex;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::cli::console;
 use crate::records::append::RecordFile;
-
-const SIGNALS: &[i32] = &[
-    SIGINT,
-    SIGTERM,
-    // The terminal's window was closed.
-    #[cfg(unix)]
-    signal_hook::consts::SIGHUP,
-];
-const POLL: Duration = Duration::from_millis(50);
+use crate::runtime::before_termination;
 
 struct PendingRecord {
     /// The file is taken out when the record is written, so that the game is added only once.
@@ -41,22 +30,13 @@ pub struct Autosave(Arc<Mutex<PendingRecord>>);
 impl Autosave {
     /// The game will be added to `file`, which is at `path`.
     pub fn new(file: RecordFile, path: &Path) -> io::Result<Self> {
-        let pending = PendingRecord { file: Some(file), record: String::new() };
-        let (pending, caught) = (Arc::new(Mutex::new(pending)), Arc::new(AtomicUsize::new(0)));
-        for &signal in SIGNALS {
-            signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize)?;
-        }
+        let pending = Arc::new(Mutex::new(PendingRecord { file: Some(file), record: String::new() }));
         let autosave = Self(Arc::clone(&pending));
         let saved = format!("\nThe game is saved in {}.", path.display());
-        // Signals need a thread of their own, because the main thread may be blocked waiting for either player's move.
-        std::thread::Builder::new().spawn(move || {
-            while caught.load(Relaxed) == 0 {
-                std::thread::sleep(POLL);
-            }
+        before_termination(move || {
             if pending.lock().write().is_ok() {
                 console::remark(saved);
             }
-            signal_hook::low_level::emulate_default_handler(caught.load(Relaxed) as i32)
         })?;
         Ok(autosave)
     }

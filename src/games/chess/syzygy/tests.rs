@@ -9,7 +9,8 @@ use super::material::Piece;
 use super::*;
 use crate::games::chess::Chess;
 use crate::games::chess::bitboard::{Bitboard, Square};
-use crate::model::{Notation, Random, Score, Style, Tablebase};
+use crate::games::chess::piece::Role;
+use crate::model::{Notation, Player, Random, Score, Style, Tablebase};
 
 const QUEEN: &[u8] = b"\x71\xe8\x23\x5d\x31\x00\x66\x55\xee\x00";
 const QUEEN_POSITIONS: usize = 31_332;
@@ -67,15 +68,12 @@ fn compressed_table(random: &mut Random) -> (Vec<u8>, Vec<u8>) {
 }
 
 fn random_queen_ending(random: &mut Random) -> Chess {
-    loop {
-        let mut squares = [b'1'; 64];
-        b"KQk".iter().for_each(|&piece| squares[random.below(64)] = piece);
-        let ranks = Vec::from_iter(squares.chunks(8).map(String::from_utf8_lossy));
-        match Chess::parse(&(ranks.join("/") + " w"), Style::PLAIN) {
-            Ok(position) if position.occupied().len() == 3 => return position,
-            _ => {}
-        }
-    }
+    let (mut position, mut squares) = (Chess::empty(Player::First), Vec::from_iter(Bitboard::FULL.squares()));
+    random.shuffle(&mut squares);
+    position.put(Player::First, Role::King, squares[0]);
+    position.put(Player::First, Role::Queen, squares[1]);
+    position.put(Player::Second, Role::King, squares[2]);
+    position
 }
 
 #[test]
