@@ -178,6 +178,8 @@ fn load(game: &str, option: &str, path: &Path) {
             } else if option == "BookFile" {
                 let answer = engine.search(&Limits { move_time: Some(Default::default()), ..Limits::default() });
                 assert!(answer.best_move().is_some() && !answer.errors.iter().any(|cause| cause.contains("failed")));
+            } else if option == "SyzygyPath" {
+                notation(engine, "8/8/8/4k3/8/8/8/KQ6 w");
             }
         }
         engine.set_option(option, "").expect("an empty value");
