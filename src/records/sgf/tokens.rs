@@ -92,6 +92,11 @@ fn swallowed(last: &str) -> Option<Swallowed> {
     Some(Swallowed::Game(last.len() - node.trim_end().strip_suffix("(;")?.len()))
 }
 
+/// Whether a value that ends in this text would be taken for one whose `]` is missing.
+pub(super) fn looks_unclosed(text: &str) -> bool {
+    text.rsplit(']').next().and_then(swallowed).is_some()
+}
+
 /// The tokens of a file, each with its line number.
 pub struct Tokens {
     input: Input,

@@ -1,5 +1,6 @@
 //! Writing SGF, version 4.
 
+use super::tokens::looks_unclosed;
 use super::{COLOURS, MARKS, header, property};
 use crate::records::spelling::SpelledMove;
 use crate::records::{GameRecord, GameResult, Property, Syntax, Tag, Termination, flatten, one_line};
@@ -8,7 +9,9 @@ use crate::records::{GameRecord, GameResult, Property, Syntax, Tag, Termination,
 pub const APPLICATION: &str = concat!("Secateur:", env!("CARGO_PKG_VERSION"));
 
 pub fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace(']', "\\]")
+    let escaped = text.replace('\\', "\\\\").replace(']', "\\]");
+    // An escaped `[` shows that text such as `;B[aa` is no move.
+    if looks_unclosed(&escaped) { escaped.replace('[', "\\[") } else { escaped }
 }
 
 /// Writes properties whose values are already escaped. Neighbours of the same name share it, as in `AB[aa][bb]`.
@@ -67,4 +70,19 @@ fn nodes(moves: &[SpelledMove]) -> String {
     }
     text.extend(forks.iter().rev().flat_map(|branches| [")", branches]));
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::records::input::Input;
+    use crate::records::sgf::Games;
+
+    #[test]
+    fn text_that_ends_like_a_move_or_a_game_stays_text() {
+        for text in ["a;W[b", "]\\;B[", "see (;GM[1"] {
+            let mut games = Games::new(Input::of(&format!("(;FF[4]C[{}];B[aa])", escape(text))));
+            assert_eq!(games.next().unwrap().unwrap().record.comment.as_deref(), Some(text));
+        }
+    }
 }
