@@ -4,7 +4,7 @@ use crate::engine::{Entry, GameId, Learnable, Playable};
 use crate::learn::Learner;
 use crate::learn::policy::PolicyLearner;
 use crate::model::precomputed::Precomputer;
-use crate::model::{Planar, Precomputed, Puzzle};
+use crate::model::{Imitable, Planar, Precomputed, Puzzle};
 use crate::protocol::{self, Protocol};
 use crate::records::suite::Reader;
 use crate::trace::{self, DrawPuzzle};
@@ -48,7 +48,12 @@ impl Program {
     }
 
     pub fn game_with_policy<G: Playable + Planar>(self) -> Self {
-        self.game::<G>().amend(|tools| tools.policy_learner = Some(PolicyLearner::of::<G>())).default_for("imitate")
+        self.game::<G>().amend(|tools| tools.policy_learner = Some(PolicyLearner::planar::<G>())).default_for("imitate")
+    }
+
+    /// Lets `imitate` learn a move model for the game that was added last, which must be `G`.
+    pub fn imitating<G: Playable + Imitable>(self) -> Self {
+        self.amend(|tools| tools.policy_learner = Some(PolicyLearner::move_model::<G>()))
     }
 
     pub fn puzzle<B: Puzzle>(self, read: Reader) -> Self {

@@ -15,7 +15,7 @@ use crate::{games, protocol};
 pub fn program() -> Program {
     let program = Program::new();
     #[cfg(feature = "chess")]
-    let program = program.learned_game::<games::chess::Chess>();
+    let program = program.learned_game::<games::chess::Chess>().imitating::<games::chess::Chess>();
     #[cfg(feature = "othello")]
     let program = program.learned_game::<games::othello::Othello>().speaking(protocol::NBOARD);
     #[cfg(feature = "draughts")]

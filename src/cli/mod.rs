@@ -89,7 +89,7 @@ enum Tool {
     Hub,
     #[command(flatten)]
     Learning(learn::Command),
-    /// Learn a policy for Monte Carlo tree search from recorded games
+    /// Learn which moves people play, from recorded games
     Imitate(learn::ImitateArgs),
     /// Work out a built-in opening book or endgame tables anew
     Precompute(precompute::PrecomputeArgs),

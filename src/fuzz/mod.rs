@@ -51,6 +51,10 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
                 load(game, option, &save(kind, bytes));
             }
         }
+        Some(("format", "moves")) => {
+            let learner = PROGRAM.tools(built_in::game("chess")).policy_learner.expect("a game with a move model");
+            drop((learner.corpus)(Some(&save("moves", bytes))));
+        }
         Some(("format", "games")) => {
             let labelling = Labelling { look_ahead: 8.0, result_weight: 0.0, max_lead: None, for_patterns: false };
             let learner = PROGRAM.tools(built_in::game("othello")).learner.as_ref().expect("a learned game");

@@ -6,7 +6,7 @@ const SYZYGY: &[u8] = b"\x71\xe8\x23\x5d\x31\x00\x66\x55\xee\x00\x80\x04\x80\x00
 
 const WTHOR: &[u8] = &[20, 25, 1, 1, 1, 0, 0, 0, 0, 0, 0xe9, 7, 8, 0, 22, 0, 0, 0, 1, 0, 2, 0, 32, 32, 56, 64, 33];
 
-pub const TARGETS: [&str; 31] = [
+pub const TARGETS: [&str; 32] = [
     "dialect-uci",
     "dialect-gtp",
     "dialect-nboard",
@@ -35,6 +35,7 @@ pub const TARGETS: [&str; 31] = [
     "file-words",
     "format-network",
     "format-policy",
+    "format-moves",
     "format-games",
     "format-syzygy",
     "format-match",
@@ -47,6 +48,7 @@ pub fn samples(target: &str) -> Vec<Vec<u8>> {
             include_bytes!("../../tests/data/version-1.patterns").into(),
         ],
         "format-policy" => vec![include_bytes!("../../tests/data/version-1.policy").into()],
+        "format-moves" => vec![include_bytes!("../../tests/data/version-1.moves.policy").into()],
         "format-games" => vec![include_bytes!("../../tests/data/version-1.games").into()],
         "file-othello" => texts(target)
             .iter()

@@ -2,7 +2,7 @@
 //!
 //! A game gives facts and constants here, and never control flow.
 
-use super::{Depth, Evaluator, Game, Move, Outcome, Parameters, Score};
+use super::{Depth, Evaluator, Game, Level, Move, Outcome, Parameters, Random, Score};
 
 /// The number of distinct values of [`Tactics::history_index`].
 pub const HISTORY_INDICES: usize = 768;
@@ -13,9 +13,6 @@ pub const THREAT_INDICES: usize = 4;
 
 /// Room for a game to note each side's threats once for all the moves of a node. Only that game reads it.
 pub type Threats = [[u64; 4]; 2];
-
-/// A strength level: its rating, its nodes a move, and its typical error in units of [`Tactics::SMALL_LEAD`].
-pub type Level = (u64, f32, f32);
 
 /// The defaults describe a game without captures, and give it a search that prunes nothing unsoundly.
 pub trait Tactics: Game {
@@ -33,8 +30,28 @@ pub trait Tactics: Game {
     /// A score that is just worth noticing. The strength levels measure their errors in this unit.
     const SMALL_LEAD: i32 = 25;
     /// What `UCI_Elo` means, in rising order over its whole range. These defaults only put the levels in order.
-    const LEVELS: &[Level] =
-        &[(800, 10.0, 16.0), (1300, 500.0, 4.0), (1600, 2500.0, 2.0), (1850, 12_000.0, 0.7), (2200, 100_000.0, 0.1)];
+    const LEVELS: &[Level] = &[
+        Level { breadth: 12.0, ..Level::new(400, 3.0, 64.0) },
+        Level::new(800, 10.0, 16.0),
+        Level::new(1300, 500.0, 4.0),
+        Level::new(1600, 2500.0, 2.0),
+        Level::new(1850, 12_000.0, 0.7),
+        Level::new(2200, 100_000.0, 0.1),
+        Level::new(2800, 1_000_000.0, 0.01),
+    ];
+
+    // The strength levels.
+
+    /// How likely a person is to play each of `moves`, as logits, if the game has a move model.
+    fn move_logits(&self, _moves: &[Self::Move]) -> Option<Vec<f32>> {
+        None
+    }
+
+    /// The position as a player sees it who has overlooked something. It serves only for [`Tactics::move_logits`], which
+    /// must accept the real position's moves in it.
+    fn with_oversight(&self, _random: &mut Random) -> Option<Self> {
+        None
+    }
 
     // Evaluation.
 

@@ -1,4 +1,5 @@
-//! Inference for the learned evaluations: the NNUE here, pattern tables in `patterns`, and Go's policy in `planar`.
+//! Inference for the learned evaluations: the NNUE here, pattern tables in `patterns`, Go's policy in `planar`, and
+//! the model of people's moves in `move_model`.
 //!
 //! The NNUE is quantised, and is updated move by move. Each player's view of a position sums its active inputs into one
 //! accumulator. Both accumulators, with the side to move first, pass through a squared clipped ReLU (SCReLU) into one
@@ -7,6 +8,7 @@
 mod accumulators;
 mod file;
 mod kernels;
+pub mod move_model;
 pub mod patterns;
 pub mod planar;
 mod weights;

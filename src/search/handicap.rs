@@ -1,14 +1,15 @@
-//! Playing below full strength, as people do: by looking less far, and by misjudging close calls.
+//! Playing below full strength, as people do: by overlooking moves, by looking less far, and by misjudging close calls.
 
 use std::hash::{BuildHasher, RandomState};
 
+use super::attention::Attention;
 use super::{Goal, Line, Searched, Task, mcts, selective};
-use crate::model::{Mcts, Notation, Random, Repetition, Tactics, best_first};
+use crate::model::{Level, Mcts, Notation, Random, Repetition, Tactics, best_first};
 use crate::runtime::ThreadPool;
 use crate::table::Store;
 
-/// The moves that a weakened search weighs against each other.
-const CANDIDATES: usize = 5;
+/// MCTS with a policy keeps at least this many root moves, unless the level has even fewer nodes.
+const FEWEST_MOVES: u64 = 10;
 /// At this noise, MCTS with a policy overlooks half of the root moves.
 const NOISE_FOR_HALF_THE_MOVES: f32 = 4.0;
 /// A simulation with a policy takes as long as this many plain ones, and is worth more.
@@ -29,59 +30,78 @@ pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(())
 }
 
-/// A strength level: a node limit, and noise in the scores of the root moves.
+/// Searches at a strength level.
 #[derive(Clone, Copy, Debug)]
-pub struct Handicap {
-    nodes: u64,
-    /// The typical error in a move's score, in units of the game's `SMALL_LEAD`.
-    noise: f32,
-}
+pub struct Handicap(Level);
 
 impl Handicap {
-    pub const LOWEST_ELO: u64 = 800;
-    pub const HIGHEST_ELO: u64 = 2200;
+    pub const LOWEST_ELO: u64 = 400;
+    pub const HIGHEST_ELO: u64 = 2800;
 
     pub fn of<G: Tactics>(elo: u64) -> Self {
-        const { assert!(G::LEVELS[0].0 == Self::LOWEST_ELO && G::LEVELS[G::LEVELS.len() - 1].0 == Self::HIGHEST_ELO) };
-        let above = G::LEVELS.partition_point(|&(rating, ..)| rating < elo).clamp(1, G::LEVELS.len() - 1);
-        let (low, high) = (G::LEVELS[above - 1], G::LEVELS[above]);
-        let between = |from: f32, to: f32| from * (to / from).powf((elo - low.0) as f32 / (high.0 - low.0) as f32);
-        Self { nodes: between(low.1, high.1).round() as u64, noise: between(low.2, high.2) }
+        const { assert!(G::LEVELS[0].elo == Self::LOWEST_ELO && G::LEVELS[G::LEVELS.len() - 1].elo == Self::HIGHEST_ELO) };
+        Self(Level::interpolate(G::LEVELS, elo))
+    }
+
+    fn nodes(self) -> u64 {
+        self.0.nodes.round() as u64
     }
 
     /// A few random playouts are noisy enough by themselves. With a policy, some root moves are dropped at random too.
     pub fn search_mcts<G: Mcts + Notation>(self, task: &Task<G>, store: &mut Store) -> Searched<G> {
-        let (mut nodes, mut moves, seed) = (self.nodes, task.moves.to_vec(), seed_of(task));
+        let (mut nodes, mut moves, seed) = (self.nodes(), task.moves.to_vec(), seed_of(task));
         if G::HAS_POLICY {
             nodes = nodes.div_ceil(POLICY_COST);
-            let kept = moves.len() as f32 / (1.0 + (self.noise / NOISE_FOR_HALF_THE_MOVES).powi(2));
+            let kept = moves.len() as f32 / (1.0 + (self.0.noise / NOISE_FOR_HALF_THE_MOVES).powi(2));
             Random::stream(seed, task.root.key()).shuffle(&mut moves);
-            moves.truncate((kept.round() as usize).max(2 * CANDIDATES));
+            moves.truncate((kept.round() as usize).max(FEWEST_MOVES.min(self.nodes()) as usize));
         }
         let goal = Goal { nodes: Some(nodes), ..task.goal };
         mcts::search(&Task { goal, seed, moves: &moves, pool: &ThreadPool::default(), ..*task }, store)
     }
 
     /// Runs a small MultiPV search, and chooses by noisy scores. A mate that the search sees outweighs any noise.
+    ///
+    /// With a move model, that search covers only the moves that come to mind, and the noise favours the natural ones.
     pub fn search_selective<G: Tactics>(self, task: &Task<G>, store: &mut Store) -> Searched<G> {
-        let mut search = |nodes, lines| {
-            let goal = Goal { nodes: Some(nodes), lines, ..task.goal };
-            let alone = Task { goal, tablebase: None, pool: &ThreadPool::default(), report: &|_| (), ..*task };
-            selective::search(&alone, store)
+        let mut search = |moves: &[G::Move], nodes, lines| {
+            let (goal, pool) = (Goal { nodes: Some(nodes), lines, ..task.goal }, &ThreadPool::default());
+            selective::search(&Task { moves, goal, tablebase: None, pool, report: &|_| (), ..*task }, store)
         };
-        let mut result = search(self.nodes, task.goal.lines.max(CANDIDATES))?;
+        let (seed, spread) = (seed_of(task), self.0.noise * G::SMALL_LEAD as f32);
+        let (logits, mut random) = (self.logits(task, seed), Random::stream(seed, task.root.key()));
+        // With a move model, one ply over all the moves is enough to see whether the game is won.
+        let (first_nodes, candidates) =
+            if logits.is_some() { (0, Level::CANDIDATES) } else { (self.nodes(), self.0.breadth.round() as usize) };
+        let lines = task.goal.lines.max(candidates);
+        let mut result = search(task.moves, first_nodes, lines)?;
         if needs_finishing(task.root, &result.lines) {
-            let deeper = search(FINISHING_NODES, task.goal.lines)?;
+            let deeper = search(task.moves, FINISHING_NODES.max(self.nodes() - first_nodes), task.goal.lines)?;
             // A limit may have cut it short.
             if deeper.lines.first().is_some_and(|line| line.depth >= result.lines[0].depth) {
                 result = deeper;
             }
+        } else if let Some(logits) = logits {
+            let attention = Attention::new(task.moves, logits, self.0.temperature, &mut random);
+            let win = result.lines.first().filter(|line| line.score.is_win()).map(|line| line.moves[0]);
+            let moves = attention.considered(self.0.breadth, task.goal.lines, win);
+            let closer = search(&moves, self.nodes(), lines)?;
+            if !closer.lines.is_empty() {
+                result = closer;
+            }
+            result.lines = with_errors(result.lines, |mv| spread * attention.logit(mv));
         } else {
-            let spread = self.noise * G::SMALL_LEAD as f32;
-            result.lines = with_noise(result.lines, spread, Random::stream(seed_of(task), task.root.key()));
+            result.lines = with_errors(result.lines, |_| 2.0 * spread * (random.fraction() - random.fraction()));
         }
         result.lines.truncate(task.goal.lines);
         Ok(result)
+    }
+
+    /// The move model's logits for the root moves, in the position as the player sees it.
+    fn logits<G: Tactics>(self, task: &Task<G>, seed: u64) -> Option<Vec<f32>> {
+        let mut random = Random::stream(seed, !task.root.key());
+        let seen = if random.fraction() < self.0.oversight { task.root.with_oversight(&mut random) } else { None };
+        seen.as_ref().unwrap_or(task.root).move_logits(task.moves)
     }
 }
 
@@ -103,13 +123,13 @@ fn needs_finishing<G: Tactics>(root: &G, lines: &[Line<G::Move>]) -> bool {
     G::REPETITION == Repetition::Draws && is_won && (is_aimless || is_helpless())
 }
 
-/// Sorts the lines by their scores with random errors added.
-fn with_noise<M>(lines: Vec<Line<M>>, spread: f32, mut random: Random) -> Vec<Line<M>> {
-    let add_noise = |line: Line<M>| {
-        let error = if line.score.is_decisive() { 0.0 } else { spread * (random.fraction() - random.fraction()) };
-        (line.score.0 + (2.0 * error) as i32, line)
+/// Sorts the lines by their scores, with the error of each line's move added.
+fn with_errors<M: Copy>(lines: Vec<Line<M>>, mut error: impl FnMut(M) -> f32) -> Vec<Line<M>> {
+    let add_error = |line: Line<M>| {
+        let error = if line.score.is_decisive() { 0.0 } else { error(line.moves[0]) };
+        (line.score.0 + error as i32, line)
     };
-    let mut noisy: Vec<_> = lines.into_iter().map(add_noise).collect();
+    let mut noisy: Vec<_> = lines.into_iter().map(add_error).collect();
     best_first(&mut noisy, |&(score, _)| score);
     noisy.into_iter().map(|(_, line)| line).collect()
 }

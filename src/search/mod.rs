@@ -1,6 +1,7 @@
 //! The searches. Each is generic over the game, and none names one.
 
 mod algorithm;
+mod attention;
 pub mod auto;
 pub mod classic;
 pub mod handicap;

@@ -118,7 +118,7 @@ fn what_cannot_be_played_is_refused_before_the_game() {
     for (arguments, cause) in [
         (["--game", "maze"], "puzzle"),
         (["--fen", "8/8"], "8/8"),
-        (["--elo", "100"], "800"),
+        (["--elo", "100"], "400"),
         (["-o", "no/such/folder.pgn"], "no/such/folder.pgn"),
     ] {
         let output = tool(&[&["play"], &arguments[..]].concat());

@@ -27,7 +27,7 @@ fn a_higher_level_beats_the_lowest() {
     for game in ["chess", "othello", "draughts", "connect4", "go", "cresus"] {
         // Go's simulations are slow.
         let higher = if game == "go" { 1300 } else { 1600 };
-        let sides = [([higher, 800], "response p1win"), ([800, higher], "response p2win")];
+        let sides = [([higher, 400], "response p1win"), ([400, higher], "response p2win")];
         let games = [1, 2].into_iter().flat_map(|seed| sides.map(|side| (seed, side)));
         let wins = games.filter(|&(seed, (levels, win))| play(game, levels, seed) == win);
         assert_eq!(wins.take(3).count(), 3, "{game}");
@@ -36,10 +36,36 @@ fn a_higher_level_beats_the_lowest() {
 
 #[test]
 fn the_lowest_level_still_mates_and_leaves_solving_alone() {
-    let transcript = run(&format!("{LIMITED} 800\nposition fen 6k1/5ppp/8/8/8/8/8/R3K3 w\ngo movetime 60000"));
+    let transcript = run(&format!("{LIMITED} 400\nposition fen 6k1/5ppp/8/8/8/8/8/R3K3 w\ngo movetime 60000"));
     assert_eq!(transcript.best_moves(), ["a1a8"]);
-    let transcript = run(&format!("{LIMITED} 800\nsetoption name Game value nim\ngo solve"));
+    let transcript = run(&format!("{LIMITED} 400\nsetoption name Game value nim\ngo solve"));
     assert_eq!(transcript.after("info string proven"), ["loss"]);
+}
+
+/// The moves of a chess level in one position, under many seeds.
+fn choices(elo: u32, position: &str) -> Vec<String> {
+    let searches: String = (2..102).map(|seed| format!("setoption name Seed value {seed}\ngo depth 99\n")).collect();
+    let setup = "setoption name Hash value 1\nsetoption name OwnBook value false";
+    let transcript = run(&format!("{setup}\n{LIMITED} {elo}\nposition {position}\n{searches}"));
+    transcript.best_moves().into_iter().map(String::from).collect()
+}
+
+#[test]
+fn a_weak_level_plays_natural_moves_and_only_a_beginner_leaves_the_queen_hanging() {
+    let natural = ["e2e4", "d2d4", "c2c4", "g1f3"];
+    assert!(choices(1200, "startpos").iter().filter(|mv| natural.contains(&mv.as_str())).count() >= 90);
+    // The knight attacks the queen.
+    let position = "startpos moves e2e4 e7e5 d1f3 b8c6 b1c3 c6d4";
+    let oversights = |elo| choices(elo, position).iter().filter(|mv| !mv.starts_with("f3")).count();
+    let counts = [400, 1500].map(oversights);
+    assert!((5..50).contains(&counts[0]) && counts[1] == 0, "{counts:?}");
+}
+
+#[test]
+fn a_level_gives_every_line_that_is_asked_for_and_obeys_searchmoves() {
+    let transcript = run(&format!("{LIMITED} 400\nsetoption name MultiPV value 8\ngo depth 9"));
+    assert!(transcript.0.iter().any(|line| line.contains(" multipv 8 ")), "{transcript:?}");
+    assert_eq!(run(&format!("{LIMITED} 400\ngo depth 9 searchmoves g1h3")).best_moves(), ["g1h3"]);
 }
 
 /// Plays the first eight plies of a game at level 1200, in a new process.
@@ -72,7 +98,7 @@ fn games_against_the_clock_vary_unless_a_seed_is_set() {
 /// The defender plays at full strength, and cozy-chess is the referee.
 #[test]
 fn the_low_levels_mate_a_bare_king() {
-    for (elo, piece) in [(800, 'Q'), (800, 'R'), (1200, 'Q'), (1200, 'R')] {
+    for (elo, piece) in [(400, 'Q'), (400, 'R'), (1200, 'Q'), (1200, 'R')] {
         let fen = format!("8/8/8/3k4/8/8/8/{piece}3K3 w - - 0 1");
         let (mut board, mut moves) = (fen.parse::<cozy_chess::Board>().unwrap(), Vec::new());
         let mut players = [Engine::start(&[]), Engine::start(&[])];

@@ -15,7 +15,8 @@ use crate::runtime::output;
 const USUAL_BLOCKS: usize = 6;
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  secateur imitate people.sgf --positions 1000000 -o go.policy")]
+#[command(after_help = "Examples:\n  secateur imitate people.sgf --positions 1000000 -o go.policy\n  \
+                        secateur imitate --game chess people.pgn -o chess.policy")]
 pub struct ImitateArgs {
     /// Records of games; - is stdin
     #[arg(required = true)]
@@ -26,15 +27,15 @@ pub struct ImitateArgs {
     /// Policy to start from, instead of random weights
     #[arg(long)]
     from: Option<PathBuf>,
-    /// Depth of the network; a shallower --from is deepened [default: its depth, or 6]
+    /// Depth of Go's network; a shallower --from is deepened [default: its depth, or 6]
     #[arg(long, value_parser = value_parser!(u8).range(1..=PolicyWeights::MOST_BLOCKS as i64))]
     blocks: Option<u8>,
     /// Positions to learn from, drawn at random
     #[arg(long, default_value_t = 1_000_000, value_parser = value_parser!(u64).range(1..=1 << 40))]
     positions: u64,
-    /// Learning rate at the start
-    #[arg(long, default_value_t = 0.02, value_parser = between(0.0, 1.0))]
-    rate: f32,
+    /// Learning rate at the start [default: 0.02 in Go, 0.15 in chess]
+    #[arg(long, value_parser = between(0.0, 1.0))]
+    rate: Option<f32>,
     #[command(flatten)]
     effort: Effort,
 }
@@ -44,6 +45,8 @@ fn describe(losses: Losses) -> String {
     let [hits, moves, replies, owners] = [100.0 * hits as f64, moves, replies, owners].map(|sum| sum / examples as f64);
     match examples {
         0 => "none".into(),
+        // A move model has only one target.
+        _ if owners == 0.0 => format!("{hits:.1} % of {examples} moves, loss {moves:.3}"),
         _ => format!("{hits:.1} % of {examples} moves, losses {moves:.3} {replies:.3} {owners:.4}"),
     }
 }
@@ -76,14 +79,21 @@ impl ImitateArgs {
     }
 
     fn imitate(&self, game: GameId, learner: PolicyLearner) -> Result<ExitCode, Failure> {
-        let path = &output_path(self.output.as_deref(), &format!("{game}.policy"), learner.load)?;
-        let start = self.from.as_deref().map(|from| (learner.load)(from).map_err(about_file(from))).transpose()?;
-        let least = start.as_ref().map(|start| start.weights.blocks.len());
+        if self.blocks.is_some() && !learner.has_blocks {
+            return Err(format!("the move model of {game} has a fixed size, so it takes no --blocks").into());
+        }
+        let load = |path: &Path| (learner.corpus)(Some(path));
+        let path = &output_path(self.output.as_deref(), &format!("{game}.policy"), load)?;
+        let mut corpus = match &self.from {
+            Some(from) => load(from).map_err(about_file(from))?,
+            None => (learner.corpus)(None)?,
+        };
+        let least = corpus.start_blocks();
         let blocks = self.blocks.map(usize::from).or(least).unwrap_or(USUAL_BLOCKS);
         if let Some(least) = least.filter(|&least| least > blocks) {
             return Err(format!("--from has {least} blocks, and a network cannot be cut to {blocks}").into());
         }
-        let (mut corpus, steps) = ((learner.corpus)(), self.positions.div_ceil(BATCH));
+        let (steps, rate) = (self.positions.div_ceil(BATCH), self.rate.unwrap_or(learner.usual_rate));
         let is_whole = self.read(game, &mut *corpus)?;
         let (bar, interim) = (progress_bar(steps * BATCH, "positions"), interim_path(path));
         if let Some(interim) = interim.as_ref().filter(|&interim| interim != path).map(|interim| interim.display()) {
@@ -102,11 +112,7 @@ impl ImitateArgs {
             }
             Ok(())
         };
-        corpus.train(
-            PolicySchedule { blocks, steps, rate: self.rate, seed: self.effort.seed },
-            start.as_ref(),
-            &report,
-        )?;
+        corpus.train(PolicySchedule { blocks, steps, rate, seed: self.effort.seed }, &report)?;
         bar.finish_and_clear();
         if let Some(interim) = interim.filter(|interim| interim != path && interim.exists()) {
             std::fs::remove_file(&interim).map_err(about_file(&interim))?;

@@ -39,7 +39,7 @@ pub struct PlayArgs {
     /// Let the engine make the first move
     #[arg(long)]
     second: bool,
-    /// The engine's level, from 800 to 2200 [default: full strength]
+    /// The engine's level, from 400 to 2800 [default: full strength]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(Handicap::LOWEST_ELO..=Handicap::HIGHEST_ELO))]
     elo: Option<u64>,
     /// Add the game to this file, in the game's usual record format; - is stdout

@@ -41,6 +41,7 @@ impl Role {
 pub struct ChessMove(pub(super) u16);
 
 impl ChessMove {
+    pub const NONE: Self = Self(0);
     const CASTLING: u16 = 1;
     const EN_PASSANT: u16 = 2;
     const PROMOTION: u16 = 4;

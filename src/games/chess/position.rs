@@ -39,6 +39,8 @@ pub struct Chess {
     pub(super) halfmove_clock: u16,
     pub(super) plies_since_null: u16,
     pub(super) move_number: u16,
+    /// The opponent's last move, and the mover's own before that. A position that was set up has neither.
+    pub(super) last_moves: [ChessMove; 2],
 }
 
 impl Chess {
@@ -57,6 +59,7 @@ impl Chess {
             halfmove_clock: 0,
             plies_since_null: u16::MAX,
             move_number: 1,
+            last_moves: [ChessMove::NONE; 2],
         }
     }
 
@@ -143,7 +146,7 @@ impl Chess {
     }
 
     #[inline(always)]
-    fn remove(&mut self, side: Player, role: Role, square: Square) {
+    pub(super) fn remove(&mut self, side: Player, role: Role, square: Square) {
         self.toggle(side, role, square);
         self.roles[square.index()] = None;
     }
@@ -221,6 +224,7 @@ impl Chess {
         let is_irreversible = role == Role::Pawn || captured.is_some();
         self.halfmove_clock = if is_irreversible { 0 } else { self.halfmove_clock.saturating_add(1) };
         self.plies_since_null = self.plies_since_null.saturating_add(1);
+        self.last_moves = [mv, self.last_moves[0]];
         self.switch_sides();
         if role == Role::Pawn && from.0 ^ to.0 == 16 {
             self.set_en_passant(to.en_passant_partner());

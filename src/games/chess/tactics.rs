@@ -3,8 +3,8 @@
 use super::bitboard::{Bitboard, Square};
 use super::piece::{ChessMove, Role};
 use super::position::TURN_KEY;
-use super::{Chess, FIFTY_MOVES, attacks};
-use crate::model::{Depth, Level, Mcts, Outcome, Parameters, Player, Score, Tactics, Threats, mix};
+use super::{Chess, FIFTY_MOVES, attacks, levels};
+use crate::model::{Depth, Imitable, Level, Mcts, Outcome, Parameters, Player, Random, Score, Tactics, Threats, mix};
 use crate::network::Accumulators;
 use crate::solver::Solver;
 
@@ -32,8 +32,17 @@ impl Tactics for Chess {
     const BENCH_DEPTH: Depth = 12;
     const IS_SOLVABLE: bool = false;
     const SMALL_LEAD: i32 = 14;
-    /// These levels are fitted to the rating anchor in `docs/performance.md`.
-    const LEVELS: &[Level] = &[(800, 10.0, 16.0), (1350, 200.0, 5.5), (1750, 1500.0, 2.5), (2200, 39_300.0, 0.218)];
+    const LEVELS: &[Level] = levels::LEVELS;
+
+    // The strength levels.
+
+    fn move_logits(&self, moves: &[ChessMove]) -> Option<Vec<f32>> {
+        Some(levels::MOVE_MODEL.logits(&self.describe(moves)))
+    }
+
+    fn with_oversight(&self, random: &mut Random) -> Option<Self> {
+        self.without_one_piece(random)
+    }
 
     // Evaluation.
 

@@ -1,7 +1,7 @@
 //! Fits the playouts' pattern table, which is a Bradley-Terry model as in Coulom, "Computing Elo Ratings of Move
 //! Patterns in the Game of Go" (2007). The local answers compete with each other, and with a move elsewhere.
 
-use super::examples::Games;
+use super::games::Games;
 use crate::model::maths::exponential;
 use crate::model::{Notation, Planar};
 use crate::network::planar::Policy;

@@ -1,7 +1,8 @@
 //! The gradients against finite differences, and the fitting of patterns.
 
 use super::backprop::{Losses, OWNER_WEIGHT, REPLY_WEIGHT, Reversed, Worker};
-use super::examples::{Example, Games};
+use super::examples::Example;
+use super::games::Games;
 use super::optimiser::{initial, orthogonalise};
 use super::playout_patterns;
 use crate::games::go::Go;
@@ -58,7 +59,7 @@ fn a_step_is_about_as_long_in_every_direction() {
 #[test]
 fn one_more_game_hardly_changes_the_patterns_of_an_earlier_policy() {
     let mut games = Games::<Go>::new();
-    games.add(Case { moves: "e5 e4 d4 f5 f4 e3".into(), ..Case::default() }).unwrap();
+    games.add(Case { moves: "e5 e4 d4 f5 f4 e3".into(), ..Case::default() }, |_, _| true).unwrap();
     let start: Vec<u8> = (0..Go::PATTERNS).map(|pattern| (pattern % 100) as u8).collect();
     let fitted = playout_patterns::fit(&games, Some(&start));
     assert!(fitted != start && fitted.iter().zip(&start).all(|(new, &old)| new.abs_diff(old) <= 3));
