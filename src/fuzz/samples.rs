@@ -8,7 +8,7 @@ const POLYGLOT: &[u8] = b"\x46\x3b\x96\x18\x16\x91\xfc\x9c\x03\x1c\x00\x05\x00\x
 
 const WTHOR: &[u8] = &[20, 25, 1, 1, 1, 0, 0, 0, 0, 0, 0xe9, 7, 8, 0, 22, 0, 0, 0, 1, 0, 2, 0, 32, 32, 56, 64, 33];
 
-pub const TARGETS: [&str; 32] = [
+pub const TARGETS: [&str; 33] = [
     "dialect-uci",
     "dialect-gtp",
     "dialect-nboard",
@@ -38,6 +38,7 @@ pub const TARGETS: [&str; 32] = [
     "format-network",
     "format-policy",
     "format-book",
+    "format-moves",
     "format-games",
     "format-syzygy",
     "format-match",
@@ -56,6 +57,7 @@ pub fn samples(target: &str) -> Vec<Vec<u8>> {
             b"1. e4 (1. d4 d5 (1... Nf6? 2. c4)) e5 2. Nf3 *\n1. e4 -- 2. d4 *".into(),
             b"(;SZ[9]KM[6.5](;B[cc];W[gg])(;B[ee]BM[1];W[]))".into(),
         ],
+        "format-moves" => vec![include_bytes!("../../tests/data/version-1.moves.policy").into()],
         "format-games" => vec![include_bytes!("../../tests/data/version-1.games").into()],
         "file-othello" => texts(target)
             .iter()
