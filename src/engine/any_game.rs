@@ -8,7 +8,7 @@ use super::options::Options;
 use super::session::Session;
 use crate::model::presentation::Scene;
 use crate::model::{Depth, NotationError, Outcome, Player, Score, Style};
-use crate::records::{DeadStones, FinalScore, GameRecord, GtpSetup};
+use crate::records::{DeadStones, FinalScore, Forecast, GameRecord, GtpSetup};
 use crate::runtime::{Control, Meter, Stopped};
 use crate::search::classic::{self, Aids};
 use crate::search::{Algorithm, mcts, proof_number};
@@ -158,6 +158,11 @@ pub trait AnyGame: Send + Sync {
         Scene { sketch: None, diagram: self.diagram(), earlier_diagram: None, caption: None, ending: None }
     }
 
+    /// See [`crate::model::Presented::tile_owners`].
+    fn tile_owners(&self) -> Option<Vec<f32>> {
+        None
+    }
+
     /// The legal move that a person means, in its standard spelling; or why there is none, if the game can say.
     fn interpret(&self, _typed: &str) -> Result<String, Option<String>> {
         Err(None)
@@ -183,11 +188,16 @@ pub trait AnyGame: Send + Sync {
         None
     }
 
+    /// The number of the first move, in the position that play began from.
+    fn first_move_number(&self) -> usize {
+        1
+    }
+
     fn final_score(&self, _dead: DeadStones) -> Option<FinalScore> {
         None
     }
 
-    fn estimated_result(&self) -> Option<f32> {
+    fn estimated_result(&self) -> Option<Forecast> {
         None
     }
 

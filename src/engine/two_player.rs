@@ -14,7 +14,7 @@ use crate::model::{
     Depth, Evaluator, Move, NotationError, Outcome, Player, Repetition, Score, Style, WdlModel, for_player,
 };
 use crate::network::FromWeights;
-use crate::records::{BoardSetup, DeadStones, FinalScore, GameRecord, GtpSetup};
+use crate::records::{BoardSetup, DeadStones, FinalScore, Forecast, GameRecord, GtpSetup};
 use crate::runtime::{Control, Meter, Stopped};
 use crate::search::classic::{self, Aids};
 use crate::search::perft::perft;
@@ -308,6 +308,10 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
         }
     }
 
+    fn tile_owners(&self) -> Option<Vec<f32>> {
+        self.position().tile_owners()
+    }
+
     fn interpret(&self, typed: &str) -> Result<String, Option<String>> {
         let mv = self.position().parse_familiar(typed).or_else(|_| self.position().parse_move(typed, self.style));
         let mv = mv.map_err(|_| self.position().objection(typed))?;
@@ -336,11 +340,15 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
         (0..2).any(|seed| G::styled_start(seed, self.style).text(self.style) != text).then_some(text)
     }
 
+    fn first_move_number(&self) -> usize {
+        self.start.move_number()
+    }
+
     fn final_score(&self, dead: DeadStones) -> Option<FinalScore> {
         self.position().final_score(dead)
     }
 
-    fn estimated_result(&self) -> Option<f32> {
+    fn estimated_result(&self) -> Option<Forecast> {
         self.position().estimated_result()
     }
 

@@ -16,7 +16,8 @@ use crate::engine::{Engine, GameId, Limits, Opening, Position};
 use crate::learn::data::Labelling;
 use crate::model::{Player, Score, Style};
 use crate::records::append::length_without_torn_record;
-use crate::records::notes::{self, Judgement};
+use crate::records::judgement::{Judgement, Line, Severity};
+use crate::records::notes;
 use crate::records::{GameRecord, RecordedMove, Syntax};
 pub use samples::{TARGETS, samples};
 
@@ -123,15 +124,17 @@ fn round_trip(game: GameId, path: &Path, save: &dyn Fn(&str) -> PathBuf) {
             assert_eq!((&record.start, moves(&record)), (&again.start, moves(again)), "{text}");
         }
         let judge = |(index, mv): (usize, &RecordedMove)| {
-            let (player, score, best) = (Player::First, Score::DRAW, vec![mv.text.clone()]);
-            (!mv.is_verbatim).then_some(Judgement {
+            let line = Line { score: Score::DRAW, depth: 1, loss: 0.0, moves: vec![mv.text.clone()] };
+            (!mv.is_verbatim).then(|| Judgement {
                 index,
-                player,
-                score,
+                player: Player::First,
                 chance: 0.5,
-                loss: 0.5,
+                severity: Some(Severity::Blunder),
                 missed_mate: None,
-                best,
+                lead: None,
+                played: Line { loss: 0.5, ..line.clone() },
+                lines: vec![line],
+                territory: Vec::new(),
             })
         };
         let (judgements, conventions): (Vec<_>, _) =

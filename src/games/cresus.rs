@@ -200,7 +200,9 @@ impl Notation for Cresus {
     }
 }
 
-impl Refereed for Cresus {}
+impl Refereed for Cresus {
+    const LEAD_UNIT: &'static str = "coin";
+}
 
 impl Presented for Cresus {
     const INSTRUCTIONS: &'static str = "x takes a pile in the row of the marker (*), and o one in its column. \

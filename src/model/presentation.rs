@@ -11,8 +11,25 @@ impl Colour {
     pub const WHITE: Self = Self(5, 5, 5);
 }
 
+/// What a board is made of, for a picture that can show more than coloured squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    Paper,
+    /// Light and dark squares, with figures on them.
+    Squares,
+    /// Light and dark squares, with discs on the dark ones. Any other glyph is a crowned disc.
+    DarkSquares,
+    /// Stones stand where lines cross, and a `+` is a star point.
+    Lines,
+    /// Discs lie in the cells of a ruled cloth.
+    Cloth,
+    /// Discs fall down the columns of an upright frame.
+    Holes,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Palette {
+    pub surface: Surface,
     /// The backgrounds of light and of dark squares.
     pub grounds: [Colour; 2],
     /// The background of a square that the last move touched.
@@ -26,6 +43,7 @@ pub struct Palette {
 impl Palette {
     /// Pencil and paper, for the games of `x` and `o`.
     pub const PAPER: Self = Self {
+        surface: Surface::Paper,
         grounds: [Colour(5, 5, 4), Colour(4, 4, 3)],
         marked: Colour(5, 4, 0),
         pieces: [Colour(3, 0, 0), Colour(0, 0, 3)],
@@ -33,6 +51,7 @@ impl Palette {
     };
     /// Dark enough for white pieces, and light enough for black ones.
     pub const WOOD: Self = Self {
+        surface: Surface::Squares,
         grounds: [Colour(4, 3, 2), Colour(3, 2, 1)],
         marked: Colour(3, 3, 0),
         pieces: [Colour::WHITE, Colour::BLACK],
@@ -130,6 +149,11 @@ pub trait Presented: Notation {
 
     /// What the sketch does not show, such as the score.
     fn caption(&self) -> Option<String> {
+        None
+    }
+
+    /// Who is likely to own each tile of the sketch at the end, from 1 for the mover to -1 for the opponent.
+    fn tile_owners(&self) -> Option<Vec<f32>> {
         None
     }
 

@@ -24,6 +24,14 @@ pub struct FinalScore {
     pub dead: Vec<String>,
 }
 
+/// What a count foretells for the first player, in a game that is all but over.
+#[derive(Clone, Copy, Debug)]
+pub struct Forecast {
+    /// The expected result, from 0 to 1.
+    pub expected: f32,
+    pub lead: f32,
+}
+
 impl FinalScore {
     pub fn uncounted(outcome: Outcome) -> Self {
         Self { outcome, lead: None, dead: Vec::new() }

@@ -7,6 +7,7 @@
 pub mod append;
 mod final_score;
 pub mod input;
+pub mod judgement;
 mod lines;
 pub mod notes;
 pub mod pgn;
@@ -15,11 +16,12 @@ pub mod replay;
 pub mod sgf;
 mod spelling;
 pub mod suite;
+pub mod summary;
 pub mod table;
 
 use std::time::Duration;
 
-pub use final_score::{DeadStones, FinalScore};
+pub use final_score::{DeadStones, FinalScore, Forecast};
 pub use refereed::{BoardSetup, GtpSetup, Refereed};
 
 use crate::model::{Depth, NotationError, Outcome, Score, Style};

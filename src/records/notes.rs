@@ -1,7 +1,9 @@
 //! What `analyse` writes into a record, marked so that the next analysis can take it out again.
 
+use super::judgement::{Judgement, Severity};
+use super::summary::summaries;
 use super::{GameRecord, RecordedMove, Syntax, append, find};
-use crate::model::{Player, Score};
+use crate::model::{Player, for_player};
 
 /// A note runs from here to the next `)`.
 const NOTE_START: &str = "(Secateur:";
@@ -14,65 +16,13 @@ const EVAL: &str = "[%eval ";
 const EARLIER_EVAL: &str = "[%prev_eval ";
 /// Sabaki's property for Black's chances, which it plots.
 const WIN_RATE: &str = "SBKV";
-/// A better line is cut to this many plies.
-const MAX_LINE_PLIES: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-}
-
-impl Severity {
-    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
-
-    /// Grades a loss of expected result, where 1 is the difference between a win and a loss.
-    pub fn of(loss: f32) -> Option<Self> {
-        Self::ALL.into_iter().zip([0.05, 0.10, 0.15]).rfind(|&(_, least)| loss >= least).map(|(level, _)| level)
-    }
-
-    pub fn name(self) -> &'static str {
-        ["inaccuracy", "mistake", "blunder"][self as usize]
-    }
-
-    /// The numeric annotation glyph of `?!`, `?` or `??`.
-    fn nag(self) -> u8 {
-        [6, 2, 4][self as usize]
-    }
-}
-
-/// The engine's verdict on one move.
-#[derive(Clone, Debug)]
-pub struct Judgement {
-    /// The move's index among the record's moves.
-    pub index: usize,
-    pub player: Player,
-    /// The score for the player. A mate is counted from the position before the move.
-    pub score: Score,
-    /// The player's expected result after the move, from 0 to 1.
-    pub chance: f32,
-    /// How much higher the expected result would have been after the best move.
-    pub loss: f32,
-    /// The moves to a mate that the best move forces, if the played one lets it go.
-    pub missed_mate: Option<u32>,
-    pub best: Vec<String>,
-}
+/// SGF's properties for each player's territory, and the phrase in a note which says that they are ours.
+const TERRITORY: [&str; 2] = ["TB", "TW"];
+const TERRITORY_MARKED: &str = "territory marked";
+/// A line is cut to this many plies.
+pub const MAX_LINE_PLIES: usize = 8;
 
 impl Judgement {
-    pub fn severity(&self) -> Option<Severity> {
-        Severity::of(self.loss).or(self.missed_mate.map(|_| Severity::Inaccuracy))
-    }
-
-    /// The score as `[%eval]` writes it: for `side`, with a mate counted from the position after the move.
-    fn eval(&self, side: Player) -> String {
-        let score = if side == self.player { self.score } else { -self.score };
-        match score.plies_to_end() {
-            Some(plies) => format!("#{}", score.0.signum() * (plies / 2) as i32),
-            None => format!("{:.2}", f64::from(score.0) / 100.0),
-        }
-    }
-
     fn note(&self, mv: &mut RecordedMove, syntax: Syntax, white: Player) {
         let mut parts = Vec::new();
         match syntax {
@@ -82,32 +32,62 @@ impl Judgement {
                 append(&mut mv.comment, " ", &own.unwrap_or_default());
             }
             Syntax::Sgf => {
-                let black = 100.0 * if self.player == white { 1.0 - self.chance } else { self.chance };
+                let black = 100.0 * self.chance_of(!white);
                 mv.properties.push((WIN_RATE.into(), format!("{black:.1}")));
                 parts.push(format!("Black {black:.1} %"));
+                let lead = self.lead.map(|lead| for_player(self.player, lead.after));
+                parts.extend(lead.map(|lead| format!("{}+{:.1}", if lead < 0.0 { 'W' } else { 'B' }, lead.abs())));
+                parts.extend(self.mark_territory(mv).then(|| TERRITORY_MARKED.into()));
             }
-            Syntax::Ggf => mv.score = Some(self.score),
-            Syntax::Lines => parts.push(self.score.to_string()),
+            Syntax::Ggf => mv.score = Some(self.played.score),
+            Syntax::Lines => parts.push(self.played.score.to_string()),
         }
-        if let Some(severity) = self.severity() {
-            parts.push(severity.name().into());
-            parts.extend(self.missed_mate.map(|moves| format!("missed mate in {moves}")));
-            parts.extend(Severity::of(self.loss).map(|_| format!("{:.0} % lost", 100.0 * self.loss)));
-            let best = &self.best[..self.best.len().min(MAX_LINE_PLIES)];
-            if matches!(syntax, Syntax::Ggf | Syntax::Lines) {
-                parts.push(format!("better is {}", best.join(" ")));
-            } else {
-                let is_marked = mv.marks.iter().any(|number| (1..=6).contains(number));
-                parts.extend(is_marked.then(|| MARK_KEPT.into()));
-                mv.marks.splice(..0, (!is_marked).then_some(severity.nag()));
-                let mut line: Vec<_> = best.iter().map(RecordedMove::new).collect();
-                line.iter_mut().take(1).for_each(|first| first.comment = Some(note(BETTER_LINE)));
-                mv.variations.push(line);
-            }
+        parts.extend(self.severity.map(|severity| severity.name().into()));
+        parts.extend(self.missed_mate.map(|moves| format!("missed mate in {moves}")));
+        parts.extend(Severity::of(self.loss()).map(|_| format!("{:.0} % lost", 100.0 * self.loss())));
+        parts.extend(self.lead.and_then(|lead| lead.lost_text()).map(|lost| format!("{lost} lost")));
+        if let Some(severity) = self.severity {
+            parts.extend(self.add_lines(mv, syntax, severity));
         }
         if !parts.is_empty() {
             append(&mut mv.comment, if syntax == Syntax::Sgf { "\n" } else { " " }, &note(&parts.join(", ")));
         }
+    }
+
+    /// Adds the mark and the best lines where the syntax has a place for them, and returns what the note must say.
+    fn add_lines(&self, mv: &mut RecordedMove, syntax: Syntax, severity: Severity) -> Vec<String> {
+        let lines = self.lines.iter().zip(1..).filter(|(line, _)| line.moves[0] != self.played.moves[0]);
+        let lines = lines.map(|(line, rank)| {
+            let title = match rank {
+                1 => BETTER_LINE.into(),
+                _ => format!("line {rank} loses {:.0} %", 100.0 * line.loss),
+            };
+            (rank, title, &line.moves[..line.moves.len().min(MAX_LINE_PLIES)])
+        });
+        if matches!(syntax, Syntax::Ggf | Syntax::Lines) {
+            let lead_in = |rank, title| if rank == 1 { "better is".into() } else { title + " by" };
+            return lines.map(|(rank, title, moves)| lead_in(rank, title) + " " + &moves.join(" ")).collect();
+        }
+        for (_, title, moves) in lines {
+            let mut line: Vec<_> = moves.iter().map(RecordedMove::new).collect();
+            line[0].comment = Some(note(&title));
+            mv.variations.push(line);
+        }
+        let is_marked = mv.marks.iter().any(|number| (1..=6).contains(number));
+        mv.marks.splice(..0, (!is_marked).then_some(severity.nag()));
+        Vec::from_iter(is_marked.then(|| MARK_KEPT.into()))
+    }
+
+    /// Tells whether any territory was added to an SGF node. The record's own territory is left as it is.
+    fn mark_territory(&self, mv: &mut RecordedMove) -> bool {
+        if self.territory.is_empty() || TERRITORY.iter().any(|name| find(&mv.properties, name).is_some()) {
+            return false;
+        }
+        mv.properties.extend(self.territory.iter().map(|&(owner, column, row)| {
+            let point = [column, row].map(|index| char::from(b'a' + index as u8));
+            (TERRITORY[owner.index()].into(), point.iter().collect())
+        }));
+        true
     }
 }
 
@@ -147,9 +127,13 @@ fn set_score_aside(mv: &mut RecordedMove, syntax: Syntax) {
 fn strip(mv: &mut RecordedMove) {
     cut(&mut mv.comment, EVAL, ']');
     mv.properties.retain(|(name, _)| name != WIN_RATE);
-    for note in cut(&mut mv.comment, NOTE_START, ')').iter().filter(|note| !note.contains(MARK_KEPT)) {
-        let ours = Severity::ALL.into_iter().find(|severity| note.split(", ").any(|part| part == severity.name()));
+    for note in cut(&mut mv.comment, NOTE_START, ')') {
+        let says = |phrase: &str| note.split(", ").any(|part| part == phrase);
+        let ours = Severity::ALL.into_iter().find(|severity| says(severity.name()) && !says(MARK_KEPT));
         mv.marks.retain(|&number| Some(number) != ours.map(Severity::nag));
+        if says(TERRITORY_MARKED) {
+            mv.properties.retain(|(name, _)| !TERRITORY.contains(&name.as_str()));
+        }
     }
     let is_bare = |mv: &RecordedMove| {
         mv.preface.is_none()
@@ -164,23 +148,19 @@ fn strip(mv: &mut RecordedMove) {
     });
 }
 
-/// A line for each player who has moved, such as `White, Ann: 1 inaccuracy, 0 mistakes, ...`.
-pub fn summaries(record: &GameRecord, sides: [&str; 2], judgements: &[Judgement]) -> Vec<String> {
-    let summary = |player: Player| {
-        let own: Vec<_> = judgements.iter().filter(|judgement| judgement.player == player).collect();
-        let count = |(severity, plural): (Severity, &str)| {
-            let count = own.iter().filter(|judgement| judgement.severity() == Some(severity)).count();
-            format!("{count} {}", if count == 1 { severity.name() } else { plural })
-        };
-        let counts: Vec<_> =
-            Severity::ALL.into_iter().zip(["inaccuracies", "mistakes", "blunders"]).map(count).collect();
-        let loss = 100.0 * own.iter().map(|judgement| judgement.loss).sum::<f32>() / own.len() as f32;
-        let name = super::one_line(&record.players[player.index()]);
-        let name = if ["", "?"].contains(&name.as_str()) { String::new() } else { format!(", {name}") };
-        (!own.is_empty())
-            .then(|| format!("{}{name}: {}, {loss:.1} % lost a move", sides[player.index()], counts.join(", ")))
-    };
-    Player::BOTH.into_iter().filter_map(summary).collect()
+/// What the user wrote in a comment: no note of ours, and no command such as `[%clk 0:05:00]`.
+pub fn own_words(comment: &Option<String>) -> Option<String> {
+    let mut comment = comment.clone();
+    cut(&mut comment, NOTE_START, ')');
+    cut(&mut comment, "[%", ']');
+    comment.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// The mark that the user gave a move, such as `!?`.
+pub fn own_mark(mv: &RecordedMove) -> Option<&'static str> {
+    let mut bare = RecordedMove { comment: mv.comment.clone(), marks: mv.marks.clone(), ..RecordedMove::default() };
+    strip(&mut bare);
+    bare.marks.into_iter().find_map(super::pgn::marks::suffix)
 }
 
 /// Replaces any earlier analysis by this one. `syntax` is the game's usual one.

@@ -1,7 +1,7 @@
 //! What the tools need to know of a game: how its files are read and written, and how its games are judged.
 
 use super::suite::{Reader, each_line, lines};
-use super::{DeadStones, FinalScore, Syntax, Tag};
+use super::{DeadStones, FinalScore, Forecast, Syntax, Tag};
 use crate::model::{Notation, NotationError, Outcome, Player, Style, WdlModel, for_player};
 
 /// What the players may choose about the start position, in the games that have such choices.
@@ -61,6 +61,8 @@ pub trait Refereed: Notation {
 
     /// The score of one disc or coin, in a game that ends in a margin.
     const POINT: i32 = 1;
+    /// What a lead is counted in. Its plural adds an `s`.
+    const LEAD_UNIT: &'static str = "point";
     /// The score at which a person's odds of winning are e to 1. A review measures mistakes on this curve.
     const REVIEW_SCALE: f32 = 2.7 * Self::LEVEL_SCORE as f32;
     /// Whether a review marks a missed mate even in a game that stays won, as chess players expect.
@@ -105,8 +107,8 @@ pub trait Refereed: Notation {
         true
     }
 
-    /// The first player's expected result, from 0 to 1, if the game is so near its end that a count can tell.
-    fn estimated_result(&self) -> Option<f32> {
+    /// The likely result, if the game is so near its end that a count can tell.
+    fn estimated_result(&self) -> Option<Forecast> {
         None
     }
 

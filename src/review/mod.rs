@@ -1,35 +1,53 @@
 //! Reviewing a game: how much each move lost against the best one.
+//!
+//! `whole_game.rs` shares the game out in stretches, and this file reviews each stretch from its end. `verdict.rs`
+//! judges one move, with the searches of `searches.rs`.
 
+mod alternatives;
 mod comparison;
+pub mod page;
+mod searches;
+mod verdict;
 pub mod whole_game;
 
-use std::ops::Range;
 use std::time::Duration;
 
-use crate::engine::{Engine, EngineError, Limits};
-use crate::model::Score;
+use crate::engine::{Engine, EngineError, Limits, Position};
+use crate::model::Player;
 use crate::records::GameRecord;
-use crate::records::notes::Judgement;
-use crate::search::Algorithm;
-use comparison::{Comparison, MoveUnderReview};
+use crate::records::judgement::Judgement;
+use crate::search::{Algorithm, SolverUse};
+use comparison::Value;
+use searches::{PASS, Searches};
+use verdict::{Question, Verdict};
 
-const DEFAULT_TIME: Duration = Duration::from_millis(250);
+const DEFAULT_TIME: Duration = Duration::from_millis(100);
+/// With more time, a game's own solver takes over earlier in the game.
+const DEFAULT_SOLVER_TIME: Duration = Duration::from_millis(250);
 /// Playouts settle more slowly than an alpha-beta search does.
 const DEFAULT_PLAYOUT_TIME: Duration = Duration::from_secs(1);
-/// A move that seems to lose this much is searched again. It lies a little below the loss of an inaccuracy.
-const SUSPICIOUS_LOSS: f32 = 0.04;
-/// The second look takes this many times the time and the nodes, or this many more plies.
-const DEEPER: (u32, i32) = (4, 2);
-/// A mistake within this range of losses may owe its mark to an overrated best move, so that move is verified.
-const DOUBTFUL_LOSSES: Range<f32> = 0.10..0.25;
-const VERIFIED_PLIES: usize = 8;
-/// The expected result above which playouts have found a win, and not just failed to agree.
-const CLEAR_WIN: f32 = 0.75;
+/// A line to be played through on the page has at least this many plies, unless the game ends sooner.
+const SHORTEST_LINE: usize = 4;
+/// A point counts as territory if its likely owner leads by this much, out of 1.
+const OWNED: f32 = 0.5;
+
+/// What the output needs beyond the judgements.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    /// The best lines and the owners at every move, and not only where a record shows them.
+    pub every_move: bool,
+    /// The owners at every move, and what a player needs to try a marked move again.
+    pub page: bool,
+}
 
 pub struct ReviewedMove {
     pub judgement: Judgement,
     /// The position before the move.
     pub fen: String,
+    /// Who is likely to own each tile of the board after the move, from 1 for its player to -1 for the opponent.
+    pub owners: Option<Vec<f32>>,
+    /// For the page, the lines whose first move would have got no mark.
+    pub good_lines: Vec<Vec<String>>,
     /// What went wrong in the searches without stopping them.
     pub errors: Vec<String>,
 }
@@ -38,84 +56,149 @@ pub struct Reviewer {
     engine: Engine,
     /// The limits that the user gave, which may be none.
     limits: Limits,
+    /// The number of best lines that the user asked for.
+    line_count: usize,
+    wanted: Wanted,
 }
 
 impl Reviewer {
-    pub fn new(engine: Engine, limits: Limits) -> Self {
-        Self { engine, limits }
+    pub fn new(mut engine: Engine, limits: Limits, wanted: Wanted) -> Result<Self, EngineError> {
+        let line_count = engine.options().lines;
+        engine.set_option("MultiPV", "1")?;
+        Ok(Self { engine, limits, line_count, wanted })
     }
 
-    /// Judges the move at `index` of the record's main line.
-    pub fn review(&mut self, record: &GameRecord, index: usize) -> Result<ReviewedMove, String> {
-        self.set_up(record, index).map_err(|error| error.to_string())?;
-        let game = self.engine.position().map_err(|error| error.to_string())?;
-        let (player, fen, options) = (game.mover(), game.text(), self.engine.options());
-        let has_book = game.has_book() && options.algorithm == Algorithm::Auto && !options.limits_strength;
-        let (played, limits) = (&record.moves[index].text, self.limits(has_book));
-        // A judgement should not depend on which moves this engine happened to get before.
+    /// Reviews the moves at `indices`, which follow each other in the main line, and calls `progress` before each.
+    ///
+    /// It works backwards. The search of each position then gives the value of the move that led there, and leaves
+    /// what it has found in the hash table for the searches of the earlier ones.
+    fn review(
+        &mut self,
+        record: &GameRecord,
+        indices: &[usize],
+        progress: &dyn Fn(),
+    ) -> Result<Vec<ReviewedMove>, String> {
+        // A judgement should not depend on which stretches this engine happened to get before.
         self.engine.forget();
-
-        let (mut errors, conventions) = (Vec::new(), self.engine.game_id().conventions());
-        let mut under_review =
-            MoveUnderReview { engine: &mut self.engine, conventions, played, has_book, errors: &mut errors };
-        let mut found = under_review.compare(&limits)?;
-        let missed_mate = |found: &Comparison| found.missed_mate().filter(|_| conventions.marks_missed_mates);
-        if !found.is_exact() && (found.loss() >= SUSPICIOUS_LOSS || missed_mate(&found).is_some()) {
-            found = under_review.compare(&deeper(&limits))?;
+        let (mut verdicts, mut later) = (Vec::new(), None::<(usize, Value)>);
+        for &index in indices.iter().rev() {
+            progress();
+            self.set_up(record, index)?;
+            let played = &record.moves[index].text;
+            let follows = |next: usize| record.moves[index + 1..=next].iter().all(|mv| mv.position.is_none());
+            let known = later.take().filter(|&(next, _)| follows(next)).map(|(_, value)| value.after(played));
+            let is_last = record.moves[index + 1..].iter().all(|mv| mv.is_verbatim || mv.text == PASS);
+            let (question, mut errors) = (Question { played, known, is_last, limits: self.limits() }, Vec::new());
+            let mut searches = self.searches(&mut errors);
+            let verdict = searches.judge(&question)?;
+            // People may play on after a draw by repetition, but the move that allows it is worth only the draw.
+            later = searches.position()?.result().is_none().then(|| (index, verdict.position.clone()));
+            verdicts.push((index, verdict, errors));
         }
-        if DOUBTFUL_LOSSES.contains(&found.loss()) && !conventions.uses_playouts {
-            under_review.verify(&mut found.best, &limits, VERIFIED_PLIES)?;
-        }
-        let mut loss = found.loss();
-        if conventions.uses_playouts && is_last_before_passes(record, index) && !found.is_exact() {
-            let counted = under_review.count_afterwards()?;
-            if let Some(expected) = counted {
-                (found.played.expected, found.played.score) = (expected, Score::of_win_rate(expected));
-            }
-            // Playouts wander in a finished position, so here only a clear win that is thrown away is telling.
-            let changes_winner = found.best.expected > CLEAR_WIN && found.played.expected < 0.5;
-            loss = if changes_winner || counted.is_none() && played != comparison::PASS { loss } else { 0.0 };
-        }
-        let missed_mate = missed_mate(&found);
-        let (score, chance, best) = (found.played.score, found.played.expected, found.best.moves);
-        Ok(ReviewedMove { judgement: Judgement { index, player, score, chance, loss, missed_mate, best }, fen, errors })
+        // These searches come afterwards, so that asking for them changes no mark.
+        verdicts
+            .into_iter()
+            .rev()
+            .map(|(index, verdict, errors)| self.complete(record, index, verdict, errors))
+            .collect()
     }
 
-    /// With no limit given, a position that the book covers is solved, and any other gets a default time.
-    fn limits(&self, has_book: bool) -> Limits {
+    /// Adds the lines and the owners that the output needs to a verdict.
+    fn complete(
+        &mut self,
+        record: &GameRecord,
+        index: usize,
+        Verdict { pair, is_excused, .. }: Verdict,
+        mut errors: Vec<String>,
+    ) -> Result<ReviewedMove, String> {
+        self.set_up(record, index)?;
+        let (limits, wanted, line_count) = (self.limits(), self.wanted, self.line_count);
+        let mut searches = self.searches(&mut errors);
+        let (player, fen) = searches.position().map(|game| (game.mover(), game.text()))?;
+        let found = searches.compare(if is_excused { &pair.played } else { &pair.best }, &pair.played);
+        let (chance, severity, missed_mate) = (found.chances().1, found.severity(), found.missed_mate());
+        let (lead, mut played) = (found.lead(), found.line());
+
+        let count = if severity.is_some() || wanted.every_move { line_count } else { 1 };
+        let is_lesson = severity.is_some() && wanted.page;
+        if count > 1 || is_lesson {
+            searches.engine.forget();
+        }
+        let values = searches.alternatives(&pair, &limits, (count, is_lesson))?;
+        let others = values.iter().map(|value| searches.compare(&pair.best, value));
+        let lines = others.clone().take(count).map(|other| other.line()).collect();
+        let good = others.filter(|other| is_lesson && other.severity().is_none()).map(|good| good.other.moves.clone());
+        let mut good_lines: Vec<_> = good.filter(|line| line[0] != played.moves[0]).collect();
+        if is_lesson {
+            for line in good_lines.iter_mut().take(1).chain([&mut played.moves]) {
+                searches.lengthen(line, &limits, SHORTEST_LINE)?;
+            }
+        }
+
+        let is_final = record.moves[index + 1..].iter().all(|mv| mv.is_verbatim);
+        let (owners, territory) = searches.after(&played.moves[..1], |searches| {
+            let after = searches.position()?;
+            let owners = (is_final || wanted.every_move || wanted.page).then(|| after.tile_owners()).flatten();
+            let territory = owners.as_ref().filter(|_| is_final).map(|owners| territory(after, owners));
+            Ok((owners.map(|owners| owners.iter().map(|owner| -owner).collect()), territory.unwrap_or_default()))
+        })?;
+        let judgement = Judgement { index, player, chance, severity, missed_mate, lead, played, lines, territory };
+        Ok(ReviewedMove { judgement, fen, owners, good_lines, errors })
+    }
+
+    fn searches<'a>(&'a mut self, errors: &'a mut Vec<String>) -> Searches<'a> {
+        Searches { conventions: self.engine.game_id().conventions(), engine: &mut self.engine, errors }
+    }
+
+    /// The limits of a first look. With none given, a position that the book covers is solved, and any other gets a
+    /// default time.
+    fn limits(&self) -> Limits {
+        let (game, options, mut limits) = (self.engine.position().ok(), self.engine.options(), self.limits.clone());
+        let has_book = game.is_some_and(|game| game.has_book())
+            && options.algorithm == Algorithm::Auto
+            && !options.limits_strength;
         // A mate that is not there would be sought for ever, so `mate` alone is no limit.
-        let unbounded = Limits { mate: None, ..self.limits.clone() };
-        match unbounded.is_infinite() {
-            false => self.limits.clone(),
-            true if has_book => unbounded,
-            true => {
-                let time =
-                    if self.engine.game_id().conventions().uses_playouts { DEFAULT_PLAYOUT_TIME } else { DEFAULT_TIME };
-                Limits { move_time: Some(time), ..self.limits.clone() }
-            }
+        let is_unbounded = Limits { mate: None, ..limits.clone() }.is_infinite();
+        match () {
+            () if !is_unbounded => {}
+            () if has_book => limits.mate = None,
+            () if self.engine.game_id().conventions().uses_playouts => limits.move_time = Some(DEFAULT_PLAYOUT_TIME),
+            () if game.is_some_and(|game| game.has_solver()) => limits.move_time = Some(DEFAULT_SOLVER_TIME),
+            () => limits.move_time = Some(DEFAULT_TIME),
         }
+        if has_book && !limits.solve && limits.depth.is_none() && limits.mate.is_none() {
+            limits.solver = SolverUse::ForResult;
+        }
+        limits
     }
 
-    fn set_up(&mut self, record: &GameRecord, index: usize) -> Result<(), EngineError> {
+    fn set_up(&mut self, record: &GameRecord, index: usize) -> Result<(), String> {
         let first = record.moves[..=index].iter().rposition(|mv| mv.position.is_some());
         let start = first.map_or(&record.start, |first| &record.moves[first].position);
         let played = record.moves[first.unwrap_or(0)..index].iter().filter(|mv| !mv.is_verbatim);
+        let moves = played.map(|mv| mv.text.as_str()).collect::<Vec<_>>().join(" ");
         self.engine.use_style(record.style);
-        self.engine.set_position(start.as_deref(), &played.map(|mv| mv.text.as_str()).collect::<Vec<_>>().join(" "))
+        self.engine.set_position(start.as_deref(), &moves).map_err(|error| error.to_string())
     }
 }
 
-fn deeper(limits: &Limits) -> Limits {
-    let (factor, plies) = DEEPER;
-    Limits {
-        move_time: limits.move_time.map(|time| time * factor),
-        nodes: limits.nodes.map(|nodes| nodes.saturating_mul(factor.into())),
-        depth: limits.depth.map(|depth| depth.saturating_add(plies)),
-        ..limits.clone()
+/// See [`Judgement::territory`]. `owners` are for the mover.
+fn territory(position: &Position, owners: &[f32]) -> Vec<(Player, usize, usize)> {
+    let rows = position.seen_by(Player::First).sketch.map(|sketch| sketch.rows).unwrap_or_default();
+    let mut points = Vec::new();
+    for (cell, (tile, &share)) in rows.iter().flatten().zip(owners).enumerate() {
+        let owner = if share > 0.0 { position.mover() } else { !position.mover() };
+        if share.abs() >= OWNED && tile.owner != Some(owner) {
+            points.push((owner, cell % rows[0].len(), cell / rows[0].len()));
+        }
     }
+    points.sort_by_key(|(owner, ..)| owner.index());
+    points
 }
 
-/// Whether nothing but passes follows the move.
-fn is_last_before_passes(record: &GameRecord, index: usize) -> bool {
-    record.moves[index + 1..].iter().all(|mv| mv.is_verbatim || mv.text == comparison::PASS)
+/// A number with few enough digits to print as it reads.
+pub fn rounded(number: f32, digits: i32) -> f64 {
+    let scale = 10f64.powi(digits);
+    // Adding zero turns a negative zero into a plain one.
+    (f64::from(number) * scale).round() / scale + 0.0
 }

@@ -5,12 +5,17 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::driver::command;
+use crate::driver::{Folder, command};
 
 const SCHOLARS_MATE: &str = "[Event \"Club\"]\n[White \"Ann (A) [%eval 9]\"]\n[Black \"Bob\"]\n[Mine \"a \\\"b\\\"\"]\n\n\
     {Before} 1. e4 e5 {[%clk 0:05:00] solid} ( 1... c5 $1 {sharp} ) 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n";
 /// White's five stones on the second row have one liberty, and each side plays elsewhere.
 const GO_GAME: &str = "(;GM[1]SZ[5]KM[0.5]PB[Ann]PW[Bob]XY[mine]C[Before]AB[ac:ec]AW[ad:ed][be][de];B[ca]C[a \\] b]TR[ca](;W[cb])(;W[aa]C[or]))";
+/// Black owns the whole board, once White's stone in the lower left corner is off it.
+const SETTLED_GO_GAME: &str = "(;GM[1]SZ[5]KM[0.5]AB[ac:ec]AW[ae];B[cd];W[])";
+/// Six moves at random, from ten empty squares.
+const OTHELLO_ENDING: &str =
+    "XXXXXX---XOXXXXXXOXXXOXO-OXXOXO-OOOOOOOOOOOXOXXOOXXXXXX-X----XXX X moves a4 d8 c8 h7 e8 a2";
 
 /// The exit status, stdout and stderr.
 fn run(arguments: &str, input: &str) -> (i32, String, String) {
@@ -72,6 +77,9 @@ fn analysing_again_changes_nothing_in_any_game() {
     for (flags, input, kept) in [
         ("--depth 4", SCHOLARS_MATE.replace("Nf6", "Nf6!").as_str(), "Nf6 $1 {[%eval #1] (Secateur: blunder"),
         ("--depth 4", SCHOLARS_MATE, "$4"),
+        ("--depth 4 --multipv 3", SCHOLARS_MATE, " 3 loses "),
+        ("--game go --nodes 20", SETTLED_GO_GAME, "TB[aa][ba]"),
+        ("--game go --nodes 20", SETTLED_GO_GAME.replace("W[]", "W[]TW[ae]").as_str(), "W[]TW[ae]SBKV[100.0]C["),
         ("--depth 4", "1. e4 -- 2. Qh5 {on} Z0 3. Qxh7", "-- 2. Qh5"),
         ("--depth 4", "startpos moves f2f3 e7e5 g2g4\n# mine", "{mine (Secateur"),
         (
@@ -151,4 +159,92 @@ fn a_later_line_in_another_encoding_leaves_the_names_before_it_alone() {
         status == 1 && output.contains("José") && errors.contains("line 2: the line cannot be decoded"),
         "{errors}"
     );
+}
+
+#[test]
+fn a_marked_move_has_its_reply_and_every_move_its_best_lines() {
+    let (plain, rows) = (rows("--nodes 2000", SCHOLARS_MATE), rows("--nodes 2000 --multipv 3", SCHOLARS_MATE));
+    assert!(rows[5]["reply"] == "h5f7" && rows[6]["reply"].is_null(), "{rows:?}");
+    for (row, plain) in rows.iter().zip(&plain) {
+        let lines = row["lines"].as_array().unwrap();
+        let firsts: Vec<_> = lines.iter().map(|line| line["pv"].as_str().unwrap().split(' ').next().unwrap()).collect();
+        let [best, second, third] = firsts[..] else { panic!("{row}") };
+        assert!(row["best"] == best && best != second && second != third && best != third, "{row}");
+        assert!(lines.iter().filter_map(|line| line["cp"].as_i64()).rev().is_sorted(), "{row}");
+        assert!(["best", "cp", "loss", "mark"].iter().all(|field| row[field] == plain[field]), "{row} {plain}");
+        assert!(row.get("lead").is_none(), "{row}");
+    }
+}
+
+#[test]
+fn neither_a_page_nor_more_cores_change_a_review() {
+    let game = "1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6 9. Bg5 b5 \
+                10. Nxb5 cxb5 11. Bxb5+ Nbd7 12. O-O-O Rd8 13. Rxd7 Rxd7 14. Rd1 Qe6 15. Bxd7+ Nxd7 16. Qb8+ *";
+    let folder = Folder::new().with("game", game);
+    let review = |flags: &str| folder.run(&format!("analyse game --hash 1 --nodes 500 {flags}")).output;
+    assert_eq!(review("--concurrency 1"), review("--concurrency 3 --html page"));
+    assert!(folder.read("page").starts_with(b"<!doctype html>"));
+}
+
+/// The mover's final lead after each legal move, from `solve`.
+fn exact_leads(game: &str, fen: &str, unit: f64) -> Vec<(String, f64)> {
+    let output = run(&format!("solve - --json --hash 1 --solve --multipv 99 --game {game}"), fen).1;
+    let row: Value = serde_json::from_str(output.lines().next().unwrap()).unwrap();
+    let first = |line: &Value| line["pv"].as_str().unwrap().split(' ').next().unwrap().to_owned();
+    row["lines"].as_array().unwrap().iter().map(|line| (first(line), line["cp"].as_f64().unwrap() / unit)).collect()
+}
+
+#[test]
+fn discs_and_coins_lost_are_exact_in_the_endgame_and_marked_even_if_the_winner_stays() {
+    for (game, unit, record) in
+        [("othello", 100.0, OTHELLO_ENDING), ("cresus", 1.0, "5,3,8,*/1,6,2,9/2,7,4,3 x 0 90 moves b3 b2 a2 a1 c1")]
+    {
+        let rows = rows(&format!("--game {game} --nodes 100000"), record);
+        for row in &rows {
+            let leads = exact_leads(game, row["fen"].as_str().unwrap(), unit);
+            let played = leads.iter().find(|(mv, _)| row["move"] == *mv).unwrap().1;
+            assert!(row["lead"] == played && row["lead_lost"] == leads[0].1 - played, "{row} {leads:?}");
+            assert_eq!(row["mark"].is_null(), row["lead_lost"] == 0.0, "{row}");
+        }
+        assert!(rows.iter().any(|row| row["loss"] == 0.0 && !row["mark"].is_null()), "{rows:?}");
+        let text = analyse(&format!("--game {game} --nodes 100000"), record);
+        assert!(text.contains(if game == "othello" { " discs lost" } else { " coins lost" }), "{text}");
+    }
+}
+
+#[test]
+fn a_row_of_go_has_the_lead_and_the_owners_for_its_player() {
+    let rows = rows("--game go --nodes 50", SETTLED_GO_GAME);
+    for (row, sign) in rows.iter().zip([1.0, -1.0]) {
+        let owners: Vec<_> = row["ownership"].as_array().unwrap().iter().flat_map(Value::as_f64).collect();
+        assert!(owners.len() == 25 && owners.iter().all(|owner| sign * owner > 0.5), "{row}");
+        assert!(sign * row["lead"].as_f64().unwrap() > 15.0 && row["lead_lost"].as_f64() >= Some(0.0), "{row}");
+    }
+}
+
+#[test]
+fn each_summary_has_an_accuracy() {
+    // The first player throws a win away once in two moves, and the second never errs.
+    let errors = run("analyse - --hash 1 --game nim --solve", "7 x moves 1 1 1 3").2;
+    let accuracies: Vec<_> = errors.lines().filter_map(|line| Some(line.split_once("accuracy ")?.1)).collect();
+    assert!(matches!(accuracies[..], [first, "100"] if first.parse::<u32>().unwrap() < 20), "{errors}");
+}
+
+#[test]
+fn a_page_that_cannot_be_written_is_refused_before_any_search() {
+    let long = format!("startpos moves {}\n", "g1f3 g8f6 f3g1 f6g8 ".repeat(50));
+    let folder =
+        Folder::new().with("one", "1. e4 *").with("many", "1. e4 *\n\n".repeat(501)).with("long", long.repeat(251));
+    for (arguments, cause) in [
+        ("many --html page", "at most 500 games"),
+        ("long --html page", "50000 moves"),
+        ("one --html ./one", "would replace the games"),
+        ("one --html -", "a file of its own"),
+        ("one --html absent/page", "--html absent/page: "),
+    ] {
+        // A search to this depth would never end.
+        let exit = folder.run(&format!("analyse --depth 99 {arguments}"));
+        assert!(exit.status == 2 && exit.output.is_empty() && exit.errors.contains(cause), "{}", exit.errors);
+    }
+    assert!(folder.read("one") == b"1. e4 *" && !folder.path("page").exists());
 }

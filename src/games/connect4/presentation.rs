@@ -5,9 +5,10 @@ use super::{ConnectFour, Drop};
 use crate::games::bits::bit;
 use crate::games::grid;
 use crate::model::Presented;
-use crate::model::presentation::{Colour, Palette, Sketch, Tile};
+use crate::model::presentation::{Colour, Palette, Sketch, Surface, Tile};
 
 const FRAME: Palette = Palette {
+    surface: Surface::Holes,
     grounds: [Colour(0, 0, 3); 2],
     marked: Colour(1, 2, 5),
     pieces: [Colour(5, 0, 0), Colour(5, 5, 0)],

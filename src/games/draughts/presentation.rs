@@ -4,9 +4,11 @@ use super::Draughts;
 use super::board::{SQUARES, cell};
 use super::moves::DraughtsMove;
 use crate::games::bits::bit;
-use crate::model::presentation::{Palette, Sketch, Tile};
+use crate::model::presentation::{Palette, Sketch, Surface, Tile};
 use crate::model::{Game, Player, Presented, Style};
 use crate::records::Refereed;
+
+const BOARD: Palette = Palette { surface: Surface::DarkSquares, ..Palette::WOOD };
 
 impl Presented for Draughts {
     const SIDES: [&'static str; 2] = ["White", "Black"];
@@ -16,7 +18,7 @@ impl Presented for Draughts {
 
     fn sketch(&self, last: Option<DraughtsMove>) -> Option<Sketch> {
         let touched = last.map_or(0, |mv| bit(mv.from()) | bit(mv.to()) | mv.taken());
-        let sketch = Sketch::new((10, 10), "", Palette::WOOD, &|column, row| {
+        let sketch = Sketch::new((10, 10), "", BOARD, &|column, row| {
             if (column + row) % 2 == 1 {
                 return Tile::new(' ', ' ', None);
             }

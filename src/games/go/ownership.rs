@@ -5,7 +5,7 @@ use super::notation::point_name;
 use super::{Go, Rules};
 use crate::model::maths::logistic;
 use crate::model::{Planes, Random, for_player};
-use crate::records::{DeadStones, FinalScore};
+use crate::records::{DeadStones, FinalScore, Forecast};
 
 const PLAYOUTS: u32 = 400;
 /// A point is open while each side wins it in more than this fraction of the playouts.
@@ -137,9 +137,9 @@ impl<'a> Ownership<'a> {
         3 * board.points().filter(is_open).count() <= board.size().pow(2)
     }
 
-    /// Black's expected result. Records often stop before the neutral points are filled and the last gaps
+    /// Black's likely result. Records often stop before the neutral points are filled and the last gaps
     /// closed, so each point that the count gives to nobody is shared out as the playouts share it.
-    pub fn estimated_result(&self) -> Option<f32> {
+    pub fn estimated_result(&self) -> Option<Forecast> {
         let Go { board, rules, .. } = self.position;
         let owners = board.without(&self.with_status(Status::Dead)).owners();
         let neutral: Vec<_> = board.points().filter(|&point| owners[point] == Cell::Empty).collect();
@@ -149,7 +149,8 @@ impl<'a> Ownership<'a> {
         let filling = if *rules == Rules::Japanese && !neutral.is_empty() { self.position.extra_stones() } else { 0.0 };
         let scale = LEAD_SCALE.0 + LEAD_SCALE.1 * (neutral.len() as f32).sqrt();
         let is_near_end = neutral.len() as f32 <= MOST_NEUTRAL_FRACTION * board.size().pow(2) as f32;
-        (is_near_end && self.is_countable()).then(|| logistic((self.lead() + shared - filling) / scale))
+        let lead = (is_near_end && self.is_countable()).then(|| self.lead() + shared - filling)?;
+        Some(Forecast { expected: logistic(lead / scale), lead })
     }
 }
 

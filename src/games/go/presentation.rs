@@ -5,9 +5,10 @@ use super::notation::COLUMNS;
 use super::{Go, Ownership, Vertex};
 use crate::games::grid;
 use crate::model::Presented;
-use crate::model::presentation::{Colour, Palette, Sketch, Tile};
+use crate::model::presentation::{Colour, Palette, Sketch, Surface, Tile};
 
 const GOBAN: Palette = Palette {
+    surface: Surface::Lines,
     grounds: [Colour(4, 3, 1); 2],
     marked: Colour(4, 1, 0),
     pieces: [Colour::BLACK, Colour::WHITE],
@@ -41,6 +42,10 @@ impl Presented for Go {
 
     fn caption(&self) -> Option<String> {
         Some(format!("Komi is {}.", self.komi))
+    }
+
+    fn tile_owners(&self) -> Option<Vec<f32>> {
+        Some(self.ownership())
     }
 
     fn objection(&self, word: &str) -> Option<String> {

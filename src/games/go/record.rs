@@ -8,7 +8,7 @@ use crate::model::{Notation, NotationError, Player, Style};
 use crate::records::input::Input;
 use crate::records::replay::{Draft, ReadError};
 use crate::records::suite::{Entries, Reader, Source, each_line, lines, streamed};
-use crate::records::{BoardSetup, DeadStones, FinalScore, GtpSetup, Refereed, Syntax, Tag, sgf, tag};
+use crate::records::{BoardSetup, DeadStones, FinalScore, Forecast, GtpSetup, Refereed, Syntax, Tag, sgf, tag};
 
 impl Go {
     fn stones_of(&self, owner: Player) -> impl Iterator<Item = Point> {
@@ -81,7 +81,7 @@ impl Refereed for Go {
         Ownership::of(self).is_countable()
     }
 
-    fn estimated_result(&self) -> Option<f32> {
+    fn estimated_result(&self) -> Option<Forecast> {
         Ownership::of(self).estimated_result()
     }
 

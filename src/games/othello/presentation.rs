@@ -3,10 +3,11 @@
 use super::{Othello, Placement};
 use crate::games::bits::bit;
 use crate::games::grid::{self, LETTERS};
-use crate::model::presentation::{Colour, Palette, Sketch, Tile};
+use crate::model::presentation::{Colour, Palette, Sketch, Surface, Tile};
 use crate::model::{Player, Presented};
 
 const BAIZE: Palette = Palette {
+    surface: Surface::Cloth,
     grounds: [Colour(0, 2, 0); 2],
     marked: Colour(3, 3, 0),
     pieces: [Colour::BLACK, Colour::WHITE],

@@ -17,6 +17,7 @@ impl Refereed for Othello {
     const LEVEL_SCORE: i32 = 4 * DISC;
 
     const POINT: i32 = DISC;
+    const LEAD_UNIT: &'static str = "disc";
     const REVIEW_SCALE: f32 = 620.0;
 
     fn setup_tags(&self, style: Style) -> Vec<Tag> {

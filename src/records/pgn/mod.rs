@@ -1,6 +1,6 @@
 //! The syntax that PGN and PDN share.
 
-mod marks;
+pub(super) mod marks;
 mod read;
 mod tokens;
 mod write;

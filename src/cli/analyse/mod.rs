@@ -1,10 +1,12 @@
 //! `secateur analyse`: prints a file's games again, with each move scored and the mistakes marked.
 
+mod html;
+mod json;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, value_parser};
-use serde_json::{Value, json};
 
 use super::file_report::FileReport;
 use super::game_flags::GameFlags;
@@ -12,18 +14,20 @@ use super::search_flags::SearchFlags;
 use super::{Failure, threads};
 use crate::engine::{GameId, Opening, Position};
 use crate::model::{NotationError, Style};
-use crate::records::notes::{self, Severity};
 use crate::records::suite::Case;
-use crate::records::{GameRecord, Syntax};
+use crate::records::summary::summaries;
+use crate::records::{GameRecord, Syntax, notes};
+use crate::review::page::Page;
 use crate::review::whole_game::review_game;
-use crate::review::{ReviewedMove, Reviewer};
+use crate::review::{ReviewedMove, Reviewer, Wanted};
 
 #[derive(Args)]
-#[command(after_help = "With no limit, each search takes 250 ms, or a second in a game that is searched by playouts.
+#[command(after_help = "With no limit, each search takes 100 ms, but 250 ms in Othello and a second in Go.
 Standard Connect Four is solved exactly. A move that seems to be a mistake is searched again, four times as long.
 
 Examples:
   secateur analyse games.pgn > annotated.pgn
+  secateur analyse games.pgn --html review.html > annotated.pgn
   secateur analyse --game othello --depth 12 --json games.ggf")]
 pub struct AnalyseArgs {
     /// The games; - is stdin
@@ -31,11 +35,23 @@ pub struct AnalyseArgs {
     /// Print one JSON object a move, instead of the records
     #[arg(long)]
     json: bool,
+    /// Also write the review as a page, with a board, a graph and a second try at each mistake
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Moves that are searched at once [default: as many as fill the cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: Option<u16>,
     #[command(flatten)]
     search: SearchFlags,
+}
+
+/// One game of the file.
+struct Game {
+    line: usize,
+    /// The number of the file's bytes that had been read when the game was complete.
+    end: u64,
+    warnings: Vec<String>,
+    record: Result<GameRecord, String>,
 }
 
 impl AnalyseArgs {
@@ -46,26 +62,39 @@ impl AnalyseArgs {
         let (style, seed) = (engine.style(), engine.options().seed);
         let source = game.source(&self.file, style, &[]);
         source.refuse_stdout()?;
-        let mut games = source.games()?;
-        let mut reviewers = vec![Reviewer::new(engine, self.search.limits())];
+        self.html.iter().try_for_each(|path| html::check(path, &source))?;
+        let mut entries = source.games()?;
+        let size = entries.size;
+        let games = std::iter::from_fn(|| {
+            let (line, mut case) = entries.next()?;
+            let warnings = case.as_mut().map(|case| std::mem::take(&mut case.notes)).unwrap_or_default();
+            let record = case.and_then(|case| record_of(case, game, style, seed).map_err(|error| error.to_string()));
+            Some(Game { line, end: entries.bytes(), warnings, record })
+        });
+        let games: Box<dyn Iterator<Item = Game>> = match self.html {
+            Some(_) => Box::new(html::read_all(games, &source)?.into_iter()),
+            None => Box::new(games),
+        };
+        let wanted = Wanted { every_move: self.json, page: self.html.is_some() };
+        let mut reviewers = vec![Reviewer::new(engine, self.search.limits(), wanted)?];
         for _ in 1..self.concurrency.map_or_else(|| threads(None) / self.search.threads(game_flags), usize::from) {
-            reviewers.push(Reviewer::new(self.search.engine(game, game_flags)?, self.search.limits()));
+            reviewers.push(Reviewer::new(self.search.engine(game, game_flags)?, self.search.limits(), wanted)?);
         }
 
-        let mut report = FileReport::new(source.name(), games.size);
-        let (mut status, mut number, mut end) = (ExitCode::SUCCESS, 0, 0);
-        while let Some((line, case)) = games.next() {
-            number += 1;
-            // The bar moves through the game's bytes of the file as its moves are reviewed.
-            let begin = std::mem::replace(&mut end, games.bytes());
-            let text = case.and_then(|case| {
-                case.notes.iter().for_each(|note| report.warn(line, note));
-                let record = record_of(case, game, style, seed).map_err(|error| error.to_string())?;
+        let (mut report, mut page) = (FileReport::new(source.name(), size), Page::new(game, seed));
+        let (mut status, mut begin) = (ExitCode::SUCCESS, 0);
+        for (Game { line, end, warnings, record }, number) in games.zip(1..) {
+            warnings.iter().for_each(|warning| report.warn(line, warning));
+            let text = record.and_then(|record| {
+                // The bar moves through the game's bytes of the file as its moves are reviewed.
                 let moves = review_game(&mut reviewers, &record, &|done, total| {
                     let message = format_args!("game {number}, move {} of {total}", done + 1);
                     report.advance(begin + (end - begin) * done / total, message);
                 })?;
                 moves.iter().flat_map(|mv| &mv.errors).for_each(|cause| report.complain_once(line, cause));
+                if wanted.page {
+                    page.add(number, &record, &moves).map_err(|error| error.to_string())?;
+                }
                 self.render(&start, (number, record), &moves, &report).map_err(|error| error.to_string())
             });
             match text {
@@ -75,8 +104,14 @@ impl AnalyseArgs {
                     status = ExitCode::FAILURE;
                 }
             }
+            begin = end;
         }
         report.clear();
+        match &self.html {
+            Some(path) if page.is_empty() => report.remark(format_args!("{} is not written", path.display())),
+            Some(path) => html::write(path, &page)?,
+            None => {}
+        }
         Ok(status)
     }
 
@@ -90,11 +125,11 @@ impl AnalyseArgs {
     ) -> Result<String, NotationError> {
         let conventions = start.game.conventions();
         let judgements: Vec<_> = moves.iter().map(|mv| mv.judgement.clone()).collect();
-        for summary in notes::summaries(&record, conventions.sides, &judgements) {
+        for summary in summaries(&record, conventions.sides, &judgements) {
             report.remark(format_args!("game {number}: {summary}"));
         }
         if self.json {
-            return Ok(moves.iter().zip(1..).map(|(mv, ply)| format!("{}\n", row(&record, number, ply, mv))).collect());
+            return Ok(json::rows(number, moves));
         }
         notes::annotate(&mut record, conventions.syntax, conventions.sides, &judgements);
         start.write(&record)
@@ -111,21 +146,4 @@ fn record_of(case: Case, game: GameId, style: Style, seed: u64) -> Result<GameRe
     record.read_as = Some(game.conventions().syntax).filter(|&syntax| syntax == Syntax::Lines);
     case.id.iter().chain(&case.remarks).for_each(|remark| record.add_remark(remark));
     Ok(record)
-}
-
-fn row(record: &GameRecord, number: usize, ply: usize, ReviewedMove { judgement, fen, .. }: &ReviewedMove) -> Value {
-    let mut row = json!({
-        "game": number,
-        "ply": ply,
-        "fen": fen,
-        "move": record.moves[judgement.index].text,
-        "best": judgement.best.first(),
-        "loss": (f64::from(judgement.loss) * 1e4).round() / 1e4,
-        "mark": judgement.severity().map(Severity::name),
-    });
-    match judgement.score.moves_to_end() {
-        Some(moves) => row["mate"] = moves.into(),
-        None => row["cp"] = judgement.score.0.into(),
-    }
-    row
 }
