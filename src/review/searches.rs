@@ -99,20 +99,16 @@ impl<'a> Searches<'a> {
         Limits { moves, depth: if is_by_depth && is_plain { Some(best.depth) } else { limits.depth }, ..limits.clone() }
     }
 
-    /// Plays the best line on for some plies, with a search for each, and lowers its value to what it keeps.
-    /// A search often overrates a move whose drawback lies just past its horizon.
-    pub fn verify(&mut self, best: &mut Value, limits: &Limits, plies: usize) -> Result<(), String> {
-        let (mut line, mut last) = (Vec::new(), best.clone());
+    /// Plays a line on for some plies, with a search for each. Returns the line as each of those searches saw it.
+    pub fn play_out(&mut self, start: &Value, limits: &Limits, plies: usize) -> Result<Vec<Value>, String> {
+        let (mut line, mut last, mut views) = (Vec::new(), start.clone(), Vec::new());
         let limits = Limits { solver: SolverUse::Never, ..limits.clone() };
         while let Some(next) = last.moves.first().filter(|_| line.len() < plies && last.is_estimate()) {
             line.push(next.clone());
             last = self.after(&line, |searches| searches.search(&limits))?;
+            views.push(line.iter().rev().fold(last.clone(), |value, mv| value.after(mv)));
         }
-        let kept = line.iter().rev().fold(last, |value, mv| value.after(mv));
-        best.expected = best.expected.min(kept.expected);
-        best.lead = best.lead.map(|lead| lead.min(kept.lead.unwrap_or(lead)));
-        best.moves = kept.moves;
-        Ok(())
+        Ok(views)
     }
 
     /// What a count of the board after `mv` foretells for its player, if the game goes on but is all but over.

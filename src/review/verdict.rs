@@ -13,7 +13,7 @@ const SUSPICIOUS_LOSS: f32 = 0.04;
 const SUSPICIOUS_MARGIN: f32 = 0.8;
 /// The second look takes this many times the time and the nodes, or this many more plies.
 const DEEPER: (u32, i32) = (4, 2);
-/// A mistake within this range of losses may owe its mark to an overrated best move, so that move is verified.
+/// A mistake within this range of losses may owe its mark to a misjudged line, so it is verified.
 const DOUBTFUL_LOSSES: Range<f32> = 0.10..0.25;
 const VERIFIED_PLIES: usize = 8;
 /// The expected result above which playouts have found a win, and not just failed to agree.
@@ -56,9 +56,27 @@ impl Searches<'_> {
                 is_excused |= self.settle_by_count(played, &mut pair)?;
             }
         } else if DOUBTFUL_LOSSES.contains(&found.loss()) && !is_excused {
-            self.verify(&mut pair.best, limits, VERIFIED_PLIES)?;
+            self.verify(&mut pair, limits)?;
         }
         Ok(Verdict { pair, position, is_excused })
+    }
+
+    /// Plays the lines out, since a search often misjudges a move whose point lies just past its horizon. The player
+    /// gets the benefit of any doubt: the best line counts for its lowest value on the way, and the played one for its
+    /// highest. Where scores swing from ply to ply, only the end of the best line is telling.
+    fn verify(&mut self, Pair { best, played, .. }: &mut Pair, limits: &Limits) -> Result<(), String> {
+        let (views, is_steady) = (self.play_out(best, limits, VERIFIED_PLIES)?, self.has_steady_scores());
+        for view in &views[if is_steady { 0 } else { views.len().saturating_sub(1) }..] {
+            best.expected = best.expected.min(view.expected);
+            best.lead = best.lead.map(|lead| lead.min(view.lead.unwrap_or(lead)));
+            best.moves.clone_from(&view.moves);
+        }
+        if is_steady && DOUBTFUL_LOSSES.contains(&self.compare(best, played).loss()) {
+            for view in self.play_out(played, limits, VERIFIED_PLIES)? {
+                (played.expected, played.moves) = (played.expected.max(view.expected), view.moves);
+            }
+        }
+        Ok(())
     }
 
     /// Tries for exact margins in a game that has no solver of its own. Once a position has proved too hard, the
