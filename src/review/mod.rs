@@ -84,6 +84,11 @@ impl Reviewer {
         for &index in indices.iter().rev() {
             progress();
             self.set_up(record, index)?;
+            // Hindsight would give the played line a score from another depth, which only a learned evaluation bears.
+            let is_solved = later.as_ref().is_some_and(|(_, value)| value.proven.is_some());
+            if self.engine.game_id().network_shape.is_none() && !is_solved {
+                self.engine.forget();
+            }
             let played = &record.moves[index].text;
             let follows = |next: usize| record.moves[index + 1..=next].iter().all(|mv| mv.position.is_none());
             let known = later.take().filter(|&(next, _)| follows(next)).map(|(_, value)| value.after(played));

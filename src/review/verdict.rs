@@ -87,7 +87,7 @@ impl Searches<'_> {
             return Ok(None);
         }
         let nodes = limits.nodes.or(limits.move_time.is_none().then_some(SOLVING_NODES));
-        let pair = self.pair(played, known.as_ref(), &Limits { solve: true, nodes, ..limits.clone() })?;
+        let pair = self.pair(played, known.as_ref(), &Limits { solve: true, nodes, depth: None, ..limits.clone() })?;
         Ok(self.compare(&pair.best, &pair.played).is_exact().then_some(pair))
     }
 

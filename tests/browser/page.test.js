@@ -12,6 +12,9 @@ const { SECATEUR = "secateur", OUTSIDE_GAME = "", CHROMIUM } = process.env;
 const SCHOLARS_MATE = `[White "Ann"]\n[Black "Bob"]\n[Result "1-0"]\n
 1. e4 e5 {[%clk 0:05:00] solid} 2. Bc4 Nc6 3. Qh5!? Nf6 4. Qxf7# 1-0\n\n`;
 const PROMOTION = `[FEN "8/8/8/8/8/k7/1p3K2/8 b"] 1... b1=N *`;
+const LOST_CRESUS = "5,3,*/1,.,9/2,7,4 x 0 90 moves b3";
+const DEAD_STONE = "(;GM[1]SZ[5]KM[0.5]AB[ac:ec]AW[ae];B[cd];W[])";
+const SMALL_TREE = "[[3,12],[2,-4]] x moves 2 2";
 
 const folder = mkdtempSync(join(tmpdir(), "secateur-"));
 const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
@@ -22,7 +25,9 @@ let faults = [];
 page.on("console", (message) => faults.push(message.text()));
 page.on("pageerror", (error) => faults.push(error.message));
 page.on("dialog", (dialog) => faults.push(dialog.message()));
-page.on("request", (request) => request.isNavigationRequest() && request.url().startsWith("file:") || faults.push(request.url()));
+page.on("request", (request) => {
+  if (!(request.isNavigationRequest() && request.url().startsWith("file:"))) faults.push(request.url());
+});
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -35,7 +40,8 @@ after(async () => {
 function onPage(name, flags, input, check, program = SECATEUR) {
   test(name, { skip: program === OUTSIDE_GAME && !existsSync(program) && "the example is not built" }, async () => {
     const file = join(folder, `${pageCount++}.html`);
-    execFileSync(program, ["analyse", "-", "--hash", "1", "--html", file, ...flags.split(" ")], { input, stdio: "pipe" });
+    const words = ["analyse", "-", "--hash", "1", "--html", file, ...flags.split(" ")];
+    execFileSync(program, words, { input, stdio: "pipe" });
     faults = [];
     await page.setViewportSize({ width: 1280, height: 800 });
     await page.goto(pathToFileURL(file).href);
@@ -121,7 +127,8 @@ onPage("a promotion asks which piece, on a turned board too", "--depth 5", PROMO
 });
 
 const HOSTILE = `</script><img src=x onerror=alert(1)><!-- data --> &amp; '\${1}`;
-const HOSTILE_GAME = `[Event "${HOSTILE}"]\n[White "${HOSTILE}"]\n[Black "${"W".repeat(200)}"]\n\n1. e4 {<!--<script>${"x".repeat(200)}} *`;
+const HOSTILE_GAME = `[Event "${HOSTILE}"]\n[White "${HOSTILE}"]\n[Black "${"W".repeat(200)}"]\n
+1. e4 {<!--<script>${"x".repeat(200)}} *`;
 
 onPage("names and comments stay text, and fit a phone", "--depth 1", SCHOLARS_MATE + HOSTILE_GAME, async () => {
   await page.setViewportSize({ width: 360, height: 740 });
@@ -158,18 +165,19 @@ const TWO_CAPTURES = `[FEN "W:W32,46,47,48:B14,19,27,28"] 1. 32x23 *`;
 
 onPage("a capture goes from its origin to its end", "--game draughts --depth 2", TWO_CAPTURES, async () => {
   await page.getByRole("button", { name: "Practise" }).click();
-  await pick(62, 44);
+  await pick(63, 45);
   assert.equal(await headline(), "No, 32x23 is the move of the game");
-  await pick(62, 40);
-  assert.deepEqual([await headline(), await figure(40), await figure(51)], ["Yes, 32x21 is the best move", "#man", undefined]);
+  await pick(63, 41);
+  assert.equal(await headline(), "Yes, 32x21 is the best move");
+  assert.deepEqual([await figure(41), await figure(52)], ["#man", undefined]);
 });
 
-onPage("Crésus gives the exact coins lost", "--game cresus --depth 2", "5,3,*/1,.,9/2,7,4 x 0 90 moves b3", async () => {
+onPage("Crésus gives the exact coins lost", "--game cresus --depth 2", LOST_CRESUS, async () => {
   await keys("End");
   assert.match(await text("#coach"), /loses exactly \d+ coins?\./);
 });
 
-onPage("Go shows the lead and the owners", "--game go --nodes 20", "(;GM[1]SZ[5]KM[0.5]AB[ac:ec]AW[ae];B[cd];W[])", async () => {
+onPage("Go shows the lead and the owners", "--game go --nodes 20", DEAD_STONE, async () => {
   await keys("End");
   assert.match(await text("#coach"), /Black leads by about \d/);
   assert.equal(await page.locator('[data-tile="20"] .owned.owner-0').count(), 1);
@@ -177,7 +185,7 @@ onPage("Go shows the lead and the owners", "--game go --nodes 20", "(;GM[1]SZ[5]
   assert.equal(await page.locator(".owned").count(), 0);
 });
 
-onPage("a game with no tiles has a diagram and buttons", "--game tree --solve", "[[3,12],[2,-4]] x moves 2 2", async () => {
+onPage("a game with no tiles has a diagram and buttons", "--game tree --solve", SMALL_TREE, async () => {
   await keys("ArrowDown");
   await press("Try again");
   assert.match(await text("#board pre"), /1: \[3,12\]/);

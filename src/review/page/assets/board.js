@@ -37,10 +37,13 @@ function wholeCell(classes) {
   return svg("rect", { class: classes, width: 100, height: 100 });
 }
 
-/** A square in the colour of the likely owner, the larger the surer. @param {number} digit @param {number} [standing] */
+/**
+ * A square in the colour of the likely owner, the larger the surer.
+ * @param {number} digit @param {number} [standing]
+ */
 function drawOwner(digit, standing) {
   const [owner, side] = [digit > 4 ? 0 : 1, 8 + 10 * Math.abs(digit - 4)];
-  const box = { x: 50 - side / 2, y: 50 - side / 2, width: side, height: side, rx: 5, opacity: 0.8 };
+  const box = { x: 50 - side / 2, y: 50 - side / 2, width: side, height: side, rx: 5, opacity: side / 56 };
   // A stone is shown as dead only if that is fairly sure.
   const isTelling = Math.abs(digit - 4) > (standing === undefined ? 0 : 1) && owner !== standing;
   return isTelling && svg("rect", { class: `owned owner-${owner}`, ...box });
@@ -64,16 +67,23 @@ function drawCell(game, { surface, numbers }, { frame, owners, picked }, cell) {
   ];
 }
 
-/** An arrow for a move from one cell to another, or a ring for a move on one. @param {number[][]} ends @param {string} tone */
+/**
+ * An arrow for a move from one cell to another, or a ring for a move on one.
+ * @param {number[][]} ends @param {string} tone
+ */
 function drawAdvice([from, to], tone) {
   if (!to) return svg("circle", { class: `advice ${tone}`, cx: from[0] + 50, cy: from[1] + 50, r: 36 });
   const [across, down] = [to[0] - from[0], to[1] - from[1]];
   const [length, angle] = [Math.hypot(across, down) - 8, (Math.atan2(down, across) * 180) / Math.PI];
   const d = `M24 -9H${length - 40}V-25L${length} 0L${length - 40} 25V9H24z`;
-  return svg("path", { class: `arrow ${tone}`, d, transform: `translate(${from[0] + 50} ${from[1] + 50}) rotate(${angle})` });
+  const transform = `translate(${from[0] + 50} ${from[1] + 50}) rotate(${angle})`;
+  return svg("path", { class: `arrow ${tone}`, d, transform });
 }
 
-/** The slab with its lines and labels. @param {Board} board @param {number[]} size @param {number} rim @param {boolean} isTurned */
+/**
+ * The slab with its lines and labels.
+ * @param {Board} board @param {number[]} size @param {number} rim @param {boolean} isTurned
+ */
 function drawSlab({ surface, rows, columns }, [width, height], rim, isTurned) {
   /** @param {string[]} labels @param {(at: number) => {x: number, y: number}} where */
   const draw = (labels, where) =>
@@ -104,6 +114,8 @@ function drawTiles(game, board, picture, isTurned) {
   };
   /** @param {number} cell */
   const at = (cell) => ({ transform: `translate(${corner(cell).join(" ")})` });
+  const tile = (/** @type {number} */ cell) =>
+    svg("g", { ...at(cell), "data-tile": cell }, ...drawCell(game, board, picture, cell));
   const target = (/** @type {number} */ cell) =>
     Object.assign(svg("g", { ...at(cell), "data-cell": cell }, wholeCell("target")), { onclick: () => onPick?.(cell) });
 
@@ -114,15 +126,18 @@ function drawTiles(game, board, picture, isTurned) {
     "svg",
     { class: `${board.surface} ${onPick ? "trying" : ""}`, viewBox, role: "img", "aria-label": "The board" },
     ...drawSlab(board, size, rim, isTurned),
-    ...frame.cells.map((_, cell) => svg("g", { ...at(cell), "data-tile": cell }, ...drawCell(game, board, picture, cell))),
+    ...frame.cells.map((_, cell) => tile(cell)),
     advice !== undefined && advice.path.length > 0 && drawAdvice(advice.path.map(corner), advice.tone),
     badge && landing !== undefined &&
-      svg("g", at(landing), svg("g", sign, svg("circle", { r: 19 }), svg("text", {}, badge.sign))),
+      svg("g", at(landing), svg("g", sign, svg("circle", { r: 22 }), svg("text", {}, badge.sign))),
     ...(onPick ? frame.cells.map((_, cell) => target(cell)) : []),
   );
 }
 
-/** Nothing is known of a diagram's layout, so the last move shows as the letters that it changed. @param {Picture} picture */
+/**
+ * Nothing is known of a diagram's layout, so the last move shows as the letters that it changed.
+ * @param {Picture} picture
+ */
 function drawDiagram({ frame, earlier }) {
   const [letters, before] = [[...(frame.diagram ?? "")], [...(earlier?.diagram ?? "")]];
   const isAlike = letters.length === before.length;

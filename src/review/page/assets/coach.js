@@ -23,6 +23,7 @@ import { button, fill, html, part } from "./dom.js";
  * @property {() => void} [practiseNext] Goes to the same player's next marked move, if there is one.
  */
 
+const HELP = "Step with ← and →, and from mark to mark with ↑ and ↓. Practise lets a player retry each marked move.";
 const VERDICTS = { inaccuracy: " is an inaccuracy", mistake: " is a mistake", blunder: " is a blunder" };
 
 /** @param {string} title @param {Child} [score] */
@@ -30,8 +31,10 @@ function headline(title, score) {
   return html("div", "headline", html("h2", "", title), score);
 }
 
-/** Each move from `first` on is a button that shows its board.
- * @param {string} label @param {Frame[]} frames @param {number} first @param {View} view @param {Actions} actions */
+/**
+ * Each move from `first` on is a button that shows its board.
+ * @param {string} label @param {Frame[]} frames @param {number} first @param {View} view @param {Actions} actions
+ */
 function lineOfMoves(label, frames, first, view, { show }) {
   const moves = frames.map((frame, at) => {
     const move = button("", () => show({ ...view, branch: { frames, at } }), frame.text);
@@ -44,14 +47,14 @@ function lineOfMoves(label, frames, first, view, { show }) {
 /** What the move cost, and where it leaves the game. @param {Game} game @param {Ply} ply */
 function facts({ players, unit }, { player, chance, loss, mark, missedMate, lead, leadLost, exact }) {
   const [side, after] = [players[player].side, player === 0 ? chance : 1 - chance];
-  const sentences = [];
-  if (mark && loss >= 0.01) sentences.push(`${side}'s chances fall from ${percent(after + loss)} to ${percent(after)}.`);
-  else sentences.push(`${side}'s chances are ${percent(after)}.`);
+  const change = mark && loss >= 0.01 ? `fall from ${percent(after + loss)} to` : "are";
+  const sentences = [`${side}'s chances ${change} ${percent(after)}.`];
   if (missedMate) sentences.push(`There was a mate in ${missedMate}.`);
   if (leadLost) sentences.push(`The move loses ${exact ? "exactly" : "about"} ${leadLost}.`);
   if (lead) {
     const margin = `${Math.abs(lead)} ${unit}${Math.abs(lead) === 1 ? "" : "s"}`;
-    sentences.push(`${players[lead > 0 ? 0 : 1].side} ${exact ? "wins with best play by" : "leads by about"} ${margin}.`);
+    const verb = exact ? "wins with best play by" : "leads by about";
+    sentences.push(`${players[lead > 0 ? 0 : 1].side} ${verb} ${margin}.`);
   }
   return html("p", "", sentences.join(" "));
 }
@@ -67,14 +70,15 @@ function explain(game, view, actions) {
   const { index, branch } = view;
   const ply = game.plies[index];
   const { lesson, mark, comment } = ply;
-  const notes = [caption(branch?.frames[branch.at] ?? ply.frame), comment !== undefined && html("p", "comment", comment)];
+  const notes = [caption(branch?.frames[branch.at] ?? ply.frame), comment ? html("p", "comment", comment) : undefined];
   if (index === 0) {
-    const help = "Step with ← and →, and go from mark to mark with ↑ and ↓. Practise lets a player retry each marked move.";
-    return [headline("The start"), html("p", "", help), ...notes];
+    return [headline("The start"), html("p", "", HELP), ...notes];
   }
+  // Only the players of games with paired moves are used to scores that name no side.
+  const side = game.paired ? "" : `${game.players[0].side} `;
   const verdict = mark ? VERDICTS[mark] : ply.best ? " is best" : "";
   return [
-    headline(numbered(game, ply) + verdict, html("span", "score", shortScore(ply))),
+    headline(numbered(game, ply) + verdict, html("span", "score", side + shortScore(ply))),
     facts(game, ply),
     lesson && lineOfMoves("Better", lesson.good[0] ?? [], 0, view, actions),
     lesson && lineOfMoves("Refutation", lesson.refutation, 1, view, actions),
@@ -105,13 +109,15 @@ function quiz(game, { good, choices }, view, { candidates, wrong, right, isRevea
   }
   // A move that has no place on the board, such as a pass, needs a button.
   const offered = candidates ?? choices.filter(([, path]) => path.length === 0);
-  const reveal = () => show({ index, attempt: { right: good[0], isRevealed: true }, branch: { frames: good[0], at: 0 } });
+  const buttons = offered.map((choice) => button("", () => choose(choice), choice[0]));
+  const answer = { index, attempt: { right: good[0], isRevealed: true }, branch: { frames: good[0], at: 0 } };
+  const prompt = candidates ? "Which move do you mean?" : "Make your move.";
   const reproof = wrong?.[0] === ply.frame.text ? "is the move of the game" : "is not good enough";
   return [
     headline(wrong ? `No, ${wrong[0]} ${reproof}` : `Find a better move for ${game.players[ply.player].side}`),
-    html("p", "", `The game had ${numbered(game, ply)}. ${candidates ? "Which move do you mean?" : "Make your move."}`),
-    offered.length > 0 && html("div", "actions", ...offered.map((choice) => button("", () => choose(choice), choice[0]))),
-    html("div", "actions", button("", reveal, "Show the answer"), leave),
+    html("p", "", `The game went on with ${ply.frame.text}. ${prompt}`),
+    buttons.length > 0 && html("div", "actions", ...buttons),
+    html("div", "actions", button("", () => show(answer), "Show the answer"), leave),
   ];
 }
 

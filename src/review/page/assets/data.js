@@ -92,7 +92,8 @@ export function load(index) {
 
 /** The move with its number, as in `12… Nf6`. @param {Game} game @param {Ply} ply */
 export function numbered(game, ply) {
-  return `${ply.number}${game.paired && ply.player === 1 ? "…" : "."} ${ply.frame.text}`;
+  if (!game.paired) return `Move ${ply.number}: ${ply.frame.text}`;
+  return `${ply.number}${ply.player === 1 ? "…" : "."} ${ply.frame.text}`;
 }
 
 /** @param {number} share */

@@ -15,11 +15,14 @@ export function drawGraph({ plies, players, unit }, go) {
   const width = Math.max(plies.length - 1, 1);
   const chances = plies.map(({ chance }, index) => `${index},${heightOf(chance)}`);
   const widest = Math.ceil(Math.max(1, ...plies.map(({ lead }) => Math.abs(lead ?? 0))));
-  const leads = plies.flatMap(({ lead }, index) => (lead === undefined ? [] : `${index},${heightOf(0.5 + lead / widest / 2)}`));
-  // A stroke of no length with round ends stays a circle, however the graph is stretched.
-  const dots = plies.flatMap(({ mark, chance }, index) =>
-    mark ? ["rim", `dot ${mark}`].map((classes) => svg("path", { class: classes, d: `M${index} ${heightOf(chance)}h0` })) : [],
+  const leads = plies.flatMap(({ lead }, index) =>
+    lead === undefined ? [] : `${index},${heightOf(0.5 + lead / widest / 2)}`,
   );
+  // A stroke of no length with round ends stays a circle, however the graph is stretched.
+  const dots = plies.flatMap(({ mark, chance }, index) => {
+    const d = `M${index} ${heightOf(chance)}h0`;
+    return mark ? [svg("path", { class: "rim", d }), svg("path", { class: `dot ${mark}`, d })] : [];
+  });
   const picture = svg(
     "svg",
     { viewBox: `0 0 ${width} 100`, preserveAspectRatio: "none" },

@@ -45,7 +45,8 @@ export function drawPlayer(bar, game, player, practise) {
     Object.assign(swatch, { title: side }),
     html("bdi", "name", name ?? side),
     ...tally,
-    accuracy !== undefined && html("span", "accuracy", html("span", "", "accuracy "), html("b", "", String(accuracy)), "\u2009%"),
+    accuracy !== undefined &&
+      html("span", "accuracy", html("span", "", "accuracy "), html("b", "", String(accuracy)), "\u2009%"),
     counts.some(Boolean) && button("", practise, "Practise"),
   ]);
 }
