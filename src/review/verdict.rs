@@ -16,6 +16,8 @@ const DEEPER: (u32, i32) = (4, 2);
 /// A mistake within this range of losses may owe its mark to a misjudged line, so it is verified.
 const DOUBTFUL_LOSSES: Range<f32> = 0.10..0.25;
 const VERIFIED_PLIES: usize = 8;
+/// A mistake that is in doubt keeps this much of its loss, which makes it an inaccuracy.
+const LOSS_IN_DOUBT: f32 = 0.06;
 /// The expected result above which playouts have found a win, and not just failed to agree.
 const CLEAR_WIN: f32 = 0.75;
 /// An attempt to solve a position gets this many nodes, if the limits bound neither its nodes nor its time.
@@ -61,21 +63,27 @@ impl Searches<'_> {
         Ok(Verdict { pair, position, is_excused })
     }
 
-    /// Plays the lines out, since a search often misjudges a move whose point lies just past its horizon. The player
-    /// gets the benefit of any doubt: the best line counts for its lowest value on the way, and the played one for its
-    /// highest. Where scores swing from ply to ply, only the end of the best line is telling.
+    /// Plays the best line out, and lowers its value to what it keeps. A search often overrates a move whose drawback
+    /// lies just past its horizon.
     fn verify(&mut self, Pair { best, played, .. }: &mut Pair, limits: &Limits) -> Result<(), String> {
-        let (views, is_steady) = (self.play_out(best, limits, VERIFIED_PLIES)?, self.has_steady_scores());
-        for view in &views[if is_steady { 0 } else { views.len().saturating_sub(1) }..] {
-            best.expected = best.expected.min(view.expected);
-            best.lead = best.lead.map(|lead| lead.min(view.lead.unwrap_or(lead)));
-            best.moves.clone_from(&view.moves);
+        let views = self.play_out(best, limits, VERIFIED_PLIES)?;
+        if let Some(end) = views.last() {
+            best.expected = best.expected.min(end.expected);
+            best.lead = best.lead.map(|lead| lead.min(end.lead.unwrap_or(lead)));
+            best.moves.clone_from(&end.moves);
         }
-        if is_steady && DOUBTFUL_LOSSES.contains(&self.compare(best, played).loss()) {
+        if !self.has_steady_scores() {
+            return Ok(());
+        }
+        // A mistake must hold at every step of both lines. One that does not is in doubt, but is not cleared.
+        let least = self.compare(best, played).loss().min(LOSS_IN_DOUBT);
+        best.expected = views.iter().fold(best.expected, |lowest, view| lowest.min(view.expected));
+        if DOUBTFUL_LOSSES.contains(&self.compare(best, played).loss()) {
             for view in self.play_out(played, limits, VERIFIED_PLIES)? {
                 (played.expected, played.moves) = (played.expected.max(view.expected), view.moves);
             }
         }
+        best.expected = best.expected.max(played.expected + least).min(1.0);
         Ok(())
     }
 

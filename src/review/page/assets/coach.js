@@ -75,7 +75,7 @@ function explain(game, view, actions) {
     return [headline("The start"), html("p", "", HELP), ...notes];
   }
   // Only the players of games with paired moves are used to scores that name no side.
-  const side = game.paired ? "" : `${game.players[0].side} `;
+  const side = game.paired ? "" : `${game.players[0].side}: `;
   const verdict = mark ? VERDICTS[mark] : ply.best ? " is best" : "";
   return [
     headline(numbered(game, ply) + verdict, html("span", "score", side + shortScore(ply))),
