@@ -5,9 +5,10 @@ use super::notation::COLUMNS;
 use super::{Go, Ownership, Rules, Vertex};
 use crate::games::grid;
 use crate::model::Presented;
-use crate::model::presentation::{Colour, Palette, Sketch, Tile};
+use crate::model::presentation::{Colour, Palette, Sketch, Surface, Tile};
 
 const GOBAN: Palette = Palette {
+    surface: Surface::Lines,
     grounds: [Colour(4, 3, 1); 2],
     marked: Colour(4, 1, 0),
     pieces: [Colour::BLACK, Colour::WHITE],
@@ -48,6 +49,10 @@ impl Presented for Go {
                 format!("Japanese rules. Komi is {}. {leader} leads in prisoners by {}.", self.komi, lead.abs())
             }
         })
+    }
+
+    fn tile_owners(&self) -> Option<Vec<f32>> {
+        Some(self.ownership())
     }
 
     fn objection(&self, word: &str) -> Option<String> {
