@@ -97,6 +97,11 @@ pub fn ggf_games(input: Input) -> impl Iterator<Item = Result<Draft, ReadError>>
 /// Writes the game on one line.
 pub fn write_ggf<G: Refereed>(record: &GameRecord, start: &G) -> Result<String, NotationError> {
     let mut tags = if record.read_as == Some(Syntax::Ggf) { record.tags.clone() } else { tags(record, start) };
+    // Only the game's name tells a file of GGF from one of SGF.
+    if tags.first().is_none_or(|(name, _)| name != "GM") {
+        tags.retain(|(name, _)| name != "GM");
+        tags.splice(..0, flatten(start.setup_tags(record.style)).filter(|(name, _)| name == "GM"));
+    }
     let board = tags.iter().position(|(name, _)| name == "TY" || name == "BO").unwrap_or(tags.len());
     tags.splice(board..board, record.result.iter().map(|end| property("RE", result(end))));
     let comment = |comment: &Option<String>| comment.as_ref().map(|comment| property(COMMENT, comment));
