@@ -124,6 +124,7 @@ fn texts(target: &str) -> &'static [&'static str] {
             "% FFO\nOTHELLO; F5:+18; D3:-2;",
             "f5d6c3",
             "(;GM[Othello];)(;FF[4]B[f5/1.5];)",
+            "(;GM[2])(;FF[4]C[GM[x\\]];B[f5])",
             "(;GM[2]SZ[8]AB[e4][d5]AW[d4][e5]PL[B];B[f5]C[a](;W[d6];AE[a1:b2];B[c3])(;W[f6]))(;GM[2];B[fe];W[df])",
             "[Black \"A\"]\n1. F5 D6\n2. C3\n33-31",
             "(;GM[Othello]PB[a]TY[8]BO[8 OTHELLO]CO[b]B[F5/1.5/0:02]W[d6]CO[c];)",

@@ -138,6 +138,9 @@ impl Reviewer {
             for line in good_lines.iter_mut().take(1).chain([&mut played.moves]) {
                 searches.lengthen(line, &limits, SHORTEST_LINE)?;
             }
+        } else if severity.is_some() && wanted.every_move {
+            // A search may give a move with no line, but a marked move needs its reply.
+            searches.lengthen(&mut played.moves, &limits, 2)?;
         }
 
         let is_final = record.moves[index + 1..].iter().all(|mv| mv.is_verbatim);

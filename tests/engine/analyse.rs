@@ -248,3 +248,21 @@ fn a_page_that_cannot_be_written_is_refused_before_any_search() {
     }
     assert!(folder.read("one") == b"1. e4 *" && !folder.path("page").exists());
 }
+
+#[test]
+fn a_page_replaces_only_another_page() {
+    let folder = Folder::new().with("one.pgn", "1. e4 *").with("two.pgn", "1. d4 *");
+    let exit = folder.run("analyse --nodes 10 --html one.pgn two.pgn");
+    assert!(exit.status == 2 && exit.errors.contains("not an HTML page"), "{exit:?}");
+    assert_eq!(folder.read("one.pgn"), b"1. e4 *");
+    for _ in 0..2 {
+        assert_eq!(folder.run("analyse --nodes 10 --html page two.pgn").status, 0);
+    }
+}
+
+#[test]
+fn a_missed_mate_has_a_reply() {
+    let game = "[FEN \"r3k1r1/7p/p2P3b/1p1PB2q/2p5/8/PPP2P1P/R3R2K b q - 0 26\"]\n26... O-O-O *";
+    let row = Folder::new().with("game.pgn", game).run("analyse --nodes 8000 --json game.pgn").rows().remove(0);
+    assert!(row["mark"].is_string() && row["reply"].as_str().is_some_and(|reply| !reply.is_empty()), "{row}");
+}

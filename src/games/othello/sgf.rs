@@ -16,7 +16,9 @@ const SETUP: [(&str, char); 3] = [("AE", '-'), ("AB", 'X'), ("AW", 'O')];
 
 /// Whether some text that opens a record is SGF. GGF names its game in words, and has its moves in one node.
 pub fn is_sgf(text: &str) -> bool {
-    let game = text.split_once("GM[").map(|(_, value)| value.starts_with(|letter: char| letter.is_ascii_digit()));
+    let is_numbered = |value: &str| value.starts_with(|letter: char| letter.is_ascii_digit());
+    // After SGF's version, what looks like the name of the game may be part of a comment.
+    let game = text.split_once("GM[").map(|(before, value)| before.contains("(;FF[") || is_numbered(value));
     game.unwrap_or_else(|| text.contains("FF[") || text.contains("];B[") || text.contains("\n;B["))
 }
 

@@ -11,7 +11,7 @@ export function drawSheet({ plies }, go) {
   for (const [index, ply] of plies.entries()) {
     if (index > 0) {
       const sharesRow = index > 1 && ply.player > plies[index - 1].player && !plies[index - 1].comment;
-      const text = ply.frame.text + (ply.ownMark ?? (ply.mark ? SIGNS[ply.mark] : ""));
+      const text = ply.frame.text + (ply.mark ? SIGNS[ply.mark] : (ply.ownMark ?? ""));
       const classes = `${ply.mark ?? ""} ${ply.player === 1 ? "reply" : ""}`;
       const move = button(classes, () => go(index), html("span", "", text), html("small", "", shortScore(ply)));
       cells.push(!sharesRow && html("span", "number", String(ply.number)), Object.assign(move, { id: `ply-${index}` }));
