@@ -117,6 +117,7 @@ def large(_: argparse.Namespace, folder: Path) -> None:
             if count in (1000, 10_000, 50_000, 100_000):
                 seconds = time.perf_counter() - began
                 print(f"{count} games: {resident_mebibytes(process.pid):.1f} MiB after {seconds:.0f} s", flush=True)
+    assert process.returncode == 0
     began = time.perf_counter()
     games = totals_of([*command, "--resume"])["games"]
     print(f"Resuming {games} games in {path.stat().st_size >> 20} MiB took {time.perf_counter() - began:.1f} s.")
