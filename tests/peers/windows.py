@@ -132,7 +132,7 @@ def review() -> None:
     for encoding in ("utf-8-sig", "cp1252", "utf-16"):
         Path("partie perdue à Noël.pgn").write_bytes(game.encode(encoding))
         output = run(rf"analyse --depth 5 'D:\{FOLDER}\partie perdue à Noël.pgn'")
-        assert "Zoë" in output and re.search(r"Nf6( \$4|\?\?)", output), output
+        assert "Zoë" in output and re.search(r"Nf6(\s+\$4|\?\?)", output), output
 
 
 def tools() -> None:
