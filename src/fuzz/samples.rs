@@ -55,6 +55,7 @@ pub fn samples(target: &str) -> Vec<Vec<u8>> {
     match target {
         "format-network" => vec![
             include_bytes!("../../tests/data/version-1.net").into(),
+            include_bytes!("../../tests/data/version-1.pattern-network").into(),
             include_bytes!("../../tests/data/version-1.patterns").into(),
         ],
         "format-policy" => vec![include_bytes!("../../tests/data/version-1.policy").into()],

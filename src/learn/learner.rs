@@ -6,13 +6,14 @@ use std::path::Path;
 
 use super::data::{Dataset, Labelling};
 use super::nnue::NnueTrainer;
+use super::pattern_network::PatternNetworkTrainer;
 use super::patterns::PatternTrainer;
 use super::selfplay::file::FileError;
 use super::selfplay::{OpeningBook, Output, SelfPlay};
 use super::training::{Schedule, Trainer};
 use crate::engine::Learnable;
-use crate::model::patterns::Lookups;
-use crate::network::{FromWeights, Network, Shape, Weights};
+use crate::model::patterns::PatternLayout;
+use crate::network::{FromWeights, Kind, Network, Shape, Weights};
 use crate::records::suite::Case;
 
 type AfterGame<'a> = &'a mut (dyn FnMut(&Output) -> ControlFlow<()> + Send);
@@ -24,7 +25,7 @@ pub struct Learner {
     pub symmetries: usize,
     /// Maps an input to its image under a symmetry.
     pub image: fn(u16, usize) -> u16,
-    pub lookups: Option<Lookups>,
+    pub patterns: Option<PatternLayout>,
     /// Gives the weights that the game ships with, if it has any.
     pub embedded: fn() -> Option<Weights>,
     pub dataset: fn(Labelling, usize) -> Dataset,
@@ -41,7 +42,7 @@ impl Learner {
             scale: G::SCALE,
             symmetries: G::SYMMETRIES,
             image: G::image,
-            lookups: G::PATTERNS.map(|patterns| patterns.lookups),
+            patterns: G::PATTERNS.map(|patterns| patterns.layout),
             embedded: || {
                 let nothing = Weights::Network(Network::zeroed(Shape::of::<G>(), G::SCALE).into());
                 G::Evaluator::create(None).weights().filter(|weights| *weights != nothing)
@@ -53,19 +54,24 @@ impl Learner {
         }
     }
 
-    /// Chooses the trainer by the kind of `start`. Without a `start`, `for_patterns` decides.
+    /// Chooses the trainer by the kind of `start`. Without a `start`, `kind` decides.
     pub fn trainer(
         &self,
         schedule: Schedule,
         start: Option<&Weights>,
         neurons: Option<usize>,
-        for_patterns: bool,
+        kind: Kind,
     ) -> Result<Box<dyn Trainer>, String> {
-        Ok(match start {
-            Some(Weights::Network(start)) => Box::new(NnueTrainer::new(self, schedule, Some(start), neurons)),
-            Some(Weights::Patterns(start)) => Box::new(PatternTrainer::new(self, Some(start))?),
-            None if for_patterns => Box::new(PatternTrainer::new(self, None)?),
-            None => Box::new(NnueTrainer::new(self, schedule, None, neurons)),
+        let layout = self.patterns.ok_or(format!("{} has no pattern tables and no pattern network", self.shape.game));
+        Ok(match (start, kind) {
+            (Some(Weights::Network(start)), _) => Box::new(NnueTrainer::new(self, schedule, Some(start), neurons)),
+            (Some(Weights::Patterns(start)), _) => Box::new(PatternTrainer::new(self, layout?, Some(start))),
+            (Some(Weights::PatternNetwork(start)), _) => {
+                Box::new(PatternNetworkTrainer::new(self, layout?, Some(start), schedule.seed))
+            }
+            (None, Kind::Nnue) => Box::new(NnueTrainer::new(self, schedule, None, neurons)),
+            (None, Kind::PatternTables) => Box::new(PatternTrainer::new(self, layout?, None)),
+            (None, Kind::PatternNetwork) => Box::new(PatternNetworkTrainer::new(self, layout?, None, schedule.seed)),
         })
     }
 }

@@ -9,7 +9,7 @@ use super::Learner;
 use super::data::tape::{Label, Run};
 use super::training::{Schedule, Trainer, calibrate};
 use crate::model::maths::logistic;
-use crate::model::patterns::{LOOKUPS, Lookups};
+use crate::model::patterns::{LOOKUPS, PatternLayout};
 use crate::network::patterns::{KNOTS, PatternTables, shares};
 use crate::network::{Shape, Weights};
 use crate::runtime::cpu;
@@ -28,7 +28,7 @@ struct Knots([f32; KNOTS]);
 pub struct PatternTrainer {
     shape: Shape,
     scale: i32,
-    lookups: Lookups,
+    layout: PatternLayout,
     /// The weights are in log-odds.
     weights: Vec<Knots>,
     /// For each stage, each knot's share of the score, and its share of a gradient step.
@@ -36,14 +36,9 @@ pub struct PatternTrainer {
 }
 
 impl PatternTrainer {
-    pub fn new(
-        &Learner { shape, scale, lookups, .. }: &Learner,
-        start: Option<&PatternTables>,
-    ) -> Result<Self, String> {
-        let (lookups, count) =
-            lookups.zip(shape.pattern_weights).ok_or(format!("{} has no pattern tables", shape.game))?;
+    pub fn new(&Learner { shape, scale, .. }: &Learner, layout: PatternLayout, start: Option<&PatternTables>) -> Self {
         let unscaled = |knots: &[i16; KNOTS]| Knots(knots.map(|score| f32::from(score) / scale as f32));
-        let zeros = || vec![Knots([0.0; KNOTS]); count];
+        let zeros = || vec![Knots([0.0; KNOTS]); layout.weights];
         let weights = start.map_or_else(zeros, |start| start.knots.iter().map(unscaled).collect());
         let stage = |stage| {
             let own = shares(stage, shape.buckets);
@@ -52,7 +47,7 @@ impl PatternTrainer {
             };
             [own, std::array::from_fn(|knot| (1.0 - SMOOTHING) * own[knot] + SMOOTHING * spread(knot))]
         };
-        Ok(Self { shape, scale, lookups, weights, stages: (0..shape.buckets).map(stage).collect() })
+        Self { shape, scale, layout, weights, stages: (0..shape.buckets).map(stage).collect() }
     }
 
     #[inline(always)]
@@ -71,7 +66,8 @@ impl PatternTrainer {
         for (number, some) in runs.chunks(GROUP).enumerate() {
             runs.iter().skip((number + 1) * GROUP).take(GROUP).for_each(|run| cpu::prefetch(&run.0[0]));
             group.clear();
-            group.extend(some.iter().map(|run| run.alone()).map(|(label, sides)| (label, (self.lookups)(sides))));
+            group
+                .extend(some.iter().map(|run| run.alone()).map(|(label, sides)| (label, (self.layout.lookups)(sides))));
             for &weight in group.iter().flat_map(|(_, lookups)| lookups) {
                 cpu::prefetch(&self.weights[weight as usize]);
             }
@@ -111,7 +107,7 @@ impl Trainer for PatternTrainer {
 
     fn outputs(&self, runs: &[Run]) -> Vec<(Label, f32)> {
         let positions = runs.iter().map(|run| run.alone());
-        positions.map(|(label, sides)| (label, self.output(label, &(self.lookups)(sides)))).collect()
+        positions.map(|(label, sides)| (label, self.output(label, &(self.layout.lookups)(sides)))).collect()
     }
 
     fn quantised(&self, outputs: &[(Label, f32)]) -> Weights {

@@ -10,7 +10,7 @@ use crate::games::chess::Chess;
 use crate::games::draughts::Draughts;
 use crate::games::othello::Othello;
 use crate::model::{Evaluator, Game, Notation, Outcome, Random, Score};
-use crate::network::{Accumulators, BLOCK, Block, Network, Shape};
+use crate::network::{Accumulators, BLOCK, Block, Kind, Network, Shape};
 
 /// Files as release 0.1.0 wrote them. They are never regenerated.
 const GAMES_VERSION_1: &[u8] = include_bytes!("../../tests/data/version-1.games");
@@ -195,7 +195,7 @@ fn streaming_gives_every_run_once_and_resumes_from_any_batch() {
 
     let schedule =
         Schedule { epochs: 2, rate: 0.004, decay: Decay { to_zero: 0.2, to_start: 0.0 }, huber: None, seed: 1 };
-    let trainer = || Learner::of::<Draughts>().trainer(schedule, None, None, false).unwrap();
+    let trainer = || Learner::of::<Draughts>().trainer(schedule, None, None, Kind::Nnue).unwrap();
     let fresh = || Training::new(trainer(), &streamed, schedule);
     let finish = |mut training: Training, checkpoints: &mut Vec<Vec<u8>>| {
         let mut keep = |training: &mut Training| {

@@ -38,7 +38,7 @@ pub trait Features: Game {
     const CAPTURE_OPENING_PERCENT: usize = 0;
     /// Whether positions with a mate score are learned from. They are where the inputs show how such a win comes about.
     const LEARNS_FROM_MATES: bool = false;
-    /// The game's pattern tables, if it has any. They learn from the same games, and use the buckets as their stages.
+    /// The game's patterns, if it has any. Pattern tables and a pattern network learn from the same games as the NNUE.
     const PATTERNS: Option<Patterns<Self>> = None;
 
     /// Visits the active inputs, of which there may be at most [`MOST_ACTIVE`]. An input may come more than once.

@@ -1,5 +1,5 @@
-//! Inference for the learned evaluations: the NNUE here, pattern tables in `patterns`, Go's policy in `planar`, and
-//! the model of people's moves in `move_model`.
+//! Inference for the learned evaluations: the NNUE here, pattern tables in `patterns`, the network on patterns in
+//! `pattern_network`, Go's policy in `planar`, and the model of people's moves in `move_model`.
 //!
 //! The NNUE is quantised, and is updated move by move. Each player's view of a position sums its active inputs into one
 //! accumulator. Both accumulators, with the side to move first, pass through a squared clipped ReLU (SCReLU) into one
@@ -9,14 +9,16 @@ mod accumulators;
 mod file;
 mod kernels;
 pub mod move_model;
+pub mod pattern_network;
 pub mod patterns;
 pub mod planar;
+mod sparse;
 mod weights;
 
 pub use accumulators::Accumulators;
 pub use file::{Envelope, NetworkError};
 pub use kernels::{BLOCK, Block};
-pub use weights::Weights;
+pub use weights::{Kind, Weights};
 
 use crate::model::{Features, Notation, Stateless, WdlModel};
 
@@ -34,14 +36,19 @@ pub struct Shape {
     pub inputs: usize,
     pub king_buckets: usize,
     pub buckets: usize,
-    /// The number of pattern weights, if the game also accepts pattern tables.
+    /// The numbers of weights in pattern tables and of rows in a pattern network, if the game also accepts those.
     pub pattern_weights: Option<usize>,
+    pub pattern_rows: Option<usize>,
 }
 
 impl Shape {
     pub const fn of<G: Features + Notation>() -> Self {
-        let pattern_weights = if let Some(patterns) = &G::PATTERNS { Some(patterns.weights) } else { None };
-        Self { game: G::NAME, inputs: G::INPUTS, king_buckets: G::KING_BUCKETS, buckets: G::BUCKETS, pattern_weights }
+        let (pattern_weights, pattern_rows) = match &G::PATTERNS {
+            Some(patterns) => (Some(patterns.layout.weights), Some(patterns.layout.rows)),
+            None => (None, None),
+        };
+        let (inputs, king_buckets, buckets) = (G::INPUTS, G::KING_BUCKETS, G::BUCKETS);
+        Self { game: G::NAME, inputs, king_buckets, buckets, pattern_weights, pattern_rows }
     }
 }
 

@@ -3,10 +3,9 @@
 //! A weight changes slowly over a game, so it is stored at a few knots and interpolated linearly between them.
 
 use nom::Parser;
-use nom::bytes::complete::take;
 use nom::number::complete::{le_f32, le_u32};
 
-use super::{Envelope, NetworkError, Shape};
+use super::{Envelope, NetworkError, Shape, sparse};
 use crate::model::WdlModel;
 
 pub const KNOTS: usize = 8;
@@ -38,26 +37,18 @@ impl PatternTables {
     pub fn from_bytes(bytes: &[u8], shape: Shape) -> Result<Self, NetworkError> {
         let (rest, (weights, even, spread)) = (le_u32, le_f32, le_f32).parse(ENVELOPE.open(bytes, shape.game)?)?;
         let weights = shape.pattern_weights.filter(|&count| count == weights as usize).ok_or(NetworkError::Shape)?;
-        let (rest, present) = take(weights.div_ceil(8))(rest)?;
-        let is_present = |weight: &usize| present[weight / 8] >> (weight % 8) & 1 == 1;
-        let (rest, rows) = take(2 * KNOTS * (0..weights).filter(is_present).count())(rest)?;
+        let (rest, rows) = sparse::read::<{ 2 * KNOTS }>(rest, weights)?;
         Envelope::close(bytes, rest)?;
-        let mut knots = vec![[0; KNOTS]; weights];
-        for (weight, row) in (0..weights).filter(is_present).zip(rows.as_chunks().0.as_chunks::<KNOTS>().0) {
-            knots[weight] = row.map(i16::from_le_bytes);
-        }
+        let knots = rows.into_iter().map(|row| bytemuck::must_cast::<_, [_; KNOTS]>(row).map(i16::from_le_bytes));
+        let knots = knots.collect();
         Ok(Self { shape, wdl: WdlModel { even, spread }, knots })
     }
 
-    /// Many patterns never come up, and their weights of zero are left out.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let is_present = |knots: &&[i16; KNOTS]| **knots != [0; KNOTS];
         let mut bytes = (self.knots.len() as u32).to_le_bytes().to_vec();
         bytes.extend([self.wdl.even, self.wdl.spread].into_iter().flat_map(f32::to_le_bytes));
-        bytes.extend(
-            self.knots.chunks(8).map(|eight| eight.iter().rfold(0, |bits, row| bits << 1 | u8::from(is_present(&row)))),
-        );
-        bytes.extend(self.knots.iter().filter(is_present).flatten().flat_map(|knot| knot.to_le_bytes()));
+        let rows: Vec<_> = self.knots.iter().map(|knots| bytemuck::must_cast(knots.map(i16::to_le_bytes))).collect();
+        sparse::write::<{ 2 * KNOTS }>(&rows, &mut bytes);
         ENVELOPE.seal(self.shape.game, bytes)
     }
 }

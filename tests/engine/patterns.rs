@@ -1,4 +1,4 @@
-//! Pattern tables: from Othello's self-play to a file in use.
+//! Pattern tables and the pattern network: from Othello's self-play to a file in use.
 
 use std::fs;
 
@@ -15,33 +15,38 @@ fn score_with(file: &str) -> Result<String, String> {
 
 #[test]
 fn version_1_opens_whole_and_no_damaged_file_does() {
-    let (path, folder) = (format!("{DATA}version-1.patterns"), tempfile::tempdir().unwrap());
-    assert_eq!(score_with(&path).unwrap(), "cp -113");
-    let (mut bytes, damaged) = (fs::read(&path).unwrap(), folder.path().join("damaged").display().to_string());
-    fs::write(&damaged, &bytes[..bytes.len() - 20]).unwrap();
-    assert!(score_with(&damaged).unwrap_err().contains("truncated"));
-    bytes[20_000] ^= 1;
-    fs::write(&damaged, bytes).unwrap();
-    assert!(score_with(&damaged).unwrap_err().contains("damaged: the checksum"));
-    assert!(run(&format!("setoption name EvalFile value {path}")).errors()[0].contains("'othello', not for chess"));
+    for (kind, score) in [("patterns", "cp -113"), ("pattern-network", "cp -48")] {
+        let (path, folder) = (format!("{DATA}version-1.{kind}"), tempfile::tempdir().unwrap());
+        assert_eq!(score_with(&path).unwrap(), score);
+        let (mut bytes, damaged) = (fs::read(&path).unwrap(), folder.path().join("damaged").display().to_string());
+        fs::write(&damaged, &bytes[..bytes.len() - 20]).unwrap();
+        assert!(score_with(&damaged).unwrap_err().contains("truncated"));
+        *bytes.iter_mut().nth_back(100).unwrap() ^= 1;
+        fs::write(&damaged, bytes).unwrap();
+        assert!(score_with(&damaged).unwrap_err().contains("damaged: the checksum"));
+        assert!(run(&format!("setoption name EvalFile value {path}")).errors()[0].contains("'othello', not for chess"));
+    }
 }
 
 #[test]
-fn games_teach_tables_that_beat_untaught_ones() {
+fn games_teach_tables_and_a_network_that_beat_untaught_tables() {
     let folder = tempfile::tempdir().unwrap();
     let (untaught, path) = (format!("{DATA}version-1.patterns"), folder.path().to_str().unwrap());
     let othello = |arguments: &[&str]| tool(&[&["--game", "othello"], arguments].concat());
     let games = format!("{path}/a.games");
     assert!(othello(&["selfplay", "--games", "600", "--nodes", "1", "-o", &games]).status.success());
-    for name in ["taught", "again"] {
-        assert!(othello(&["train", &games, "--from", &untaught, "-o", &format!("{path}/{name}")]).status.success());
+    for (kind, flags) in [("tables", ["--from", &untaught]), ("network", ["--pattern-network", "--epochs=3"])] {
+        let files = ["taught", "again"].map(|name| format!("{path}/{kind}-{name}"));
+        for file in &files {
+            assert!(othello(&[&["train", &games, "-o", file], &flags[..]].concat()).status.success());
+        }
+        assert!(fs::read(&files[0]).unwrap() == fs::read(&files[1]).unwrap());
+        let [new, old] = [&files[0], &untaught].map(|file| format!("option.EvalFile={file}"));
+        let played = othello(&["match", "--engine", &new, "--engine", &old, "--depth", "2", "--games", "40", "--json"]);
+        let totals: serde_json::Value =
+            serde_json::from_str(String::from_utf8_lossy(&played.stdout).lines().last().unwrap()).unwrap();
+        assert!(totals["wins"].as_u64().unwrap() > 30, "{kind}: {totals}");
     }
-    assert!(fs::read(format!("{path}/taught")).unwrap() == fs::read(format!("{path}/again")).unwrap());
-    let [new, old] = [format!("{path}/taught"), untaught].map(|file| format!("option.EvalFile={file}"));
-    let played = othello(&["match", "--engine", &new, "--engine", &old, "--depth", "2", "--games", "40", "--json"]);
-    let totals: serde_json::Value =
-        serde_json::from_str(String::from_utf8_lossy(&played.stdout).lines().last().unwrap()).unwrap();
-    assert!(totals["wins"].as_u64().unwrap() > 30, "{totals}");
 }
 
 #[test]
@@ -51,7 +56,9 @@ fn flags_that_do_not_fit_the_kind_are_refused() {
     let output = folder.path().join("output").display().to_string();
     for (flags, cause) in [
         (&["--game", "othello", "--patterns", "--from", &network][..], "cannot start from a network"),
-        (&["--game", "othello", "--from", &tables, "--neurons", "64"], "are for networks"),
+        (&["--game", "othello", "--from", &tables, "--neurons", "64"], "are for an NNUE"),
+        (&["--game", "othello", "--pattern-network", "--from", &tables], "cannot start from pattern tables"),
+        (&["--game", "othello", "--pattern-network", "--huber", "0.1"], "not for a pattern network"),
         (&["--game", "chess", "--patterns"], "chess has no pattern tables"),
     ] {
         let refusal = tool(&[&["train", &games, "-o", &output], flags].concat());

@@ -10,8 +10,8 @@ use super::{Effort, between, load_weights, neurons, output_path, share};
 use crate::cli::{Failure, about_file, console, progress_bar};
 use crate::learn::Learner;
 use crate::learn::data::{self, Census, Dataset, Labelling};
-use crate::learn::training::{Decay, Schedule, Training};
-use crate::network::Weights;
+use crate::learn::training::{Decay, PATTERN_NETWORK_DECAY, PATTERN_NETWORK_RATE, Schedule, Training};
+use crate::network::{Kind, Weights};
 use crate::runtime::output;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
@@ -31,18 +31,21 @@ pub struct TrainArgs {
     /// Fit pattern tables, not a network (Othello) [default: as --from is]
     #[arg(long)]
     patterns: bool,
+    /// Train a network on patterns, which is Othello's strongest evaluation [default: as --from is]
+    #[arg(long, conflicts_with = "patterns")]
+    pattern_network: bool,
     /// Width of the hidden layer; a narrower --from is widened [default: its width, or 64]
     #[arg(long, value_parser = neurons)]
     neurons: Option<usize>,
     /// Passes over the data
     #[arg(long, default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
     epochs: u16,
-    /// Learning rate at its highest, near the start
-    #[arg(long, default_value_t = 0.004, value_parser = between(0.0, 1.0))]
-    rate: f32,
-    /// Pull of the weights towards zero
-    #[arg(long, default_value_t = 0.2, value_parser = between(0.0, 1.0))]
-    weight_decay: f32,
+    /// Learning rate at its highest, near the start [default: 0.004, or 0.07 for a pattern network]
+    #[arg(long, value_parser = between(0.0, 1.0))]
+    rate: Option<f32>,
+    /// Pull of the weights towards zero [default: 0.2, or 0.002 for a pattern network]
+    #[arg(long, value_parser = between(0.0, 1.0))]
+    weight_decay: Option<f32>,
     /// Pull of the weights towards those of --from, whose games may be gone
     #[arg(long, default_value_t = 0.0, value_parser = between(0.0, 100.0), requires = "from")]
     anchor: f32,
@@ -96,21 +99,28 @@ impl TrainArgs {
         Ok(data)
     }
 
-    /// Refuses the flags that do not suit the model, and returns whether the model is a set of pattern tables.
-    fn check_model(&self, start: Option<&Weights>) -> Result<bool, Failure> {
-        let for_patterns = start.map_or(self.patterns, |start| start.network().is_none());
+    /// Refuses the flags that do not suit the model, and returns its kind.
+    fn check_model(&self, start: Option<&Weights>) -> Result<Kind, Failure> {
+        let flags = [
+            (self.patterns, Kind::PatternTables, "--patterns"),
+            (self.pattern_network, Kind::PatternNetwork, "--pattern-network"),
+        ];
+        let asked = flags.into_iter().find(|&(is_given, ..)| is_given);
+        let kind = start.map(Weights::kind).or(asked.map(|(_, kind, _)| kind)).unwrap_or(Kind::Nnue);
         let has_network_flags =
             self.neurons.is_some() || self.checkpoint.is_some() || self.anchor > 0.0 || self.huber.is_some();
-        if self.patterns && !for_patterns {
-            return Err("--patterns cannot start from a network".into());
+        if let Some((.., flag)) = asked.filter(|&(_, asked, _)| asked != kind) {
+            return Err(format!("{flag} cannot start from {}", kind.name()).into());
         }
-        if for_patterns && has_network_flags {
-            return Err("--neurons, --anchor, --huber and --checkpoint are for networks, not for pattern tables".into());
+        if kind != Kind::Nnue && has_network_flags {
+            let cause =
+                format!("--neurons, --anchor, --huber and --checkpoint are for an NNUE, not for {}", kind.name());
+            return Err(cause.into());
         }
         if let Some((least, neurons)) = start.map(Weights::neurons).zip(self.neurons).filter(|(old, new)| new < old) {
             return Err(format!("--from has {least} neurons, and a network cannot be narrowed to {neurons}").into());
         }
-        Ok(for_patterns)
+        Ok(kind)
     }
 
     fn train(&self, mut training: Training, positions: u64) -> Result<Weights, Failure> {
@@ -150,12 +160,15 @@ impl TrainArgs {
         if self.checkpoint.as_ref().is_some_and(|file| output::is_same(file, &path) || output::is_stream(file)) {
             return Err("--checkpoint needs an ordinary file of its own".into());
         }
-        let (seed, decay) = (self.effort.seed, Decay { to_zero: self.weight_decay, to_start: self.anchor });
-        let schedule = Schedule { epochs: self.epochs, rate: self.rate, decay, huber: self.huber, seed };
         let start = load_weights(learner, self.from.as_deref())?;
-        let for_patterns = self.check_model(start.as_ref())?;
-        let trainer = learner.trainer(schedule, start.as_ref(), self.neurons, for_patterns)?;
-        let data = self.read(learner, for_patterns)?;
+        let kind = self.check_model(start.as_ref())?;
+        let (rate, to_zero) =
+            if kind == Kind::PatternNetwork { (PATTERN_NETWORK_RATE, PATTERN_NETWORK_DECAY) } else { (0.004, 0.2) };
+        let decay = Decay { to_zero: self.weight_decay.unwrap_or(to_zero), to_start: self.anchor };
+        let (rate, seed) = (self.rate.unwrap_or(rate), self.effort.seed);
+        let schedule = Schedule { epochs: self.epochs, rate, decay, huber: self.huber, seed };
+        let trainer = learner.trainer(schedule, start.as_ref(), self.neurons, kind)?;
+        let data = self.read(learner, kind != Kind::Nnue)?;
         let positions = u64::from(self.epochs) * data.census.positions as u64;
         let weights = self.train(Training::new(trainer, &data, schedule), positions)?;
         output::write(&path, &weights.to_bytes()).map_err(about_file(&path))?;

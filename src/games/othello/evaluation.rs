@@ -1,13 +1,17 @@
-//! Othello's static evaluation: pattern tables, or an NNUE that `EvalFile` names.
+//! Othello's static evaluation: a pattern network, or the pattern tables or NNUE that `EvalFile` names.
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::kernels::{Kernels, with_kernels};
+use super::pattern_inputs::{self, TURNS};
 use super::patterns::{LAYOUT, Layout, STARTS};
 use super::{Othello, Placement};
+use crate::model::patterns::Symmetry;
 use crate::model::{Evaluator, Features, Score};
+use crate::network::pattern_network::{CHANNELS, NEURONS, PatternNetwork};
 use crate::network::patterns::PatternTables;
 use crate::network::{Accumulators, FromWeights, Shape, Weights};
+use crate::runtime::cpu;
 
 /// A power of two above the number of entries, so that a mask can stand in for a bounds check.
 const ROOM: usize = 1 << 18;
@@ -45,8 +49,55 @@ impl Stages {
     }
 }
 
+/// A row of the pattern network, which fills one cache line.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(align(64))]
+struct Row([i8; NEURONS]);
+
+/// A pattern network, with a row for each entry so that no reflection is left to do in a search.
+pub struct Expanded {
+    network: Arc<PatternNetwork>,
+    layout: &'static pattern_inputs::Layout,
+    /// Any 16-bit entry has a row, so that none needs a bounds check.
+    rows: Box<[Row; 1 << 16]>,
+}
+
+impl Expanded {
+    fn new(network: Arc<PatternNetwork>) -> Self {
+        let (layout, mut rows) = (&*pattern_inputs::LAYOUT, bytemuck::zeroed_box::<[Row; 1 << 16]>());
+        for (row, input) in rows.iter_mut().zip(&layout.inputs) {
+            let stored: [[i8; CHANNELS]; Symmetry::COUNT] = bytemuck::must_cast(network.rows[usize::from(input.row)]);
+            row.0 = bytemuck::must_cast(input.symmetry.permute(&stored));
+        }
+        Self { network, layout, rows }
+    }
+
+    #[inline(always)]
+    fn score(&self, position: &Othello, replies: u64) -> Score {
+        let entries = self.layout.entries(position.board, [position.legal, replies]);
+        let mut sums = [0i16; NEURONS];
+        for turns in 0..TURNS {
+            let mut unturned = [0i16; NEURONS];
+            for rotations in entries.0.as_chunks::<TURNS>().0 {
+                let Row(row) = self.rows[usize::from(rotations[turns])];
+                for neuron in 0..NEURONS {
+                    unturned[neuron] += i16::from(row[neuron]);
+                }
+            }
+            // A quarter turn moves each neuron a quarter of the way round the layer.
+            let twice: [i16; 2 * NEURONS] = bytemuck::must_cast([unturned; 2]);
+            let turned = &twice[NEURONS - turns * NEURONS / TURNS..][..NEURONS];
+            for neuron in 0..NEURONS {
+                sums[neuron] += turned[neuron];
+            }
+        }
+        self.network.stages[pattern_inputs::stage(position.board)].score(&sums)
+    }
+}
+
 #[derive(Clone)]
 pub enum Evaluation {
+    PatternNetwork(Arc<Expanded>),
     Patterns(Arc<Stages>),
     Network(Accumulators<Othello>),
 }
@@ -55,6 +106,7 @@ impl Evaluation {
     fn of(weights: Weights) -> Self {
         match weights {
             Weights::Network(network) => Self::Network(Accumulators::new(network)),
+            Weights::PatternNetwork(network) => Self::PatternNetwork(Expanded::new(network).into()),
             Weights::Patterns(tables) => {
                 Self::Patterns(Arc::new(Stages { tables, layout: &LAYOUT, scores: Default::default() }))
             }
@@ -88,6 +140,13 @@ impl Evaluator<Othello> for Evaluation {
     fn evaluate(&mut self, position: &Othello) -> Score {
         match self {
             Self::Network(network) => network.evaluate(position),
+            Self::PatternNetwork(network) => cpu::dispatch_wide(
+                #[inline(always)]
+                || {
+                    let replies = with_kernels!(kernels => kernels.mobility(position.board.other, position.board.own));
+                    network.score(position, replies)
+                },
+            ),
             Self::Patterns(stages) => {
                 with_kernels!(kernels => stages.score(position, kernels.mobility(position.board.other, position.board.own)))
             }
@@ -109,6 +168,7 @@ impl FromWeights for Evaluation {
     fn weights(&self) -> Option<Weights> {
         Some(match self {
             Self::Network(network) => network.network(),
+            Self::PatternNetwork(expanded) => Weights::PatternNetwork(Arc::clone(&expanded.network)),
             Self::Patterns(stages) => Weights::Patterns(Arc::clone(&stages.tables)),
         })
     }

@@ -3,9 +3,9 @@
 //! Mobility decides most of the game, and a single layer could not work it out from the discs.
 
 use super::kernels::{Kernels, with_kernels};
-use super::{Board, DISC, Othello, Placement, patterns};
+use super::{Board, DISC, Othello, Placement, pattern_inputs, patterns};
 use crate::games::bits::Bits;
-use crate::model::patterns::Patterns;
+use crate::model::patterns::{PatternLayout, Patterns};
 use crate::model::{Changes, Features, Player};
 
 impl Features for Othello {
@@ -15,7 +15,15 @@ impl Features for Othello {
     const SCALE: i32 = 24 * DISC;
     const SYMMETRIES: usize = 8;
     const OPENING_PLIES: usize = 10;
-    const PATTERNS: Option<Patterns<Self>> = Some(patterns::PATTERNS);
+    const PATTERNS: Option<Patterns<Self>> = Some(Patterns {
+        sides: |position| [position.board.own, position.board.other],
+        layout: PatternLayout {
+            weights: patterns::WEIGHTS,
+            lookups: patterns::weights_of,
+            rows: pattern_inputs::ROWS,
+            inputs: pattern_inputs::inputs_of,
+        },
+    });
 
     fn image(input: u16, image: usize) -> u16 {
         input / 64 * 64 + Board { own: 1 << (input % 64), other: 0 }.image(image).own.trailing_zeros() as u16

@@ -1,4 +1,4 @@
-//! Othello on two bitboards, with a pattern evaluation and an endgame solver.
+//! Othello on two bitboards, with a pattern network and an endgame solver.
 
 mod evaluation;
 mod features;
@@ -6,6 +6,7 @@ mod games;
 mod kernels;
 mod notation;
 mod parameters;
+mod pattern_inputs;
 mod patterns;
 mod presentation;
 mod record;

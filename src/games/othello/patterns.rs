@@ -1,13 +1,13 @@
-//! Othello's patterns: the lines, edges and corners of Buro's Logistello, and each side's mobility.
+//! The patterns of Othello's tables: the lines, edges and corners of Buro's Logistello, and each side's mobility.
 //!
 //! A pattern's squares, read as digits of 0 (empty), 1 (own) and 2 (other), give its entry. All of
 //! its places on the board share one table, and an entry shares its weight with its mirror image's.
 
 use std::sync::LazyLock;
 
+use super::Board;
 use super::kernels::{Kernels, with_kernels};
-use super::{Board, Othello};
-use crate::model::patterns::{LOOKUPS, Patterns, Sides};
+use crate::model::patterns::{LOOKUPS, Sides};
 
 /// Each pattern's squares at the corner a1, which is square 0, and the number of its places on the board.
 const SHAPES: [(&[u8], usize); 11] = [
@@ -27,7 +27,7 @@ const SHAPES: [(&[u8], usize); 11] = [
 const PLACES: usize = LOOKUPS - 2;
 /// The number of distinct move counts for each side. Higher counts share the last entry.
 const MOBILITIES: usize = 20;
-const WEIGHTS: usize = 113_957;
+pub const WEIGHTS: usize = 113_957;
 
 /// Where each lookup's table begins among the entries.
 pub const STARTS: [usize; LOOKUPS] = {
@@ -44,9 +44,6 @@ pub const STARTS: [usize; LOOKUPS] = {
     (starts[PLACES], starts[PLACES + 1]) = (start, start + 2 * MOBILITIES);
     starts
 };
-
-pub const PATTERNS: Patterns<Othello> =
-    Patterns { weights: WEIGHTS, sides: |position| [position.board.own, position.board.other], lookups: weights_of };
 
 pub static LAYOUT: LazyLock<Layout> = LazyLock::new(Layout::new);
 
@@ -66,11 +63,11 @@ fn image(square: u8, image: usize) -> u8 {
 }
 
 /// Maps each entry of `shape` to the entry that the same discs give when the squares are read in `order`.
-fn reread(shape: &[u8], order: &[u8]) -> Vec<u32> {
+pub fn reread(shape: &[u8], order: &[u8], base: u32) -> Vec<u32> {
     let mut entries = vec![0];
     for square in shape {
-        let unit = 3u32.pow(order.iter().take_while(|&other| other != square).count() as u32);
-        entries = (0..3).flat_map(|digit| entries.iter().map(move |entry| entry + digit * unit)).collect();
+        let unit = base.pow(order.iter().take_while(|&other| other != square).count() as u32);
+        entries = (0..base).flat_map(|digit| entries.iter().map(move |entry| entry + digit * unit)).collect();
     }
     entries
 }
@@ -92,7 +89,7 @@ impl Layout {
                     mirror = squares;
                 }
             }
-            for (entry, twin) in reread(shape, &mirror).into_iter().enumerate() {
+            for (entry, twin) in reread(shape, &mirror, 3).into_iter().enumerate() {
                 let shared = layout.weights.get(start + twin as usize).copied().filter(|_| (twin as usize) < entry);
                 layout.weights.extend(shared.or_else(|| distinct.next()));
             }
@@ -131,7 +128,7 @@ impl Layout {
     }
 }
 
-fn weights_of([own, other]: Sides) -> [u32; LOOKUPS] {
+pub fn weights_of([own, other]: Sides) -> [u32; LOOKUPS] {
     let layout = &*LAYOUT;
     let entries = with_kernels!(kernels => {
         layout.entries(Board { own, other }, [kernels.mobility(own, other), kernels.mobility(other, own)])

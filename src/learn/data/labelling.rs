@@ -29,7 +29,7 @@ pub struct Labelling {
     pub result_weight: f32,
     /// A game whose opening scores beyond this for either side is left out.
     pub max_lead: Option<i32>,
-    /// The positions are for pattern tables, not for a network.
+    /// The positions are for pattern tables or a pattern network, not for an NNUE.
     pub for_patterns: bool,
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A run is a few positions that follow one another in a game. The first lists its inputs, and each
 //! later one only what has changed. That is a fraction of the work and of the memory, and a batch
-//! still mixes hundreds of games. For pattern tables, each position is a run of its own.
+//! still mixes hundreds of games. For pattern tables and a pattern network, each position is a run of its own.
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};

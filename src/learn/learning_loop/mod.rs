@@ -16,12 +16,12 @@ use cpu_time::ProcessTime;
 
 use super::data::{self, Dataset, Labelling};
 use super::selfplay::{OpeningBook, Output, SelfPlay, file};
-use super::training::{Decay, Schedule, Training};
+use super::training::{Decay, PATTERN_NETWORK_DECAY, PATTERN_NETWORK_RATE, Schedule, Training};
 use super::{Learner, nnue};
 use crate::arena::{Standings, Totals, Verdict};
 use crate::engine::GameId;
 use crate::model::Random;
-use crate::network::Weights;
+use crate::network::{Kind, Weights};
 use folder::{BEST, CHECKPOINT, Folder, START};
 pub use state::Generation;
 use state::{Gate, Stage, State};
@@ -46,7 +46,7 @@ const RECENT_GENERATIONS: usize = 3;
 /// a short distance would take dozens of generations to carry that knowledge back to the opening.
 const LOOK_AHEAD: f32 = 4.0;
 const SCRATCH_LOOK_AHEAD: f32 = 32.0;
-const PATTERN_RATE: f32 = 0.012;
+const PATTERN_TABLES_RATE: f32 = 0.012;
 
 pub const DEFAULT_NODES: u64 = 80;
 pub const DEFAULT_POSITIONS: u64 = 8_000_000;
@@ -102,7 +102,7 @@ impl<'a> LearningLoop<'a> {
             (Some(name), _) => folder.network(name)?,
             (None, Some(start)) => start,
             (None, None) => {
-                // `neurons` asks for a network, even where pattern tables are embedded.
+                // `neurons` asks for an NNUE, even where another kind is embedded.
                 let suits = |weights: &Weights| plan.recipe.neurons.is_none() || weights.network().is_some();
                 let blank = || Weights::Network(nnue::blank(plan.learner).into());
                 (plan.learner.embedded)().filter(suits).unwrap_or_else(blank)
@@ -118,7 +118,7 @@ impl<'a> LearningLoop<'a> {
             (plan.report)(Event::Warning("the folder is not new, so it keeps its own networks and seed".into()));
         }
         if plan.recipe.neurons.is_some() && origin.network().is_none() {
-            return Err(format!("{START} holds pattern tables, which have no neurons").into());
+            return Err(format!("{START} holds {}, whose size --neurons cannot change", origin.kind().name()).into());
         }
         if let Some(neurons) = plan.recipe.neurons.filter(|&neurons| neurons < origin.neurons()) {
             return Err(format!("{START} has {} neurons, and cannot be narrowed to {neurons}", origin.neurons()).into());
@@ -260,14 +260,19 @@ impl<'a> LearningLoop<'a> {
     /// Returns `None` if the training was interrupted.
     fn fit(&mut self, data: &Dataset, start: &Weights) -> Result<Option<Weights>, Failure> {
         let to_start = (ANCHOR_POSITIONS / data.census.positions as f32).min(STRONGEST_ANCHOR);
-        let (decay, rate) = (Decay { to_zero: 0.0, to_start }, start.network().map_or(PATTERN_RATE, |_| NNUE_RATE));
+        let (rate, to_zero) = match start.kind() {
+            Kind::Nnue => (NNUE_RATE, 0.0),
+            Kind::PatternTables => (PATTERN_TABLES_RATE, 0.0),
+            Kind::PatternNetwork => (PATTERN_NETWORK_RATE, PATTERN_NETWORK_DECAY),
+        };
+        let decay = Decay { to_zero, to_start };
         let mut schedule = Schedule { epochs: 4, rate, decay, huber: Some(0.04), seed: self.seed() };
         if self.is_from_scratch {
             // There is nothing to forget, and training costs little beside self-play.
             let decay = Decay { to_zero: 0.01, to_start: 0.0 };
             schedule = Schedule { epochs: 16, rate: 2.0 * rate, decay, huber: None, ..schedule };
         }
-        let trainer = self.plan.learner.trainer(schedule, Some(start), self.plan.recipe.neurons, false)?;
+        let trainer = self.plan.learner.trainer(schedule, Some(start), self.plan.recipe.neurons, start.kind())?;
         let (mut training, mut saved) = (Training::new(trainer, data, schedule), Ok(()));
         if let Some(Err(_)) = self.folder.read(CHECKPOINT)?.map(|bytes| training.restore(&bytes)) {
             (self.plan.report)(Event::Warning("the checkpoint no longer fits, so training starts again".into()));

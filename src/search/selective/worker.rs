@@ -93,12 +93,15 @@ impl<'a, G: Tactics> Worker<'a, G> {
         if G::HAS_REMOTE_MOVES {
             best_first(&mut root_moves, |root_move| task.root.move_score(root_move.mv));
         }
+        // Every incremental evaluation starts from the root's, which a table hit would otherwise leave undone.
+        let mut evaluator = task.fresh_evaluator();
+        evaluator.evaluate(task.root);
         Self {
             task,
             tt,
             history,
             meter,
-            evaluator: task.fresh_evaluator(),
+            evaluator,
             path: task.path.clone(),
             is_main,
             is_selective: true,
