@@ -22,6 +22,7 @@ pub struct Learner {
     pub shape: Shape,
     /// The score that stands for log-odds of 1.
     pub scale: i32,
+    pub look_ahead: f32,
     pub symmetries: usize,
     /// Maps an input to its image under a symmetry.
     pub image: fn(u16, usize) -> u16,
@@ -40,6 +41,7 @@ impl Learner {
         Self {
             shape: Shape::of::<G>(),
             scale: G::SCALE,
+            look_ahead: G::LOOK_AHEAD,
             symmetries: G::SYMMETRIES,
             image: G::image,
             patterns: G::PATTERNS.map(|patterns| patterns.layout),

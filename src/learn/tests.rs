@@ -1,6 +1,7 @@
 use std::ops::ControlFlow;
 
 use super::data::labelling::blend;
+use super::data::tape::{Label, Tape};
 use super::data::{Dataset, Labelling};
 use super::selfplay::file::{self, FileError, Reader, ScoredGame};
 use super::selfplay::{OpeningBook, Output, SelfPlay};
@@ -9,8 +10,9 @@ use super::{Learner, nnue};
 use crate::games::chess::Chess;
 use crate::games::draughts::Draughts;
 use crate::games::othello::Othello;
-use crate::model::{Evaluator, Game, Notation, Outcome, Random, Score};
-use crate::network::{Accumulators, BLOCK, Block, Kind, Network, Shape};
+use crate::model::patterns::Symmetry;
+use crate::model::{Evaluator, Features, Game, Notation, Outcome, Random, Score, Tactics};
+use crate::network::{Accumulators, BLOCK, Block, FromWeights, Kind, Network, Shape};
 
 /// Files as release 0.1.0 wrote them. They are never regenerated.
 const GAMES_VERSION_1: &[u8] = include_bytes!("../../tests/data/version-1.games");
@@ -216,4 +218,28 @@ fn streaming_gives_every_run_once_and_resumes_from_any_batch() {
     std::fs::write(&path, vec![0; 1 << 20]).unwrap();
     let error = fresh().run(&mut |_| ControlFlow::Continue(()), &|_, _, _| ()).unwrap_err();
     assert!(error.to_string().contains("changed"));
+}
+
+#[test]
+fn the_pattern_networks_trainer_scores_as_the_search_does_in_every_rotation() {
+    let (learner, mut random) = (Learner::of::<Othello>(), Random::new(1));
+    let schedule =
+        Schedule { epochs: 1, rate: 0.0, decay: Decay { to_zero: 0.0, to_start: 0.0 }, huber: None, seed: 1 };
+    let trainer = learner.trainer(schedule, (learner.embedded)().as_ref(), None, Kind::PatternNetwork).unwrap();
+    let mut evaluator = <Othello as Tactics>::Evaluator::create(None);
+    for _ in 0..20 {
+        let mut position = Othello::start(0);
+        while let Some(mv) = random.pick(&position.moves()) {
+            let (mut tape, mut sides) = (Tape::default(), (Othello::PATTERNS.unwrap().sides)(&position));
+            for turn in [Symmetry::rotation(1); 4] {
+                sides = sides.map(|set| (0..64).map(|square| (set >> square & 1) << turn.of_square(square)).sum());
+                tape.add_alone(Label::new(&position, 0.5, 0.5, None), sides);
+            }
+            let score = evaluator.evaluate(&position).0 as f32;
+            for (_, output) in trainer.outputs(&tape.runs().collect::<Vec<_>>()) {
+                assert!((output * Othello::SCALE as f32 - score).abs() < 1.5, "{output} for {score} in {position:?}");
+            }
+            position.play(mv);
+        }
+    }
 }

@@ -36,6 +36,9 @@ pub trait Features: Game {
     /// The percentage of self-play games that open with a run of random captures. Level games rarely reach the endings
     /// and material imbalances that these games start from.
     const CAPTURE_OPENING_PERCENT: usize = 0;
+    /// The mean distance in plies of the later scores that `learn` blends into a label. It can be long in a game where a
+    /// quick search seldom throws a lead away.
+    const LOOK_AHEAD: f32 = 4.0;
     /// Whether positions with a mate score are learned from. They are where the inputs show how such a win comes about.
     const LEARNS_FROM_MATES: bool = false;
     /// The game's patterns, if it has any. Pattern tables and a pattern network learn from the same games as the NNUE.

@@ -42,6 +42,24 @@ techniques! {
         see_divisor,
     }
 
+    /// A game's policy, which [`super::Tactics::move_score`] gives.
+    Policy as "policy" {
+        /// When the moves are sorted, each point of the policy counts as this much history.
+        order,
+        /// When a quiet move is pruned or reduced, each point counts as this much history.
+        pruning,
+    }
+
+    /// Judging each quiet move by the static evaluation after it.
+    Lookahead as "lookahead" {
+        /// The least depth at which that repays its cost.
+        depth,
+        /// When the moves are sorted, each point of the evaluation counts as this much history.
+        order,
+        /// A late move is reduced by `reduction` 1024ths of a ply for each hundred points that it loses, beyond `slack`.
+        reduction, slack,
+    }
+
     /// Late-move reductions, in 1024ths of a ply, and internal iterative reductions.
     Lmr as "lmr" {
         base,
@@ -129,7 +147,7 @@ techniques! {
         history_depth, history_margin,
         /// This much history counts as one ply of depth when a quiet move is judged.
         history_divisor,
-        /// A noisy move may lose `see_noisy` for each ply, plus its history divided by `see_history_divisor`.
+        /// A noisy or forcing move may lose `see_noisy` for each ply, plus its capture history divided by `see_history_divisor`.
         see_noisy, see_history_divisor,
         /// A quiet move may lose this many hundredths for each depth².
         see_quiet,
@@ -206,6 +224,8 @@ pub struct Parameters {
     pub tt_cut_node_depth: i32,
     pub aspiration: Aspiration,
     pub history: History,
+    pub policy: Option<Policy>,
+    pub lookahead: Option<Lookahead>,
     pub lmr: Option<Lmr>,
     pub correction: Option<Correction>,
     pub reverse_futility: Option<ReverseFutility>,
@@ -229,6 +249,8 @@ impl Parameters {
         tt_cut_node_depth: 0,
         aspiration: Aspiration { window: 17, depth: 4, growth: 9 },
         history: History { bonus: 220, offset: 110, limit: 2740, easy_depth: 0, see_divisor: 73 },
+        policy: None,
+        lookahead: None,
         lmr: None,
         correction: None,
         reverse_futility: None,
@@ -260,6 +282,8 @@ impl Parameters {
         let groups = [
             Some(self.aspiration.named()),
             Some(self.history.named()),
+            self.policy.as_mut().map(Policy::named),
+            self.lookahead.as_mut().map(Lookahead::named),
             self.lmr.as_mut().map(Lmr::named),
             self.correction.as_mut().map(Correction::named),
             self.reverse_futility.as_mut().map(ReverseFutility::named),

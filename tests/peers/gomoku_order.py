@@ -85,7 +85,7 @@ def examples(path: Path) -> Iterator[tuple[Numbers, int]]:
                 for side in range(2)
                 for low, high in combinations(sides[side][:, cells], 2)
             ]
-            yield np.stack([*pairs, 4 * PAIRS + room[cells]], axis=1), list(cells).index(played)
+            yield np.stack([*pairs, 4 * PAIRS + room[cells]], axis=1), int(np.searchsorted(cells, played))
 
 
 def main() -> None:

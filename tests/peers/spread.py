@@ -46,7 +46,7 @@ def main() -> None:
     arguments = parser.parse_args()
     squares: dict[tuple[int, int, int], list[int]] = defaultdict(list)
     # A build with the feature `tune` prunes less while it is measured.
-    with uci(SECATEUR, Game="othello", Hash=8, EvalFile=arguments.eval_file, probcut_percent=200) as engine:
+    with uci(SECATEUR, Game="othello", Hash=8, EvalFile=arguments.eval_file, mpc_sigma_percent=200) as engine:
         for empties, scores in searches(engine, arguments.games, arguments.depth):
             for deep, score in scores.items():
                 for shallow in range(deep // 2 + 1):

@@ -10,7 +10,9 @@ use super::{Effort, between, load_weights, neurons, output_path, share};
 use crate::cli::{Failure, about_file, console, progress_bar};
 use crate::learn::Learner;
 use crate::learn::data::{self, Census, Dataset, Labelling};
-use crate::learn::training::{Decay, PATTERN_NETWORK_DECAY, PATTERN_NETWORK_RATE, Schedule, Training};
+use crate::learn::training::{
+    Decay, PATTERN_NETWORK_DECAY, PATTERN_NETWORK_RATE, PATTERN_NETWORK_RESTART_RATE, Schedule, Training,
+};
 use crate::network::{Kind, Weights};
 use crate::runtime::output;
 
@@ -40,7 +42,7 @@ pub struct TrainArgs {
     /// Passes over the data
     #[arg(long, default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
     epochs: u16,
-    /// Learning rate at its highest, near the start [default: 0.004, or 0.07 for a pattern network]
+    /// Learning rate at its highest, near the start [default: 0.004; for a pattern network 0.07, or 0.02 with --from]
     #[arg(long, value_parser = between(0.0, 1.0))]
     rate: Option<f32>,
     /// Pull of the weights towards zero [default: 0.2, or 0.002 for a pattern network]
@@ -162,8 +164,11 @@ impl TrainArgs {
         }
         let start = load_weights(learner, self.from.as_deref())?;
         let kind = self.check_model(start.as_ref())?;
-        let (rate, to_zero) =
-            if kind == Kind::PatternNetwork { (PATTERN_NETWORK_RATE, PATTERN_NETWORK_DECAY) } else { (0.004, 0.2) };
+        let (rate, to_zero) = match (kind, &start) {
+            (Kind::PatternNetwork, None) => (PATTERN_NETWORK_RATE, PATTERN_NETWORK_DECAY),
+            (Kind::PatternNetwork, Some(_)) => (PATTERN_NETWORK_RESTART_RATE, PATTERN_NETWORK_DECAY),
+            _ => (0.004, 0.2),
+        };
         let decay = Decay { to_zero: self.weight_decay.unwrap_or(to_zero), to_start: self.anchor };
         let (rate, seed) = (self.rate.unwrap_or(rate), self.effort.seed);
         let schedule = Schedule { epochs: self.epochs, rate, decay, huber: self.huber, seed };

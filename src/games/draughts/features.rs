@@ -22,6 +22,11 @@ impl<V: Variant> Features for Position<V> {
     const SCALE: i32 = 60;
     /// So many moves are forced or transpose that shorter openings would often repeat.
     const OPENING_PLIES: usize = V::BOARD.side + 4;
+    const LOOK_AHEAD: f32 = match (V::BOARD.side, V::HAS_FLYING_KINGS) {
+        (8, false) => 24.0,
+        (8, true) => 12.0,
+        _ => 4.0,
+    };
 
     #[inline(always)]
     fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {

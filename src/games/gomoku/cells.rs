@@ -5,6 +5,8 @@ use crate::games::bits::Bits;
 
 pub const LONGEST_SIDE: usize = 20;
 pub const CELLS: usize = LONGEST_SIDE * LONGEST_SIDE;
+/// A cell that is further from the edge than this counts as being this far.
+pub const AMPLE_ROOM: usize = 6;
 const DIAGONALS: usize = 2 * LONGEST_SIDE - 1;
 /// The rows, the columns, and the diagonals of both kinds.
 pub const LINES: usize = 2 * LONGEST_SIDE + 2 * DIAGONALS;

@@ -3,25 +3,23 @@
 //! No input names a cell, so one network serves every size of board and sees no difference between mirror images. An
 //! input counts once for each cell that has it.
 
-use super::cells::LONGEST_SIDE;
+use super::cells::{AMPLE_ROOM, LONGEST_SIDE};
 use super::shapes::COMBINATIONS;
 use super::{Cell, Gomoku};
 use crate::model::{Changes, Features, Player};
 
-/// A stone that is further from the edge than this counts as being this far.
-const AMPLE_ROOM: usize = 6;
 /// Each player has this many inputs.
 const HALF: usize = COMBINATIONS + AMPLE_ROOM + 1;
 
 #[inline(always)]
-fn seen(view: Player, owner: Player, input: u16) -> u16 {
+pub(super) fn seen(view: Player, owner: Player, input: u16) -> u16 {
     input + if owner == view { 0 } else { HALF as u16 }
 }
 
 impl Gomoku {
     #[inline(always)]
     fn stone_input(&self, cell: usize) -> u16 {
-        (COMBINATIONS + self.room(cell).min(AMPLE_ROOM)) as u16
+        (COMBINATIONS + self.room(cell)) as u16
     }
 }
 
@@ -31,6 +29,7 @@ impl Features for Gomoku {
     const BUCKETS: usize = 4;
     const SCALE: i32 = 200;
     const OPENING_PLIES: usize = 4;
+    const LOOK_AHEAD: f32 = 8.0;
     const LEARNS_FROM_MATES: bool = true;
 
     fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {
@@ -46,22 +45,17 @@ impl Features for Gomoku {
 
     #[inline(always)]
     fn changes(&self, mv: Cell, child: &Self, [first, second]: &mut [Changes; 2]) -> [bool; 2] {
+        let Changes { added, removed } = &child.last_changes;
+        for (list, inputs) in [(&mut first.added, added), (&mut first.removed, removed)] {
+            list.try_extend_from_slice(inputs).expect("the lists have the same capacity");
+        }
         first.added.push(seen(Player::First, self.mover, self.stone_input(mv.index())));
-        let mut compare = |cell: usize| {
-            for player in Player::BOTH {
-                let (before, after) = (self.pattern(player, cell).input, child.pattern(player, cell).input);
-                // Taking an input back is quicker than a branch that cannot be predicted.
-                for (list, input) in [(&mut first.removed, before), (&mut first.added, after)] {
-                    list.push(seen(Player::First, player, input));
-                    list.truncate(list.len() - usize::from(before == after || input == 0));
-                }
+        for (list, inputs) in [(&mut second.added, &first.added), (&mut second.removed, &first.removed)] {
+            list.try_extend_from_slice(inputs).expect("the lists have the same capacity");
+            for input in list.as_mut_slice() {
+                *input = if *input < HALF as u16 { *input + HALF as u16 } else { *input - HALF as u16 };
             }
-        };
-        compare(mv.index());
-        self.each_in_reach(mv.index(), compare);
-        let other_view = |&input: &u16| if input < HALF as u16 { input + HALF as u16 } else { input - HALF as u16 };
-        second.added.extend(first.added.iter().map(other_view));
-        second.removed.extend(first.removed.iter().map(other_view));
+        }
         [true; 2]
     }
 

@@ -3,6 +3,7 @@
 mod cells;
 mod features;
 mod notation;
+mod ordering;
 mod parameters;
 mod position;
 mod presentation;

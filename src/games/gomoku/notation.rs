@@ -104,6 +104,8 @@ impl Refereed for Gomoku {
     const READ: Reader = read_file;
 
     const OPENING_PLIES: usize = 4;
+    const DECISIVE_SCORE: Option<i32> = Some(2000);
+    const DRAWN_SCORE: Option<i32> = Some(20);
     const REVIEW_SCALE: f32 = 400.0;
 
     fn set_up_board(board: BoardSetup, style: Style) -> Result<Self, NotationError> {

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::ordering::{Ranks, ranks_of};
+
 /// Each shape is one stone short of a later one. Only fives through the cell itself count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
@@ -63,18 +65,14 @@ pub struct Pattern {
     /// The number of the combination of shapes, or 0 if it is too slight to be an input of the network.
     pub input: u16,
     pub threat: Threat,
-    /// How promising a stone there is. It orders the moves.
-    pub promise: u8,
 }
 
 pub struct Tables {
     shapes: Box<[Shape; WINDOWS]>,
     /// The index holds four shapes, in four bits each.
     patterns: Box<[Pattern; 1 << 16]>,
+    ranks: Box<[Ranks; 1 << 16]>,
 }
-
-/// The promise of each shape by itself.
-const PROMISE: [u32; SHAPES] = [0, 2, 5, 7, 7, 13, 16, 10, 200, 250];
 
 fn shape_of(window: usize, is_exact: bool, later: &[Shape]) -> Shape {
     let digit = |place: usize| window / 3usize.pow(place as u32) % 3;
@@ -101,8 +99,8 @@ fn shape_of(window: usize, is_exact: bool, later: &[Shape]) -> Shape {
     }
 }
 
-fn pattern_of(mut shapes: [usize; 4]) -> Pattern {
-    shapes.sort_unstable();
+/// `shapes` must be in rising order.
+fn pattern_of(shapes: [usize; 4]) -> Pattern {
     let count = |least: Shape| shapes.iter().filter(|&&shape| shape >= least as usize).count();
     let threat = match (count(Shape::ClosedFour), count(Shape::SplitThree)) {
         _ if count(Shape::Five) > 0 => Threat::Five,
@@ -117,11 +115,7 @@ fn pattern_of(mut shapes: [usize; 4]) -> Pattern {
     // This is the combinatorial number system, for sets with repeats.
     let choose = |n: usize, k: usize| (0..k).fold(1, |ways, taken| ways * n.saturating_sub(taken) / (taken + 1));
     let number: usize = shapes.iter().enumerate().map(|(place, shape)| choose(shape + place, place + 1)).sum();
-    // Lines that cross are worth more than their sum.
-    let (sum, squares) =
-        shapes.iter().map(|&shape| PROMISE[shape]).fold((0, 0), |(sum, squares), one| (sum + one, squares + one * one));
-    let promise = (sum + (sum * sum - squares) / 12).min(u8::MAX.into()) as u8;
-    Pattern { input: if is_slight { 0 } else { number as u16 }, threat, promise }
+    Pattern { input: if is_slight { 0 } else { number as u16 }, threat }
 }
 
 impl Tables {
@@ -138,13 +132,15 @@ impl Tables {
         for window in (0..WINDOWS).rev() {
             shapes[window] = shape_of(window, is_exact, &shapes);
         }
-        let pattern = |index: usize| {
-            let four = [0, 4, 8, 12].map(|shift| index >> shift & 15);
-            if four.iter().all(|&shape| shape < SHAPES) { pattern_of(four) } else { Pattern::NONE }
-        };
-        let patterns: Vec<_> = (0..1 << 16).map(pattern).collect();
+        let (mut patterns, mut ranks) = (vec![Pattern::NONE; 1 << 16], bytemuck::zeroed_box::<[Ranks; 1 << 16]>());
+        for four in (0..SHAPES.pow(4)).map(|number| [0, 1, 2, 3].map(|place| number / SHAPES.pow(place) % SHAPES)) {
+            let (index, mut sorted) = (four.iter().fold(0, |index, shape| index << 4 | shape), four);
+            sorted.sort_unstable();
+            patterns[index] = pattern_of(sorted);
+            ranks[index] = ranks_of(sorted, patterns[index].threat);
+        }
         let sized = shapes.try_into().ok().zip(patterns.try_into().ok());
-        sized.map(|(shapes, patterns)| Self { shapes, patterns }).expect("the tables have their sizes")
+        sized.map(|(shapes, patterns)| Self { shapes, patterns, ranks }).expect("the tables have their sizes")
     }
 
     /// The shape at the middle of a window, which begins at the lowest bit of both sets. `free` holds the cells that are
@@ -159,8 +155,13 @@ impl Tables {
     pub fn pattern(&self, shapes: u16) -> Pattern {
         self.patterns[usize::from(shapes)]
     }
+
+    #[inline(always)]
+    pub fn ranks(&self, shapes: u16) -> &Ranks {
+        &self.ranks[usize::from(shapes)]
+    }
 }
 
 impl Pattern {
-    const NONE: Self = Self { input: 0, threat: Threat::None, promise: 0 };
+    const NONE: Self = Self { input: 0, threat: Threat::None };
 }

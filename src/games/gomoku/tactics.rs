@@ -3,7 +3,7 @@
 //! Fours are its noisy moves, and a four must be blocked as a check must be answered. The quiescence search is thereby a
 //! threat-space search for a victory by continuous fours (VCF).
 
-use super::cells::{Cells, LONGEST_SIDE};
+use super::cells::{AMPLE_ROOM, Cells, LONGEST_SIDE};
 use super::shapes::{Shape, Threat};
 use super::{Cell, Gomoku};
 use crate::model::{Depth, Game, Mcts, Parameters, Player, Score, Tactics, Threats};
@@ -54,11 +54,15 @@ impl Gomoku {
         }
     }
 
-    /// The number of cells between `cell` and the nearest edge.
+    /// The number of cells between `cell` and the nearest edge, up to [`AMPLE_ROOM`].
     #[inline(always)]
     pub(super) fn room(&self, cell: usize) -> usize {
         let (column, row) = (cell % LONGEST_SIDE, cell / LONGEST_SIDE);
-        column.min(row).min(usize::from(self.width) - 1 - column).min(usize::from(self.height) - 1 - row)
+        AMPLE_ROOM
+            .min(column)
+            .min(row)
+            .min(usize::from(self.width) - 1 - column)
+            .min(usize::from(self.height) - 1 - row)
     }
 }
 
@@ -132,9 +136,7 @@ impl Tactics for Gomoku {
 
     #[inline(always)]
     fn move_score(&self, cell: Cell) -> i32 {
-        let [own, other] =
-            [self.mover, !self.mover].map(|player| i32::from(self.pattern(player, cell.index()).promise));
-        if self.stones == 0 { self.room(cell.index()) as i32 } else { 600 * own + 450 * other }
+        self.rank(cell.index())
     }
 
     #[inline(always)]

@@ -46,6 +46,25 @@ fn point(cell: Cell) -> Point {
     ((cell.index() % LONGEST_SIDE) as i32, (cell.index() / LONGEST_SIDE) as i32)
 }
 
+/// Whether each empty cell has the shapes that its lines show, however far the last stones were.
+fn has_true_shapes(position: &Gomoku, plain: &Plain) -> bool {
+    let is_on_board = |(column, row): Point| (0..plain.size.0).contains(&column) && (0..plain.size.1).contains(&row);
+    let shapes = |player: Player, (column, row): Point| {
+        [(1, -1), (1, 1), (0, 1), (1, 0)].into_iter().fold(0, |packed, (across, up)| {
+            let window = |holds: &dyn Fn(Point) -> bool| {
+                (0..11).map(|at| u32::from(holds((column + (at - 5) * across, row + (at - 5) * up))) << at).sum()
+            };
+            let free = window(&|point| is_on_board(point) && plain.stones.get(&point) != Some(&!player));
+            packed << 4 | position.tables.shape(free, window(&|point| plain.stones.get(&point) == Some(&player))) as u16
+        })
+    };
+    let cell = |(column, row): Point| row as usize * LONGEST_SIDE + column as usize;
+    plain
+        .empty()
+        .into_iter()
+        .all(|point| position.shapes[cell(point)] == Player::BOTH.map(|player| shapes(player, point)))
+}
+
 /// Visits the positions of random games under both sets of rules, on boards whose sides lie in `sides`.
 fn each_position(games: u64, sides: std::ops::RangeInclusive<usize>, mut visit: impl FnMut(&Gomoku, &Plain)) {
     for seed in 0..games {
@@ -66,6 +85,7 @@ fn each_position(games: u64, sides: std::ops::RangeInclusive<usize>, mut visit: 
             let afresh = Gomoku::parse(&position.text(style), style).unwrap();
             assert_eq!((position.outcome(), afresh.outcome()), (expected, expected));
             assert!(afresh.key() == position.key() && afresh.shapes == position.shapes);
+            assert!(!position.stones.is_multiple_of(8) || has_true_shapes(&position, &plain));
         }
     }
 }
@@ -100,15 +120,15 @@ fn loses_within(position: &Gomoku, plies: usize) -> bool {
 #[test]
 fn evident_mates_and_hopeless_moves_are_what_a_search_of_every_move_finds() {
     let mut seen = BTreeMap::<_, usize>::new();
-    each_position(60, 6..=7, |position, _| {
+    each_position(600, 6..=7, |position, _| {
         let text = position.text(Style::PLAIN);
         if let Some((mate, plies)) = position.evident_mate().and_then(|mate| Some((mate, mate.plies_to_end()?))) {
             let ends_within = if mate > Score::DRAW { wins_within } else { loses_within };
-            if plies < 5 || seen.get(&5) < Some(&4) {
+            if seen.get(&plies) < Some(if plies < 5 { &100 } else { &3 }) {
                 assert!(ends_within(position, plies) && (plies < 3 || !ends_within(position, plies - 2)), "{text}");
                 *seen.entry(plies).or_default() += 1;
             }
-        } else {
+        } else if seen.get(&0) < Some(&6000) {
             let relevant = Path::default().relevant_moves(position);
             for mv in position.moves().into_iter().filter(|mv| !relevant.contains(mv)) {
                 assert!(wins_within(&position.after(mv), if position.is_forced() { 1 } else { 3 }), "{text}");

@@ -15,6 +15,7 @@ impl Features for Othello {
     const SCALE: i32 = 24 * DISC;
     const SYMMETRIES: usize = 8;
     const OPENING_PLIES: usize = 10;
+    const LOOK_AHEAD: f32 = 20.0;
     const PATTERNS: Option<Patterns<Self>> = Some(Patterns {
         sides: |position| [position.board.own, position.board.other],
         layout: PatternLayout {

@@ -1,15 +1,15 @@
 //! The standard deviations that ProbCut needs: how far a deeper search's score strays from a shallower one's.
 //!
-//! `tests/peers/spread.py` fits the constants to the embedded pattern tables.
+//! `tests/peers/spread.py` fits the constants to the embedded pattern network.
 
 use crate::model::Depth;
 
 /// Each ply adds the same variance. Its standard deviation is linear in the number of empty squares, with this
 /// intercept and slope.
-const PLY_AT_THE_END: f32 = 220.0;
-const PLY_AN_EMPTY: f32 = -3.4;
+const PLY_AT_THE_END: f32 = 158.0;
+const PLY_AN_EMPTY: f32 = -2.0;
 /// The variance of the static evaluation itself, as a number of plies. It fades as the shallow search deepens.
-const NOISE_PLIES: f32 = 7.0;
+const NOISE_PLIES: f32 = 9.0;
 /// With more empty squares than this, the standard deviation falls no further.
 const MOST_EMPTIES: u32 = 48;
 

@@ -16,7 +16,7 @@ use cpu_time::ProcessTime;
 
 use super::data::{self, Dataset, Labelling};
 use super::selfplay::{OpeningBook, Output, SelfPlay, file};
-use super::training::{Decay, PATTERN_NETWORK_DECAY, PATTERN_NETWORK_RATE, Schedule, Training};
+use super::training::{Decay, PATTERN_NETWORK_DECAY, PATTERN_NETWORK_RESTART_RATE, Schedule, Training};
 use super::{Learner, nnue};
 use crate::arena::{Standings, Totals, Verdict};
 use crate::engine::GameId;
@@ -44,7 +44,6 @@ const FIRST_POSITIONS: u64 = 100_000;
 const RECENT_GENERATIONS: usize = 3;
 /// The mean distance in plies of the scores that a label blends in. From scratch only the ends of games mean anything, and
 /// a short distance would take dozens of generations to carry that knowledge back to the opening.
-const LOOK_AHEAD: f32 = 4.0;
 const SCRATCH_LOOK_AHEAD: f32 = 32.0;
 const PATTERN_TABLES_RATE: f32 = 0.012;
 
@@ -227,7 +226,7 @@ impl<'a> LearningLoop<'a> {
             let outdated = 1..=self.state.generation().saturating_sub(RECENT_GENERATIONS);
             (best.clone(), outdated.map(|generation| self.games_of(generation)).collect(), SCRATCH_LOOK_AHEAD)
         } else {
-            (self.folder.network(START)?, Vec::new(), LOOK_AHEAD)
+            (self.folder.network(START)?, Vec::new(), self.plan.learner.look_ahead)
         };
         let for_patterns = start.network().is_none();
         let labelling = Labelling { look_ahead, result_weight: 0.0, max_lead: None, for_patterns };
@@ -263,7 +262,7 @@ impl<'a> LearningLoop<'a> {
         let (rate, to_zero) = match start.kind() {
             Kind::Nnue => (NNUE_RATE, 0.0),
             Kind::PatternTables => (PATTERN_TABLES_RATE, 0.0),
-            Kind::PatternNetwork => (PATTERN_NETWORK_RATE, PATTERN_NETWORK_DECAY),
+            Kind::PatternNetwork => (PATTERN_NETWORK_RESTART_RATE, PATTERN_NETWORK_DECAY),
         };
         let decay = Decay { to_zero, to_start };
         let mut schedule = Schedule { epochs: 4, rate, decay, huber: Some(0.04), seed: self.seed() };

@@ -8,13 +8,15 @@ use super::node::Node;
 use super::picker::MovePicker;
 use super::worker::{NodeType, NonPv, Pv, StackEntry, Worker};
 use crate::model::parameters::Lmr;
-use crate::model::{Bound, Depth, Move, Score, Tactics, Window};
+use crate::model::{Bound, Depth, Evaluator, Move, Score, Tactics, Window};
 use crate::runtime::Stopped;
 
 pub struct Best<M> {
     pub score: Score,
     /// There is no best move if none beat alpha.
     pub mv: Option<M>,
+    /// The score comes from a singular search, which is too shallow to be stored.
+    pub is_multi_cut: bool,
 }
 
 /// A move about to be tried.
@@ -53,7 +55,8 @@ impl<G: Tactics> Worker<'_, G> {
         let position = node.position;
         self.stack(0).threats = position.threats();
         let mut picker = MovePicker::new(node.tt_move, self.stack(0).killer, self.recent(0));
-        let mut best = Best { score: -Score::INFINITE, mv: None };
+        picker.looks_ahead = self.parameters().lookahead.is_some_and(|lookahead| node.depth >= lookahead.depth);
+        let mut best = Best { score: -Score::INFINITE, mv: None, is_multi_cut: false };
         let mut fail_lows = ArrayVec::<G::Move, 32>::new();
         let is_root = self.is_root::<N>();
         let is_prunable = !is_root && self.is_selective && !position.risks_zugzwang();
@@ -75,7 +78,7 @@ impl<G: Tactics> Worker<'_, G> {
             }
             let extension = match self.singular_extension::<N>(node, mv, window)? {
                 Singularity::Extend(plies) => plies,
-                Singularity::MultiCut(score) => return Ok(Best { score, mv: None }),
+                Singularity::MultiCut(score) => return Ok(Best { score, mv: None, is_multi_cut: true }),
             };
             let child = position.after(mv);
             if self.path.forbids(position, &child) {
@@ -132,7 +135,8 @@ impl<G: Tactics> Worker<'_, G> {
         let history = if is_noisy {
             self.history.noisy_score(node.position, mv)
         } else {
-            self.history.quiet_score(node.position, mv, recent, &threats)
+            let prior = self.parameters().policy.map_or(0, |policy| policy.pruning * node.position.move_score(mv));
+            self.history.quiet_score(node.position, mv, recent, &threats) + prior
         };
         let base_reduction = self.parameters().lmr.map_or(0, |lmr| base_reduction(node.depth, move_count, lmr));
         let is_forcing = node.position.is_forcing(mv, &threats);
@@ -237,8 +241,13 @@ impl<G: Tactics> Worker<'_, G> {
         ];
         let adjustment: i32 = adjustments.into_iter().map(|(applies, amount)| i32::from(applies) * amount).sum();
         let correction = self.parameters().correction.zip(node.evals);
-        let adjustment =
-            adjustment + correction.map_or(0, |(by, evals)| by.lmr_base - by.lmr_slope * evals.correction());
+        let adjustment = adjustment + correction.map_or(0, |(by, evals)| by.lmr_base - by.lmr_slope * evals.correction);
+        let lookahead = self.parameters().lookahead.filter(|lookahead| node.depth >= lookahead.depth).zip(node.evals);
+        let adjustment = adjustment
+            + lookahead.map_or(0, |(lookahead, evals)| {
+                let loss = evals.raw_eval.0 + self.evaluator.evaluate(child).0;
+                lookahead.reduction * (loss - lookahead.slack) / 100
+            });
         (candidate.base_reduction + adjustment - candidate.history / lmr.history_divisor).max(0) / 1024
     }
 

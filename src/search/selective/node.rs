@@ -37,14 +37,8 @@ pub struct Evals {
     pub static_eval: Score,
     /// The static evaluation, or the table's score where its bound shows that to be nearer the truth.
     pub eval: Score,
-}
-
-impl Evals {
-    /// How far the static evaluation lies from the raw one. Where that is far, the search prunes less.
-    #[inline(always)]
-    pub fn correction(self) -> i32 {
-        (self.static_eval.0 - self.raw_eval.0).abs()
-    }
+    /// The size of the correction history's share. Where that is large, the search prunes less.
+    pub correction: i32,
 }
 
 impl<G: Tactics> Worker<'_, G> {
@@ -66,11 +60,16 @@ impl<G: Tactics> Worker<'_, G> {
             return self.search_frontier(position, window);
         }
 
+        // Check extension: a forced node has few moves, and the check may be one of a series. It comes before the probe,
+        // since the table holds extended depths.
+        let may_extend = !self.is_root::<N>() && self.stack(0).excluded == 0 && self.may_extend();
+        let depth = depth + Depth::from(position.is_forced() && may_extend && position.has_check_extension());
+
         let tt_entry = self.probe_tt(position);
         // A shallow cut-off where none was expected is cheap to check, and often wrong.
         let may_cut_off = cut_node || depth > self.parameters().tt_cut_node_depth;
         if let Some(score) = Self::tt_cutoff::<N>(position, tt_entry, window, depth)
-            && (may_cut_off || score < window.beta)
+            && (may_cut_off || score < window.beta || score.is_decisive())
         {
             return Ok(score);
         }
@@ -143,12 +142,13 @@ impl<G: Tactics> Worker<'_, G> {
         Some(tt_entry)
     }
 
-    /// Transposition table cut-off: the stored score, if it is deep enough and its bound answers the window. A PV node
-    /// is always searched, to get its line. So is a node near a draw by a move counter, which the key omits.
+    /// Transposition table cut-off: the stored score, if its bound answers the window, and it is deep enough or a mate.
+    /// A PV node is always searched, to get its line. So is a node near a draw by a move counter, which the key omits.
     #[inline(always)]
     pub fn tt_cutoff<N: NodeType>(position: &G, entry: Option<TtEntry>, window: Window, depth: Depth) -> Option<Score> {
         let TtEntry { score, bound, depth: tt_depth, .. } = entry?;
-        let is_settled = !N::PV && tt_depth >= depth && bound.settles(score, window);
+        let is_proof = score.is_decisive() && window.beta.is_estimate();
+        let is_settled = !N::PV && (tt_depth >= depth || is_proof) && bound.settles(score, window);
         (is_settled && position.plies_to_draw() > NEAR_DRAW).then_some(score)
     }
 
@@ -175,7 +175,8 @@ impl<G: Tactics> Worker<'_, G> {
             let wrong_way = if tt_entry.score > static_eval { Bound::Upper } else { Bound::Lower };
             tt_entry.bound != wrong_way && tt_entry.depth >= 0 && tt_entry.score.is_estimate()
         };
-        Some(Evals { raw_eval, static_eval, eval: tt_entry.filter(refines).map_or(static_eval, |entry| entry.score) })
+        let eval = tt_entry.filter(refines).map_or(static_eval, |entry| entry.score);
+        Some(Evals { raw_eval, static_eval, eval, correction: error.abs() })
     }
 
     /// Evaluates a node, and adjusts its depth.
@@ -201,15 +202,6 @@ impl<G: Tactics> Worker<'_, G> {
         self.stack(2).cutoffs = 0;
         if let Some(hindsight) = self.parameters().hindsight.filter(|_| !has_excluded_move) {
             depth += self.apply_hindsight(static_eval, depth, hindsight);
-        }
-        // Check extension: a forced node has few moves, and the check may be one of a series.
-        if evals.is_none()
-            && !self.is_root::<N>()
-            && !has_excluded_move
-            && self.may_extend()
-            && position.has_check_extension()
-        {
-            depth += 1;
         }
         // Internal iterative reduction: without a hash move the order is poor, and a shallower search finds one
         // cheaply.
@@ -251,7 +243,7 @@ impl<G: Tactics> Worker<'_, G> {
     #[inline(always)]
     fn store_result<N: NodeType>(&mut self, node: &Node<G>, best: &Best<G::Move>, window: Window) {
         // A search that left moves out says nothing about the position itself.
-        if node.has_excluded_move || self.is_root::<N>() && self.pv_index > 0 {
+        if node.has_excluded_move || best.is_multi_cut || self.is_root::<N>() && self.pv_index > 0 {
             return;
         }
         let bound = window.bound_of(best.score);

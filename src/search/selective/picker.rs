@@ -4,7 +4,7 @@
 use arrayvec::ArrayVec;
 
 use super::history::{History, LastMoves};
-use crate::model::{MAX_MOVES, Parameters, Tactics, Threats};
+use crate::model::{Evaluator, MAX_MOVES, Parameters, Tactics, Threats};
 use crate::runtime::cpu;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +41,7 @@ impl<M: Copy> MoveBuffer<M> {
 
     /// Scores the generated moves. A move with no score is left out.
     #[inline(always)]
-    fn score_moves(&mut self, score_of: impl Fn(M) -> Option<i32>) {
+    fn score_moves(&mut self, mut score_of: impl FnMut(M) -> Option<i32>) {
         let mut waiting = 0;
         for ((sort_key, &mv), index) in self.sort_keys.iter_mut().zip(&self.moves).zip(0..) {
             // Of two moves with equal scores, the earlier has the greater key.
@@ -68,6 +68,15 @@ impl<M: Copy> MoveBuffer<M> {
     }
 }
 
+/// The static evaluation after a move, for the player who makes it.
+fn eval_after<G: Tactics>(position: &G, mv: G::Move, evaluator: &mut G::Evaluator) -> i32 {
+    let child = position.after(mv);
+    evaluator.push(position, Some(mv), &child);
+    let eval = evaluator.evaluate(&child);
+    evaluator.pop();
+    -eval.0
+}
+
 pub struct MovePicker<G: Tactics> {
     stage: Stage,
     tt_move: Option<G::Move>,
@@ -76,12 +85,14 @@ pub struct MovePicker<G: Tactics> {
     recent: LastMoves,
     wants_quiet: bool,
     next_bad: usize,
+    /// Whether the quiet moves are also sorted by the evaluation after them.
+    pub looks_ahead: bool,
 }
 
 impl<G: Tactics> MovePicker<G> {
     pub fn new(tt_move: Option<G::Move>, killer: u16, recent: LastMoves) -> Self {
         let stage = Stage::TtMove;
-        Self { stage, tt_move, killer, played_killer: None, recent, wants_quiet: true, next_bad: 0 }
+        Self { stage, tt_move, killer, played_killer: None, recent, wants_quiet: true, next_bad: 0, looks_ahead: false }
     }
 
     pub fn skip_quiet(&mut self) {
@@ -100,11 +111,14 @@ impl<G: Tactics> MovePicker<G> {
         history: &History,
         threats: &Threats,
         parameters: &Parameters,
+        evaluator: &mut G::Evaluator,
         buffer: &mut MoveBuffer<G::Move>,
     ) -> Option<G::Move> {
         if G::HAS_REMOTE_MOVES && self.stage == Stage::Remote {
             return None;
         }
+        let weight = parameters.policy.map_or(1, |policy| policy.order);
+        let lookahead = parameters.lookahead.filter(|_| self.looks_ahead);
         if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
             if self.tt_move.is_some() {
@@ -113,7 +127,7 @@ impl<G: Tactics> MovePicker<G> {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            self.generate_noisy(position, history, buffer);
+            self.generate_noisy(position, history, weight, buffer);
         }
         if self.stage == Stage::GoodNoisy {
             while let Some(mv) = buffer.take_best() {
@@ -127,7 +141,19 @@ impl<G: Tactics> MovePicker<G> {
         if self.wants_quiet
             && let Some(mv) = cpu::dispatch(
                 #[inline(always)]
-                || self.next_quiet(position, history, threats, buffer),
+                || {
+                    self.next_quiet(
+                        position,
+                        history,
+                        threats,
+                        buffer,
+                        #[inline(always)]
+                        |mv| {
+                            weight * position.move_score(mv)
+                                + lookahead.map_or(0, |lookahead| lookahead.order * eval_after(position, mv, evaluator))
+                        },
+                    )
+                },
             )
         {
             return Some(mv);
@@ -152,7 +178,7 @@ impl<G: Tactics> MovePicker<G> {
         buffer.moves.pop()
     }
 
-    fn generate_noisy(&self, position: &G, history: &History, buffer: &mut MoveBuffer<G::Move>) {
+    fn generate_noisy(&self, position: &G, history: &History, weight: i32, buffer: &mut MoveBuffer<G::Move>) {
         buffer.moves.clear();
         buffer.bad_noisy.clear();
         cpu::dispatch(
@@ -166,7 +192,7 @@ impl<G: Tactics> MovePicker<G> {
                     #[inline(always)]
                     |mv| {
                         (Some(mv) != self.tt_move)
-                            .then_some(position.move_score(mv) + history.noisy_score(position, mv) / 2)
+                            .then_some(weight * position.move_score(mv) + history.noisy_score(position, mv) / 2)
                     },
                 );
             },
@@ -180,6 +206,7 @@ impl<G: Tactics> MovePicker<G> {
         history: &History,
         threats: &Threats,
         buffer: &mut MoveBuffer<G::Move>,
+        mut static_score: impl FnMut(G::Move) -> i32,
     ) -> Option<G::Move> {
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
@@ -204,7 +231,7 @@ impl<G: Tactics> MovePicker<G> {
                 |mv| {
                     let history_score = history.quiet_score(position, mv, recent, threats);
                     let is_new = Some(mv) != tried[0] && Some(mv) != tried[1];
-                    is_new.then_some(position.move_score(mv) + position.threat_score(mv, threats) + history_score)
+                    is_new.then_some(static_score(mv) + position.threat_score(mv, threats) + history_score)
                 },
             );
         }

@@ -95,7 +95,7 @@ impl<G: Tactics> Worker<'_, G> {
         // A lopsided score often comes from a sacrifice, whose point no static evaluation can see.
         let per_ply = rfp.margin + window.beta.0.abs() / rfp.beta_divisor;
         let offset = rfp.offset + if node.is_improving { rfp.improving } else { 0 };
-        let margin = (per_ply * node.depth + evals.correction() * rfp.correction_percent / 100 - offset).max(0);
+        let margin = (per_ply * node.depth + evals.correction * rfp.correction_percent / 100 - offset).max(0);
         (node.depth <= rfp.depth && evals.eval - margin >= window.beta)
             .then_some(Score((evals.eval.0 + window.beta.0) / 2))
     }
@@ -119,6 +119,7 @@ impl<G: Tactics> Worker<'_, G> {
         let Some(child) = node.position.null_move() else { return Ok(None) };
         let extra = (surplus / null_move.lead_margin).min(null_move.lead_plies);
         let depth = node.depth - null_move.reduction - node.depth / null_move.depth_divisor - extra;
+        self.stack(0).double_extensions = self.stack(-1).double_extensions;
         self.make_move(node.position, None, &child)?;
         let score = -self.search::<NonPv>(&child, -window, depth, !node.cut_node)?;
         self.unmake_move();
@@ -153,7 +154,8 @@ impl<G: Tactics> Worker<'_, G> {
         let loses_more_than =
             |most: i32| picker.stage() > Stage::GoodNoisy && !node.position.see_ge(candidate.mv, -most);
         if candidate.is_noisy || candidate.is_forcing {
-            return loses_more_than(pruning.see_noisy * node.depth + candidate.history / pruning.see_history_divisor);
+            let history = if candidate.is_noisy { candidate.history / pruning.see_history_divisor } else { 0 };
+            return loses_more_than((pruning.see_noisy * node.depth + history).max(0));
         }
         let lmr_depth =
             (node.depth - candidate.base_reduction / 1024 + candidate.history / pruning.history_divisor).max(0);

@@ -166,7 +166,8 @@ impl<'a, G: Tactics> Worker<'a, G> {
             self.buffers.resize_with(index + 1, MoveBuffer::new);
         }
         let (threats, parameters) = (&self.stack[self.ply + PADDING].threats, self.task.parameters());
-        let mv = picker.next(position, self.history, threats, parameters, &mut self.buffers[index])?;
+        let mv =
+            picker.next(position, self.history, threats, parameters, &mut self.evaluator, &mut self.buffers[index])?;
         // The table is far larger than the cache, so the child's entry is prefetched before the move is judged.
         if let Some(key) = position.key_after(mv) {
             self.tt.prefetch(key);
