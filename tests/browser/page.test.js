@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 
 const { SECATEUR = "secateur", OUTSIDE_GAME = "", CHROMIUM } = process.env;
 const SCHOLARS_MATE = `[White "Ann"]\n[Black "Bob"]\n[Result "1-0"]\n
-1. e4 e5 {[%clk 0:05:00] solid} 2. Bc4 Nc6 3. Qh5!? Nf6 4. Qxf7# 1-0\n\n`;
+1. e4 e5 {[%clk 0:05:00] solid} 2. Bc4!? Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n\n`;
 const PROMOTION = `[FEN "8/8/8/8/8/k7/1p3K2/8 b"] 1... b1=N *`;
 const LOST_CRESUS = "5,3,*/1,.,9/2,7,4 x 0 90 moves b3";
 const DEAD_STONE = "(;GM[1]SZ[5]KM[0.5]AB[ac:ec]AW[ae];B[cd];W[])";
@@ -75,7 +75,7 @@ onPage("keys, the sheet and the graph step through a game", "--depth 5", SCHOLAR
   assert.match(await headline(), /^1… e5/);
   assert.deepEqual([await figure(square("e4")), await figure(square("c4"))], ["#pawn", undefined]);
   assert.equal(await page.locator(".touched").count(), 2);
-  assert.deepEqual([await text("#coach .comment"), await text("#ply-5 span")], ["solid", "Qh5!?"]);
+  assert.deepEqual([await text("#coach .comment"), await text("#ply-3 span")], ["solid", "Bc4!?"]);
 
   await page.locator("#ply-6").click();
   assert.equal(await headline(), "3… Nf6 is a blunder");
