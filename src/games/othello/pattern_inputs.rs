@@ -162,26 +162,3 @@ pub fn inputs_of([own, other]: Sides) -> (usize, [Input; ACTIVE_INPUTS]) {
     };
     (stage(board), std::array::from_fn(input))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::Random;
-
-    #[test]
-    fn all_images_of_a_board_have_the_same_rows_and_any_disc_changes_them() {
-        let mut random = Random::new(1);
-        let sorted = |board: Board| {
-            let mut rows = inputs_of([board.own, board.other]).1.map(|input| input.row);
-            rows.sort_unstable();
-            rows
-        };
-        for square in 0..640 {
-            let (filled, own) = (random.word() | random.word(), random.word());
-            let board = Board { own: filled & own, other: filled & !own };
-            assert!((1..8).all(|image| sorted(board.image(image)) == sorted(board)), "{board:?}");
-            let changed = Board { own: board.own ^ 1 << (square % 64), other: board.other & !(1 << (square % 64)) };
-            assert_ne!(sorted(changed), sorted(board));
-        }
-    }
-}

@@ -135,26 +135,3 @@ pub fn weights_of([own, other]: Sides) -> [u32; LOOKUPS] {
     });
     std::array::from_fn(|lookup| layout.weights[STARTS[lookup] + usize::from(entries[lookup])])
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::Random;
-
-    #[test]
-    fn all_images_of_a_board_have_the_same_weights_and_any_disc_changes_them() {
-        let mut random = Random::new(1);
-        let sorted = |board: Board| {
-            let mut weights = weights_of([board.own, board.other]);
-            weights.sort_unstable();
-            weights
-        };
-        for square in 0..640 {
-            let (filled, own) = (random.word() | random.word(), random.word());
-            let board = Board { own: filled & own, other: filled & !own };
-            assert!((1..8).all(|image| sorted(board.image(image)) == sorted(board)), "{board:?}");
-            let changed = Board { own: board.own ^ 1 << (square % 64), other: board.other & !(1 << (square % 64)) };
-            assert_ne!(sorted(changed), sorted(board));
-        }
-    }
-}

@@ -71,3 +71,23 @@ fn a_stable_disc_is_never_turned() {
     }
     assert!(most > 32);
 }
+
+#[test]
+fn all_images_of_a_board_have_the_same_weights_and_rows_and_any_disc_changes_them() {
+    let mut random = Random::new(1);
+    let sorted = |Board { own, other }| {
+        let mut weights = patterns::weights_of([own, other]);
+        let mut rows = pattern_inputs::inputs_of([own, other]).1.map(|input| input.row);
+        weights.sort_unstable();
+        rows.sort_unstable();
+        (weights, rows)
+    };
+    for square in 0..640 {
+        let (filled, own) = (random.word() | random.word(), random.word());
+        let board = Board { own: filled & own, other: filled & !own };
+        assert!((1..8).all(|image| sorted(board.image(image)) == sorted(board)), "{board:?}");
+        let changed = Board { own: board.own ^ 1 << (square % 64), other: board.other & !(1 << (square % 64)) };
+        let [before, after] = [board, changed].map(sorted);
+        assert!(before.0 != after.0 && before.1 != after.1, "{board:?}");
+    }
+}
