@@ -12,7 +12,7 @@ use super::selfplay::file::FileError;
 use super::selfplay::{OpeningBook, Output, SelfPlay};
 use super::training::{Schedule, Trainer};
 use crate::engine::Learnable;
-use crate::model::patterns::PatternLayout;
+use crate::model::patterns::{NetworkLayout, TableLayout};
 use crate::network::{FromWeights, Kind, Network, Shape, Weights};
 use crate::records::suite::Case;
 
@@ -26,7 +26,8 @@ pub struct Learner {
     pub symmetries: usize,
     /// Maps an input to its image under a symmetry.
     pub image: fn(u16, usize) -> u16,
-    pub patterns: Option<PatternLayout>,
+    pub pattern_tables: Option<TableLayout>,
+    pub pattern_network: Option<NetworkLayout>,
     /// Gives the weights that the game ships with, if it has any.
     pub embedded: fn() -> Option<Weights>,
     pub dataset: fn(Labelling, usize) -> Dataset,
@@ -44,7 +45,8 @@ impl Learner {
             look_ahead: G::LOOK_AHEAD,
             symmetries: G::SYMMETRIES,
             image: G::image,
-            patterns: G::PATTERNS.map(|patterns| patterns.layout),
+            pattern_tables: G::PATTERNS.and_then(|patterns| patterns.tables),
+            pattern_network: G::PATTERNS.map(|patterns| patterns.network),
             embedded: || {
                 let nothing = Weights::Network(Network::zeroed(Shape::of::<G>(), G::SCALE).into());
                 G::Evaluator::create(None).weights().filter(|weights| *weights != nothing)
@@ -56,6 +58,13 @@ impl Learner {
         }
     }
 
+    /// The usual learning rate and weight decay of a pattern network. AdaGrad starts afresh on a trained network, and the
+    /// full rate would undo much of what that has learned.
+    pub fn pattern_network_steps(&self, is_trained: bool) -> (f32, f32) {
+        let rate = self.pattern_network.map_or(0.0, |layout| layout.rate);
+        (if is_trained { 0.3 * rate } else { rate }, 0.002)
+    }
+
     /// Chooses the trainer by the kind of `start`. Without a `start`, `kind` decides.
     pub fn trainer(
         &self,
@@ -64,15 +73,16 @@ impl Learner {
         neurons: Option<usize>,
         kind: Kind,
     ) -> Result<Box<dyn Trainer>, String> {
-        let layout = self.patterns.ok_or(format!("{} has no pattern tables and no pattern network", self.shape.game));
+        let tables = self.pattern_tables.ok_or(format!("{} has no pattern tables", self.shape.game));
+        let layout = self.pattern_network.ok_or(format!("{} has no pattern network", self.shape.game));
         Ok(match (start, kind) {
             (Some(Weights::Network(start)), _) => Box::new(NnueTrainer::new(self, schedule, Some(start), neurons)),
-            (Some(Weights::Patterns(start)), _) => Box::new(PatternTrainer::new(self, layout?, Some(start))),
+            (Some(Weights::Patterns(start)), _) => Box::new(PatternTrainer::new(self, tables?, Some(start))),
             (Some(Weights::PatternNetwork(start)), _) => {
                 Box::new(PatternNetworkTrainer::new(self, layout?, Some(start), schedule.seed))
             }
             (None, Kind::Nnue) => Box::new(NnueTrainer::new(self, schedule, None, neurons)),
-            (None, Kind::PatternTables) => Box::new(PatternTrainer::new(self, layout?, None)),
+            (None, Kind::PatternTables) => Box::new(PatternTrainer::new(self, tables?, None)),
             (None, Kind::PatternNetwork) => Box::new(PatternNetworkTrainer::new(self, layout?, None, schedule.seed)),
         })
     }

@@ -11,7 +11,7 @@ use super::data::tape::{Label, Run};
 use super::training::{Schedule, Trainer, calibrate};
 use crate::model::Random;
 use crate::model::maths::logistic;
-use crate::model::patterns::{ACTIVE_INPUTS, Input, PatternLayout, STAGES, Symmetry};
+use crate::model::patterns::{Input, Inputs, NetworkLayout, STAGES, Symmetry};
 use crate::network::pattern_network::{self as stored, CHANNELS, NEURONS, PatternNetwork};
 use crate::network::{Shape, Weights};
 use crate::runtime::cpu;
@@ -43,6 +43,15 @@ impl Layer {
     }
 }
 
+/// Rounds a row to the integers of a file. An error in a row costs in proportion to the row's sum of squared gradients, of
+/// which `importance` is the share of the mean. Most rows matter so little that coarser steps cost nothing, and those make
+/// the file compress better. A row that took no step stays as it was.
+fn rounded(mut row: Layer, importance: f32) -> stored::Row {
+    let is_harmless = |step: &f32| importance > 0.0 && importance * step * step <= 1.0;
+    let step = [8.0, 4.0, 2.0].into_iter().find(is_harmless).unwrap_or(1.0);
+    stored::Row(row.neurons().map(|weight| ((weight * ONE / step).round() * step) as i8))
+}
+
 /// The output weights and the offset are in log-odds.
 #[derive(Clone, Copy)]
 struct Stage {
@@ -54,7 +63,7 @@ struct Stage {
 pub struct PatternNetworkTrainer {
     shape: Shape,
     scale: i32,
-    layout: PatternLayout,
+    layout: NetworkLayout,
     rows: Vec<Layer>,
     /// AdaGrad's sum of squared gradients for each row.
     squares: Vec<f32>,
@@ -64,7 +73,7 @@ pub struct PatternNetworkTrainer {
 impl PatternNetworkTrainer {
     pub fn new(
         &Learner { shape, scale, .. }: &Learner,
-        layout: PatternLayout,
+        layout: NetworkLayout,
         start: Option<&PatternNetwork>,
         seed: u64,
     ) -> Self {
@@ -79,7 +88,7 @@ impl PatternNetworkTrainer {
         if let Some(start) = start {
             let log_odds = |score: i16| f32::from(score) / scale as f32;
             for (row, stored) in rows.iter_mut().zip(&start.rows) {
-                *row.neurons() = stored.map(|weight| f32::from(weight) / ONE);
+                *row.neurons() = stored.0.map(|weight| f32::from(weight) / ONE);
             }
             for (stage, stored) in stages.iter_mut().zip(&start.stages) {
                 let biases = stored.biases.map(|bias| f32::from(bias) / ONE);
@@ -91,7 +100,7 @@ impl PatternNetworkTrainer {
 
     /// Gives the clipped neurons, and the output.
     #[inline(always)]
-    fn forward(&self, stage: usize, inputs: &[Input; ACTIVE_INPUTS]) -> (Layer, f32) {
+    fn forward(&self, stage: usize, inputs: &[Input]) -> (Layer, f32) {
         // Rows with the same symmetry are summed first, and then permuted together.
         let mut sums = [Layer::zeroed(); Symmetry::COUNT];
         for input in inputs {
@@ -113,7 +122,7 @@ impl PatternNetworkTrainer {
 
     /// Takes one gradient step, and returns the squared error.
     #[inline(always)]
-    fn descend(&mut self, label: Label, stage: usize, inputs: &[Input; ACTIVE_INPUTS], rate: f32, decay: f32) -> f32 {
+    fn descend(&mut self, label: Label, stage: usize, inputs: &[Input], rate: f32, decay: f32) -> f32 {
         let (hidden, output) = self.forward(stage, inputs);
         let chance = logistic(output);
         let error = label.target() - chance;
@@ -151,9 +160,9 @@ impl PatternNetworkTrainer {
     }
 
     #[inline(always)]
-    fn example(&self, run: Run) -> (Label, usize, [Input; ACTIVE_INPUTS]) {
-        let (label, sides) = run.alone();
-        let (stage, inputs) = (self.layout.inputs)(sides);
+    fn example(&self, run: Run) -> (Label, usize, Inputs) {
+        let (label, pieces) = run.alone();
+        let (stage, inputs) = (self.layout.inputs)(pieces);
         (label, stage, inputs)
     }
 
@@ -162,7 +171,9 @@ impl PatternNetworkTrainer {
         let mut loss = 0.0;
         for (number, &run) in runs.iter().enumerate() {
             // Shuffled positions lie all over the memory.
-            runs.get(number + 4).inspect(|run| cpu::prefetch(&run.0[0]));
+            if let Some(Run([first, .., last])) = runs.get(number + 4) {
+                [first, last].into_iter().for_each(cpu::prefetch);
+            }
             let (label, stage, inputs) = self.example(run);
             loss += self.descend(label, stage, &inputs, rate, decay);
         }
@@ -199,8 +210,10 @@ impl Trainer for PatternNetworkTrainer {
             weights: stage.weights.map(score),
             offset: score(stage.offset),
         };
-        let row = |mut row: Layer| row.neurons().map(|weight| (weight * ONE).round() as i8);
-        let (stages, rows) = (self.stages.iter().map(stage).collect(), self.rows.iter().copied().map(row).collect());
+        let mean = self.squares.iter().map(|&sum| f64::from(sum - 1.0)).sum::<f64>() as f32 / self.rows.len() as f32;
+        let row = |(&row, &squares): (&Layer, &f32)| rounded(row, (squares - 1.0) / mean);
+        let (stages, rows) =
+            (self.stages.iter().map(stage).collect(), self.rows.iter().zip(&self.squares).map(row).collect());
         let wdl = calibrate::wdl_by_bucket(outputs, self.scale, self.shape.buckets);
         Weights::PatternNetwork(PatternNetwork { shape: self.shape, wdl, stages, rows }.into())
     }

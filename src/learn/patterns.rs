@@ -9,7 +9,7 @@ use super::Learner;
 use super::data::tape::{Label, Run};
 use super::training::{Schedule, Trainer, calibrate};
 use crate::model::maths::logistic;
-use crate::model::patterns::{LOOKUPS, PatternLayout};
+use crate::model::patterns::{LOOKUPS, TableLayout};
 use crate::network::patterns::{KNOTS, PatternTables, shares};
 use crate::network::{Shape, Weights};
 use crate::runtime::cpu;
@@ -28,7 +28,7 @@ struct Knots([f32; KNOTS]);
 pub struct PatternTrainer {
     shape: Shape,
     scale: i32,
-    layout: PatternLayout,
+    layout: TableLayout,
     /// The weights are in log-odds.
     weights: Vec<Knots>,
     /// For each stage, each knot's share of the score, and its share of a gradient step.
@@ -36,7 +36,7 @@ pub struct PatternTrainer {
 }
 
 impl PatternTrainer {
-    pub fn new(&Learner { shape, scale, .. }: &Learner, layout: PatternLayout, start: Option<&PatternTables>) -> Self {
+    pub fn new(&Learner { shape, scale, .. }: &Learner, layout: TableLayout, start: Option<&PatternTables>) -> Self {
         let unscaled = |knots: &[i16; KNOTS]| Knots(knots.map(|score| f32::from(score) / scale as f32));
         let zeros = || vec![Knots([0.0; KNOTS]); layout.weights];
         let weights = start.map_or_else(zeros, |start| start.knots.iter().map(unscaled).collect());
@@ -66,8 +66,9 @@ impl PatternTrainer {
         for (number, some) in runs.chunks(GROUP).enumerate() {
             runs.iter().skip((number + 1) * GROUP).take(GROUP).for_each(|run| cpu::prefetch(&run.0[0]));
             group.clear();
-            group
-                .extend(some.iter().map(|run| run.alone()).map(|(label, sides)| (label, (self.layout.lookups)(sides))));
+            group.extend(
+                some.iter().map(|run| run.alone()).map(|(label, pieces)| (label, (self.layout.lookups)(pieces))),
+            );
             for &weight in group.iter().flat_map(|(_, lookups)| lookups) {
                 cpu::prefetch(&self.weights[weight as usize]);
             }
@@ -107,7 +108,7 @@ impl Trainer for PatternTrainer {
 
     fn outputs(&self, runs: &[Run]) -> Vec<(Label, f32)> {
         let positions = runs.iter().map(|run| run.alone());
-        positions.map(|(label, sides)| (label, self.output(label, &(self.layout.lookups)(sides)))).collect()
+        positions.map(|(label, pieces)| (label, self.output(label, &(self.layout.lookups)(pieces)))).collect()
     }
 
     fn quantised(&self, outputs: &[(Label, f32)]) -> Weights {

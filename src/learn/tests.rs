@@ -18,6 +18,9 @@ use crate::network::{Accumulators, BLOCK, Block, FromWeights, Kind, Network, Sha
 const GAMES_VERSION_1: &[u8] = include_bytes!("../../tests/data/version-1.games");
 const NETWORK_VERSION_1: &[u8] = include_bytes!("../../tests/data/version-1.net");
 
+const STANDSTILL: Schedule =
+    Schedule { epochs: 1, rate: 0.0, decay: Decay { to_zero: 0.0, to_start: 0.0 }, huber: None, seed: 1 };
+
 fn try_read(bytes: &[u8]) -> Result<(Vec<ScoredGame>, usize), FileError> {
     let (mut reader, mut games) = (Reader::new(bytes, "othello"), Vec::new());
     while let Some(chunk) = reader.next_chunk()? {
@@ -223,14 +226,12 @@ fn streaming_gives_every_run_once_and_resumes_from_any_batch() {
 #[test]
 fn the_pattern_networks_trainer_scores_as_the_search_does_in_every_rotation() {
     let (learner, mut random) = (Learner::of::<Othello>(), Random::new(1));
-    let schedule =
-        Schedule { epochs: 1, rate: 0.0, decay: Decay { to_zero: 0.0, to_start: 0.0 }, huber: None, seed: 1 };
-    let trainer = learner.trainer(schedule, (learner.embedded)().as_ref(), None, Kind::PatternNetwork).unwrap();
+    let trainer = learner.trainer(STANDSTILL, (learner.embedded)().as_ref(), None, Kind::PatternNetwork).unwrap();
     let mut evaluator = <Othello as Tactics>::Evaluator::create(None);
     for _ in 0..20 {
         let mut position = Othello::start(0);
         while let Some(mv) = random.pick(&position.moves()) {
-            let (mut tape, mut sides) = (Tape::default(), (Othello::PATTERNS.unwrap().sides)(&position));
+            let (mut tape, mut sides) = (Tape::default(), (Othello::PATTERNS.unwrap().pieces)(&position));
             for turn in [Symmetry::rotation(1); 4] {
                 sides = sides.map(|set| (0..64).map(|square| (set >> square & 1) << turn.of_square(square)).sum());
                 tape.add_alone(Label::new(&position, 0.5, 0.5, None), sides);
@@ -239,6 +240,24 @@ fn the_pattern_networks_trainer_scores_as_the_search_does_in_every_rotation() {
             for (_, output) in trainer.outputs(&tape.runs().collect::<Vec<_>>()) {
                 assert!((output * Othello::SCALE as f32 - score).abs() < 1.5, "{output} for {score} in {position:?}");
             }
+            position.play(mv);
+        }
+    }
+}
+
+#[test]
+fn the_pattern_networks_trainer_scores_draughts_as_the_search_does() {
+    let (learner, mut random) = (Learner::of::<Draughts>(), Random::new(1));
+    let trainer = learner.trainer(STANDSTILL, (learner.embedded)().as_ref(), None, Kind::PatternNetwork).unwrap();
+    let mut evaluator = <Draughts as Tactics>::Evaluator::create(None);
+    for _ in 0..20 {
+        let mut position = Draughts::start(0);
+        while let Some(mv) = random.pick(&position.moves()).filter(|_| !position.is_drawn()) {
+            let mut tape = Tape::default();
+            tape.add_alone(Label::new(&position, 0.5, 0.5, None), (Draughts::PATTERNS.unwrap().pieces)(&position));
+            let (_, output) = trainer.outputs(&tape.runs().collect::<Vec<_>>())[0];
+            let score = evaluator.evaluate(&position).0 as f32;
+            assert!((output * Draughts::SCALE as f32 - score).abs() < 1.5, "{output} for {score} in {position:?}");
             position.play(mv);
         }
     }

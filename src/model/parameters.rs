@@ -218,6 +218,8 @@ techniques! {
 pub struct Parameters {
     /// Whether the game has noisy moves, or an evaluation that is slow enough to be worth storing.
     pub has_quiescence: bool,
+    /// Whether the quiescence search uses the transposition table. A cache miss can cost more than the nodes that it saves.
+    pub probes_tt_at_leaves: bool,
     /// Whether the tablebase is quick enough to be probed in the quiescence search.
     pub probes_tablebase_at_leaves: bool,
     /// Up to this depth, a stored lower bound cuts off only at a cut node.
@@ -245,6 +247,7 @@ impl Parameters {
     /// Principal variation search with no unsound pruning, and UCT with no priors.
     pub const PLAIN: Self = Self {
         has_quiescence: true,
+        probes_tt_at_leaves: true,
         probes_tablebase_at_leaves: false,
         tt_cut_node_depth: 0,
         aspiration: Aspiration { window: 17, depth: 4, growth: 9 },

@@ -1,32 +1,41 @@
 //! How pattern tables and a pattern network see a position.
 
+use arrayvec::ArrayVec;
+
 /// The number of table look-ups for one position. They fill three AVX2 vectors of 16-bit indices.
 pub const LOOKUPS: usize = 48;
-/// The number of inputs that a pattern network has in one position.
-pub const ACTIVE_INPUTS: usize = 64;
 /// A pattern network has its own biases and output weights for each of so many stages of the game.
 pub const STAGES: usize = 50;
 
-/// The mover's pieces and the opponent's.
-pub type Sides = [u64; 2];
+/// The mover's pieces, the opponent's, and those of them that are kings.
+pub type Pieces = [u64; 3];
+/// The inputs that a pattern network has in one position.
+pub type Inputs = ArrayVec<Input, 80>;
 
 /// A pattern is a fixed group of squares. Stored files rely on the numbering of the weights and rows, so it must not
 /// change between releases.
 pub struct Patterns<G> {
-    pub sides: fn(&G) -> Sides,
-    pub layout: PatternLayout,
+    pub pieces: fn(&G) -> Pieces,
+    pub tables: Option<TableLayout>,
+    pub network: NetworkLayout,
 }
 
 #[derive(Clone, Copy)]
-pub struct PatternLayout {
+pub struct TableLayout {
     /// The number of distinct weights that the tables have in one stage of the game.
     pub weights: usize,
     /// Gives the index of each weight that counts towards a position's score.
-    pub lookups: fn(Sides) -> [u32; LOOKUPS],
+    pub lookups: fn(Pieces) -> [u32; LOOKUPS],
+}
+
+#[derive(Clone, Copy)]
+pub struct NetworkLayout {
     /// The number of distinct rows in the network's hidden layer.
     pub rows: usize,
+    /// The learning rate that suits a new network. It is lower where each row is read more often.
+    pub rate: f32,
     /// Gives a position's stage, and its inputs to the network.
-    pub inputs: fn(Sides) -> (usize, [Input; ACTIVE_INPUTS]),
+    pub inputs: fn(Pieces) -> (usize, Inputs),
 }
 
 /// The pieces on one pattern. All images of them share a row of weights, which `symmetry` permutes.

@@ -152,9 +152,21 @@ pub trait Tactics: Game {
         false
     }
 
+    /// Whether the opponent has a threat that the mover must meet. Reverse futility pruning then leaves the node alone,
+    /// since a static evaluation cannot tell whether the threat can be met.
+    fn is_threatened(&self) -> bool {
+        false
+    }
+
     /// Whether the mover has so little left that zugzwang is likely. The search then prunes no move and tries no null move.
     fn risks_zugzwang(&self) -> bool {
         false
+    }
+
+    /// The only move of a forced mover that does not lose at once, if there is just one. The search plays it at no cost
+    /// in depth.
+    fn single_reply(&self) -> Option<Self::Move> {
+        None
     }
 
     /// Whether a forced mover has so little choice that the node is searched one ply deeper.

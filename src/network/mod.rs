@@ -9,6 +9,7 @@ mod accumulators;
 mod file;
 mod kernels;
 pub mod move_model;
+mod nnue_or_patterns;
 pub mod pattern_network;
 pub mod patterns;
 pub mod planar;
@@ -18,8 +19,10 @@ mod weights;
 pub use accumulators::Accumulators;
 pub use file::{Envelope, NetworkError};
 pub use kernels::{BLOCK, Block};
+pub use nnue_or_patterns::{NnueOrPatterns, PatternEvaluator};
 pub use weights::{Kind, Weights};
 
+use crate::model::patterns::Patterns;
 use crate::model::{Features, Notation, Stateless, WdlModel};
 
 /// A hidden weight of 1.0, and the level at which a neuron clips.
@@ -44,7 +47,8 @@ pub struct Shape {
 impl Shape {
     pub const fn of<G: Features + Notation>() -> Self {
         let (pattern_weights, pattern_rows) = match &G::PATTERNS {
-            Some(patterns) => (Some(patterns.layout.weights), Some(patterns.layout.rows)),
+            Some(Patterns { tables: Some(tables), network, .. }) => (Some(tables.weights), Some(network.rows)),
+            Some(Patterns { network, .. }) => (None, Some(network.rows)),
             None => (None, None),
         };
         let (inputs, king_buckets, buckets) = (G::INPUTS, G::KING_BUCKETS, G::BUCKETS);

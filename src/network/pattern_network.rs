@@ -4,6 +4,7 @@
 //! channels for each symmetry of the board, and a pattern's place on the board permutes its row to match. The network is
 //! thereby equivariant (Cohen and Welling, 2016): it learns each pattern once, and still knows which patterns are neighbours.
 
+use bytemuck::{Pod, Zeroable};
 use nom::Parser;
 use nom::multi::count;
 use nom::number::complete::{le_f32, le_i16, le_u32};
@@ -20,6 +21,18 @@ pub const HIDDEN_ONE: i32 = 128;
 pub const CLIP: i16 = 255;
 pub(super) const ENVELOPE: Envelope = Envelope { magic: b"SECATPNN", version: 1, kind: "pattern network" };
 
+/// The weights that one input adds to the hidden layer. They fill one cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Row(pub [i8; NEURONS]);
+
+impl Row {
+    #[inline(always)]
+    pub fn add_to(&self, sums: &mut [i16; NEURONS]) {
+        *sums = std::array::from_fn(|neuron| sums[neuron] + i16::from(self.0[neuron]));
+    }
+}
+
 /// The biases and the output layer for one stage of the game. Every symmetry of a channel shares them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stage {
@@ -35,7 +48,7 @@ pub struct PatternNetwork {
     /// The WDL model of each bucket.
     pub wdl: Vec<WdlModel>,
     pub stages: Vec<Stage>,
-    pub rows: Vec<[i8; NEURONS]>,
+    pub rows: Vec<Row>,
 }
 
 impl Stage {
@@ -65,7 +78,7 @@ impl PatternNetwork {
         let (rest, (wdl, stages)) = (count(pair, shape.buckets), count(stage, STAGES)).parse(rest)?;
         let (rest, rows) = sparse::read::<NEURONS>(rest, rows)?;
         Envelope::close(bytes, rest)?;
-        Ok(Self { shape, wdl, stages, rows: bytemuck::cast_vec(rows) })
+        Ok(Self { shape, wdl, stages, rows: rows.into_iter().map(bytemuck::must_cast).collect() })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -1,4 +1,4 @@
-//! Pattern tables and the pattern network: from Othello's self-play to a file in use.
+//! Pattern tables and the pattern network: from self-play to a file in use.
 
 use std::fs;
 
@@ -50,6 +50,17 @@ fn games_teach_tables_and_a_network_that_beat_untaught_tables() {
 }
 
 #[test]
+fn draughts_still_plays_with_a_stored_nnue() {
+    let score = |option: &str| {
+        let seen = run(&format!("setoption name Game value draughts\n{option}\nposition fen W:W31-50:B1-18\neval"));
+        assert!(seen.errors().is_empty());
+        seen.after("info string eval").concat()
+    };
+    assert_eq!(score(&format!("setoption name EvalFile value {DATA}version-2.net")), "cp 91");
+    assert_ne!(score(""), "cp 91");
+}
+
+#[test]
 fn flags_that_do_not_fit_the_kind_are_refused() {
     let folder = tempfile::tempdir().unwrap();
     let [games, network, tables] = ["games", "net", "patterns"].map(|kind| format!("{DATA}version-1.{kind}"));
@@ -59,7 +70,8 @@ fn flags_that_do_not_fit_the_kind_are_refused() {
         (&["--game", "othello", "--from", &tables, "--neurons", "64"], "are for an NNUE"),
         (&["--game", "othello", "--pattern-network", "--from", &tables], "cannot start from pattern tables"),
         (&["--game", "othello", "--pattern-network", "--huber", "0.1"], "not for a pattern network"),
-        (&["--game", "chess", "--patterns"], "chess has no pattern tables"),
+        (&["--game", "draughts", "--patterns"], "draughts has no pattern tables"),
+        (&["--game", "chess", "--pattern-network"], "chess has no pattern network"),
     ] {
         let refusal = tool(&[&["train", &games, "-o", &output], flags].concat());
         assert!(

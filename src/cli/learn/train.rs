@@ -10,9 +10,7 @@ use super::{Effort, between, load_weights, neurons, output_path, share};
 use crate::cli::{Failure, about_file, console, progress_bar};
 use crate::learn::Learner;
 use crate::learn::data::{self, Census, Dataset, Labelling};
-use crate::learn::training::{
-    Decay, PATTERN_NETWORK_DECAY, PATTERN_NETWORK_RATE, PATTERN_NETWORK_RESTART_RATE, Schedule, Training,
-};
+use crate::learn::training::{Decay, Schedule, Training};
 use crate::network::{Kind, Weights};
 use crate::runtime::output;
 
@@ -33,7 +31,7 @@ pub struct TrainArgs {
     /// Fit pattern tables, not a network (Othello) [default: as --from is]
     #[arg(long)]
     patterns: bool,
-    /// Train a network on patterns, which is Othello's strongest evaluation [default: as --from is]
+    /// Train a network on patterns, the strongest evaluation for Othello and draughts [default: as --from is]
     #[arg(long, conflicts_with = "patterns")]
     pattern_network: bool,
     /// Width of the hidden layer; a narrower --from is widened [default: its width, or 64]
@@ -42,7 +40,7 @@ pub struct TrainArgs {
     /// Passes over the data
     #[arg(long, default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
     epochs: u16,
-    /// Learning rate at its highest, near the start [default: 0.004; for a pattern network 0.07, or 0.02 with --from]
+    /// Learning rate at its highest, near the start [default: 0.004; a pattern network has its game's own]
     #[arg(long, value_parser = between(0.0, 1.0))]
     rate: Option<f32>,
     /// Pull of the weights towards zero [default: 0.2, or 0.002 for a pattern network]
@@ -164,9 +162,8 @@ impl TrainArgs {
         }
         let start = load_weights(learner, self.from.as_deref())?;
         let kind = self.check_model(start.as_ref())?;
-        let (rate, to_zero) = match (kind, &start) {
-            (Kind::PatternNetwork, None) => (PATTERN_NETWORK_RATE, PATTERN_NETWORK_DECAY),
-            (Kind::PatternNetwork, Some(_)) => (PATTERN_NETWORK_RESTART_RATE, PATTERN_NETWORK_DECAY),
+        let (rate, to_zero) = match kind {
+            Kind::PatternNetwork => learner.pattern_network_steps(start.is_some()),
             _ => (0.004, 0.2),
         };
         let decay = Decay { to_zero: self.weight_decay.unwrap_or(to_zero), to_start: self.anchor };

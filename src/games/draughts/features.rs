@@ -6,6 +6,7 @@
 use super::moves::DraughtsMove;
 use super::{Position, Variant};
 use crate::games::bits::Bits;
+use crate::model::patterns::Patterns;
 use crate::model::{Changes, Features, Player};
 
 #[inline(always)]
@@ -27,6 +28,7 @@ impl<V: Variant> Features for Position<V> {
         (8, true) => 12.0,
         _ => 4.0,
     };
+    const PATTERNS: Option<Patterns<Self>> = Some(Self::PATTERN_LAYOUT);
 
     #[inline(always)]
     fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {

@@ -9,6 +9,7 @@ mod movegen;
 mod moves;
 mod notation;
 mod parameters;
+mod patterns;
 mod pdn;
 mod position;
 mod presentation;

@@ -108,12 +108,17 @@ impl<V: Variant> Position<V> {
         (self.side(self.mover) & !self.kings, self.side(self.mover) & self.kings)
     }
 
-    /// Whether the opponent must capture after this step. Kings' long jumps are overlooked, for speed.
+    /// Kings' long jumps are overlooked, for speed.
+    #[inline(always)]
+    pub(super) fn opponent_can_jump(&self, victims: u64, empty: u64) -> bool {
+        Self::jumpers(!self.mover, self.side(!self.mover), self.kings, victims, empty) != 0
+    }
+
+    /// Whether the opponent must capture after this step.
     #[inline(always)]
     pub(super) fn offers_capture(&self, step: DraughtsMove) -> bool {
         let ends = bit(step.from()) | bit(step.to());
-        let (victims, empty) = (self.side(self.mover) ^ ends, self.empty() ^ ends);
-        Self::jumpers(!self.mover, self.side(!self.mover), self.kings, victims, empty) != 0
+        self.opponent_can_jump(self.side(self.mover) ^ ends, self.empty() ^ ends)
     }
 
     /// Whether this step threatens a capture, again overlooking kings' long jumps.
@@ -176,6 +181,12 @@ impl<V: Variant> Position<V> {
         let mut captures = MoveList::<Self>::new();
         self.find_all_captures(&mut captures);
         captures.len()
+    }
+
+    pub(super) fn only_capture(&self) -> Option<DraughtsMove> {
+        let mut captures = MoveList::<Self>::new();
+        self.find_all_captures(&mut captures);
+        if let [only] = captures[..] { Some(only.ranked(0)) } else { None }
     }
 
     /// The moves that take nothing. They are legal only when no capture is.

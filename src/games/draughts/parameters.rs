@@ -7,6 +7,7 @@ use crate::model::parameters::{
 /// Men cannot move back, so having the move is often a burden, and null-move pruning is off.
 /// Combinations open with quiet sacrifices, so it takes a great deficit to skip quiet moves.
 pub const FLYING_KINGS: Parameters = Parameters {
+    probes_tt_at_leaves: false,
     probes_tablebase_at_leaves: true,
     tt_cut_node_depth: 5,
     aspiration: Aspiration { window: 4, depth: 4, growth: 9 },

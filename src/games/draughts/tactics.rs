@@ -1,14 +1,17 @@
 //! What the selective search needs to know about draughts.
 
+use std::sync::Arc;
+
 use super::moves::DraughtsMove;
 use super::tables::BuiltIn;
 use super::{Position, Variant, parameters};
 use crate::model::{CAPTURED_KINDS, Depth, Game, Mcts, Parameters, Score, Tablebase, Tactics, Threats, mix};
-use crate::network::Accumulators;
+use crate::network::NnueOrPatterns;
+use crate::network::pattern_network::PatternNetwork;
 use crate::solver::Solver;
 
 impl<V: Variant> Tactics for Position<V> {
-    type Evaluator = Accumulators<Self>;
+    type Evaluator = NnueOrPatterns<Self, Arc<PatternNetwork>>;
 
     const PARAMETERS: Parameters = if V::HAS_FLYING_KINGS { parameters::FLYING_KINGS } else { parameters::CHECKERS };
     const BENCH_DEPTH: Depth = 12;
@@ -90,10 +93,14 @@ impl<V: Variant> Tactics for Position<V> {
 
     // Pruning and extensions.
 
-    /// A position with only one legal capture is extended, as a check is in chess.
     #[inline]
-    fn has_check_extension(&self) -> bool {
-        self.count_captures() == 1
+    fn is_threatened(&self) -> bool {
+        self.opponent_can_jump(self.side(self.mover), self.empty())
+    }
+
+    #[inline]
+    fn single_reply(&self) -> Option<DraughtsMove> {
+        if self.must_capture { self.only_capture() } else { None }
     }
 
     // The length of the game.

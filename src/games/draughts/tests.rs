@@ -33,7 +33,7 @@ fn move_texts<V: Variant>(position: &Position<V>) -> Vec<String> {
 }
 
 /// Visits every position of short random games from random boards, as both models have reached it.
-fn each_position<V: Variant>(boards: u64, visit: &mut dyn FnMut(&Position<V>, &Mailbox)) {
+pub(super) fn each_position<V: Variant>(boards: u64, visit: &mut dyn FnMut(&Position<V>, &Mailbox)) {
     for seed in 0..boards {
         let mut random = Random::new(seed);
         let mut mailbox = Mailbox::random(V::NAME, &mut random);
@@ -81,6 +81,8 @@ fn moves_and_their_effects_equal_the_plain_boards<V: Variant>() {
         assert_eq!(position.count_moves(), expected.len(), "{fen}");
         assert_eq!(position.outcome(), expected.is_empty().then_some(Outcome::Loss), "{fen}");
         assert_eq!(position.is_forced(), expected.iter().any(|text| text.contains('x')), "{fen}");
+        let is_single = position.is_forced() && expected.len() == 1;
+        assert_eq!(position.single_reply(), is_single.then(|| position.moves()[0]), "{fen}");
         assert_eq!((&fen, position.key()), (&afresh.fen(), afresh.key()));
         assert_eq!(position.hub_position().unwrap().as_bytes(), mailbox.letters);
         assert_eq!(Position::parse(&fen, STYLE), Ok(afresh));

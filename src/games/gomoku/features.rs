@@ -6,7 +6,7 @@
 use super::cells::{AMPLE_ROOM, LONGEST_SIDE};
 use super::shapes::COMBINATIONS;
 use super::{Cell, Gomoku};
-use crate::model::{Changes, Features, Player};
+use crate::model::{Changes, Features, Player, Tactics};
 
 /// Each player has this many inputs.
 const HALF: usize = COMBINATIONS + AMPLE_ROOM + 1;

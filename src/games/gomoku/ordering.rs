@@ -7,6 +7,7 @@
 use super::Gomoku;
 use super::cells::AMPLE_ROOM;
 use super::shapes::{Shape, Threat};
+use crate::model::Tactics;
 
 const SHAPES: usize = Shape::Five as usize;
 /// For a mover who is free and then for one who faces an open three: the weights of its own shapes and the opponent's.

@@ -21,12 +21,6 @@ impl Gomoku {
         self.count(player, Threat::Four) + self.count(player, Threat::OpenFour) > 0
     }
 
-    /// Whether the opponent's next move would make an open four.
-    #[inline(always)]
-    pub(super) fn is_threatened(&self) -> bool {
-        self.count(!self.mover, Threat::OpenFour) > 0
-    }
-
     #[inline(always)]
     fn noisy(&self) -> Cells {
         match [self.mover, !self.mover].into_iter().find(|&player| self.count(player, Threat::Five) > 0) {
@@ -158,8 +152,20 @@ impl Tactics for Gomoku {
         self.is_threatened() || self.pattern(self.mover, cell.index()).threat != Threat::None
     }
 
-    fn has_check_extension(&self) -> bool {
-        true
+    /// Whether the opponent's next move would make an open four.
+    #[inline(always)]
+    fn is_threatened(&self) -> bool {
+        self.count(!self.mover, Threat::OpenFour) > 0
+    }
+
+    /// Any move but the block of a five loses at once.
+    #[inline]
+    fn single_reply(&self) -> Option<Cell> {
+        let mut block = None;
+        if self.count(!self.mover, Threat::Five) == 1 && self.count(self.mover, Threat::Five) == 0 {
+            self.visit(self.cells_of(!self.mover, Threat::Five), |cell| block = Some(cell));
+        }
+        block
     }
 
     /// A further stone never harms its player under the freestyle rules, and seldom under the standard ones.

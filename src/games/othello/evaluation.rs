@@ -1,25 +1,20 @@
-//! Othello's static evaluation: a pattern network, or the pattern tables or NNUE that `EvalFile` names.
+//! Othello's static evaluation: a pattern network, or the pattern tables that `EvalFile` names.
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use super::Othello;
 use super::kernels::{Kernels, with_kernels};
 use super::pattern_inputs::{self, TURNS};
 use super::patterns::{LAYOUT, Layout, STARTS};
-use super::{Othello, Placement};
 use crate::model::patterns::Symmetry;
-use crate::model::{Evaluator, Features, Score};
-use crate::network::pattern_network::{CHANNELS, NEURONS, PatternNetwork};
+use crate::model::{Features, Score};
+use crate::network::pattern_network::{CHANNELS, NEURONS, PatternNetwork, Row};
 use crate::network::patterns::PatternTables;
-use crate::network::{Accumulators, FromWeights, Shape, Weights};
+use crate::network::{NnueOrPatterns, PatternEvaluator, Weights};
 use crate::runtime::cpu;
 
 /// A power of two above the number of entries, so that a mask can stand in for a bounds check.
 const ROOM: usize = 1 << 18;
-
-static EMBEDDED: LazyLock<Evaluation> = LazyLock::new(|| {
-    let weights = Weights::from_bytes(include_bytes!(env!("OTHELLO_NETWORK")), Shape::of::<Othello>());
-    Evaluation::of(weights.expect("the embedded weights are valid"))
-});
 
 /// The pattern tables, expanded for each stage of the game so that an entry needs one look-up.
 pub struct Stages {
@@ -49,11 +44,6 @@ impl Stages {
     }
 }
 
-/// A row of the pattern network, which fills one cache line.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-#[repr(align(64))]
-struct Row([i8; NEURONS]);
-
 /// A pattern network, with a row for each entry so that no reflection is left to do in a search.
 pub struct Expanded {
     network: Arc<PatternNetwork>,
@@ -66,7 +56,7 @@ impl Expanded {
     fn new(network: Arc<PatternNetwork>) -> Self {
         let (layout, mut rows) = (&*pattern_inputs::LAYOUT, bytemuck::zeroed_box::<[Row; 1 << 16]>());
         for (row, input) in rows.iter_mut().zip(&layout.inputs) {
-            let stored: [[i8; CHANNELS]; Symmetry::COUNT] = bytemuck::must_cast(network.rows[usize::from(input.row)]);
+            let stored: [[i8; CHANNELS]; Symmetry::COUNT] = bytemuck::must_cast(network.rows[usize::from(input.row)].0);
             row.0 = bytemuck::must_cast(input.symmetry.permute(&stored));
         }
         Self { network, layout, rows }
@@ -79,10 +69,7 @@ impl Expanded {
         for turns in 0..TURNS {
             let mut unturned = [0i16; NEURONS];
             for rotations in entries.0.as_chunks::<TURNS>().0 {
-                let Row(row) = self.rows[usize::from(rotations[turns])];
-                for neuron in 0..NEURONS {
-                    unturned[neuron] += i16::from(row[neuron]);
-                }
+                self.rows[usize::from(rotations[turns])].add_to(&mut unturned);
             }
             // A quarter turn moves each neuron a quarter of the way round the layer.
             let twice: [i16; 2 * NEURONS] = bytemuck::must_cast([unturned; 2]);
@@ -95,81 +82,47 @@ impl Expanded {
     }
 }
 
-#[derive(Clone)]
 pub enum Evaluation {
-    PatternNetwork(Arc<Expanded>),
-    Patterns(Arc<Stages>),
-    Network(Accumulators<Othello>),
+    Network(Expanded),
+    Tables(Box<Stages>),
 }
 
-impl Evaluation {
-    fn of(weights: Weights) -> Self {
+impl PatternEvaluator<Othello> for Evaluation {
+    fn new(weights: Weights) -> Self {
         match weights {
-            Weights::Network(network) => Self::Network(Accumulators::new(network)),
-            Weights::PatternNetwork(network) => Self::PatternNetwork(Expanded::new(network).into()),
+            Weights::PatternNetwork(network) => Self::Network(Expanded::new(network)),
             Weights::Patterns(tables) => {
-                Self::Patterns(Arc::new(Stages { tables, layout: &LAYOUT, scores: Default::default() }))
+                Self::Tables(Stages { tables, layout: &LAYOUT, scores: Default::default() }.into())
             }
-        }
-    }
-}
-
-impl Evaluator<Othello> for Evaluation {
-    #[inline(always)]
-    fn reset(&mut self) {
-        if let Self::Network(network) = self {
-            network.reset();
+            Weights::Network(_) => unreachable!("an NNUE has its own evaluator"),
         }
     }
 
-    #[inline(always)]
-    fn push(&mut self, parent: &Othello, mv: Option<Placement>, child: &Othello) {
-        if let Self::Network(network) = self {
-            network.push(parent, mv, child);
-        }
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) {
-        if let Self::Network(network) = self {
-            network.pop();
+    fn weights(&self) -> Weights {
+        match self {
+            Self::Network(expanded) => Weights::PatternNetwork(Arc::clone(&expanded.network)),
+            Self::Tables(stages) => Weights::Patterns(Arc::clone(&stages.tables)),
         }
     }
 
     #[inline]
-    fn evaluate(&mut self, position: &Othello) -> Score {
+    fn score(&self, position: &Othello) -> Score {
         match self {
-            Self::Network(network) => network.evaluate(position),
-            Self::PatternNetwork(network) => cpu::dispatch_wide(
+            Self::Network(network) => cpu::dispatch_wide(
                 #[inline(always)]
                 || {
                     let replies = with_kernels!(kernels => kernels.mobility(position.board.other, position.board.own));
                     network.score(position, replies)
                 },
             ),
-            Self::Patterns(stages) => {
+            Self::Tables(stages) => {
                 with_kernels!(kernels => stages.score(position, kernels.mobility(position.board.other, position.board.own)))
             }
         }
     }
 
-    fn bucket(&self, position: &Othello) -> usize {
-        position.bucket()
-    }
-}
-
-impl FromWeights for Evaluation {
-    const SHAPE: Option<Shape> = Some(Shape::of::<Othello>());
-
-    fn create(custom: Option<Weights>) -> Self {
-        custom.map_or_else(|| EMBEDDED.clone(), Self::of)
-    }
-
-    fn weights(&self) -> Option<Weights> {
-        Some(match self {
-            Self::Network(network) => network.network(),
-            Self::PatternNetwork(expanded) => Weights::PatternNetwork(Arc::clone(&expanded.network)),
-            Self::Patterns(stages) => Weights::Patterns(Arc::clone(&stages.tables)),
-        })
+    fn embedded() -> NnueOrPatterns<Othello, Self> {
+        static EMBEDDED: LazyLock<NnueOrPatterns<Othello, Evaluation>> = LazyLock::new(NnueOrPatterns::parse_embedded);
+        EMBEDDED.clone()
     }
 }

@@ -5,10 +5,11 @@
 use super::kernels::{Kernels, with_kernels};
 use super::{Board, DISC, Othello, Placement, pattern_inputs, patterns};
 use crate::games::bits::Bits;
-use crate::model::patterns::{PatternLayout, Patterns};
+use crate::model::patterns::{NetworkLayout, Patterns, TableLayout};
 use crate::model::{Changes, Features, Player};
 
 impl Features for Othello {
+    const NETWORK: &'static [u8] = include_bytes!(env!("OTHELLO_NETWORK"));
     /// A plane each for own discs, the opponent's, own moves and the opponent's.
     const INPUTS: usize = 4 * 64;
     const BUCKETS: usize = 15;
@@ -17,13 +18,9 @@ impl Features for Othello {
     const OPENING_PLIES: usize = 10;
     const LOOK_AHEAD: f32 = 20.0;
     const PATTERNS: Option<Patterns<Self>> = Some(Patterns {
-        sides: |position| [position.board.own, position.board.other],
-        layout: PatternLayout {
-            weights: patterns::WEIGHTS,
-            lookups: patterns::weights_of,
-            rows: pattern_inputs::ROWS,
-            inputs: pattern_inputs::inputs_of,
-        },
+        pieces: |position| [position.board.own, position.board.other, 0],
+        tables: Some(TableLayout { weights: patterns::WEIGHTS, lookups: patterns::weights_of }),
+        network: NetworkLayout { rows: pattern_inputs::ROWS, rate: 0.07, inputs: pattern_inputs::inputs_of },
     });
 
     fn image(input: u16, image: usize) -> u16 {

@@ -8,9 +8,10 @@ use std::sync::LazyLock;
 use super::Board;
 use super::kernels::{Kernels, with_kernels};
 use super::patterns::reread;
-use crate::model::patterns::{ACTIVE_INPUTS, Input, STAGES, Sides, Symmetry};
+use crate::model::patterns::{Input, Inputs, Pieces, STAGES, Symmetry};
 
 pub const TURNS: usize = 4;
+const ACTIVE_INPUTS: usize = 64;
 pub const ROWS: usize = 32579;
 /// The patterns that read the legal moves all lie in this many last lanes.
 const MOVE_LANES: usize = 32;
@@ -152,7 +153,7 @@ pub fn stage(board: Board) -> usize {
     empties.min(STAGES - 2 + empties % 2)
 }
 
-pub fn inputs_of([own, other]: Sides) -> (usize, [Input; ACTIVE_INPUTS]) {
+pub fn inputs_of([own, other, _]: Pieces) -> (usize, Inputs) {
     let (layout, board) = (&*LAYOUT, Board { own, other });
     let entries =
         with_kernels!(kernels => layout.entries(board, [kernels.mobility(own, other), kernels.mobility(other, own)]));
@@ -160,5 +161,5 @@ pub fn inputs_of([own, other]: Sides) -> (usize, [Input; ACTIVE_INPUTS]) {
         let Input { row, symmetry } = layout.inputs[usize::from(entries.0[lane])];
         Input { row, symmetry: Symmetry::rotation(lane % TURNS).after(symmetry) }
     };
-    (stage(board), std::array::from_fn(input))
+    (stage(board), (0..ACTIVE_INPUTS).map(input).collect())
 }

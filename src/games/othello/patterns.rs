@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::Board;
 use super::kernels::{Kernels, with_kernels};
-use crate::model::patterns::{LOOKUPS, Sides};
+use crate::model::patterns::{LOOKUPS, Pieces};
 
 /// Each pattern's squares at the corner a1, which is square 0, and the number of its places on the board.
 const SHAPES: [(&[u8], usize); 11] = [
@@ -128,7 +128,7 @@ impl Layout {
     }
 }
 
-pub fn weights_of([own, other]: Sides) -> [u32; LOOKUPS] {
+pub fn weights_of([own, other, _]: Pieces) -> [u32; LOOKUPS] {
     let layout = &*LAYOUT;
     let entries = with_kernels!(kernels => {
         layout.entries(Board { own, other }, [kernels.mobility(own, other), kernels.mobility(other, own)])

@@ -3,6 +3,7 @@
 use super::evaluation::Evaluation;
 use super::{DISC, Othello, Placement, sigma};
 use crate::model::{Depth, Game, Parameters, Tactics};
+use crate::network::NnueOrPatterns;
 
 /// The weights in a move's score, on the scale of the history tables.
 const SCORE_PER_SQUARE_VALUE: i32 = 600;
@@ -17,7 +18,7 @@ pub(super) fn square_value(square: usize) -> i32 {
 }
 
 impl Tactics for Othello {
-    type Evaluator = Evaluation;
+    type Evaluator = NnueOrPatterns<Self, Evaluation>;
 
     const PARAMETERS: Parameters = super::parameters::PARAMETERS;
     const SMALL_LEAD: i32 = DISC;

@@ -76,8 +76,8 @@ fn a_stable_disc_is_never_turned() {
 fn all_images_of_a_board_have_the_same_weights_and_rows_and_any_disc_changes_them() {
     let mut random = Random::new(1);
     let sorted = |Board { own, other }| {
-        let mut weights = patterns::weights_of([own, other]);
-        let mut rows = pattern_inputs::inputs_of([own, other]).1.map(|input| input.row);
+        let mut weights = patterns::weights_of([own, other, 0]);
+        let mut rows: Vec<_> = pattern_inputs::inputs_of([own, other, 0]).1.iter().map(|input| input.row).collect();
         weights.sort_unstable();
         rows.sort_unstable();
         (weights, rows)

@@ -96,7 +96,7 @@ impl Labelling {
                 let target = blended + self.result_weight * (result - blended);
                 let label = Label::new(&position, target, result, sign);
                 match G::PATTERNS.filter(|_| self.for_patterns) {
-                    Some(patterns) => recorder.tape.add_alone(label, (patterns.sides)(&position)),
+                    Some(patterns) => recorder.tape.add_alone(label, (patterns.pieces)(&position)),
                     None => recorder.add(&position, label),
                 }
             }

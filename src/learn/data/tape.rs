@@ -7,7 +7,7 @@
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
-use crate::model::patterns::Sides;
+use crate::model::patterns::Pieces;
 use crate::model::{Features, MOST_ACTIVE, Player};
 
 /// The most positions in a run.
@@ -90,9 +90,9 @@ impl<'a> Run<'a> {
 
     /// Reads back a position that was stored by [`Tape::add_alone`].
     #[inline(always)]
-    pub fn alone(self) -> (Label, Sides) {
-        let (label, sides) = bytemuck::cast_slice(self.0).split_at(size_of::<Label>());
-        (bytemuck::pod_read_unaligned(label), bytemuck::pod_read_unaligned(sides))
+    pub fn alone(self) -> (Label, Pieces) {
+        let (label, pieces) = bytemuck::cast_slice(self.0).split_at(size_of::<Label>());
+        (bytemuck::pod_read_unaligned(label), bytemuck::pod_read_unaligned(pieces))
     }
 
     #[inline(always)]
@@ -129,10 +129,10 @@ impl Tape {
         size_of_val(&self.words[..]) + self.starts.len() * (size_of::<u32>() + size_of::<Run>())
     }
 
-    pub fn add_alone(&mut self, label: Label, sides: Sides) {
+    pub fn add_alone(&mut self, label: Label, pieces: Pieces) {
         self.starts.push(self.words.len() as u32);
         self.words.extend_from_slice(bytemuck::must_cast_slice(&[label]));
-        self.words.extend_from_slice(bytemuck::must_cast_slice(&sides));
+        self.words.extend_from_slice(bytemuck::must_cast_slice(&pieces));
         self.positions += 1;
     }
 

@@ -16,7 +16,7 @@ use cpu_time::ProcessTime;
 
 use super::data::{self, Dataset, Labelling};
 use super::selfplay::{OpeningBook, Output, SelfPlay, file};
-use super::training::{Decay, PATTERN_NETWORK_DECAY, PATTERN_NETWORK_RESTART_RATE, Schedule, Training};
+use super::training::{Decay, Schedule, Training};
 use super::{Learner, nnue};
 use crate::arena::{Standings, Totals, Verdict};
 use crate::engine::GameId;
@@ -262,7 +262,7 @@ impl<'a> LearningLoop<'a> {
         let (rate, to_zero) = match start.kind() {
             Kind::Nnue => (NNUE_RATE, 0.0),
             Kind::PatternTables => (PATTERN_TABLES_RATE, 0.0),
-            Kind::PatternNetwork => (PATTERN_NETWORK_RESTART_RATE, PATTERN_NETWORK_DECAY),
+            Kind::PatternNetwork => self.plan.learner.pattern_network_steps(true),
         };
         let decay = Decay { to_zero, to_start };
         let mut schedule = Schedule { epochs: 4, rate, decay, huber: Some(0.04), seed: self.seed() };

@@ -11,12 +11,6 @@ use super::data::tape::{Label, Run};
 use crate::model::Random;
 use crate::network::Weights;
 
-/// AdaGrad's steps shrink of themselves, so a pattern network needs other defaults than an NNUE.
-pub const PATTERN_NETWORK_RATE: f32 = 0.07;
-/// AdaGrad starts afresh on a trained network, and the full rate would undo much of what that has learned.
-pub const PATTERN_NETWORK_RESTART_RATE: f32 = 0.02;
-pub const PATTERN_NETWORK_DECAY: f32 = 0.002;
-
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
     pub epochs: u16,

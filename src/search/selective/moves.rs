@@ -86,7 +86,7 @@ impl<G: Tactics> Worker<'_, G> {
                 continue;
             }
 
-            if Self::HAS_FRONTIER && node.depth > 2 {
+            if Self::SHALLOWEST_PROBE > 0 && node.depth > Self::SHALLOWEST_PROBE {
                 self.tt.prefetch(child.key());
             }
             let nodes_before = self.meter.nodes();
@@ -122,8 +122,8 @@ impl<G: Tactics> Worker<'_, G> {
         if move_count == 0 {
             let outcome = position.outcome().filter(|_| !node.has_excluded_move);
             best.score = outcome.map_or(window.alpha, |outcome| Score::of(outcome, self.ply));
-        } else if best.mv.is_none() && !node.has_excluded_move {
-            self.reward_previous_move(node);
+        } else if best.mv.is_none() && !node.has_excluded_move && node.cut_node {
+            self.reward_previous_move(node.depth);
         }
         Ok(best)
     }
@@ -279,10 +279,10 @@ impl<G: Tactics> Worker<'_, G> {
 
     /// An expected cut node has failed low, so the opponent's last move earns a history bonus.
     #[inline]
-    fn reward_previous_move(&mut self, node: &Node<G>) {
+    pub fn reward_previous_move(&mut self, depth: Depth) {
         let (StackEntry { quiet, move_index, .. }, recent) = (*self.stack(-1), self.recent(-1));
-        if let Some(key) = quiet.filter(|_| node.cut_node) {
-            self.history.update_quiet(key, move_index, recent, self.history_bonus(node.depth));
+        if let Some(key) = quiet {
+            self.history.update_quiet(key, move_index, recent, self.history_bonus(depth));
         }
     }
 }

@@ -42,6 +42,10 @@ pub struct Evals {
 }
 
 impl<G: Tactics> Worker<'_, G> {
+    /// The least depth at which the transposition table is probed, and so worth prefetching for.
+    pub const SHALLOWEST_PROBE: Depth =
+        if Self::HAS_FRONTIER { 2 } else { !G::PARAMETERS.probes_tt_at_leaves as Depth };
+
     /// Fail-soft principal variation search. The score is for the mover.
     pub fn search<N: NodeType>(
         &mut self,
@@ -58,6 +62,12 @@ impl<G: Tactics> Worker<'_, G> {
         }
         if Self::HAS_FRONTIER && !N::PV && depth == 1 {
             return self.search_frontier(position, window);
+        }
+
+        if !self.is_root::<N>()
+            && let Some(reply) = position.single_reply()
+        {
+            return self.search_single_reply::<N>(position, reply, window, depth, cut_node);
         }
 
         // Check extension: a forced node has few moves, and the check may be one of a series. It comes before the probe,
@@ -86,6 +96,37 @@ impl<G: Tactics> Worker<'_, G> {
         let best = self.search_moves::<N>(&node, window)?;
         self.store_result::<N>(&node, &best, window);
         Ok(best.score)
+    }
+
+    /// Single-reply extension. A node with one move has nothing to order or prune, and its child's entry in the
+    /// transposition table serves it too.
+    #[inline(always)]
+    pub fn search_single_reply<N: NodeType>(
+        &mut self,
+        position: &G,
+        reply: G::Move,
+        window: Window,
+        depth: Depth,
+        cut_node: bool,
+    ) -> Result<Score, Stopped> {
+        let (child, child_depth) = (position.after(reply), depth - Depth::from(!self.may_extend()));
+        if Self::SHALLOWEST_PROBE > 0 && child_depth >= Self::SHALLOWEST_PROBE {
+            self.tt.prefetch(child.key());
+        }
+        self.stack(0).static_eval = None;
+        self.stack(0).double_extensions = self.stack(-1).double_extensions;
+        self.stack(1).killer = 0;
+        self.stack(2).cutoffs = 0;
+        self.make_move(position, Some(reply), &child)?;
+        let score = -self.search::<N>(&child, -window, child_depth, !N::PV && !cut_node)?;
+        self.unmake_move();
+        if N::PV && score > window.alpha {
+            self.update_pv(reply);
+        }
+        if cut_node && score <= window.alpha {
+            self.reward_previous_move(depth + 1);
+        }
+        Ok(score)
     }
 
     /// Enters a node, and returns its score if that needs no search: at the end of the game, or by mate distance.

@@ -96,7 +96,7 @@ impl<G: Tactics> Worker<'_, G> {
         let per_ply = rfp.margin + window.beta.0.abs() / rfp.beta_divisor;
         let offset = rfp.offset + if node.is_improving { rfp.improving } else { 0 };
         let margin = (per_ply * node.depth + evals.correction * rfp.correction_percent / 100 - offset).max(0);
-        (node.depth <= rfp.depth && evals.eval - margin >= window.beta)
+        (node.depth <= rfp.depth && evals.eval - margin >= window.beta && !node.position.is_threatened())
             .then_some(Score((evals.eval.0 + window.beta.0) / 2))
     }
 

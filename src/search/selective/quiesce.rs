@@ -22,7 +22,10 @@ impl<G: Tactics> Worker<'_, G> {
         {
             return Ok(score);
         }
-        let tt_entry = self.probe_tt(position);
+        if let Some(reply) = position.single_reply() {
+            return self.search_single_reply::<N>(position, reply, window, 0, false);
+        }
+        let tt_entry = if G::PARAMETERS.probes_tt_at_leaves { self.probe_tt(position) } else { None };
         if let Some(score) = Self::tt_cutoff::<N>(position, tt_entry, window, 0) {
             return Ok(score);
         }
@@ -43,7 +46,9 @@ impl<G: Tactics> Worker<'_, G> {
         } else if tt_entry.is_some() {
             return Ok(result.score);
         }
-        self.tt.store(position.key(), self.ply, result);
+        if G::PARAMETERS.probes_tt_at_leaves {
+            self.tt.store(position.key(), self.ply, result);
+        }
         Ok(result.score)
     }
 

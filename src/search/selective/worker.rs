@@ -179,7 +179,7 @@ impl<'a, G: Tactics> Worker<'a, G> {
     /// rest. A stopped search unwinds without unmaking its moves, and the worker is not used again.
     #[inline(always)]
     pub fn make_move(&mut self, position: &G, mv: Option<G::Move>, child: &G) -> Result<(), Stopped> {
-        if !Self::HAS_FRONTIER {
+        if Self::SHALLOWEST_PROBE == 0 {
             self.tt.prefetch(child.key());
         }
         self.meter.tick()?;
