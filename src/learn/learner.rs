@@ -60,7 +60,7 @@ impl Learner {
 
     /// The usual learning rate and weight decay of a pattern network. AdaGrad starts afresh on a trained network, and the
     /// full rate would undo much of what that has learned.
-    pub fn pattern_network_steps(&self, is_trained: bool) -> (f32, f32) {
+    pub fn pattern_network_rate_and_decay(&self, is_trained: bool) -> (f32, f32) {
         let rate = self.pattern_network.map_or(0.0, |layout| layout.rate);
         (if is_trained { 0.3 * rate } else { rate }, 0.002)
     }

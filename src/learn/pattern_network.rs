@@ -43,9 +43,9 @@ impl Layer {
     }
 }
 
-/// Rounds a row to the integers of a file. An error in a row costs in proportion to the row's sum of squared gradients, of
-/// which `importance` is the share of the mean. Most rows matter so little that coarser steps cost nothing, and those make
-/// the file compress better. A row that took no step stays as it was.
+/// Rounds a row to the integers of a file. `importance` is the row's sum of squared gradients, divided by the mean of all
+/// rows, and a rounding error costs in proportion to it. Most rows matter so little that they can be rounded more coarsely,
+/// which makes the file compress better. A row that took no step stays as it was.
 fn rounded(mut row: Layer, importance: f32) -> stored::Row {
     let is_harmless = |step: &f32| importance > 0.0 && importance * step * step <= 1.0;
     let step = [8.0, 4.0, 2.0].into_iter().find(is_harmless).unwrap_or(1.0);

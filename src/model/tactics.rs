@@ -163,8 +163,7 @@ pub trait Tactics: Game {
         false
     }
 
-    /// The only move of a forced mover that does not lose at once, if there is just one. The search plays it at no cost
-    /// in depth.
+    /// The only legal move of a forced mover, if there is just one. The search plays it at no cost in depth.
     fn single_reply(&self) -> Option<Self::Move> {
         None
     }

@@ -163,7 +163,7 @@ impl TrainArgs {
         let start = load_weights(learner, self.from.as_deref())?;
         let kind = self.check_model(start.as_ref())?;
         let (rate, to_zero) = match kind {
-            Kind::PatternNetwork => learner.pattern_network_steps(start.is_some()),
+            Kind::PatternNetwork => learner.pattern_network_rate_and_decay(start.is_some()),
             _ => (0.004, 0.2),
         };
         let decay = Decay { to_zero: self.weight_decay.unwrap_or(to_zero), to_start: self.anchor };

@@ -6,7 +6,7 @@
 use super::cells::{AMPLE_ROOM, LONGEST_SIDE};
 use super::shapes::COMBINATIONS;
 use super::{Cell, Gomoku};
-use crate::model::{Changes, Features, Player, Tactics};
+use crate::model::{Changes, Features, Player};
 
 /// Each player has this many inputs.
 const HALF: usize = COMBINATIONS + AMPLE_ROOM + 1;
@@ -61,6 +61,6 @@ impl Features for Gomoku {
 
     #[inline(always)]
     fn bucket(&self) -> usize {
-        2 * usize::from(self.is_threatened()) + usize::from(self.has_fours(self.mover))
+        2 * usize::from(self.faces_open_three()) + usize::from(self.has_fours(self.mover))
     }
 }

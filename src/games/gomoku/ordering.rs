@@ -7,7 +7,6 @@
 use super::Gomoku;
 use super::cells::AMPLE_ROOM;
 use super::shapes::{Shape, Threat};
-use crate::model::Tactics;
 
 const SHAPES: usize = Shape::Five as usize;
 /// For a mover who is free and then for one who faces an open three: the weights of its own shapes and the opponent's.
@@ -57,7 +56,7 @@ impl Gomoku {
     #[inline(always)]
     pub(super) fn rank(&self, cell: usize) -> i32 {
         let ranks = |side: usize| {
-            self.tables.ranks(self.shapes[cell][self.mover.index() ^ side])[usize::from(self.is_threatened())][side]
+            self.tables.ranks(self.shapes[cell][self.mover.index() ^ side])[usize::from(self.faces_open_three())][side]
         };
         i32::from(ranks(0) + ranks(1) + ROOM[self.room(cell)])
     }

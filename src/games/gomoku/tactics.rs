@@ -21,6 +21,12 @@ impl Gomoku {
         self.count(player, Threat::Four) + self.count(player, Threat::OpenFour) > 0
     }
 
+    /// Whether the opponent's next move would make an open four.
+    #[inline(always)]
+    pub(super) fn faces_open_three(&self) -> bool {
+        self.count(!self.mover, Threat::OpenFour) > 0
+    }
+
     #[inline(always)]
     fn noisy(&self) -> Cells {
         match [self.mover, !self.mover].into_iter().find(|&player| self.count(player, Threat::Five) > 0) {
@@ -34,7 +40,7 @@ impl Gomoku {
     fn quiet(&self) -> Cells {
         let cells = match () {
             () if self.is_forced() => Cells::default(),
-            () if self.is_threatened() => self.fours_of(!self.mover),
+            () if self.faces_open_three() => self.fours_of(!self.mover),
             () if self.stones == 0 => self.empty,
             () => self.near.intersection(self.empty),
         };
@@ -91,7 +97,7 @@ impl Tactics for Gomoku {
     }
 
     fn each_remote(&self, with_hopeless: bool, visit: impl FnMut(Cell)) {
-        if with_hopeless || !(self.is_forced() || self.is_threatened()) {
+        if with_hopeless || !(self.is_forced() || self.faces_open_three()) {
             self.visit(self.empty.without(self.noisy()).without(self.quiet()), visit);
         }
     }
@@ -135,7 +141,7 @@ impl Tactics for Gomoku {
 
     #[inline(always)]
     fn threat_index(&self, cell: Cell, _: &Threats) -> usize {
-        2 * usize::from(self.is_threatened())
+        2 * usize::from(self.faces_open_three())
             + usize::from(self.pattern(self.mover, cell.index()).threat != Threat::None)
     }
 
@@ -149,29 +155,17 @@ impl Tactics for Gomoku {
     /// An open three must be answered, and so must the threat of an open four.
     #[inline]
     fn is_forcing(&self, cell: Cell, _: &Threats) -> bool {
-        self.is_threatened() || self.pattern(self.mover, cell.index()).threat != Threat::None
+        self.faces_open_three() || self.pattern(self.mover, cell.index()).threat != Threat::None
     }
 
-    /// Whether the opponent's next move would make an open four.
-    #[inline(always)]
-    fn is_threatened(&self) -> bool {
-        self.count(!self.mover, Threat::OpenFour) > 0
-    }
-
-    /// Any move but the block of a five loses at once.
-    #[inline]
-    fn single_reply(&self) -> Option<Cell> {
-        let mut block = None;
-        if self.count(!self.mover, Threat::Five) == 1 && self.count(self.mover, Threat::Five) == 0 {
-            self.visit(self.cells_of(!self.mover, Threat::Five), |cell| block = Some(cell));
-        }
-        block
+    fn has_check_extension(&self) -> bool {
+        true
     }
 
     /// A further stone never harms its player under the freestyle rules, and seldom under the standard ones.
     #[inline]
     fn null_move(&self) -> Option<Self> {
-        (!self.is_threatened()).then(|| {
+        (!self.faces_open_three()).then(|| {
             let mut child = self.clone();
             child.mover = !self.mover;
             child

@@ -262,7 +262,7 @@ impl<'a> LearningLoop<'a> {
         let (rate, to_zero) = match start.kind() {
             Kind::Nnue => (NNUE_RATE, 0.0),
             Kind::PatternTables => (PATTERN_TABLES_RATE, 0.0),
-            Kind::PatternNetwork => self.plan.learner.pattern_network_steps(true),
+            Kind::PatternNetwork => self.plan.learner.pattern_network_rate_and_decay(true),
         };
         let decay = Decay { to_zero, to_start };
         let mut schedule = Schedule { epochs: 4, rate, decay, huber: Some(0.04), seed: self.seed() };
