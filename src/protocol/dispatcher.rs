@@ -35,6 +35,10 @@ pub trait Dialect {
     /// Whether any request stops an endless search, in a dialect that has no `stop`.
     const REQUESTS_END_ANALYSIS: bool = false;
 
+    /// What a blank line asks for. Most dialects ignore it.
+    const BLANK_LINE: Option<Self::Request> = None;
+
+    /// The line is not blank.
     fn parse(line: &Line) -> Vec<Command<Self::Request>>;
 
     fn perform(&mut self, request: Self::Request, engine: &mut BackgroundEngine, output: &mut Output) -> Fallible;
@@ -86,9 +90,12 @@ impl Inbox {
         Ok(Self { sender, receiver, first: None })
     }
 
-    /// Waits for the first line, and leaves it to be read.
+    /// Waits for the first line that is not blank, and leaves it to be read.
     pub fn first_line(&mut self) -> &str {
-        let first = self.next();
+        let mut first = self.next();
+        while matches!(&first, Message::Line(line) if line.is_blank()) {
+            first = self.next();
+        }
         match self.first.insert(first) {
             Message::Line(line) => &line.text,
             _ => "",
@@ -135,6 +142,7 @@ impl<D: Dialect> Dispatcher<D> {
     fn handle(&mut self, message: Message) {
         match message {
             Message::Line(_) if self.is_closing => {}
+            Message::Line(line) if line.is_blank() => self.queue.extend(D::BLANK_LINE),
             Message::Line(line) => {
                 log::debug!("< {}", line.text);
                 D::parse(&line).into_iter().for_each(|command| self.dispatch(command));

@@ -16,7 +16,7 @@ const PERFORMED_ONE_IN: u32 = if cfg!(fuzzing) { 128 } else { 1 };
 /// Each line is also passed to `see`.
 pub fn run<D: Dialect>(mut dialect: D, game: GameId, bytes: &[u8], see: impl Fn(&str)) {
     let (mut rest, mut commands) = (bytes, Vec::new());
-    while let Some(line) = reader::next_line(&mut rest) {
+    for line in std::iter::from_fn(|| reader::next_line(&mut rest)).filter(|line| !line.is_blank()) {
         see(&line.text);
         let text = line.text.to_ascii_lowercase().replace(char::is_control, "");
         let is_performed = !ONLY_PARSED.iter().any(|name| text.contains(name));

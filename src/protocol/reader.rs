@@ -10,7 +10,7 @@ const HEAD: usize = 200;
 
 pub const TOO_LONG: &str = "the line is longer than 1 MiB";
 
-/// A line that is not blank, trimmed.
+/// A line, trimmed.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Line {
     /// If the line is not whole, this is only its beginning.
@@ -18,26 +18,26 @@ pub struct Line {
     pub is_whole: bool,
 }
 
+impl Line {
+    pub fn is_blank(&self) -> bool {
+        self.is_whole && self.text.is_empty()
+    }
+}
+
 /// Returns the next line, or `None` at the end of the input. A failed read counts as its end.
 pub fn next_line(input: &mut impl BufRead) -> Option<Line> {
-    loop {
-        let mut bytes = Vec::new();
-        if input.take(LONGEST_LINE as u64 + 2).read_until(b'\n', &mut bytes).ok()? == 0 {
-            return None;
-        }
-        let content = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
-        let is_whole = content.strip_suffix(b"\r").unwrap_or(content).len() <= LONGEST_LINE;
-        if !is_whole && !bytes.ends_with(b"\n") {
-            input.skip_until(b'\n').ok()?;
-        }
-        let decoded = code_page::decode(&bytes);
-        let text = decoded.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        if !is_whole {
-            return Some(Line { text: text.chars().take(HEAD).collect(), is_whole });
-        } else if !text.is_empty() {
-            return Some(Line { text: text.into(), is_whole });
-        }
+    let mut bytes = Vec::new();
+    if input.take(LONGEST_LINE as u64 + 2).read_until(b'\n', &mut bytes).ok()? == 0 {
+        return None;
     }
+    let content = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
+    let is_whole = content.strip_suffix(b"\r").unwrap_or(content).len() <= LONGEST_LINE;
+    if !is_whole && !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n').ok()?;
+    }
+    let decoded = code_page::decode(&bytes);
+    let text = decoded.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    Some(Line { text: if is_whole { text.into() } else { text.chars().take(HEAD).collect() }, is_whole })
 }
 
 #[cfg(test)]
@@ -51,6 +51,7 @@ mod tests {
                 let text = format!("{}{ending}{ending}\u{feff} next", "x".repeat(length));
                 let mut input = text.as_bytes();
                 assert_eq!(next_line(&mut input).unwrap().is_whole, is_whole);
+                assert!(next_line(&mut input).unwrap().is_blank());
                 assert_eq!(next_line(&mut input).unwrap().text, "next");
                 assert_eq!(next_line(&mut input), None);
             }

@@ -135,6 +135,18 @@ fn an_analysis_streams_until_the_next_command() {
 }
 
 #[test]
+fn an_empty_line_ends_an_analysis_and_gets_no_reply() {
+    let mut engine = Engine::start(&[]);
+    engine.send("\n4 kata-analyze 1");
+    engine.expect("info move");
+    engine.send(" \r");
+    // Every line starts with the empty prefix, and only the end of the analysis is empty.
+    while !engine.expect("").is_empty() {}
+    engine.send("\n5 name");
+    assert_eq!(engine.expect(""), "=5 Secateur");
+}
+
+#[test]
 fn othello_is_hosted_as_quarry_speaks_it() {
     // Black has no move after h6, and Quarry leaves the pass out.
     let moves = "f5 f6 d3 g5 h5 h4 g7 h6".split(' ').zip(["black", "white"].into_iter().cycle());

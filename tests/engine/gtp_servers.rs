@@ -131,3 +131,35 @@ fn ownership_and_the_lead_are_the_mover_s_from_the_top_left() {
         candidates(&seen[0])[0].split(' ').skip_while(|&word| word != "scoreLead").nth(1).unwrap().parse().unwrap();
     assert!((-8.0..-2.0).contains(&lead), "{lead}");
 }
+
+#[test]
+fn kata_set_rules_takes_a_name_or_json_and_refuses_what_it_cannot_count() {
+    let score =
+        |rules: &str| replies(&format!("kata-set-rules {rules}\nkomi 0.5\nfixed_handicap 2\nprintsgf")).join(" ");
+    assert!(score("Korean").contains("RU[Japanese]") && score("tromp-taylor").contains("RU[NZ]"));
+    assert!(score(r#"{"ko": "SIMPLE", "scoring": "TERRITORY", "tax": "SEKI"}"#).contains("RU[Japanese]"));
+    assert_eq!(score(r#"{"scoring":"AREA","whiteHandicapBonus":"N-1"}"#), score("aga"));
+    assert_ne!(score("aga"), score("chinese-ogs"));
+    for (rules, cause) in [("aga-button", "unknown rules"), (r#"{"tax":"ALL"}"#, "tax"), ("{\"ko\"", "column")] {
+        assert!(score(rules).starts_with('?') && score(rules).contains(cause), "{}", score(rules));
+    }
+}
+
+#[test]
+fn root_info_sums_up_the_moves_and_comes_before_the_ownership() {
+    let script =
+        "secateur-nodes 60\nkata-genmove_analyze b pvVisits true ownership true rootInfo true movesOwnership false";
+    let reply = replies(script).pop().unwrap();
+    let report = reply.lines().rfind(|line| line.starts_with("info")).unwrap();
+    let (moves, root) = report.split_once(" rootInfo ").unwrap();
+    let figures = |text: &str, name: &str| -> Vec<f32> {
+        text.split(name).skip(1).map(|rest| rest.split_whitespace().next().unwrap().parse().unwrap()).collect()
+    };
+    assert_eq!((figures(moves, "visits").iter().sum::<f32>(), figures(root, "visits")), (60.0, vec![60.0]));
+    for name in ["winrate", "scoreLead"] {
+        let total: f32 =
+            figures(moves, name).iter().zip(figures(moves, "visits")).map(|(figure, visits)| figure * visits).sum();
+        assert!((figures(root, name)[0] - total / 60.0).abs() < 0.02, "{report}");
+    }
+    assert_eq!(root.split_once(" ownership ").unwrap().1.split(' ').count(), 81);
+}

@@ -29,6 +29,7 @@ pub struct Analysis {
     pub fewest: usize,
     pub most: Option<usize>,
     pub has_ownership: bool,
+    pub has_root_info: bool,
 }
 
 /// Writes the reports of one analysis. It changes `MultiPV`, and restores that option when it is closed.
@@ -68,20 +69,32 @@ impl Reporter {
         let describe = |(order, (_, variation)): (usize, (usize, &Variation))| {
             let visits = if uses_playouts { u64::from(variation.playouts) } else { info.nodes };
             let (first, line) = (vertices(&variation.moves[..1]), vertices(&variation.moves));
-            format!("info move {first} visits {visits} {} order {order} pv {line}", self.evaluation(variation))
+            let evaluation = self.evaluation(variation.score.win_rate(), lead_of(variation));
+            format!("info move {first} visits {visits} {evaluation} order {order} pv {line}")
         };
         let mut parts: Vec<_> =
             info.variations.iter().enumerate().filter(is_listed).enumerate().map(describe).collect();
         if parts.is_empty() {
             return;
         }
+        parts.extend(self.analysis.has_root_info.then(|| self.root_info(info)));
         parts.extend(self.analysis.has_ownership.then(|| "ownership".into()));
         parts.extend(self.owners.iter().map(|owner| format!("{owner:.3}")));
         output.line(parts.join(" "));
     }
 
-    fn evaluation(&self, variation: &Variation) -> String {
-        let (win_rate, lead) = (variation.score.win_rate(), variation.lead.map(|lead| lead as f32 / 100.0));
+    /// The root's figures are the means over all its moves' visits. A search without visits gives its best move's.
+    fn root_info(&self, Info { variations, nodes, .. }: &Info) -> String {
+        let visits: u64 = variations.iter().map(|variation| u64::from(variation.playouts)).sum();
+        let mean = |figure: fn(&Variation) -> Option<f32>| match visits {
+            0 => figure(variations.first()?),
+            _ => variations.iter().map(|line| Some(figure(line)? * line.playouts as f32 / visits as f32)).sum(),
+        };
+        let win_rate = mean(|variation| Some(variation.score.win_rate())).unwrap_or(0.5);
+        format!("rootInfo visits {} {}", visits.max(*nodes), self.evaluation(win_rate, mean(lead_of)))
+    }
+
+    fn evaluation(&self, win_rate: f32, lead: Option<f32>) -> String {
         match (self.analysis.form, lead) {
             (Form::LeelaZero, _) => format!("winrate {}", (win_rate * 10_000.0).round()),
             // GUIs tell the two forms apart by the decimal point, and the older ones read `scoreMean`.
@@ -89,4 +102,8 @@ impl Reporter {
             (Form::KataGo, None) => format!("winrate {win_rate:.4}"),
         }
     }
+}
+
+fn lead_of(variation: &Variation) -> Option<f32> {
+    variation.lead.map(|lead| lead as f32 / 100.0)
 }

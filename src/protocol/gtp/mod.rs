@@ -3,6 +3,7 @@
 mod analysis;
 mod clock;
 mod files;
+mod kata_rules;
 mod parse;
 mod pass_and_resign;
 mod replay;
@@ -58,6 +59,7 @@ impl Gtp {
         match action {
             Action::Say(text) => return Ok(Some(text)),
             Action::Board(action) => return self.act_on_board(action, engine, output),
+            Action::Nothing => return Ok(None),
             Action::Quit => {}
             Action::SetGame(name) => self.set_game(&name, engine)?,
             Action::SetOption { name, value } => match name.to_ascii_lowercase().as_str() {
@@ -277,6 +279,7 @@ impl Dialect for Gtp {
     type Request = Request;
 
     const REQUESTS_END_ANALYSIS: bool = true;
+    const BLANK_LINE: Option<Request> = Some(Request { id: String::new(), action: Ok(Action::Nothing) });
 
     fn parse(line: &Line) -> Vec<Command<Request>> {
         let Some(request) = parse::parse(line) else { return Vec::new() };

@@ -12,6 +12,7 @@ use nom::number::complete::double;
 
 use super::analysis::{Analysis, Form};
 use super::clock::{Overtime, TimeControl};
+use super::kata_rules;
 use crate::games::go::{Compensation, Go, RULE_SETS, Rules, Status};
 use crate::model::Player;
 use crate::model::notation::{choose, quote};
@@ -30,6 +31,8 @@ pub struct Request {
 pub enum Action {
     /// The command always has this reply.
     Say(String),
+    /// A blank line ends an analysis as any command does, and has no reply.
+    Nothing,
     Quit,
     SetGame(String),
     SetOption {
@@ -84,6 +87,10 @@ pub enum SearchMode {
     Ponder,
 }
 
+/// These arguments of KataGo's ask for figures that this engine does not have.
+const IGNORED_SWITCHES: [&str; 6] =
+    ["ownershipStdev", "movesOwnership", "movesOwnershipStdev", "pvVisits", "pvEdgeVisits", "noResultValue"];
+
 type Reader = fn(&mut Arguments) -> Result<Action, String>;
 
 const COMMANDS: &[(&str, Reader)] = {
@@ -116,6 +123,9 @@ const COMMANDS: &[(&str, Reader)] = {
         ("kgs-genmove_cleanup", |rest| rest.genmove(SearchMode::CleanUp)),
         ("kgs-rules", |rest| {
             choose("rules", rest.word("rules")?, RULE_SETS).map(|(rules, bonus)| Board(Rules(rules, bonus)))
+        }),
+        ("kata-set-rules", |rest| {
+            kata_rules::parse(rest.expect("rules", remainder)?).map(|(rules, bonus)| Board(Rules(rules, bonus)))
         }),
         ("lz-analyze", |rest| rest.analysis(SearchMode::Ponder, Form::LeelaZero)),
         ("lz-genmove_analyze", |rest| rest.analysis(SearchMode::Play, Form::LeelaZero)),
@@ -260,8 +270,13 @@ impl<'a> Arguments<'a> {
             } else if self.maybe(keyword("maxmoves")).is_some() {
                 analysis.most = Some(self.count("a number of moves")? as usize);
             } else if form == Form::KataGo && self.maybe(keyword("ownership")).is_some() {
-                analysis.has_ownership =
-                    choose("ownership", self.word("true or false")?, [("true", true), ("false", false)])?;
+                analysis.has_ownership = self.switch("ownership")?;
+            } else if form == Form::KataGo && self.maybe(keyword("rootInfo")).is_some() {
+                analysis.has_root_info = self.switch("rootInfo")?;
+            } else if form == Form::KataGo
+                && let Some(name) = IGNORED_SWITCHES.into_iter().find(|name| self.maybe(keyword(name)).is_some())
+            {
+                self.switch(name)?;
             } else if self.maybe(keyword("interval")).is_some() || is_first {
                 analysis.interval = Duration::from_millis(10) * self.count("an interval in centiseconds")?;
             } else {
@@ -270,6 +285,10 @@ impl<'a> Arguments<'a> {
             is_first = false;
         }
         Ok(Action::Board(BoardAction::Search { player, mode, analysis: Some(analysis) }))
+    }
+
+    fn switch(&mut self, name: &str) -> Result<bool, String> {
+        choose(name, self.word("true or false")?, [("true", true), ("false", false)])
     }
 
     fn ban(&mut self, is_inverted: bool) -> Result<Ban<String>, String> {
