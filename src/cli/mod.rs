@@ -131,11 +131,15 @@ fn command(program: &'static Program) -> Command {
     let hub = program.protocols.iter().find(|protocol| protocol.name == "hub");
     let has_precomputed =
         |game: GameId| program.tools(game).precomputer.is_some() || game.conventions().peoples_book.is_some();
+    let has_policy_stages =
+        game.all().any(|game| program.tools(game).policy_learner.is_some_and(|it| it.stages.is_some()));
     let adapt = |subcommand: Command| {
         let name = subcommand.get_name().to_owned();
         let (shown, about) = (program.default_game_of(&name), subcommand.get_about().cloned().unwrap_or_default());
         let about = if shown.index == game.index { about } else { format!("{about} [default game: {shown}]").into() };
-        let is_hidden = learn::Command::has_subcommand(&name) && program.learned_games().is_empty()
+        let is_hidden = learn::Command::has_subcommand(&name)
+            && program.learned_games().is_empty()
+            && !(name == "learn" && has_policy_stages)
             || name == "imitate" && program.tools(shown).policy_learner.is_none()
             || name == "precompute" && !game.all().any(has_precomputed)
             || name == "hub" && hub.is_none();
@@ -163,11 +167,13 @@ fn execute(program: &'static Program) -> Result<ExitCode, Failure> {
         console::remark("Secateur is ready. Type help for the commands, d for the board, or quit.");
     }
     let lacks = |what: &str| format!("{game} has no {what}");
+    let tools = program.tools(game);
+    let policy_stages = tools.policy_learner.and_then(|learner| learner.stages);
     let unlearned = || match &program.learned_games()[..] {
+        _ if policy_stages.is_some() => format!("{game} has a policy and no evaluation; use imitate or learn"),
         [] => lacks("learned evaluation"),
         games => lacks(&format!("learned evaluation; these do: {}", games.join(", "))),
     };
-    let tools = program.tools(game);
     match arguments.command {
         None => serve(&protocols),
         Some(Tool::Hub) => serve(&named("hub")?),
@@ -179,7 +185,10 @@ fn execute(program: &'static Program) -> Result<ExitCode, Failure> {
         Some(Tool::Solve(tool)) => return solve::run(game, &tool, &flags),
         Some(Tool::Analyse(tool)) => return tool.run(game, &flags),
         Some(Tool::Match(tool)) => return tool.run(game, &flags),
-        Some(Tool::Learning(tool)) => tool.run(game, tools.learner.as_ref().ok_or_else(unlearned)?),
+        Some(Tool::Learning(tool)) => match (tool, policy_stages) {
+            (learn::Command::Learn(tool), Some(stages)) => tool.run_for_policy(game, stages()),
+            (tool, _) => tool.run(game, tools.learner.as_ref().ok_or_else(unlearned)?),
+        },
         Some(Tool::Imitate(tool)) => return tool.run(game, tools.policy_learner.ok_or(lacks("policy to learn"))?),
         Some(Tool::Precompute(tool)) => tool.run(game, tools.precomputer),
         #[cfg(feature = "tune")]

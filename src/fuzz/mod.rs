@@ -64,6 +64,10 @@ pub fn feed(target: &str, bytes: &[u8], scratch: &Path) {
             let learner = PROGRAM.tools(built_in::game("othello")).learner.as_ref().expect("a learned game");
             drop((learner.dataset)(labelling, 1 << 20).add(&save("games", &with_frame(bytes)), u64::MAX));
         }
+        Some(("format", "searched")) => {
+            let stages = PROGRAM.tools(built_in::game("go")).policy_learner.and_then(|learner| learner.stages);
+            stages.expect("a game with a policy")().dry_run(&save("games", &with_frame(bytes)));
+        }
         Some(("format", "syzygy")) => {
             save("KQvK.rtbw", bytes);
             load("chess", "SyzygyPath", scratch);

@@ -8,7 +8,7 @@ const POLYGLOT: &[u8] = b"\x46\x3b\x96\x18\x16\x91\xfc\x9c\x03\x1c\x00\x05\x00\x
 
 const WTHOR: &[u8] = &[20, 25, 1, 1, 1, 0, 0, 0, 0, 0, 0xe9, 7, 8, 0, 22, 0, 0, 0, 1, 0, 2, 0, 32, 32, 56, 64, 33];
 
-pub const TARGETS: [&str; 40] = [
+pub const TARGETS: [&str; 41] = [
     "dialect-uci",
     "dialect-gtp",
     "dialect-nboard",
@@ -47,6 +47,7 @@ pub const TARGETS: [&str; 40] = [
     "format-book",
     "format-moves",
     "format-games",
+    "format-searched",
     "format-syzygy",
     "format-match",
 ];
@@ -58,7 +59,11 @@ pub fn samples(target: &str) -> Vec<Vec<u8>> {
             include_bytes!("../../tests/data/version-1.pattern-network").into(),
             include_bytes!("../../tests/data/version-1.patterns").into(),
         ],
-        "format-policy" => vec![include_bytes!("../../tests/data/version-1.policy").into()],
+        "format-policy" => vec![
+            include_bytes!("../../tests/data/version-1.policy").into(),
+            include_bytes!("../../tests/data/version-2.policy").into(),
+        ],
+        "format-searched" => vec![include_bytes!("../../tests/data/version-1.go.games").into()],
         "format-book" => vec![
             include_bytes!("../../tests/data/version-1.openings").into(),
             POLYGLOT.into(),
@@ -95,6 +100,7 @@ fn texts(target: &str) -> &'static [&'static str] {
             "1 boardsize 5\nkomi 0.5\nplay b c3\ngenmove w\nundo\nshowboard\nfinal_score\nfinal_status_list dead",
             "boardsize 7\nfixed_handicap 2\nclear_board\nset_free_handicap a1 b2\nplace_free_handicap 3 # note",
             "time_settings 9 5 2\ntime_left b 3 1\nkgs-time_settings byoyomi 1 2 3\nlz-analyze b interval 9",
+            "kata-set-rules {\"scoring\":\"AREA\",\"tax\":\"NONE\"}\nkata-analyze rootInfo true pvVisits true\n\n",
             "kgs-rules aga\nkata-analyze w 5 ownership true allow w a1:c3,pass 2 minmoves 3\nloadsgf a b 3\nprintsgf",
             "boardsize 3\nreg_genmove b\nlz-genmove_analyze w 1 avoid b b2,c1 9\nkgs-genmove_cleanup b",
             "set_game Othello\nplay black f5\ngenmove white\nsecateur-nodes 9\nknown_command name\nlist_commands",

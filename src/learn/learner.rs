@@ -1,7 +1,6 @@
 //! What self-play and training need from a game, as plain values, so that they are compiled only once.
 
 use std::io;
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::data::{Dataset, Labelling};
@@ -9,14 +8,12 @@ use super::nnue::NnueTrainer;
 use super::pattern_network::PatternNetworkTrainer;
 use super::patterns::PatternTrainer;
 use super::selfplay::file::FileError;
-use super::selfplay::{OpeningBook, Output, SelfPlay};
+use super::selfplay::{AfterGame, OpeningBook, Output, SelfPlay};
 use super::training::{Schedule, Trainer};
 use crate::engine::Learnable;
 use crate::model::patterns::{NetworkLayout, TableLayout};
 use crate::network::{FromWeights, Kind, Network, Shape, Weights};
 use crate::records::suite::Case;
-
-type AfterGame<'a> = &'a mut (dyn FnMut(&Output) -> ControlFlow<()> + Send);
 
 pub struct Learner {
     pub shape: Shape,

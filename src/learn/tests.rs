@@ -119,7 +119,7 @@ fn play_draughts(path: &std::path::Path, games: u64, max_lead: Option<i32>) -> O
     let (weights, book) = (None, &OpeningBook::default());
     let selfplay = SelfPlay { weights, book, seed: 1, nodes: 1, max_lead, plies: None, hash: 1, threads: 2 };
     let mut output = Output::open::<Draughts>(path).unwrap();
-    selfplay.run::<Draughts>(&mut output, games, |_| ControlFlow::Continue(())).unwrap();
+    selfplay.run::<Draughts>(&mut output, games, &mut |_| ControlFlow::Continue(())).unwrap();
     output
 }
 
@@ -161,10 +161,11 @@ fn a_short_game_ends_in_its_last_score_and_gives_the_odds_no_result() {
     let path = folder.path().join("games");
     let (weights, book) = (None, &OpeningBook::default());
     let selfplay = SelfPlay { weights, book, seed: 1, nodes: 1, max_lead: None, plies: Some(5), hash: 1, threads: 1 };
-    selfplay.run::<Chess>(&mut Output::open::<Chess>(&path).unwrap(), 200, |_| ControlFlow::Continue(())).unwrap();
+    selfplay.run::<Chess>(&mut Output::open::<Chess>(&path).unwrap(), 200, &mut |_| ControlFlow::Continue(())).unwrap();
     let bytes = std::fs::read(&path).unwrap();
-    let (short, finished): (Vec<_>, Vec<_>) =
-        file::games_in(&bytes).flatten().partition(|game| matches!(game.outcome, Outcome::Margin(_)));
+    let (short, finished): (Vec<_>, Vec<_>) = file::games_in::<file::ScoredGame>(&bytes)
+        .flatten()
+        .partition(|game| matches!(game.outcome, Outcome::Margin(_)));
     assert!((2..20).contains(&finished.len()) && finished.iter().any(|game| game.moves.len() > 20));
     assert!(short.iter().all(|game| game.moves.len() <= 5));
     for game in short.iter().filter(|game| game.moves.len() == 5) {

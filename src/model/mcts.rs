@@ -1,9 +1,6 @@
 //! The boundary between Monte Carlo tree search and a game: priors for a leaf's moves, and its value.
 
-use super::{Random, Score, Tactics, playout};
-
-/// RAVE needs each [`super::Move::code`] to be below this.
-pub const AMAF_CODES: usize = 512;
+use super::{Move, Random, Score, Tactics, playout};
 
 /// A leaf's value, for the mover.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,38 +11,27 @@ pub struct Value {
     pub lead: f32,
 }
 
-impl Value {
-    /// A weighted mean of the two values, in which `other` has this `weight`.
-    pub fn towards(self, other: Self, weight: f32) -> Self {
-        let blend = |own: f32, other: f32| own + weight * (other - own);
-        Self { share: blend(self.share, other.share), lead: blend(self.lead, other.lead) }
-    }
-}
-
 /// What the search asks beside the value, and where the answers go.
 pub struct LeafQuery<M> {
     pub random: Random,
     /// The leaf's moves, if it is being expanded. The game fills in their priors, which sum to 1.
     pub priors: Vec<(M, f32)>,
-    /// For RAVE, a game with a policy appends the moves of its playout, with `None` for each move that fails
-    /// [`Mcts::counts_for_amaf`].
-    pub amaf_moves: Vec<Option<M>>,
 }
 
-impl<M: Copy> LeafQuery<M> {
+impl<M: Move> LeafQuery<M> {
     pub fn new(random: Random) -> Self {
-        Self { random, priors: Vec::new(), amaf_moves: Vec::new() }
+        Self { random, priors: Vec::new() }
     }
 
-    /// Returns the value, and the `moves` with their priors, the likeliest first.
-    pub fn evaluate_with_priors<G: Mcts<Move = M>>(&mut self, position: &G, moves: &[M]) -> (Value, Vec<(M, f32)>) {
+    /// Returns the value, and the codes of the `moves` with their priors, the likeliest first.
+    pub fn evaluate_with_priors<G: Mcts<Move = M>>(&mut self, position: &G, moves: &[M]) -> (Value, Vec<(u16, f32)>) {
         self.priors = moves.iter().map(|&mv| (mv, 0.0)).collect();
         let value = position.clone().evaluate_leaf(self);
         // Only a game with a policy comes here. The test keeps the sort from being compiled for the others.
         if G::HAS_POLICY {
             self.priors.sort_by(|one, other| other.1.total_cmp(&one.1));
         }
-        (value, std::mem::take(&mut self.priors))
+        (value, self.priors.drain(..).map(|(mv, prior)| (mv.code(), prior)).collect())
     }
 }
 
@@ -64,11 +50,6 @@ pub trait Mcts: Tactics {
     /// A lead over the dynamic komi that earns half of [`super::parameters::Puct::lead_percent`].
     fn lead_scale(&self) -> f32 {
         1.0
-    }
-
-    /// Whether making this move later says something about making it now, as RAVE assumes.
-    fn counts_for_amaf(_mv: Self::Move) -> bool {
-        true
     }
 }
 

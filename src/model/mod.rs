@@ -29,7 +29,7 @@ pub use features::{Changes, Features, MOST_ACTIVE};
 pub use game::{Game, MAX_MOVES, Move, MoveList, Outcome, Player, Repetition, for_player};
 pub use imitable::{Imitable, MoveInputs};
 pub use level::Level;
-pub use mcts::{AMAF_CODES, LeafQuery, Mcts, Value};
+pub use mcts::{LeafQuery, Mcts, Value};
 pub use notation::{Notation, NotationError, Style};
 pub use parameters::Parameters;
 pub use path::Path;

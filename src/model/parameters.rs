@@ -189,8 +189,6 @@ techniques! {
         width,
         /// First-play urgency: an untried move's win rate is taken to be this much below its parent's.
         fpu_percent,
-        /// A move's RAVE results count as at most this many hundredths of a visit.
-        rave_percent,
         /// The weight of the result against the dynamic komi, beside the true result.
         lead_percent,
     }

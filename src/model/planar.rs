@@ -22,6 +22,11 @@ impl Planes {
         if symmetry & 4 == 0 { row * self.side + column } else { column * self.side + row }
     }
 
+    /// The symmetry that undoes another. A transposition exchanges the two reflections.
+    pub fn inverse(symmetry: usize) -> usize {
+        [0, 1, 2, 3, 4, 6, 5, 7][symmetry]
+    }
+
     pub fn turned(&self, symmetry: usize) -> Self {
         let image = |&cell: &u16| self.image(cell.into(), symmetry) as u16;
         Self {
@@ -34,11 +39,25 @@ impl Planes {
 
 /// A game for which a policy can be learned.
 pub trait Planar: Game {
+    /// The file of the policy that the game ships with.
+    const POLICY: &'static [u8];
     const PLANES: usize;
     /// The size of the table that guides the playouts.
     const PATTERNS: usize;
 
+    /// The number of cells along a side of the board.
+    fn side(&self) -> usize;
+
     fn planes(&self) -> Planes;
+
+    /// The lead in cells at which the game would be a draw for the mover.
+    fn komi(&self) -> f32;
+
+    /// The same position, counted by cells alone, in which the mover draws with a lead of `komi`.
+    fn with_komi(&self, komi: f32) -> Self;
+
+    /// Draws the empty board of a self-play game.
+    fn self_play_board(random: &mut Random) -> Self;
 
     /// Returns the cell of a move, or `None` for a pass.
     fn cell(&self, mv: Self::Move) -> Option<usize>;

@@ -43,6 +43,11 @@ impl Flag {
 pub struct Resources(Vec<(&'static str, Loaded)>);
 
 impl Resources {
+    /// Holds one thing that no option has loaded.
+    pub fn holding(loaded: Arc<dyn Any + Send + Sync>) -> Self {
+        Self(vec![("", Some(loaded))])
+    }
+
     pub fn load(&mut self, option: &GameOption, value: &str) -> Result<(), Box<dyn Error>> {
         let known = self.0.iter().position(|(name, _)| *name == option.name);
         let at = known.unwrap_or_else(|| {

@@ -58,7 +58,11 @@ impl Envelope {
         Ok(self.open_with_version(bytes, game)?.0)
     }
 
-    fn open_with_version<'a>(self, bytes: &'a [u8], game: &'static str) -> Result<(&'a [u8], u32), NetworkError> {
+    pub(super) fn open_with_version<'a>(
+        self,
+        bytes: &'a [u8],
+        game: &'static str,
+    ) -> Result<(&'a [u8], u32), NetworkError> {
         let (rest, version) = le_u32(bytes.strip_prefix(self.magic).ok_or(NetworkError::Foreign(self.kind))?)?;
         if !(1..=self.version).contains(&version) {
             return Err(NetworkError::Version { found: version, latest: self.version });

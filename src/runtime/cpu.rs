@@ -36,6 +36,19 @@ pub fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
+/// Whether AVX-512 is there with its dot products of bytes.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn has_vnni() -> bool {
+    has_avx512() && is_x86_feature_detected!("avx512vnni")
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512vnni,avx512f,avx512bw,avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+pub fn with_vnni<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
 /// Runs `kernel` compiled for the best instructions that this processor has.
 ///
 /// Only inlined code inherits them: mark the closure, and what it calls, `#[inline(always)]`.

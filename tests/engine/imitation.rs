@@ -26,7 +26,20 @@ fn a_policy_learns_its_games_and_guides_the_search() {
     let [games, policy, deeper] =
         ["a.sgf", "my policy", "deeper"].map(|name| folder.path().join(name).display().to_string());
     fs::write(&games, format!("{ODD_GAME}\n(;SZ[5];B[aa];W[aa])")).unwrap();
-    let output = tool(&["imitate", &games, "--blocks", "1", "--positions", "16000", "--threads", "2", "-o", &policy]);
+    let output = tool(&[
+        "imitate",
+        &games,
+        "--blocks",
+        "1",
+        "--channels",
+        "32",
+        "--positions",
+        "16000",
+        "--threads",
+        "2",
+        "-o",
+        &policy,
+    ]);
     assert!(
         output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("line 2"),
         "{output:?}"
@@ -49,14 +62,17 @@ fn a_policy_learns_its_games_and_guides_the_search() {
     ]);
     assert!(is_mid_edge(&first_choice(&deeper).0));
     assert_eq!(tool(&["imitate", &games, "--from", &deeper, "--blocks", "1", "-o", &policy]).status.code(), Some(2));
+    assert_eq!(tool(&["imitate", &games, "--from", &deeper, "--channels", "48", "-o", &policy]).status.code(), Some(2));
     assert_eq!(tool(&["imitate", &games, "-o", &games]).status.code(), Some(2));
     assert!(fs::read_to_string(&games).unwrap().starts_with(ODD_GAME));
 }
 
 #[test]
 fn a_stored_policy_still_loads_and_a_damaged_one_is_refused() {
-    let (choice, errors) = first_choice(STORED);
-    assert!(is_mid_edge(&choice) && errors.is_empty(), "{choice} {errors:?}");
+    for stored in [STORED, &STORED.replace("version-1", "version-2")] {
+        let (choice, errors) = first_choice(stored);
+        assert!(is_mid_edge(&choice) && errors.is_empty(), "{choice} {errors:?}");
+    }
     let (folder, mut bytes) = (tempfile::tempdir().unwrap(), fs::read(STORED).unwrap());
     bytes[999] ^= 1;
     let file = folder.path().join("policy");

@@ -120,3 +120,43 @@ fn a_version_1_folder_opens_whole() {
     fs::write(&state, r#"{"version": 2}"#).unwrap();
     assert!(String::from_utf8(open().stderr).unwrap().contains("format version 2"));
 }
+
+/// The first policy has no idea who is winning, and opens on the edge.
+#[test]
+fn go_learns_from_its_own_play_through_kills() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, at) = (folder.path().to_str().unwrap(), |name| folder.path().join(name));
+    let weak = format!("{DATA}version-2.policy");
+    let mut learn = command(&["learn", "--game", "go", path, "--seed", "1", "--eval-file", &weak]);
+    learn.args(["--nodes", "8", "--positions", "6000", "--threads", "2"]);
+    drop(Running::until(&mut learn, || at("go-1-1.games").metadata().is_ok_and(|file| file.len() > 20_000)));
+    drop(Running::until(&mut learn, || at("generation-1.policy").exists()));
+    drop(Running::until(&mut learn, || fs::read_to_string(at("log.tsv")).is_ok_and(|log| log.contains("true"))));
+
+    let state: Value = serde_json::from_slice(&fs::read(at("state.json")).unwrap()).unwrap();
+    let row = state["generations"].as_array().unwrap().iter().rfind(|row| row["accepted"] == true).unwrap();
+    assert!(row["generation"].as_u64() <= Some(5) && row["positions"].as_u64() >= Some(6000), "{row}");
+    let candidate = folder.path().join(format!("generation-{}.policy", row["generation"]));
+    assert!(fs::read(at("best.policy")).unwrap() == fs::read(candidate).unwrap());
+}
+
+#[test]
+fn flags_that_do_not_suit_the_kind_of_network_are_refused_before_a_folder_is_made() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run").display().to_string();
+    let network = format!("{DATA}version-1.net");
+    for (game, flag, value, cause) in [
+        ("go", "--neurons", "64", "cannot change a policy"),
+        ("go", "--plies", "9", "only its end"),
+        ("go", "--eval-file", &network, "not a Secateur policy"),
+        ("go", "--records", "absent.sgf", "absent.sgf"),
+        ("othello", "--records", "absent.ggf", "only from its own play"),
+    ] {
+        let output = tool(&["learn", "--game", game, &path, flag, value]);
+        assert!(
+            output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{output:?}"
+        );
+    }
+    assert!(!Path::new(&path).exists());
+}

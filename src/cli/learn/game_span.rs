@@ -14,10 +14,10 @@ use crate::learn::selfplay::OpeningBook;
 pub struct GameSpan {
     /// Start each game from some point in one of these records; - is stdin [default: a few random moves]
     #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
+    pub openings: Option<PathBuf>,
     /// Cut most self-play games short after this many moves past the opening [default: play them out]
     #[arg(long, value_parser = value_parser!(u16).range(1..))]
-    plies: Option<u16>,
+    pub plies: Option<u16>,
 }
 
 impl GameSpan {

@@ -5,14 +5,16 @@ use std::process::ExitCode;
 
 use clap::{Args, value_parser};
 
-use super::{Effort, between, has_contents, output_path, read_records};
+use super::{Effort, between, has_contents, multiple_of, output_path, read_records};
 use crate::cli::{Failure, about_file, console, progress_bar};
 use crate::engine::GameId;
 use crate::learn::policy::{BATCH, Corpus, Event, Losses, PolicyLearner, PolicySchedule};
-use crate::network::planar::PolicyWeights;
+use crate::network::planar::PolicyShape;
+use crate::network::planar::vector::LANES;
 use crate::runtime::output;
 
 const USUAL_BLOCKS: usize = 6;
+const USUAL_CHANNELS: usize = 96;
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  secateur imitate people.sgf --positions 1000000 -o go.policy\n  \
@@ -28,8 +30,11 @@ pub struct ImitateArgs {
     #[arg(long)]
     from: Option<PathBuf>,
     /// Depth of Go's network; a shallower --from is deepened [default: its depth, or 6]
-    #[arg(long, value_parser = value_parser!(u8).range(1..=PolicyWeights::MOST_BLOCKS as i64))]
+    #[arg(long, value_parser = value_parser!(u8).range(1..=PolicyShape::MOST_BLOCKS as i64))]
     blocks: Option<u8>,
+    /// Width of Go's network [default: that of --from, or 96]
+    #[arg(long, value_parser = multiple_of(LANES, PolicyShape::MOST_CHANNELS))]
+    channels: Option<usize>,
     /// Positions to learn from, drawn at random
     #[arg(long, default_value_t = 1_000_000, value_parser = value_parser!(u64).range(1..=1 << 40))]
     positions: u64,
@@ -41,13 +46,16 @@ pub struct ImitateArgs {
 }
 
 fn describe(losses: Losses) -> String {
-    let Losses { examples, hits, moves, replies, owners } = losses;
-    let [hits, moves, replies, owners] = [100.0 * hits as f64, moves, replies, owners].map(|sum| sum / examples as f64);
+    let Losses { examples, hits, moves, replies, owners, values, scores } = losses;
+    let [hits, moves, replies, owners, values, scores] =
+        [100.0 * hits as f64, moves, replies, owners, values, scores].map(|sum| sum / examples as f64);
     match examples {
         0 => "none".into(),
         // A move model has only one target.
         _ if owners == 0.0 => format!("{hits:.1} % of {examples} moves, loss {moves:.3}"),
-        _ => format!("{hits:.1} % of {examples} moves, losses {moves:.3} {replies:.3} {owners:.4}"),
+        _ => format!(
+            "{hits:.1} % of {examples} moves, losses {moves:.3} {replies:.3} {owners:.4} {values:.3} {scores:.3}"
+        ),
     }
 }
 
@@ -79,8 +87,10 @@ impl ImitateArgs {
     }
 
     fn imitate(&self, game: GameId, learner: PolicyLearner) -> Result<ExitCode, Failure> {
-        if self.blocks.is_some() && !learner.has_blocks {
-            return Err(format!("the move model of {game} has a fixed size, so it takes no --blocks").into());
+        if (self.blocks.is_some() || self.channels.is_some()) && !learner.has_blocks {
+            return Err(
+                format!("the move model of {game} has a fixed size, so it takes no --blocks or --channels").into()
+            );
         }
         let load = |path: &Path| (learner.corpus)(Some(path));
         let path = &output_path(self.output.as_deref(), &format!("{game}.policy"), load)?;
@@ -88,7 +98,12 @@ impl ImitateArgs {
             Some(from) => load(from).map_err(about_file(from))?,
             None => (learner.corpus)(None)?,
         };
-        let least = corpus.start_blocks();
+        let start = corpus.start_shape();
+        let channels = self.channels.or(start.map(|start| start.channels)).unwrap_or(USUAL_CHANNELS);
+        if let Some(start) = start.filter(|start| start.channels != channels) {
+            return Err(format!("--from has {} channels, and a network's width cannot change", start.channels).into());
+        }
+        let least = start.map(|start| start.blocks);
         let blocks = self.blocks.map(usize::from).or(least).unwrap_or(USUAL_BLOCKS);
         if let Some(least) = least.filter(|&least| least > blocks) {
             return Err(format!("--from has {least} blocks, and a network cannot be cut to {blocks}").into());
@@ -112,7 +127,7 @@ impl ImitateArgs {
             }
             Ok(())
         };
-        corpus.train(PolicySchedule { blocks, steps, rate, seed: self.effort.seed }, &report)?;
+        corpus.train(PolicySchedule { blocks, channels, steps, rate, seed: self.effort.seed }, &report)?;
         bar.finish_and_clear();
         if let Some(interim) = interim.filter(|interim| interim != path && interim.exists()) {
             std::fs::remove_file(&interim).map_err(about_file(&interim))?;

@@ -7,17 +7,20 @@ use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::game_span::GameSpan;
-use super::{load_weights, neurons, pool, threads};
-use crate::cli::Failure;
+use super::{neurons, pool, read_records, threads};
 use crate::cli::console::{remark, say};
 use crate::cli::matches::stop_on_signal;
+use crate::cli::{Failure, about_file};
 use crate::engine::GameId;
 use crate::learn::Learner;
-use crate::learn::learning_loop::{DEFAULT_NODES, DEFAULT_POSITIONS, Event, Generation, LearningLoop, Plan, Recipe};
+use crate::learn::learning_loop::evaluation::EvaluationStages;
+use crate::learn::learning_loop::policy::{PolicyLoop, RecordUse};
+use crate::learn::learning_loop::{Event, Generation, LearningLoop, Plan, Stages};
 use crate::learn::selfplay::DEFAULT_HASH;
 
-const EXAMPLE: &str = "Example:
-  secateur learn --game othello othello-run --hours 8     # then set EvalFile to othello-run/best.net";
+const EXAMPLE: &str = "Examples:
+  secateur learn --game othello othello-run --hours 8     # then set EvalFile to othello-run/best.net
+  secateur learn --game go go-run --records people.sgf    # then set PolicyFile to go-run/best.policy";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLE)]
@@ -27,17 +30,20 @@ pub struct LearnArgs {
     /// Stop after this long [default: at Ctrl-C]
     #[arg(long, value_name = "H", value_parser = hours)]
     hours: Option<Duration>,
-    /// Nodes a move in self-play
-    #[arg(long, default_value_t = DEFAULT_NODES, value_parser = value_parser!(u64).range(1..))]
-    nodes: u64,
+    /// Nodes a move in self-play [default: 80, or 32 in Go]
+    #[arg(long, value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// Memory for each search of self-play
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH as u16, value_parser = value_parser!(u16).range(1..))]
     hash: u16,
-    /// The fewest new positions in a generation
-    #[arg(long, default_value_t = DEFAULT_POSITIONS, value_parser = value_parser!(u64).range(1..))]
-    positions: u64,
+    /// The fewest new positions in a generation [default: 8000000, or 100000 in Go]
+    #[arg(long, value_parser = value_parser!(u64).range(1..))]
+    positions: Option<u64>,
     #[command(flatten)]
     span: GameSpan,
+    /// In Go: games between people, which training mixes in so that their moves are not forgotten
+    #[arg(long, value_name = "FILE")]
+    records: Option<PathBuf>,
     /// Widen the hidden layer to this [default: as in the first network]
     #[arg(long, value_parser = neurons)]
     neurons: Option<usize>,
@@ -71,10 +77,34 @@ fn describe(row: &Generation) -> String {
 }
 
 impl LearnArgs {
-    pub fn run(self, game: GameId, learner: &Learner) -> Result<(), Failure> {
+    pub fn run_for_evaluation(&self, game: GameId, learner: &Learner) -> Result<(), Failure> {
+        if self.records.is_some() {
+            return Err(format!("{game} learns only from its own play, so it takes no --records").into());
+        }
+        let (plies, book) = (self.span.plies(game)?, self.span.book(game, learner)?);
+        self.run(game, &EvaluationStages { learner, book, plies, neurons: self.neurons })
+    }
+
+    pub fn run_for_policy(&self, game: GameId, mut stages: Box<dyn PolicyLoop>) -> Result<(), Failure> {
+        if self.neurons.is_some() {
+            return Err("--neurons cannot change a policy; imitate chooses its size".into());
+        } else if self.span.plies.is_some() {
+            return Err(format!("--plies cannot cut {game} short: only its end tells who owns the board").into());
+        }
+        for (file, purpose) in [(&self.span.openings, RecordUse::Opening), (&self.records, RecordUse::Training)] {
+            let (Some(file), mut games) = (file, 0) else { continue };
+            let mut add =
+                |case| stages.add(purpose, case).inspect(|&count| games = count).map_err(|cause| cause.to_string());
+            read_records(game, file, "games", &mut add)?;
+            if games == 0 {
+                return Err(about_file(file)("it holds no game to use, beside any that is held out"));
+            }
+        }
+        self.run(game, &*stages)
+    }
+
+    fn run(&self, game: GameId, stages: &dyn Stages) -> Result<(), Failure> {
         const TICKS: u64 = 1000;
-        let plies = self.span.plies(game)?;
-        let book = &self.span.book(game, learner)?;
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent} %");
         let bar = ProgressBar::new(TICKS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
         let report = |event: Event| match event {
@@ -86,17 +116,16 @@ impl LearnArgs {
             Event::Judged(row) if self.json => bar.suspend(|| say(serde_json::json!(row))),
             Event::Judged(row) => bar.suspend(|| say(describe(row))),
         };
-        let (start, stop) = (load_weights(learner, self.eval_file.as_deref())?, stop_on_signal()?);
-        let Self { nodes, positions, neurons, .. } = self;
-        let recipe = Recipe { nodes, plies, hash: self.hash.into(), positions, neurons };
+        let start = self.eval_file.as_deref().map(|path| stages.load(path).map_err(about_file(path))).transpose()?;
+        let (&Self { nodes, positions, .. }, hash, stop) = (self, self.hash.into(), stop_on_signal()?);
         let deadline = self.hours.map(|time| Instant::now() + time);
         let threads = threads(self.threads);
-        let plan = Plan { game, learner, recipe, book, threads, deadline, stop: &stop, report: &report };
+        let plan = Plan { game, stages, nodes, positions, hash, threads, deadline, stop: &stop, report: &report };
         let standing = pool(threads)?.install(|| LearningLoop::open(&self.dir, plan, start, self.seed)?.run());
         bar.finish_and_clear();
         let (core_hours, best) = standing.map_err(|cause| cause as Failure)?;
         let best = best.map_or("the first network".into(), |generation| format!("generation {generation}"));
-        let standing = format!("{} is {best}, after {core_hours:.2} core-hours", self.dir.join("best.net").display());
+        let standing = format!("{} is {best}, after {core_hours:.2} core-hours", self.dir.join(plan.best()).display());
         let print = if self.json { remark } else { say };
         print(standing);
         Ok(())

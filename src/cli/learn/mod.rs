@@ -40,7 +40,7 @@ impl Command {
         match self {
             Self::Selfplay(tool) => tool.run(game, learner),
             Self::Train(tool) => tool.effort.on_pool(|| tool.run(learner)),
-            Self::Learn(tool) => tool.run(game, learner),
+            Self::Learn(tool) => tool.run_for_evaluation(game, learner),
         }
     }
 }
@@ -111,9 +111,13 @@ fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clon
     move |text| text.parse().ok().filter(fits).ok_or(format!("expected a number from {least} to {most}"))
 }
 
+fn multiple_of(unit: usize, most: usize) -> impl Fn(&str) -> Result<usize, String> + Clone {
+    let fits = move |&count: &usize| count.is_multiple_of(unit) && (1..=most).contains(&count);
+    move |text| text.parse().ok().filter(fits).ok_or(format!("expected a multiple of {unit}, up to {most}"))
+}
+
 fn neurons(text: &str) -> Result<usize, String> {
-    let fits = |&count: &usize| count.is_multiple_of(BLOCK) && (1..=Network::MOST_NEURONS).contains(&count);
-    text.parse().ok().filter(fits).ok_or(format!("expected a multiple of {BLOCK}, up to {}", Network::MOST_NEURONS))
+    multiple_of(BLOCK, Network::MOST_NEURONS)(text)
 }
 
 /// Formats a count such as `3 of 200 games (1.50 %)`.

@@ -1,5 +1,6 @@
 //! Go on boards from 2×2 to 19×19: positional superko, no suicide, and a count by area or by territory.
 
+mod bent_four;
 mod board;
 mod geometry;
 mod gib;

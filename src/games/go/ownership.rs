@@ -1,5 +1,6 @@
 //! Ownership estimated by playouts, which decides dead stones, the final score, and when to pass.
 
+use super::bent_four::BentFour;
 use super::geometry::{Cell, POINTS, Point, neighbours};
 use super::notation::point_name;
 use super::{Go, Rules};
@@ -53,11 +54,31 @@ impl<'a> Ownership<'a> {
         for playout in 0..playouts {
             // Each side starts half of the playouts, so that whatever depends on the turn shows as unsettled.
             let mover = if playout % 2 == 0 { position.mover } else { !position.mover };
-            let game = position.with_board(position.board.clone(), mover).played_out(&mut random, |_| ());
+            let game = position.with_board(position.board.clone(), mover).played_out(&mut random);
             let owners = game.board.owners();
             game.board.points().for_each(|point| counts[point][owners[point] as usize] += 1);
         }
-        Self { position, playouts, counts }
+        let mut ownership = Self { position, playouts, counts };
+        position.board.bent_fours().for_each(|corner| ownership.condemn(&corner));
+        ownership
+    }
+
+    /// The playouts leave a bent four as a seki. Its walls live only if they have another eye, or room to make one.
+    fn condemn(&mut self, BentFour { attacker, space, walls }: &BentFour) {
+        let board = &self.position.board;
+        let stones = || walls.iter().flat_map(|&head| board.stones(head));
+        let is_outer_liberty = |&point: &Point| board.at(point) == Cell::Empty && !space.contains(&point);
+        let outer: Vec<_> = stones().flat_map(neighbours).filter(is_outer_liberty).collect();
+        let is_attackers = |near| board.at(near) == *attacker && self.status(board.head(near)) == Status::Alive;
+        let is_neutral = |&point: &Point| neighbours(point).into_iter().any(is_attackers);
+        let is_dead_enemy = |near| board.at(near) == *attacker && !space.contains(&near) && !is_attackers(near);
+        let is_seki = walls.iter().all(|&head| self.status(head) != Status::Alive);
+        if is_seki && outer.iter().all(is_neutral) && !stones().flat_map(neighbours).any(is_dead_enemy) {
+            for point in stones().chain(space.iter().copied()).chain(outer) {
+                self.counts[point] = [0; 4];
+                self.counts[point][*attacker as usize] = self.playouts;
+            }
+        }
     }
 
     fn fraction(&self, point: Point, owner: Cell) -> f32 {

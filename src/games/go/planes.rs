@@ -1,8 +1,9 @@
 //! The input planes of the policy network. Each constant numbers the first plane of a group.
 
+use super::board::Board;
 use super::geometry::{Cell, Point, column_and_row, ring};
-use super::{Go, Vertex};
-use crate::model::{Planar, Planes, Player, Random};
+use super::{Go, Rules, Vertex};
+use crate::model::{Planar, Planes, Player, Random, for_player};
 
 /// Each side's stones have five planes, for chains with one to five or more liberties.
 const OWN: u8 = 0;
@@ -21,6 +22,9 @@ const RECENT: u8 = 22;
 
 /// The playouts that decide the ownership at the end of a recorded game.
 const FINAL_PLAYOUTS: usize = 8;
+/// The sizes of self-play's boards, each with its percentage of the games. A game's cost grows with the fourth power of
+/// its size, so 9×9 and 19×19 get about equal time.
+const SELF_PLAY_SIZES: [(usize, usize); 6] = [(5, 2), (7, 8), (9, 78), (11, 4), (13, 3), (19, 5)];
 
 impl Go {
     #[inline]
@@ -66,8 +70,13 @@ impl Go {
 }
 
 impl Planar for Go {
+    const POLICY: &'static [u8] = include_bytes!("go.policy");
     const PLANES: usize = RECENT as usize + Self::RECENT_MOVES;
     const PATTERNS: usize = 1 << 17;
+
+    fn side(&self) -> usize {
+        self.board.size()
+    }
 
     fn planes(&self) -> Planes {
         let board = &self.board;
@@ -85,6 +94,19 @@ impl Planar for Go {
             mv.point().into_iter().for_each(|point| mark(point, plane));
         }
         Planes { side: board.size(), marks, chains }
+    }
+
+    fn komi(&self) -> f32 {
+        for_player(self.mover, self.area_komi())
+    }
+
+    fn with_komi(&self, komi: f32) -> Self {
+        Self { komi: for_player(self.mover, komi), rules: Rules::Chinese, ..self.clone() }
+    }
+
+    fn self_play_board(random: &mut Random) -> Self {
+        let mut sizes = SELF_PLAY_SIZES.into_iter().flat_map(|(size, percent)| std::iter::repeat_n(size, percent));
+        Self::new(Board::new(sizes.nth(random.below(100)).unwrap_or(Self::USUAL_SIZE)), Player::First, Self::USUAL_KOMI)
     }
 
     fn cell(&self, mv: Vertex) -> Option<usize> {
@@ -105,10 +127,14 @@ impl Planar for Go {
     }
 
     fn final_owners(&self, random: &mut Random) -> Vec<f32> {
+        if self.is_over() {
+            let owners = self.board.owners();
+            return self.board.points().map(|point| owners[point].sign() as f32).collect();
+        }
         let mut sums = vec![0.0; self.board.size().pow(2)];
         for playout in 0..FINAL_PLAYOUTS {
             let start = self.with_board(self.board.clone(), Player::BOTH[playout % 2]);
-            let owners = start.played_out(random, |_| ()).board.owners();
+            let owners = start.played_out(random).board.owners();
             for (sum, point) in sums.iter_mut().zip(self.board.points()) {
                 *sum += owners[point].sign() as f32 / FINAL_PLAYOUTS as f32;
             }

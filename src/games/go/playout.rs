@@ -24,10 +24,9 @@ type Candidates = ArrayVec<Point, 16>;
 impl Go {
     /// The final position of one playout. Superko is ignored, so a limit on the length cuts ko cycles short.
     #[inline]
-    pub(super) fn played_out(mut self, random: &mut Random, mut on_move: impl FnMut(Vertex)) -> Self {
+    pub(super) fn played_out(mut self, random: &mut Random) -> Self {
         for _ in 0..3 * self.board.size().pow(2) + 20 {
             let Some(mv) = self.playout_move(random) else { break };
-            on_move(mv);
             self.play(mv);
         }
         self

@@ -28,7 +28,7 @@ impl Tactics for Go {
 
     const PARAMETERS: Parameters = Parameters {
         uct: Uct { exploration_percent: 70, expansion_visits: 0 },
-        puct: Some(Puct { width: 24, fpu_percent: 10, rave_percent: 400, lead_percent: 20 }),
+        puct: Some(Puct { width: 24, fpu_percent: 10, lead_percent: 20 }),
         ..Parameters::PLAIN
     };
     const BENCH_DEPTH: Depth = 1;

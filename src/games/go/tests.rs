@@ -186,11 +186,12 @@ fn a_count_by_territory_is_the_one_by_area_less_the_stones_played() {
     let mut random = Random::new(4);
     for _ in 0..50 {
         let mut played = [0, 0];
-        let (start, mut ply) = (handicap::start(7, 0.5, &[]).unwrap(), 0);
-        let end = start.played_out(&mut random, |mv| {
+        let mut end = handicap::start(7, 0.5, &[]).unwrap();
+        for ply in 0..170 {
+            let Some(mv) = end.playout_move(&mut random) else { break };
             played[ply % 2] += i32::from(mv != Vertex::PASS);
-            ply += 1;
-        });
+            end.play(mv);
+        }
         let japanese = Go { rules: Rules::Japanese, ..end.clone() };
         assert_eq!(japanese.count(&[], &[]), end.count(&[], &[]) - (played[0] - played[1]) as f32);
         if end.is_over() {
@@ -236,4 +237,20 @@ fn chains_that_share_their_last_liberties_are_in_seki() {
     let go = position("xx1oo/xx1oo/xxxoo/xxxoo/xxxoo x 0", "");
     let ownership = Ownership::if_settled(&go, false).unwrap();
     assert_eq!((ownership.chains(Status::Seki).len(), ownership.lead()), (2, 3.0));
+}
+
+/// GNU Go 3.8 gives the same verdicts under Japanese rules.
+#[test]
+fn a_bent_four_in_the_corner_is_dead_and_its_likenesses_are_not() {
+    let dead_stones = |corner: &str| {
+        let go = position(&format!("9/9/1x7/9/xxxxxx3/{corner} x 0.5"), "");
+        Ownership::of(&go).chains(Status::Dead).concat().len()
+    };
+    assert_eq!(dead_stones("ooxxxx3/1oxxxx3/xoooxx3/xx1oxx3"), 7);
+    assert_eq!(dead_stones("oo1xxx3/1oxxxx3/xoooxx3/xx1oxx3"), 7);
+    assert_eq!(dead_stones("xxxxxx3/ooxxxx3/1oooox3/xxx1ox3"), 7);
+    // Away from the corner, three stones with two liberties are a seki.
+    assert_eq!(dead_stones("xxxxxxx2/xxxxxxx2/ooooooxx1/1xxx1oxx1"), 0);
+    // With a second eye the walls live, and the three stones are dead.
+    assert_eq!(dead_stones("ooxxxxx2/1oxxxxx2/xooooox2/xx1o1ox2"), 3);
 }

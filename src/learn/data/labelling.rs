@@ -48,7 +48,7 @@ impl Labelling {
     pub fn label<G: Features + Tactics + Notation>(&self, chunk: &[u8]) -> Labelled {
         let (mut labelled, mut scratch) = (Labelled::default(), Tape::default());
         for game in file::games_in(chunk) {
-            let replayed = game.and_then(|game| {
+            let replayed = game.and_then(|game: ScoredGame| {
                 let start = game.start::<G>()?;
                 cpu::dispatch(
                     #[inline(always)]

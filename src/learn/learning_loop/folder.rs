@@ -8,12 +8,8 @@ use std::path::{Path, PathBuf};
 use super::Failure;
 use super::state::{Generation, State};
 use crate::learn::selfplay::file;
-use crate::network::{Shape, Weights};
 use crate::runtime::output;
 
-pub const BEST: &str = "best.net";
-/// The network that the folder began with.
-pub const START: &str = "start.net";
 pub const CHECKPOINT: &str = "training.checkpoint";
 const STATE: &str = "state.json";
 const LOG: &str = "log.tsv";
@@ -21,7 +17,7 @@ const LOCK: &str = ".lock";
 
 pub struct Folder {
     path: PathBuf,
-    shape: Shape,
+    game: &'static str,
     /// The operating system releases the lock however the process ends.
     _lock: File,
 }
@@ -31,7 +27,7 @@ fn about<E: Display>(path: PathBuf) -> impl FnOnce(E) -> Failure {
 }
 
 impl Folder {
-    pub fn open(path: &Path, shape: Shape) -> Result<Self, Failure> {
+    pub fn open(path: &Path, game: &'static str) -> Result<Self, Failure> {
         let open = || {
             fs::create_dir_all(path)?;
             let lock = File::create(path.join(LOCK))?;
@@ -40,7 +36,7 @@ impl Folder {
                 return Err(io::Error::other("another secateur learn is using this folder"));
             }
             output::sweep(path)?;
-            Ok(Self { path: path.into(), shape, _lock: lock })
+            Ok(Self { path: path.into(), game, _lock: lock })
         };
         open().map_err(about(path.into()))
     }
@@ -70,12 +66,8 @@ impl Folder {
         if self.has(name) { fs::remove_file(self.file(name)).map_err(self.about(name)) } else { Ok(()) }
     }
 
-    pub fn network(&self, name: &str) -> Result<Weights, Failure> {
-        Weights::load(&self.file(name), self.shape).map_err(self.about(name))
-    }
-
     pub fn state(&self) -> Result<Option<State>, Failure> {
-        let state = self.read(STATE)?.map(|bytes| State::from_json(&bytes, self.shape.game));
+        let state = self.read(STATE)?.map(|bytes| State::from_json(&bytes, self.game));
         state.transpose().map_err(self.about(STATE))
     }
 
@@ -102,7 +94,7 @@ impl Folder {
         let describe = |entry: io::Result<fs::DirEntry>| {
             let name = entry.ok()?.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
             let length = self.file(&name).metadata().ok().filter(fs::Metadata::is_file)?.len();
-            (name.ends_with(".games") || file::is_of(&self.file(&name), self.shape.game)).then_some((name, length))
+            (name.ends_with(".games") || file::is_of(&self.file(&name), self.game)).then_some((name, length))
         };
         let mut games: Vec<_> = fs::read_dir(&self.path).map_err(self.about(""))?.filter_map(describe).collect();
         games.sort();

@@ -14,6 +14,9 @@ pub struct State {
     pub core_seconds: f64,
     /// The size of the self-play files when they were last trained on.
     pub trained_bytes: u64,
+    /// The steps of a policy's training that its checkpoint holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<u64>,
     pub stage: Stage,
     pub generations: Vec<Generation>,
 }
@@ -68,11 +71,21 @@ impl Generation {
 impl State {
     pub fn new(game: &str, seed: u64) -> Self {
         let (game, stage) = (game.into(), Stage::Playing);
-        Self { version: VERSION, game, seed, core_seconds: 0.0, trained_bytes: 0, stage, generations: Vec::new() }
+        Self {
+            version: VERSION,
+            game,
+            seed,
+            core_seconds: 0.0,
+            trained_bytes: 0,
+            steps: None,
+            stage,
+            generations: Vec::new(),
+        }
     }
 
     pub fn from_json(bytes: &[u8], game: &str) -> Result<Self, String> {
-        let damaged = |cause| format!("it is damaged ({cause}); remove it to go on from best.net and the games");
+        let damaged =
+            |cause| format!("it is damaged ({cause}); remove it to go on from the best network and the games");
         let json: serde_json::Value = serde_json::from_slice(bytes).map_err(damaged)?;
         if let Some(version) = json["version"].as_u64().filter(|&version| version != u64::from(VERSION)) {
             return Err(format!("it has format version {version}, and this release reads up to {VERSION}"));

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::model::{Move, Notation, NotationError, Random, Style, mix};
+use crate::model::{Move, Notation, NotationError, Outcome, Planar, Random, Style, mix};
 use crate::records::suite::Case;
 
 /// One game in this many is held out.
@@ -15,8 +15,10 @@ pub struct RecordedGame<G: Notation> {
     start: Option<(String, Style)>,
     pub moves: Vec<G::Move>,
     pub key: u64,
-    /// In a planar game, the first player's share of each cell at the end, out of 255. It is worked out when first wanted.
-    pub owners: OnceLock<Vec<u8>>,
+    /// The outcome for the first player, if the record gives one.
+    pub outcome: Option<Outcome>,
+    /// In a planar game, the first player's ownership of each cell at the end. It is worked out when first wanted.
+    pub owners: OnceLock<Vec<i8>>,
 }
 
 impl<G: Notation> RecordedGame<G> {
@@ -33,7 +35,7 @@ impl<G: Notation> RecordedGame<G> {
 
 pub struct Games<G: Notation> {
     pub training: Vec<RecordedGame<G>>,
-    held_out: Vec<RecordedGame<G>>,
+    pub held_out: Vec<RecordedGame<G>>,
     /// For each training game, the number of moves in that game and in all the games before it.
     totals: Vec<usize>,
 }
@@ -58,7 +60,8 @@ impl<G: Notation> Games<G> {
         }
         // Only the opening decides whether a game is held out, so that a shorter record of the game is treated alike.
         let key = moves.iter().take(40).fold(0, |key, mv| mix(key ^ u64::from(mv.code())));
-        let game = RecordedGame { start, moves, key, owners: OnceLock::new() };
+        let outcome = case.record.and_then(|record| record.tagged_outcome());
+        let game = RecordedGame { start, moves, key, outcome, owners: OnceLock::new() };
         if key.is_multiple_of(HELD_OUT_ONE_IN) {
             self.held_out.push(game);
         } else {
@@ -78,6 +81,11 @@ impl<G: Notation> Games<G> {
         [self.training.len(), self.moves(), self.held_out.len()]
     }
 
+    /// Draws a training game.
+    pub fn draw(&self, random: &mut Random) -> &RecordedGame<G> {
+        &self.training[random.below(self.training.len())]
+    }
+
     /// Draws a random move of a training game, as the game and the ply.
     pub fn draw_move(&self, random: &mut Random) -> (&RecordedGame<G>, usize) {
         let at = random.below(self.moves());
@@ -89,5 +97,12 @@ impl<G: Notation> Games<G> {
     pub fn held_out_moves(&self, most: usize) -> Vec<(&RecordedGame<G>, usize)> {
         let all = self.held_out.iter().flat_map(|game| (0..game.moves.len()).map(move |ply| (game, ply)));
         all.clone().step_by(all.count().div_ceil(most).max(1)).collect()
+    }
+}
+
+impl<G: Planar + Notation> Games<G> {
+    /// A game with nothing but passes is left out.
+    pub fn add_planar(&mut self, case: Case) -> Result<(), NotationError> {
+        self.add(case, |position, mv| position.cell(mv).is_some())
     }
 }

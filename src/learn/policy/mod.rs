@@ -1,12 +1,17 @@
-//! Learning from recorded games which move is played. A planar policy also learns who owns each cell at the end, and
-//! guides Monte Carlo tree search. A move model guides the strength levels.
+//! Learning which move is played. A move model learns from recorded games, and guides the strength levels. A planar policy
+//! also learns from its own play, and learns how the game ends. It guides Monte Carlo tree search.
 
 mod backprop;
-mod examples;
-mod games;
+pub(super) mod descent;
+mod episode;
+pub(super) mod games;
+mod losses;
 mod move_model;
 mod optimiser;
 mod playout_patterns;
+mod returns;
+pub mod searched_game;
+pub(super) mod self_play;
 #[cfg(test)]
 mod tests;
 mod trainer;
@@ -14,13 +19,15 @@ mod trainer;
 use std::error::Error;
 use std::path::Path;
 
+use super::learning_loop::policy::{PolicyLoop, PolicyStages};
+use crate::engine::Playable;
 use crate::model::{Imitable, Notation, NotationError, Planar};
 use crate::network::NetworkError;
 use crate::network::move_model::MoveModel;
-use crate::network::planar::Policy;
+use crate::network::planar::{Policy, PolicyShape};
 use crate::records::suite::Case;
-pub use backprop::Losses;
 use games::Games;
+pub use losses::Losses;
 use move_model::MoveCorpus;
 use trainer::PlanarCorpus;
 
@@ -28,12 +35,13 @@ pub const BATCH: u64 = 128;
 /// A training reports its losses and hands over its policy this many times.
 const STAGES: u64 = 20;
 /// The number of held-out moves that are tested after a stage, and after the last stage.
-const HELD_OUT_MOVES: [usize; 2] = [4000, 50_000];
+const HELD_OUT_MOVES: [usize; 2] = [2000, 50_000];
 
 #[derive(Clone, Copy, Debug)]
 pub struct PolicySchedule {
-    /// The depth of a planar policy.
+    /// The depth and the width of a planar policy.
     pub blocks: usize,
+    pub channels: usize,
     pub steps: u64,
     /// The peak learning rate. It falls linearly to zero.
     pub rate: f32,
@@ -62,24 +70,26 @@ type Opened = Result<Box<dyn Corpus>, NetworkError>;
 pub struct PolicyLearner {
     /// Makes an empty corpus, whose training will start from the weights in a file, or else from random ones.
     pub corpus: fn(Option<&Path>) -> Opened,
-    /// Whether the network's depth can be chosen.
+    /// Whether the network's size can be chosen.
     pub has_blocks: bool,
     pub usual_rate: f32,
+    /// Makes the stages of `learn`, if the policy can also learn from its own play.
+    pub stages: Option<fn() -> Box<dyn PolicyLoop>>,
 }
 
 impl PolicyLearner {
-    pub fn planar<G: Planar + Notation>() -> Self {
+    pub fn planar<G: Playable + Planar>() -> Self {
         let corpus = |from: Option<&Path>| -> Opened {
             Ok(Box::new(PlanarCorpus { games: Games::<G>::new(), start: from.map(Policy::load::<G>).transpose()? }))
         };
-        Self { corpus, has_blocks: true, usual_rate: 0.02 }
+        Self { corpus, has_blocks: true, usual_rate: 0.02, stages: Some(PolicyStages::<G>::boxed) }
     }
 
     pub fn move_model<G: Imitable + Notation>() -> Self {
         let corpus = |from: Option<&Path>| -> Opened {
             Ok(Box::new(MoveCorpus { games: Games::<G>::new(), start: from.map(MoveModel::load::<G>).transpose()? }))
         };
-        Self { corpus, has_blocks: false, usual_rate: 0.15 }
+        Self { corpus, has_blocks: false, usual_rate: 0.15, stages: None }
     }
 }
 
@@ -90,8 +100,8 @@ pub trait Corpus {
     /// Counts the training games, their moves, and the held-out games.
     fn counts(&self) -> [usize; 3];
 
-    /// The depth of the planar policy that the training starts from.
-    fn start_blocks(&self) -> Option<usize> {
+    /// The shape of the planar policy that the training starts from.
+    fn start_shape(&self) -> Option<PolicyShape> {
         None
     }
 

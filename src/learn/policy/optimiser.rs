@@ -6,64 +6,68 @@
 use crate::learn::adam::update_moments;
 use crate::model::Random;
 use crate::network::planar::filter::TAPS;
-use crate::network::planar::matrix::{Left, Store, multiply};
-use crate::network::planar::{CHANNELS, Floats, HIDDEN, LANES, PolicyWeights, WIDTH};
+use crate::network::planar::pooling::CHAIN;
+use crate::network::planar::tensor::Tensor;
+use crate::network::planar::vector::{Floats, LANES};
+use crate::network::planar::weights::Role;
+use crate::network::planar::{PolicyShape, PolicyWeights};
 
 const BETA1: f32 = 0.95;
 const BETA2: f32 = 0.995;
-/// Adam's learning rate, as a fraction of Muon's.
-const ADAM_SHARE: f32 = 0.4;
-const WEIGHT_DECAY: f32 = 0.02;
+const WEIGHT_DECAY: f32 = 0.03;
 
-fn values(vectors: &mut [Floats]) -> &mut [f32] {
-    bytemuck::cast_slice_mut(vectors)
+/// Adam's learning rate, as a fraction of Muon's. The weights that act on the whole board at once need smaller steps.
+fn adam_share(role: Role) -> f32 {
+    match role {
+        Role::Pooling | Role::Output => 0.1,
+        _ => 0.6,
+    }
 }
 
-/// Returns `start` deepened to `blocks` blocks, or else random weights. A new block has no effect at first.
-pub fn initial(start: Option<&PolicyWeights>, planes: usize, blocks: usize, random: &mut Random) -> PolicyWeights {
+/// Returns `start` deepened to the blocks of `shape`, or else random weights. A new block has no effect at first.
+pub fn initial(start: Option<&PolicyWeights>, shape: PolicyShape, random: &mut Random) -> PolicyWeights {
     let mut fill = |vectors: &mut [Floats], deviation: f32| {
-        values(vectors).iter_mut().for_each(|value| *value = deviation * 3f32.sqrt() * (2.0 * random.fraction() - 1.0));
+        let values = vectors.iter_mut().flat_map(|vector| &mut vector.0);
+        values.for_each(|value| *value = deviation * 3f32.sqrt() * (2.0 * random.fraction() - 1.0));
     };
-    let (mut weights, rectified) = (PolicyWeights::zeros(planes, blocks), (2.0 / CHANNELS as f32).sqrt());
-    fill(weights.stem.as_flattened_mut(), 0.15);
+    let (mut weights, rectified) = (PolicyWeights::zeros(shape), (2.0 / shape.channels as f32).sqrt());
+    fill(&mut weights.stem.vectors, 0.15);
     for block in &mut weights.blocks {
-        fill(block.taps.as_flattened_mut(), 0.1);
-        block.taps[TAPS / 2] = [Floats([0.6; LANES]); WIDTH];
-        fill(&mut block.chain, 0.1);
-        fill(&mut block.widen, rectified);
+        fill(&mut block.taps.vectors, 0.1);
+        block.taps.row_mut(TAPS / 2).fill(Floats([0.6; LANES]));
+        fill(block.pooling.row_mut(CHAIN), 0.1);
+        fill(&mut block.perceptron.hidden.vectors, rectified);
     }
-    fill(&mut weights.head.hidden, rectified);
-    fill(&mut weights.head.output, 0.02);
+    fill(&mut weights.head.hidden.vectors, rectified);
+    fill(&mut weights.head.output.vectors, 0.002);
     if let Some(start) = start {
-        weights.blocks[..start.blocks.len()].copy_from_slice(&start.blocks);
-        (weights.stem, weights.head) = (start.stem.clone(), start.head.clone());
+        weights.blocks[..start.blocks.len()].clone_from_slice(&start.blocks);
+        weights = PolicyWeights { blocks: weights.blocks, ..start.clone() };
     }
     weights
 }
 
-/// The dense layers, each with its width.
-fn matrices(weights: &mut PolicyWeights) -> impl Iterator<Item = (&mut [Floats], usize)> {
-    let inner =
-        weights.blocks.iter_mut().flat_map(|block| [(&mut block.widen[..], HIDDEN), (&mut block.narrow[..], WIDTH)]);
-    inner.chain([(&mut weights.head.hidden[..], WIDTH)])
-}
-
 /// Brings a matrix's singular values near to one, by Newton-Schulz iteration.
-pub fn orthogonalise(matrix: &mut [Floats], width: usize) {
+pub fn orthogonalised(matrix: &Tensor) -> Tensor {
     const POLYNOMIAL: [f32; 3] = [3.4445, -4.775, 2.0315];
-    let norm = values(matrix).iter().map(|value| value * value).sum::<f32>().sqrt() + 1e-12;
-    values(matrix).iter_mut().for_each(|value| *value /= norm);
-    let side = width * LANES;
-    let (mut gram, mut factor) = (bytemuck::zeroed_vec(side * width), bytemuck::zeroed_vec(side * width));
-    for _ in 0..5 {
-        let old = matrix.to_vec();
-        multiply(&mut gram, Left::rows(&old, width).transposed(), &old, width, Store::Plain);
-        multiply(&mut factor, Left::rows(&gram, width), &gram, width, Store::Plain);
-        for (at, (square, gram)) in values(&mut factor).iter_mut().zip(values(&mut gram)).enumerate() {
-            *square = POLYNOMIAL[0] * f32::from(at % (side + 1) == 0) + POLYNOMIAL[1] * *gram + POLYNOMIAL[2] * *square;
-        }
-        multiply(matrix, Left::rows(&old, width), &factor, width, Store::Plain);
+    // The work is less if the Gram matrix is that of the shorter side.
+    if matrix.height() > matrix.columns() {
+        return orthogonalised(&matrix.transposed()).transposed();
     }
+    let (mut matrix, side) = (matrix.clone(), matrix.height());
+    let norm = matrix.values().iter().map(|value| value * value).sum::<f32>().sqrt() + 1e-12;
+    matrix.values_mut().iter_mut().for_each(|value| *value /= norm);
+    for _ in 0..5 {
+        let transposed = matrix.transposed();
+        let gram = transposed.transposed_times(&transposed);
+        let mut factor = gram.transposed_times(&gram);
+        for (square, gram) in factor.values_mut().iter_mut().zip(gram.values()) {
+            *square = POLYNOMIAL[1] * gram + POLYNOMIAL[2] * *square;
+        }
+        factor.values_mut().iter_mut().step_by(side + 1).for_each(|diagonal| *diagonal += POLYNOMIAL[0]);
+        matrix = factor.transposed_times(&matrix);
+    }
+    matrix
 }
 
 pub struct Optimiser {
@@ -72,30 +76,34 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    pub fn new(weights: &PolicyWeights) -> Self {
-        let zeros = PolicyWeights::zeros(weights.planes(), weights.blocks.len());
-        Self { means: zeros.clone(), squares: zeros }
+    pub fn new(shape: PolicyShape) -> Self {
+        Self { means: PolicyWeights::zeros(shape), squares: PolicyWeights::zeros(shape) }
     }
 
-    /// `number` counts the steps from 1.
-    pub fn step(&mut self, weights: &mut PolicyWeights, mut gradients: PolicyWeights, rate: f32, number: u64) {
-        let (mut steps, bias_correction) = (gradients.clone(), 1.0 - BETA2.powi(number.try_into().unwrap_or(i32::MAX)));
-        let moments = self.means.values_mut().zip(self.squares.values_mut());
-        for ((mean, square), (gradient, step)) in moments.zip(gradients.values_mut().zip(steps.values_mut())) {
-            update_moments(mean, square, *gradient, [BETA1, BETA2]);
-            // The offset keeps the moments of an unused weight from decaying into slow subnormals.
-            (*mean, *square) = (*mean + 1e-15, *square + 1e-15);
-            // This is Nesterov momentum.
-            *gradient = BETA1 * *mean + (1.0 - BETA1) * *gradient;
-            *step = ADAM_SHARE * *gradient / (*square / bias_correction).sqrt();
+    /// `number` counts the steps from 1. The `gradients` are left at zero.
+    pub fn step(&mut self, weights: &mut PolicyWeights, gradients: &mut PolicyWeights, rate: f32, number: u64) {
+        let bias_correction = 1.0 - BETA2.powi(number.try_into().unwrap_or(i32::MAX));
+        let moments = self.means.tensors_mut().zip(self.squares.tensors_mut());
+        for (((role, weights), (_, steps)), ((_, means), (_, squares))) in
+            weights.tensors_mut().zip(gradients.tensors_mut()).zip(moments)
+        {
+            let share = adam_share(role);
+            for ((step, mean), square) in
+                steps.values_mut().iter_mut().zip(means.values_mut()).zip(squares.values_mut())
+            {
+                update_moments(mean, square, *step, [BETA1, BETA2]);
+                // The offset keeps the moments of an unused weight from decaying into slow subnormals.
+                (*mean, *square) = (*mean + 1e-15, *square + 1e-15);
+                let nesterov = BETA1 * *mean + (1.0 - BETA1) * *step;
+                *step =
+                    if role == Role::Dense { nesterov } else { share * nesterov / (*square / bias_correction).sqrt() };
+            }
+            if role == Role::Dense {
+                *steps = orthogonalised(steps);
+            }
+            for (weight, step) in weights.values_mut().iter_mut().zip(steps.values_mut()) {
+                *weight -= rate * (std::mem::take(step) + WEIGHT_DECAY * *weight);
+            }
         }
-        for ((step, width), (gradient, _)) in matrices(&mut steps).zip(matrices(&mut gradients)) {
-            step.copy_from_slice(gradient);
-            orthogonalise(step, width);
-        }
-        weights
-            .values_mut()
-            .zip(steps.values())
-            .for_each(|(weight, step)| *weight -= rate * (step + WEIGHT_DECAY * *weight));
     }
 }

@@ -1,17 +1,15 @@
-//! The gradient steps of a planar policy, on the caller's rayon pool.
+//! Training a planar policy on recorded games.
 
 use rayon::prelude::*;
 
-use super::backprop::{Losses, Reversed, Worker};
-use super::games::Games;
-use super::optimiser::{self, Optimiser};
-use super::{BATCH, Corpus, Done, Event, PolicySchedule, Training, playout_patterns, train_in_stages};
+use super::descent::Descent;
+use super::games::{Games, RecordedGame};
+use super::losses::Losses;
+use super::optimiser;
+use super::{Corpus, Done, Event, PolicySchedule, Training, playout_patterns, train_in_stages};
 use crate::model::{Notation, NotationError, Planar, Random};
-use crate::network::planar::{Pass, Policy, PolicyWeights};
+use crate::network::planar::{Pass, Policy, PolicyNetwork, PolicyShape, Prediction};
 use crate::records::suite::Case;
-
-/// The learning rate rises over this many steps, while the optimiser's moment estimates settle.
-const WARM_UP: u64 = 100;
 
 pub struct PlanarCorpus<G: Notation> {
     pub games: Games<G>,
@@ -19,78 +17,62 @@ pub struct PlanarCorpus<G: Notation> {
 }
 
 impl<G: Planar + Notation> Corpus for PlanarCorpus<G> {
-    /// A game with nothing but passes is left out.
     fn add(&mut self, case: Case) -> Result<(), NotationError> {
-        self.games.add(case, |position, mv| position.cell(mv).is_some())
+        self.games.add_planar(case)
     }
 
     fn counts(&self) -> [usize; 3] {
         self.games.counts()
     }
 
-    fn start_blocks(&self) -> Option<usize> {
-        self.start.as_ref().map(|start| start.weights.blocks.len())
+    fn start_shape(&self) -> Option<PolicyShape> {
+        self.start.as_ref().map(|start| start.network.weights().shape())
     }
 
-    /// The starting policy must have no more blocks than the schedule.
+    /// The starting policy must have the channels of the schedule, and no more blocks.
     fn train(&self, schedule: PolicySchedule, report: &dyn Fn(Event) -> Done) -> Done {
         let (games, start, random) = (&self.games, self.start.as_ref(), &mut Random::new(schedule.seed));
-        let weights = optimiser::initial(start.map(|start| &start.weights), G::PLANES, schedule.blocks, random);
-        let workers = (0..rayon::current_num_threads().min(BATCH as usize)).map(|_| Worker::new(&weights)).collect();
+        let shape = PolicyShape { planes: G::PLANES, channels: schedule.channels, blocks: schedule.blocks };
+        let weights = optimiser::initial(start.map(|start| start.network.weights()), shape, random);
+        let descent = Descent::new(weights, schedule.seed);
         let patterns = playout_patterns::fit(games, start.map(|start| &start.patterns[..]));
-        let optimiser = Optimiser::new(&weights);
-        let mut trainer = PolicyTrainer { games, weights, patterns, schedule, steps: 0, optimiser, workers };
+        let mut trainer = PolicyTrainer { games, descent, patterns, schedule, steps: 0 };
         train_in_stages(&mut trainer, schedule.steps, report)
     }
 }
 
 struct PolicyTrainer<'a, G: Notation> {
     games: &'a Games<G>,
-    weights: PolicyWeights,
+    descent: Descent,
     patterns: Vec<u8>,
     schedule: PolicySchedule,
     steps: u64,
-    optimiser: Optimiser,
-    /// Each thread of the pool has one worker.
-    workers: Vec<Worker>,
 }
 
 impl<G: Planar + Notation> Training for PolicyTrainer<'_, G> {
     fn step(&mut self) -> Losses {
-        let (weights, reversed, threads) = (&self.weights, Reversed::of(&self.weights), self.workers.len());
-        let (first, PolicySchedule { seed, steps, rate, .. }) = (self.steps * BATCH, self.schedule);
-        let learn = |(thread, worker): (usize, &mut Worker)| {
-            let examples = (first..first + BATCH).skip(thread).step_by(threads);
-            let examples = examples.map(|number| self.games.draw(&mut Random::stream(seed, number)));
-            examples.map(|example| worker.learn(weights, &reversed, &example)).fold(Losses::default(), Losses::plus)
-        };
-        let losses = self.workers.par_iter_mut().enumerate().map(learn).reduce(Losses::default, Losses::plus);
-
-        let mut gradients = PolicyWeights::zeros(weights.planes(), weights.blocks.len());
-        for worker in &mut self.workers {
-            let terms = worker.gradients.values_mut().map(std::mem::take);
-            gradients.values_mut().zip(terms).for_each(|(mean, term)| *mean += term / BATCH as f32);
-        }
-        let remaining = 1.0 - self.steps as f32 / steps as f32;
+        let (games, PolicySchedule { steps, rate, .. }) = (self.games, self.schedule);
         self.steps += 1;
-        let warm_up = self.steps as f32 / WARM_UP.min(steps / 4 + 1) as f32;
-        self.optimiser.step(&mut self.weights, gradients, rate * warm_up.min(remaining), self.steps);
-        losses
+        self.descent.step(rate, self.steps - 1, steps, &|random| games.draw(random).training_episode(random))
     }
 
     fn to_bytes(&self) -> Result<Vec<u8>, &'static str> {
-        let bytes = Policy { game: G::NAME, weights: self.weights.clone(), patterns: self.patterns.clone() }.to_bytes();
-        Policy::from_bytes::<G>(&bytes).map_err(|_| "the weights have run away: try a lower --rate")?;
-        Ok(bytes)
+        self.descent.to_bytes(G::NAME, &self.patterns).ok_or("the weights have run away: try a lower --rate")
     }
 
     fn held_out_losses(&self, most: usize) -> Losses {
-        let moves = self.games.held_out_moves(most);
-        let examples = moves.par_iter().filter_map(|&(game, ply)| game.example(ply, 0, true));
-        let losses = examples.map_init(Pass::default, |pass, example| {
-            let outputs = pass.run(&self.weights, &example.planes, false);
-            Losses::of(&example, outputs, &mut outputs.to_vec())
-        });
-        losses.reduce(Losses::default, Losses::plus)
+        let (games, network) = (&self.games.held_out, PolicyNetwork::new(self.descent.weights.clone()));
+        let stride = games.iter().map(|game| game.moves.len()).sum::<usize>().div_ceil(most);
+        let test = |pass: &mut Pass, game: &RecordedGame<G>| {
+            let (mut episode, mut losses) = (game.test_episode(stride), Losses::default());
+            while let Some(example) = episode.next_example() {
+                let outputs = pass.run(&network, &example.planes, false);
+                let prediction = Prediction::of(outputs);
+                let targets = episode.targets(&example, &prediction);
+                losses = losses.plus(Losses::of(&targets, &prediction, outputs, &mut outputs.to_vec()));
+            }
+            losses
+        };
+        games.par_iter().map_init(Pass::default, test).reduce(Losses::default, Losses::plus)
     }
 }

@@ -40,6 +40,17 @@ pub enum FileError {
     WrongGame { found: String, expected: &'static str },
 }
 
+/// A game as the body of a frame.
+pub trait Body: Sized {
+    /// The result must be shorter than 64 KiB.
+    fn to_body(&self) -> Vec<u8>;
+
+    fn from_body(body: &[u8]) -> Option<Self>;
+
+    /// The number of positions to learn from.
+    fn positions(&self) -> usize;
+}
+
 /// One game from the start position. Moves are kept as their codes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScoredGame {
@@ -57,8 +68,14 @@ impl ScoredGame {
     pub fn start<G: Notation>(&self) -> Option<G> {
         self.opening.iter().try_fold(G::start(0), |position, &code| Some(position.after(position.decode(code)?)))
     }
+}
 
-    fn to_frame(&self) -> Vec<u8> {
+impl Body for ScoredGame {
+    fn positions(&self) -> usize {
+        self.moves.len()
+    }
+
+    fn to_body(&self) -> Vec<u8> {
         let (kind, margin) = match self.outcome {
             Outcome::Margin(margin) => (3, margin as i16),
             decided => (decided.choose([0, 1, 2]), 0),
@@ -68,7 +85,7 @@ impl ScoredGame {
         body.extend((self.opening.len() as u16).to_le_bytes());
         body.extend(self.opening.iter().flat_map(|code| code.to_le_bytes()));
         body.extend(self.moves.iter().flat_map(|&(code, score)| [code, score.0 as u16]).flat_map(u16::to_le_bytes));
-        [GAME_MARK, &(body.len() as u16).to_le_bytes(), &body, &crc32fast::hash(&body).to_le_bytes()].concat()
+        body
     }
 
     fn from_body(body: &[u8]) -> Option<Self> {
@@ -81,6 +98,10 @@ impl ScoredGame {
             *[Outcome::Loss, Outcome::Draw, Outcome::Win, Outcome::Margin(margin.into())].get(usize::from(kind))?;
         Some(Self { outcome, opening, moves: scored.iter().map(scored_move).collect() })
     }
+}
+
+fn to_frame(body: &[u8]) -> Vec<u8> {
+    [GAME_MARK, &(body.len() as u16).to_le_bytes(), body, &crc32fast::hash(body).to_le_bytes()].concat()
 }
 
 /// If `bytes` start with an intact frame, returns the bytes after the frame, and the frame's body.
@@ -101,11 +122,11 @@ pub fn is_of(path: &Path, game: &str) -> bool {
 }
 
 /// Reads the games of a chunk. An item is `None` if its checksum is right but its fields are invalid.
-pub fn games_in(mut chunk: &[u8]) -> impl Iterator<Item = Option<ScoredGame>> {
+pub fn games_in<B: Body>(mut chunk: &[u8]) -> impl Iterator<Item = Option<B>> {
     std::iter::from_fn(move || {
         let (rest, body) = (0..chunk.len()).find_map(|skipped| frame(&chunk[skipped..]))?;
         chunk = rest;
-        Some(ScoredGame::from_body(body))
+        Some(B::from_body(body))
     })
 }
 
@@ -175,7 +196,7 @@ pub struct Writer {
 
 impl Writer {
     /// Creates the file, or opens it for appending and passes each game that it already holds to `visit`.
-    pub fn append(path: &Path, game: &'static str, mut visit: impl FnMut(ScoredGame)) -> Result<Self, FileError> {
+    pub fn append<B: Body>(path: &Path, game: &'static str, mut visit: impl FnMut(B)) -> Result<Self, FileError> {
         let mut file = OpenOptions::new().append(true).create(true).open(path)?;
         let earlier: Box<dyn Read> =
             if output::is_stream(path) { Box::new(io::empty()) } else { Box::new(File::open(path)?) };
@@ -190,7 +211,7 @@ impl Writer {
     }
 
     /// The game is written in one unbuffered call, so that a kill loses no finished game.
-    pub fn write(&mut self, game: &ScoredGame) -> io::Result<()> {
-        self.file.write_all(&game.to_frame())
+    pub fn write(&mut self, game: &impl Body) -> io::Result<()> {
+        self.file.write_all(&to_frame(&game.to_body()))
     }
 }

@@ -3,26 +3,23 @@
 mod book;
 pub mod file;
 mod opening;
+mod output;
 
-use std::collections::HashSet;
 use std::io;
-use std::ops::ControlFlow;
-use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread;
 
 use parking_lot::Mutex;
 
 use crate::arena::{Adjudication, Adjudicator};
 use crate::engine::{GameState, Learnable, Limits, MoveFilter, Options, Session};
-use crate::model::{Features, Move, Notation, Outcome, Random, for_player};
+use crate::model::{Features, Move, Outcome, Random, for_player};
 use crate::network::Weights;
 use crate::runtime::Control;
 use crate::search::{Line, SolverUse};
 use crate::solver::Endgame;
 pub use book::OpeningBook;
-use file::{FileError, LONGEST_GAME, ScoredGame, Writer};
+use file::{LONGEST_GAME, ScoredGame};
 use opening::Opening;
+pub use output::{AfterGame, Output};
 
 /// One MiB is ample for a few thousand nodes a move, and small enough to stay in the cache.
 pub const DEFAULT_HASH: usize = 1;
@@ -69,48 +66,6 @@ impl Thresholds {
     }
 }
 
-/// A self-play file, open for more games.
-pub struct Output {
-    writer: Writer,
-    /// These are the keys of the positions that the file's games start from. The search is deterministic, so the same
-    /// start would give the same game.
-    starts: HashSet<u64>,
-    pub games: u64,
-    pub positions: u64,
-    /// So many games start where an earlier one did.
-    pub duplicates: u64,
-}
-
-impl Output {
-    pub fn open<G: Notation>(path: &std::path::Path) -> Result<Self, FileError> {
-        let (mut starts, mut games, mut positions, mut duplicates) = (HashSet::new(), 0, 0, 0);
-        let writer = Writer::append(path, G::NAME, |game| {
-            games += 1;
-            positions += game.moves.len() as u64;
-            duplicates += u64::from(game.start::<G>().is_some_and(|start| !starts.insert(start.key())));
-        })?;
-        Ok(Self { writer, starts, games, positions, duplicates })
-    }
-
-    pub fn torn_bytes(&self) -> usize {
-        self.writer.torn_bytes
-    }
-
-    /// Marks `key` as the start of a game, and tells whether it is a new one.
-    fn claim(&mut self, key: u64, is_played_anyway: bool) -> bool {
-        let is_new = self.starts.insert(key);
-        self.duplicates += u64::from(!is_new && is_played_anyway);
-        is_new
-    }
-
-    fn add(&mut self, game: &ScoredGame) -> io::Result<()> {
-        self.writer.write(game)?;
-        self.games += 1;
-        self.positions += game.moves.len() as u64;
-        Ok(())
-    }
-}
-
 pub struct SelfPlay<'a> {
     /// Without weights, the game's embedded ones are used.
     pub weights: Option<Weights>,
@@ -129,39 +84,18 @@ pub struct SelfPlay<'a> {
 }
 
 impl SelfPlay<'_> {
-    /// Appends `games` games, or fewer if `played`, which is called after each, breaks. A game is
-    /// drawn from the seed and its number in the file, so a restarted run goes on to new games.
-    pub fn run<G: Learnable>(
-        &self,
-        output: &mut Output,
-        games: u64,
-        played: impl FnMut(&Output) -> ControlFlow<()> + Send,
-    ) -> io::Result<()> {
-        let (next, end) = (AtomicU64::new(output.games), AtomicU64::new(output.games.saturating_add(games)));
-        let (output, played) = (Mutex::new(output), Mutex::new(played));
-        let work = || {
-            // Fresh memory for each game would cost as much as a quick game does.
+    /// See [`Output::add_games`].
+    pub fn run<G: Learnable>(&self, output: &mut Output, games: u64, after_game: AfterGame) -> io::Result<()> {
+        let session = || {
             let mut session = Session::new(self.hash);
             session.use_weights(self.weights.clone());
-            loop {
-                let number = next.fetch_add(1, Relaxed);
-                if number >= end.load(Relaxed) {
-                    return Ok(());
-                }
-                session.store.clear();
-                let game = self.play::<G>(&mut Random::stream(self.seed, number), &output, &mut session)?;
-                let mut output = output.lock();
-                output.add(&game)?;
-                if played.lock()(&output).is_break() {
-                    end.store(0, Relaxed);
-                }
-            }
+            session
         };
-        thread::scope(|scope| {
-            let spawn = |_| crate::runtime::search_thread().spawn_scoped(scope, work);
-            let workers = (0..self.threads).map(spawn).collect::<io::Result<Vec<_>>>()?;
-            workers.into_iter().try_for_each(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic)))
-        })
+        let play = |session: &mut Session, number, output: &Mutex<&mut Output>| {
+            session.store.clear();
+            self.play::<G>(&mut Random::stream(self.seed, number), output, session).map(Some)
+        };
+        output.add_games(games, self.threads, session, play, after_game)
     }
 
     fn play<G: Learnable>(

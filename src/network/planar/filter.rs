@@ -1,12 +1,9 @@
-//! The layers that look across the board: 5×5 filters, and sums over chains.
+//! The 5×5 filters: the first layer, and the depthwise convolution of each block.
 
 use std::ops::Range;
 
-use bytemuck::Zeroable;
-
-use super::matrix::ROW_GROUP;
+use super::tensor::{Tensor, add};
 use super::vector::{Floats, Vector, with_vector};
-use super::{Channels, WIDTH};
 use crate::model::Planes;
 
 const REACH: usize = 2;
@@ -14,161 +11,146 @@ const SPAN: usize = 2 * REACH + 1;
 /// The number of cells that a filter sees. Reversing their order rotates the filter by 180 degrees.
 pub const TAPS: usize = SPAN * SPAN;
 
-/// The layout of a board that is padded with zeros, so that no filter has to test for the edge.
-#[derive(Default)]
-pub struct Frame {
-    side: usize,
-    /// For each cell, the first padded cell that its filter sees. The spare rows of a matrix product repeat cell 0.
-    corners: Vec<usize>,
+/// For each row that a mark's filter covers, visits its vectors on the board and its vectors among the filters.
+#[inline(always)]
+fn each_strip(planes: &Planes, width: usize, mut visit: impl FnMut(Range<usize>, Range<usize>)) {
+    let side = planes.side;
+    let around = |line: usize| line.saturating_sub(REACH)..(line + REACH + 1).min(side);
+    for &(cell, plane) in &planes.marks {
+        let (row, column) = (usize::from(cell) / side, usize::from(cell) % side);
+        let (left, length) = (around(column).start, around(column).len() * width);
+        for near in around(row) {
+            let tap = (near + REACH - row) * SPAN + left + REACH - column;
+            let (cells, taps) = ((near * side + left) * width, (usize::from(plane) * TAPS + tap) * width);
+            visit(cells..cells + length, taps..taps + length);
+        }
+    }
 }
 
-impl Frame {
-    pub fn new(side: usize) -> Self {
-        let corner = |cell: usize| if cell < side * side { cell / side * (side + REACH) + cell % side } else { 0 };
-        Self { side, corners: (0..(side * side).next_multiple_of(ROW_GROUP)).map(corner).collect() }
-    }
+/// Computes the first layer, in which each mark adds its plane's filter around its cell.
+pub fn spread(out: &mut Tensor, planes: &Planes, filters: &Tensor) {
+    out.vectors.clear();
+    out.reshape(planes.side.pow(2), filters.width);
+    with_vector!(V => {
+        each_strip(planes, filters.width, #[inline(always)] |cells, taps| {
+            add::<V>(&mut out.vectors[cells], &filters.vectors[taps]);
+        });
+        for sum in &mut out.vectors {
+            *sum = V::load(sum).max(V::splat(0.0)).floats();
+        }
+    })
+}
 
-    pub fn side(&self) -> usize {
-        self.side
-    }
+/// Adds the gradients of the first layer's filters, given its `outputs` and their `gradients`.
+pub fn gather(filters: &mut Tensor, planes: &Planes, outputs: &Tensor, gradients: &mut Tensor) {
+    with_vector!(V => {
+        for (gradient, output) in gradients.vectors.iter_mut().zip(&outputs.vectors) {
+            *gradient = V::load(gradient).gated(V::load(output)).floats();
+        }
+        each_strip(planes, gradients.width, #[inline(always)] |cells, taps| {
+            add::<V>(&mut filters.vectors[taps], &gradients.vectors[cells]);
+        });
+    })
+}
 
-    /// Zeros for each cell, and for the spare rows of a product.
-    pub fn cells(&self) -> Vec<Channels> {
-        vec![Channels::zeroed(); self.corners.len()]
-    }
+/// One vector of channels in one column of the board, down which a filter slides. The filter then stays in registers,
+/// and each input that is loaded is used five times.
+struct Slide<'a> {
+    input: &'a [Floats],
+    /// The distance from one row to the next.
+    stride: usize,
+    /// Where the filter's columns are in the first row. A column that is off the board stands in for the middle one.
+    places: [usize; SPAN],
+    is_on_board: [bool; SPAN],
+}
 
-    pub fn framed(&self) -> Vec<Channels> {
-        vec![Channels::zeroed(); self.corners[self.side * self.side - 1] + self.offset(TAPS - 1) + 1]
-    }
-
-    /// Neighbouring rows share the margin between them.
+impl<'a> Slide<'a> {
     #[inline(always)]
-    fn offset(&self, tap: usize) -> usize {
-        tap / SPAN * (self.side + REACH) + tap % SPAN
-    }
-
-    /// Where each row of the board is among the cells, and in the frame.
-    fn rows(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-        (0..self.side).map(|row| {
-            let (cell, place) = (row * self.side, self.corners[row * self.side] + self.offset(TAPS / 2));
-            (cell..cell + self.side, place..place + self.side)
-        })
-    }
-
-    pub fn enclose(&self, framed: &mut [Channels], cells: &[Channels]) {
-        self.rows().for_each(|(row, place)| framed[place].copy_from_slice(&cells[row]));
-    }
-
-    /// Computes the first layer, in which each mark adds its plane's filter around its cell. `scratch` is a padded
-    /// board.
-    pub fn spread(&self, out: &mut [Channels], scratch: &mut [Channels], planes: &Planes, filters: &[Channels]) {
-        scratch.fill(Channels::zeroed());
-        with_vector!(V => {
-            for &(cell, plane) in &planes.marks {
-                let near = &mut scratch[self.corners[usize::from(cell)]..];
-                for (tap, weights) in filters[usize::from(plane) * TAPS..][..TAPS].iter().enumerate() {
-                    add::<V>(&mut near[self.offset(tap)], weights);
-                }
-            }
-            for (row, place) in self.rows() {
-                for (out, sum) in out[row].as_flattened_mut().iter_mut().zip(scratch[place].as_flattened()) {
-                    *out = V::load(sum).rectified().floats();
-                }
-            }
-        })
-    }
-
-    /// Adds the gradients of the first layer's filters, given the gradients of its sums.
-    pub fn gather(&self, filters: &mut [Channels], planes: &Planes, framed: &[Channels]) {
-        with_vector!(V => for &(cell, plane) in &planes.marks {
-            let near = &framed[self.corners[usize::from(cell)]..];
-            for (tap, gradients) in filters[usize::from(plane) * TAPS..][..TAPS].iter_mut().enumerate() {
-                add::<V>(gradients, &near[self.offset(tap)]);
-            }
-        })
-    }
-
-    /// A depthwise convolution: each channel has its own filter.
-    pub fn convolve(&self, out: &mut [Channels], framed: &[Channels], taps: &[Channels]) {
-        with_vector!(V => match V::REGISTERS {
-            32 => self.convolve_by::<V, 4>(out, framed, taps),
-            _ => self.convolve_by::<V, 1>(out, framed, taps),
-        })
+    fn new(input: &'a Tensor, side: usize, column: usize, at: usize) -> Self {
+        let near = |across: usize| (column + across).wrapping_sub(REACH);
+        let is_on_board = std::array::from_fn(|across| near(across) < side);
+        let places =
+            std::array::from_fn(|across| if is_on_board[across] { near(across) } else { column } * input.width + at);
+        Self { input: &input.vectors, stride: side * input.width, places, is_on_board }
     }
 
     #[inline(always)]
-    fn convolve_by<V: Vector, const CELLS: usize>(&self, out: &mut [Channels], framed: &[Channels], taps: &[Channels]) {
-        for (out, corners) in out.as_chunks_mut::<CELLS>().0.iter_mut().zip(self.corners.as_chunks::<CELLS>().0) {
-            let mut sums = [[V::splat(0.0); WIDTH]; CELLS];
-            for (row, weights) in taps[..TAPS].as_chunks::<SPAN>().0.iter().enumerate() {
-                for cell in 0..CELLS {
-                    let near = &framed[corners[cell] + row * (self.side + REACH)..][..SPAN];
-                    for tap in 0..SPAN {
-                        add_product(&mut sums[cell], &weights[tap], &near[tap]);
+    fn input<V: Vector>(&self, row: usize, across: usize) -> V {
+        V::load(&self.input[row * self.stride + self.places[across]])
+    }
+
+    #[inline(always)]
+    fn middle(&self, row: usize) -> usize {
+        row * self.stride + self.places[REACH]
+    }
+}
+
+/// A depthwise filter for one vector of channels.
+pub type Filter = [Floats; TAPS];
+
+/// Regroups a tensor that has a row for each tap.
+pub fn filters(taps: &Tensor) -> Vec<Filter> {
+    (0..taps.width).map(|at| std::array::from_fn(|tap| taps.row(tap)[at])).collect()
+}
+
+/// A depthwise convolution: each channel has its own filter, and adds its own entry of `biases`.
+pub fn convolve(out: &mut Tensor, input: &Tensor, side: usize, filters: &[Filter], biases: &[Floats]) {
+    out.reshape(side * side, input.width);
+    let out = &mut out.vectors[..];
+    with_vector!(V => for column in 0..side {
+        for (at, (filter, bias)) in filters.iter().zip(biases).enumerate() {
+            let (slide, mut weights) = (Slide::new(input, side, column, at), [[V::splat(0.0); SPAN]; SPAN]);
+            for across in 0..SPAN {
+                let gate = V::splat(slide.is_on_board[across].into());
+                for down in 0..SPAN {
+                    weights[across][down] = V::load(&filter[down * SPAN + across]).gated(gate);
+                }
+            }
+            // These are the outputs that the current row feeds, from the furthest ahead to the one that it completes.
+            let mut sums = [V::load(bias); SPAN];
+            for row in 0..side {
+                for (across, weights) in weights.iter().enumerate() {
+                    let input = slide.input(row, across);
+                    for (sum, &weight) in sums.iter_mut().zip(weights) {
+                        *sum = sum.plus_product(weight, input);
+                    }
+                }
+                // The first rows complete nothing, and what they write is overwritten.
+                out[slide.middle(row.saturating_sub(REACH))] = sums[4].floats();
+                sums = [V::load(bias), sums[0], sums[1], sums[2], sums[3]];
+            }
+            (out[slide.middle(side - 2)], out[slide.middle(side - 1)]) = (sums[4].floats(), sums[3].floats());
+        }
+    })
+}
+
+/// Adds the gradients of a convolution's taps, given its input and the gradients of its output.
+pub fn correlate(taps: &mut Tensor, input: &Tensor, side: usize, gradients: &Tensor) {
+    let (mut filters, gradients, zeros) = (filters(taps), &gradients.vectors[..], Floats::default());
+    with_vector!(V => for column in 0..side {
+        for (at, filter) in filters.iter_mut().enumerate() {
+            let (slide, zero) = (Slide::new(input, side, column, at), V::splat(0.0));
+            let gradient = |row: usize| gradients.get(slide.middle(row)).unwrap_or(&zeros);
+            let (mut sums, mut window) = ([[zero; SPAN]; SPAN], [V::load(gradient(1)), V::load(gradient(0)), zero, zero, zero]);
+            for row in 0..side {
+                window = [V::load(gradient(row + REACH)), window[0], window[1], window[2], window[3]];
+                for (across, sums) in sums.iter_mut().enumerate() {
+                    let input = slide.input(row, across);
+                    for (sum, &gradient) in sums.iter_mut().zip(&window) {
+                        *sum = sum.plus_product(gradient, input);
                     }
                 }
             }
-            for cell in 0..CELLS {
-                out[cell] = floats(sums[cell]);
-            }
-        }
-    }
-
-    /// Adds the gradients of a convolution's taps, given its input and the gradients of its output.
-    pub fn correlate(&self, taps: &mut [Channels], framed: &[Channels], gradients: &[Channels]) {
-        with_vector!(V => for (row, taps) in taps[..TAPS].as_chunks_mut::<SPAN>().0.iter_mut().enumerate() {
-            let mut sums = [[V::splat(0.0); WIDTH]; SPAN];
-            for (gradients, corner) in gradients[..self.side * self.side].iter().zip(&self.corners) {
-                let near = &framed[corner + row * (self.side + REACH)..][..SPAN];
-                for tap in 0..SPAN {
-                    add_product(&mut sums[tap], gradients, &near[tap]);
+            for across in 0..SPAN {
+                let gate = V::splat(slide.is_on_board[across].into());
+                for down in 0..SPAN {
+                    let total = &mut filter[down * SPAN + across];
+                    *total = V::load(total).plus_product(sums[across][down], gate).floats();
                 }
             }
-            for tap in 0..SPAN {
-                add::<V>(&mut taps[tap], &floats(sums[tap]));
-            }
-        })
-    }
-}
-
-/// Sums each chain and divides by the square root of its size, so that one eye still counts in a long chain.
-pub fn pool(pooled: &mut Vec<Channels>, cells: &[Channels], planes: &Planes) {
-    pooled.clear();
-    with_vector!(V => for chain in &planes.chains {
-        let (mut sum, share) = ([V::splat(0.0); WIDTH], [Floats::splat(1.0 / (chain.len() as f32).sqrt()); WIDTH]);
-        for &cell in chain {
-            add_product(&mut sum, &share, &cells[usize::from(cell)]);
         }
-        pooled.push(floats(sum));
-    })
-}
-
-/// Adds to each stone what its chain has pooled, channel by channel.
-pub fn share(out: &mut [Channels], pooled: &[Channels], weights: &Channels, planes: &Planes) {
-    with_vector!(V => for (chain, pooled) in planes.chains.iter().zip(pooled) {
-        let mut product = [V::splat(0.0); WIDTH];
-        add_product(&mut product, weights, pooled);
-        for &cell in chain {
-            add::<V>(&mut out[usize::from(cell)], &floats(product));
-        }
-    })
-}
-
-#[inline(always)]
-fn floats<V: Vector>([one, two, three]: [V; WIDTH]) -> Channels {
-    [one.floats(), two.floats(), three.floats()]
-}
-
-#[inline(always)]
-fn add<V: Vector>(sum: &mut Channels, term: &Channels) {
-    for at in 0..WIDTH {
-        sum[at] = V::load(&sum[at]).plus(V::load(&term[at])).floats();
-    }
-}
-
-#[inline(always)]
-fn add_product<V: Vector>(sum: &mut [V; WIDTH], one: &Channels, other: &Channels) {
-    for at in 0..WIDTH {
-        sum[at] = sum[at].plus_product(V::load(&one[at]), V::load(&other[at]));
+    });
+    for (tap, row) in taps.rows_mut().enumerate() {
+        row.iter_mut().zip(&filters).for_each(|(total, filter)| *total = filter[tap]);
     }
 }

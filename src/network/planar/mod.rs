@@ -1,100 +1,38 @@
-//! A policy has two parts. A small convolutional network predicts a strong player's move and the final owner of each
-//! cell. A table of patterns is a cheap stand-in for the network in playouts.
+//! A policy has two parts. A convolutional network predicts the move, the final owner of each cell, the score and the
+//! winner. A table of patterns is a cheap stand-in for the network in playouts.
 //!
 //! The residual blocks are those of Liu and others, "A ConvNet for the 2020s" (2022): a depthwise filter and then two
-//! dense layers. They give a wide receptive field for few multiplications.
+//! dense layers. They give a wide receptive field for few multiplications. The dense layers work in bytes, in training too.
 
 mod file;
 pub mod filter;
+pub mod heads;
 pub mod matrix;
+pub mod pooling;
+pub mod quantised;
+pub mod tensor;
 #[cfg(test)]
-mod tests;
-mod vector;
+pub mod tests;
+pub mod vector;
+pub mod weights;
+#[cfg(target_arch = "x86_64")]
+pub mod x86;
 
-use bytemuck::{Pod, Zeroable};
-
-pub use vector::{Floats, LANES};
+pub use heads::Prediction;
+pub use weights::{PolicyShape, PolicyWeights};
 
 use crate::model::Planes;
-use filter::{Frame, TAPS};
-use matrix::{Left, Store, multiply};
-
-/// The width of the trunk, in vectors.
-pub const WIDTH: usize = 3;
-/// The width of a block's hidden layer, in vectors.
-pub const HIDDEN: usize = 2 * WIDTH;
-pub const CHANNELS: usize = WIDTH * LANES;
-
-/// The trunk at one cell.
-pub type Channels = [Floats; WIDTH];
-
-/// The lanes of a cell's output: the logits of a move there, of the reply, and of the mover's owning it.
-pub const MOVE: usize = 0;
-pub const REPLY: usize = 1;
-pub const OWNER: usize = 2;
-
-/// A dense layer has a row of weights for each input.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Block {
-    pub taps: [Channels; TAPS],
-    /// Each channel's weight for the value that is pooled over a stone's chain.
-    pub chain: Channels,
-    pub biases: [Floats; HIDDEN],
-    pub widen: [Floats; CHANNELS * HIDDEN],
-    pub narrow: [Floats; HIDDEN * LANES * WIDTH],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Head {
-    pub biases: Channels,
-    pub hidden: [Floats; CHANNELS * WIDTH],
-    pub output: [Floats; CHANNELS],
-}
-
-/// The network's weights. Training keeps its gradients and the optimiser's moments in the same shape.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PolicyWeights {
-    /// A filter for each plane.
-    pub stem: Vec<Channels>,
-    pub blocks: Vec<Block>,
-    pub head: Box<Head>,
-}
-
-impl PolicyWeights {
-    pub const MOST_BLOCKS: usize = 64;
-
-    pub fn zeros(planes: usize, blocks: usize) -> Self {
-        Self {
-            stem: bytemuck::zeroed_vec(planes * TAPS),
-            blocks: bytemuck::zeroed_vec(blocks),
-            head: bytemuck::zeroed_box(),
-        }
-    }
-
-    pub fn planes(&self) -> usize {
-        self.stem.len() / TAPS
-    }
-
-    pub fn values(&self) -> impl Iterator<Item = &f32> {
-        let head = std::slice::from_ref(&*self.head);
-        bytemuck::cast_slice(&self.stem)
-            .iter()
-            .chain(bytemuck::cast_slice(&self.blocks))
-            .chain(bytemuck::cast_slice(head))
-    }
-
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let (stem, blocks) = (bytemuck::cast_slice_mut(&mut self.stem), bytemuck::cast_slice_mut(&mut self.blocks));
-        stem.iter_mut().chain(blocks).chain(bytemuck::cast_slice_mut(std::slice::from_mut(&mut *self.head)))
-    }
-}
+use filter::Filter;
+use matrix::{Store, multiply};
+use pooling::Global;
+use quantised::{Columns, Rows};
+use tensor::Tensor;
+use vector::Floats;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Policy {
     pub game: &'static str,
-    pub weights: PolicyWeights,
+    pub network: PolicyNetwork,
     /// For each pattern, the square root of its odds against a move elsewhere, in units of [`Policy::EVEN_ROOT`].
     pub patterns: Vec<u8>,
 }
@@ -103,64 +41,85 @@ impl Policy {
     pub const EVEN_ROOT: u32 = 32;
 }
 
-/// The intermediate results of one block.
+/// Weights that are ready to run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PolicyNetwork {
+    weights: PolicyWeights,
+    filters: Vec<Vec<Filter>>,
+    /// The two dense layers of each perceptron, as bytes.
+    dense: Vec<[Columns; 2]>,
+}
+
+impl PolicyNetwork {
+    pub fn new(weights: PolicyWeights) -> Self {
+        let dense =
+            weights.perceptrons().map(|layers| [&layers.hidden, &layers.output].map(Columns::quantised)).collect();
+        Self { filters: weights.blocks.iter().map(|block| filter::filters(&block.taps)).collect(), weights, dense }
+    }
+
+    pub fn weights(&self) -> &PolicyWeights {
+        &self.weights
+    }
+}
+
+/// The intermediate results of a block, or of the head.
+#[derive(Default)]
 pub struct Activations {
-    /// The block's input, padded with zeros.
-    pub framed: Vec<Channels>,
-    pub pooled: Vec<Channels>,
-    pub filtered: Vec<Channels>,
-    pub hidden: Vec<Floats>,
+    /// The block's input, which only training keeps.
+    pub input: Tensor,
+    pub global: Global,
+    /// The factor by which each cell was normalised, if it was.
+    pub norms: Vec<f32>,
+    /// The inputs of the two dense layers.
+    pub filtered: Rows,
+    pub hidden: Rows,
 }
 
 /// The buffers of a forward pass.
 #[derive(Default)]
 pub struct Pass {
-    pub frame: Frame,
-    /// Training keeps every block's activations. Inference reuses one set, which stays in the cache.
+    /// Training keeps the activations of every block, and of the head. Inference reuses one set, which stays in the cache.
     pub activations: Vec<Activations>,
-    scratch: Vec<Channels>,
-    pub trunk: Vec<Channels>,
-    pub hidden: Vec<Channels>,
-    outputs: Vec<Floats>,
+    trunk: Tensor,
+    filtered: Tensor,
+    /// After a pass, this holds the head's hidden layer.
+    pub hidden: Tensor,
+    outputs: Tensor,
 }
 
 impl Pass {
-    fn new(side: usize, activations: usize) -> Self {
-        let frame = Frame::new(side);
-        let rows = frame.cells().len();
-        let stage = |_| Activations {
-            framed: frame.framed(),
-            pooled: Vec::new(),
-            filtered: frame.cells(),
-            hidden: bytemuck::zeroed_vec(rows * HIDDEN),
-        };
-        let (activations, outputs) = ((0..activations).map(stage).collect(), bytemuck::zeroed_vec(rows));
-        Self { activations, scratch: frame.framed(), trunk: frame.cells(), hidden: frame.cells(), outputs, frame }
-    }
-
     /// Runs the network, and returns its output at each cell.
-    pub fn run(&mut self, weights: &PolicyWeights, planes: &Planes, is_training: bool) -> &[Floats] {
-        let activations = if is_training { weights.blocks.len() } else { 1 };
-        if (self.frame.side(), self.activations.len()) != (planes.side, activations) {
-            *self = Self::new(planes.side, activations);
+    pub fn run(&mut self, network: &PolicyNetwork, planes: &Planes, is_training: bool) -> &[Floats] {
+        let (Self { activations, trunk, filtered, hidden, outputs }, weights) = (self, &network.weights);
+        let kept = if is_training { network.dense.len() } else { 1 };
+        activations.resize_with(kept, Activations::default);
+        filter::spread(trunk, planes, &weights.stem);
+        for (index, (perceptron, [first, second])) in weights.perceptrons().zip(&network.dense).enumerate() {
+            let activations = &mut activations[index % kept];
+            let (out, store) = if let Some(block) = weights.blocks.get(index) {
+                if is_training {
+                    activations.input.width = trunk.width;
+                    activations.input.vectors.clone_from(&trunk.vectors);
+                }
+                activations.global.pool(trunk, &block.pooling);
+                filter::convolve(filtered, trunk, planes.side, &network.filters[index], &activations.global.terms);
+                pooling::pool_chains(filtered, trunk, planes, &block.pooling);
+                activations.filtered.quantise(filtered);
+                if weights.is_normalised {
+                    activations.filtered.normalise(filtered, &mut activations.norms);
+                }
+                (&mut *trunk, Store::Added)
+            } else {
+                activations.filtered.quantise(trunk);
+                if weights.is_normalised {
+                    activations.filtered.normalise(trunk, &mut activations.norms);
+                }
+                (&mut *outputs, Store::Plain)
+            };
+            multiply(hidden, &activations.filtered, first, Store::Rectified(&perceptron.biases));
+            activations.hidden.quantise(hidden);
+            multiply(out, &activations.hidden, second, store);
         }
-        let Self { frame, trunk, .. } = self;
-        // The spare rows would otherwise grow from one position to the next.
-        trunk[planes.side.pow(2)..].fill(Channels::zeroed());
-        frame.spread(trunk, &mut self.scratch, planes, &weights.stem);
-        for (index, block) in weights.blocks.iter().enumerate() {
-            let Activations { framed, pooled, filtered, hidden } = &mut self.activations[index % activations];
-            frame.enclose(framed, trunk);
-            frame.convolve(filtered, framed, &block.taps);
-            filter::pool(pooled, trunk, planes);
-            filter::share(filtered, pooled, &block.chain, planes);
-            let input = Left::rows(filtered.as_flattened(), WIDTH);
-            multiply(hidden, input, &block.widen, HIDDEN, Store::Rectified(&block.biases));
-            multiply(trunk.as_flattened_mut(), Left::rows(hidden, HIDDEN), &block.narrow, WIDTH, Store::Added);
-        }
-        let (head, hidden) = (&weights.head, self.hidden.as_flattened_mut());
-        multiply(hidden, Left::rows(trunk.as_flattened(), WIDTH), &head.hidden, WIDTH, Store::Rectified(&head.biases));
-        multiply(&mut self.outputs, Left::rows(hidden, WIDTH), &head.output, 1, Store::Plain);
-        &self.outputs[..planes.side.pow(2)]
+        &outputs.vectors
     }
 }

@@ -1,11 +1,12 @@
-//! Tree reuse: keeping the subtree of the new root from one move to the next.
+//! What lasts from one move to the next: the subtree of the new root, and the cache of evaluations.
 
 use std::time::Duration;
 
 use super::bounds::Bounds;
+use super::cache::Cache;
 use super::node::{Node, Stats};
 use super::tree::Tree;
-use crate::model::{LeafQuery, Mcts, Move, Notation, Path, Random, Score, Style};
+use crate::model::{LeafQuery, Mcts, Move, Notation, Path, Random, Score, Style, Value};
 use crate::search::Task;
 use crate::table::{OutOfMemory, Retained};
 
@@ -13,9 +14,13 @@ use crate::table::{OutOfMemory, Retained};
 const PLIES_AHEAD: usize = 2;
 /// How long keeping the tree may hold up the answer to a `stop`.
 const REROOT_GRACE: Duration = Duration::from_millis(10);
+/// The cache takes one part in this many of the memory. It then holds about as many evaluations as the tree does.
+const CACHE_ONE_IN: usize = 8;
 
 pub struct Memory<G> {
     pub tree: Tree,
+    /// Only a game with a policy has a cache.
+    pub cache: Option<Cache>,
     /// The position at the tree's root, and the path to it.
     origin: Option<(G, Path)>,
 }
@@ -23,16 +28,29 @@ pub struct Memory<G> {
 impl<G: Mcts> Retained for Memory<G> {
     fn forget(&mut self) {
         self.origin = None;
+        self.cache.iter_mut().for_each(Cache::clear);
     }
 }
 
 impl<G: Mcts + Notation> Memory<G> {
     pub fn within(bytes: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { tree: Tree::within(bytes)?, origin: None })
+        let cache_bytes = G::HAS_POLICY.then_some(bytes / CACHE_ONE_IN);
+        let tree = Tree::within(bytes - cache_bytes.unwrap_or(0))?;
+        Ok(Self { tree, cache: cache_bytes.map(Cache::within).transpose()?, origin: None })
     }
 
-    /// The tree for `task`: its root has a child for each of the task's moves.
-    pub fn prepare(&mut self, task: &Task<G>) -> &Tree {
+    pub fn warm_up(&mut self) {
+        self.tree.warm_up();
+        self.cache.iter_mut().for_each(Cache::warm_up);
+    }
+
+    /// Makes the next search start a new tree.
+    pub fn forget_tree(&mut self) {
+        self.origin = None;
+    }
+
+    /// Readies the tree for `task`, so that its root has a child for each of the task's moves.
+    pub fn prepare(&mut self, task: &Task<G>) -> &Self {
         // A search with bans neither reuses a tree nor leaves one, because the bans shape it.
         let origin = self.origin.take().filter(|_| task.bans.is_empty());
         self.origin = task.bans.is_empty().then(|| (task.root.clone(), task.path.clone()));
@@ -54,30 +72,32 @@ impl<G: Mcts + Notation> Memory<G> {
             tree.clear();
         }
         if tree.root().children().len() < task.moves.len() {
-            let moves = Self::root_moves(task);
+            let (value, moves) = Self::root_moves(task);
             tree.expand(tree.root(), &moves, false);
             if tree.root().children().is_empty() {
                 tree.clear();
                 tree.expand(tree.root(), &moves, false);
             }
+            // The first-play urgency and the dynamic komi both start from the root's own evaluation.
+            value.into_iter().for_each(|value| tree.root().add_own_value(value));
         }
         tree.root().set_incomplete(false);
         Self::mark_endings(tree, task);
         // The root's bounds depend on how many lines are wanted.
         tree.root().forget_bounds();
         tree.prove(tree.root(), task.line_count());
-        tree
+        self
     }
 
-    /// The codes and priors of the root moves.
-    fn root_moves(task: &Task<G>) -> Vec<(u16, f32)> {
+    /// The root's value if that comes with the priors, and the codes and priors of its moves.
+    fn root_moves(task: &Task<G>) -> (Option<Value>, Vec<(u16, f32)>) {
         let (mut moves, mut random) = (task.moves.to_vec(), Random::new(task.seed));
         if G::HAS_POLICY {
-            let (_, ranked) = LeafQuery::new(random).evaluate_with_priors(task.root, &moves);
-            return ranked.into_iter().map(|(mv, prior)| (mv.code(), prior)).collect();
+            let (value, ranked) = LeafQuery::new(random).evaluate_with_priors(task.root, &moves);
+            return (Some(value), ranked);
         }
         random.shuffle(&mut moves);
-        moves.into_iter().map(|mv| (mv.code(), 0.0)).collect()
+        (None, moves.into_iter().map(|mv| (mv.code(), 0.0)).collect())
     }
 
     /// The node at or below `node` that stands for the task's root. Proofs depend on the path and

@@ -1,14 +1,14 @@
 //! Monte Carlo tree search.
 //!
-//! UCT is from Kocsis and Szepesvári, "Bandit Based Monte-Carlo Planning" (2006). RAVE is
-//! from Gelly and Silver, "Monte-Carlo Tree Search and Rapid Action Value Estimation in
-//! Computer Go" (2011). All threads share one tree, as in Enzenberger and Müller, "A Lock-free
-//! Multithreaded Monte-Carlo Tree Search Algorithm" (2009).
+//! UCT is from Kocsis and Szepesvári, "Bandit Based Monte-Carlo Planning" (2006). All threads share one tree,
+//! as in Enzenberger and Müller, "A Lock-free Multithreaded Monte-Carlo Tree Search Algorithm" (2009).
 //!
 //! Start at `simulate.rs` for the algorithm; `selection.rs` has the formulas, and `bounds.rs` the proofs. The game
 //! evaluates the leaves, through [`Mcts`].
 
 mod bounds;
+mod cache;
+pub mod gumbel;
 mod lines;
 mod memory;
 mod node;
@@ -38,17 +38,16 @@ const MAX_REPORT_GAP: Duration = Duration::from_millis(500);
 
 /// Gets the tree's memory ready before the clock runs.
 pub fn warm_up<G: Mcts + Notation>(store: &mut Store) -> Result<(), OutOfMemory> {
-    store.get_or_build(Memory::<G>::within).map(|memory| memory.tree.warm_up())
+    store.get_or_build(Memory::<G>::within).map(Memory::warm_up)
 }
 
 pub fn search<G: Mcts + Notation>(task: &Task<G>, store: &mut Store) -> Searched<G> {
-    let tree = store.get_or_build(Memory::<G>::within)?.prepare(task);
-    let search = Search::new(task, tree);
+    let search = Search::new(task, store.get_or_build(Memory::<G>::within)?.prepare(task));
     let phase = task.control.phase();
     let help = |thread| {
         let (mut simulator, mut meter) = (search.simulator(thread), phase.meter());
         while search.is_open() && meter.tick().is_ok() {
-            simulator.simulate();
+            simulator.simulate(None);
         }
     };
     let seldepth = task.pool.work(&phase, help, || search.run_main(phase.meter()));
@@ -69,6 +68,7 @@ fn seeks_proof(goal: Goal) -> bool {
 
 struct Search<'a, G: Mcts> {
     task: &'a Task<'a, G>,
+    memory: &'a Memory<G>,
     tree: &'a Tree,
     /// The root's visits from earlier searches.
     inherited: u32,
@@ -77,16 +77,16 @@ struct Search<'a, G: Mcts> {
 }
 
 impl<'a, G: Mcts> Search<'a, G> {
-    fn new(task: &'a Task<'a, G>, tree: &'a Tree) -> Self {
+    fn new(task: &'a Task<'a, G>, memory @ Memory { tree, .. }: &'a Memory<G>) -> Self {
         let inherited = tree.root().stats().visits();
         let room = u64::from(Stats::MOST_VISITS - inherited);
         let wanted = task.goal.depth_as_nodes().into_iter().chain(task.goal.nodes).fold(room, u64::min);
-        Self { task, tree, inherited, enough: inherited + wanted as u32 }
+        Self { task, memory, tree, inherited, enough: inherited + wanted as u32 }
     }
 
     fn simulator(&self, thread: usize) -> Simulator<'a, G> {
         let random = Random::stream(self.task.seed, u64::from(self.inherited) << 32 | thread as u64);
-        Simulator::new(self.task, self.tree, random)
+        Simulator::new(self.task, self.memory, random)
     }
 
     fn playouts(&self) -> u64 {
@@ -109,7 +109,7 @@ impl<'a, G: Mcts> Search<'a, G> {
         let (mut reported_depth, mut next_report) = (0, MIN_REPORT_GAP);
         meter.set_grace(1);
         while self.is_open() && meter.tick().is_ok() {
-            simulator.simulate();
+            simulator.simulate(None);
             if !meter.nodes().is_multiple_of(STRIDES[usize::from(G::HAS_POLICY)]) {
                 continue;
             }

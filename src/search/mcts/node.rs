@@ -7,9 +7,14 @@ use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32, AtomicU64};
 use bytemuck::Zeroable;
 
 use super::bounds::Bounds;
+use crate::model::Value;
 
 /// The points for a won simulation. A draw gives half as many.
 pub const WIN: u32 = 64;
+
+pub fn points_of(win_rate: f32) -> u32 {
+    (win_rate * WIN as f32).round() as u32
+}
 
 /// A count of visits and the sum of their points, in one word so that they are read together.
 #[derive(Clone, Copy, Debug)]
@@ -39,8 +44,6 @@ impl Stats {
 #[derive(Zeroable)]
 pub struct Node {
     stats: AtomicU64,
-    /// The all-moves-as-first statistics: the simulations in which the same player made the move at any later time.
-    rave: AtomicU64,
     /// The mean score lead of the simulations, as the bits of an `f32`.
     lead: AtomicU32,
     /// The policy's prior, as the upper half of an `f32`.
@@ -59,7 +62,6 @@ pub struct Node {
 impl Node {
     pub fn reset(&self, code: u16, prior: f32) {
         self.stats.store(0, Relaxed);
-        self.rave.store(0, Relaxed);
         self.lead.store(0, Relaxed);
         self.prior.store((prior.to_bits() >> 16) as u16, Relaxed);
         self.set_incomplete(false);
@@ -72,7 +74,6 @@ impl Node {
 
     pub fn copy_from(&self, other: &Self) {
         self.stats.store(other.stats.load(Relaxed), Relaxed);
-        self.rave.store(other.rave.load(Relaxed), Relaxed);
         self.lead.store(other.lead.load(Relaxed), Relaxed);
         self.prior.store(other.prior.load(Relaxed), Relaxed);
         self.set_incomplete(other.is_incomplete());
@@ -88,10 +89,6 @@ impl Node {
 
     pub fn stats(&self) -> Stats {
         Stats(self.stats.load(Relaxed))
-    }
-
-    pub fn rave(&self) -> Stats {
-        Stats(self.rave.load(Relaxed))
     }
 
     pub fn lead(&self) -> f32 {
@@ -122,12 +119,14 @@ impl Node {
         }
     }
 
-    /// A race may lose one of these many updates, which costs less than preventing it.
-    pub fn update_rave(&self, points: u32) {
-        self.rave.store(self.rave().0 + Stats::new(1, points).0, Relaxed);
+    /// Counts a visit whose result is the evaluation of this position, for the player who moves from here.
+    pub fn add_own_value(&self, Value { share, lead }: Value) {
+        self.add_visit();
+        self.add_points(WIN - points_of(share));
+        self.update_lead(-lead);
     }
 
-    /// As with RAVE, a race may lose an update.
+    /// A race may lose one of these many updates, which costs less than preventing it.
     pub fn update_lead(&self, lead: f32) {
         let mean = self.lead() + (lead - self.lead()) / self.stats().visits().max(1) as f32;
         self.lead.store(mean.to_bits(), Relaxed);

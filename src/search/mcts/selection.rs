@@ -4,10 +4,7 @@ use super::node::{Node, Stats};
 use crate::model::maths::logarithm;
 use crate::model::parameters::{Puct, Uct};
 
-/// With this many RAVE visits, a move's RAVE weight is half of [`Puct::rave_percent`].
-const RAVE_HALF: f32 = 30.0;
-
-fn fraction(percent: i32) -> f32 {
+pub fn fraction(percent: i32) -> f32 {
     percent as f32 / 100.0
 }
 
@@ -33,7 +30,7 @@ pub struct DynamicKomi {
 
 impl DynamicKomi {
     /// The utility of a lead, from -1 to 1.
-    fn utility(self, lead: f32) -> f32 {
+    pub fn utility(self, lead: f32) -> f32 {
         (lead - self.even_lead) / ((lead - self.even_lead).abs() + self.scale)
     }
 }
@@ -45,14 +42,11 @@ pub fn puct(uct: Uct, puct: Puct, parent: &Node, komi: DynamicKomi) -> impl Fn(&
     let exploration = fraction(uct.exploration_percent) * (stats.visits().max(1) as f32).sqrt();
     // First-play urgency: each child starts with one virtual result, a little worse than its parent's win rate.
     let first_play_urgency = 1.0 - stats.win_rate() - fraction(puct.fpu_percent);
-    let most_rave = fraction(puct.rave_percent);
     let lead_weight = fraction(puct.lead_percent);
     move |child| {
-        let (stats, rave) = (child.stats(), child.rave());
-        let (visits, rave_visits) = (stats.visits() as f32, rave.visits() as f32);
-        let rave_weight = most_rave * rave_visits / (rave_visits + RAVE_HALF);
-        let win_rate = (first_play_urgency + visits * stats.win_rate() + rave_weight * rave.win_rate())
-            / (1.0 + visits + rave_weight);
+        let stats = child.stats();
+        let visits = stats.visits() as f32;
+        let win_rate = (first_play_urgency + visits * stats.win_rate()) / (1.0 + visits);
         let lead = (lead + visits * child.lead()) / (1.0 + visits);
         win_rate + lead_weight * komi.utility(lead) + exploration * child.prior() / (1.0 + visits)
     }

@@ -1,20 +1,23 @@
 //! One simulation: selection, expansion, evaluation and backup.
 
 use super::bounds::Bounds;
-use super::node::{Node, WIN};
+use super::cache::{self, Cache};
+use super::memory::Memory;
+use super::node::{Node, WIN, points_of};
 use super::selection::{self, DynamicKomi};
 use super::tree::Tree;
-use crate::model::{AMAF_CODES, LeafQuery, Mcts, Move, Path, Random, Repetition, Score, Value};
+use crate::model::{LeafQuery, Mcts, Move, Path, Random, Repetition, Score, Value};
 use crate::search::Task;
 
 /// One thread's state for running simulations.
 pub struct Simulator<'a, G: Mcts> {
     tree: &'a Tree,
+    /// A search that may need all of a leaf's moves does without the cache.
+    cache: Option<&'a Cache>,
     task: &'a Task<'a, G>,
     /// Whether expansion is delayed and narrowed to save memory. That would only slow a proof, which needs its whole
     /// tree.
     limits_growth: bool,
-    /// The query's AMAF moves begin at the root.
     query: LeafQuery<G::Move>,
     path: Path,
     /// The nodes of this simulation, from the root down.
@@ -24,14 +27,16 @@ pub struct Simulator<'a, G: Mcts> {
 }
 
 impl<'a, G: Mcts> Simulator<'a, G> {
-    pub fn new(task: &'a Task<'a, G>, tree: &'a Tree, random: Random) -> Self {
+    pub fn new(task: &'a Task<'a, G>, Memory { tree, cache, .. }: &'a Memory<G>, random: Random) -> Self {
         let (path, limits_growth) = (task.path.clone(), !super::seeks_proof(task.goal));
-        Self { tree, task, limits_growth, query: LeafQuery::new(random), path, visited: Vec::new(), seldepth: 1 }
+        let (cache, query) = (cache.as_ref().filter(|_| limits_growth && task.bans.is_empty()), LeafQuery::new(random));
+        Self { tree, cache, task, limits_growth, query, path, visited: Vec::new(), seldepth: 1 }
     }
 
-    pub fn simulate(&mut self) {
+    /// The simulation begins with the root's child `first`, if there is one.
+    pub fn simulate(&mut self, first: Option<&'a Node>) {
         let mut position = self.task.root.clone();
-        let (leaf, value) = self.select_leaf(&mut position);
+        let (leaf, value) = self.select_leaf(&mut position, first);
         // Another thread may have proved the last open child, and not yet told the parent.
         let is_changed = if leaf.children().is_empty() {
             self.path.outcome(&position).is_some_and(|outcome| leaf.narrow(Bounds::exactly(Score::of(outcome, 0))))
@@ -52,19 +57,16 @@ impl<'a, G: Mcts> Simulator<'a, G> {
 
     /// Selection: follows the best children to a leaf, and expands at most one node on the way. Also returns the leaf's
     /// value, if that came with the priors.
-    fn select_leaf(&mut self, position: &mut G) -> (&'a Node, Option<Value>) {
+    fn select_leaf(&mut self, position: &mut G, mut first: Option<&'a Node>) -> (&'a Node, Option<Value>) {
         let mut node = self.tree.root();
         loop {
             let is_growing = node.children().is_empty() && self.should_expand(node, position) && node.claim_expansion();
             let value = if is_growing { self.expand(node, position) } else { None };
-            let child = if value.is_none() { self.select_child(node) } else { None };
+            let child = if value.is_none() { first.take().or_else(|| self.select_child(node)) } else { None };
             node.add_visit();
             self.visited.push(node);
             let Some(child) = child else { return (node, value) };
             let mv = position.decode(child.code()).expect("a child was made from a legal move");
-            if G::HAS_POLICY {
-                self.query.amaf_moves.push(G::counts_for_amaf(mv).then_some(mv));
-            }
             self.path.advance(position, mv);
             node = child;
         }
@@ -89,13 +91,19 @@ impl<'a, G: Mcts> Simulator<'a, G> {
             self.tree.expand(leaf, &wanted, wanted.len() < moves.len());
             return None;
         };
-        let (value, ranked) = self.query.evaluate_with_priors(position, &position.moves());
+        let (value, ranked) = self.cache.and_then(|cache| cache.get(position.key())).unwrap_or_else(|| {
+            let evaluation = self.query.evaluate_with_priors(position, &position.moves());
+            self.cache.iter().for_each(|cache| cache.put(position.key(), &evaluation));
+            evaluation
+        });
         // Superko takes long to check, so only the moves that are kept pay for it.
-        let legal =
-            ranked.iter().filter(|&&(mv, _)| is_wanted(mv) && !self.path.forbids(position, &position.after(mv)));
+        let is_legal = |mv| is_wanted(mv) && !self.path.forbids(position, &position.after(mv));
+        let listed = ranked.len().min(self.cache.map_or(usize::MAX, |_| cache::MOST_MOVES));
+        let legal = ranked[..listed].iter().filter(|&&(code, _)| position.decode(code).is_some_and(is_legal));
         let width = if self.limits_growth { puct.width as usize } else { usize::MAX };
-        let kept: Vec<_> = legal.take(width).map(|&(mv, prior)| (mv.code(), prior)).collect();
-        self.tree.expand(leaf, &kept, kept.len() == width || !self.task.bans.is_empty());
+        let kept: Vec<_> = legal.take(width).copied().collect();
+        let is_cut = kept.len() == width || self.cache.is_some() && listed == cache::MOST_MOVES;
+        self.tree.expand(leaf, &kept, is_cut || !self.task.bans.is_empty());
         Some(value)
     }
 
@@ -135,19 +143,11 @@ impl<'a, G: Mcts> Simulator<'a, G> {
 
     /// Backup: adds a value, which is for the mover at the leaf, to each visited node from the leaf up.
     fn back_up(&mut self, Value { share: win_rate, mut lead }: Value) {
-        const NOBODY: u8 = 2;
-        let mut points = (win_rate * WIN as f32).round() as u32;
-        // For each move, the parity of the first ply at which it was made, from the current one on.
-        let mut first_by = [NOBODY; AMAF_CODES];
+        let mut points = points_of(win_rate);
         self.seldepth = self.seldepth.max(self.visited.len() - 1);
         while let Some(node) = self.visited.pop() {
             let ply = self.visited.len();
             if G::HAS_POLICY {
-                for (later, mv) in self.query.amaf_moves.drain(ply..).enumerate().rev() {
-                    mv.into_iter().for_each(|mv| first_by[usize::from(mv.code())] = ((ply + later) % 2) as u8);
-                }
-                let was_made = |child: &&Node| first_by[usize::from(child.code())] == (ply % 2) as u8;
-                self.tree.children(node).iter().filter(was_made).for_each(|child| child.update_rave(points));
                 lead = -lead;
                 node.update_lead(lead);
             }
