@@ -1,5 +1,7 @@
 //! Playing from a position that a tablebase holds: it chooses the moves, and a search breaks its ties.
 
+mod repetition;
+
 use super::{Goal, Line, Progress, SearchResult, Searched, Task, selective};
 use crate::model::{Bound, Score, Tactics, best_first};
 use crate::table::{OutOfMemory, Store};
@@ -26,6 +28,9 @@ impl<G: Tactics> Ranking<G> {
         let path = task.child_path();
         for (_, score) in ranks.iter_mut().filter(|(mv, _)| path.is_drawn(&task.root.after(*mv))) {
             *score = Score::DRAW;
+        }
+        if counter_plies.is_none() {
+            repetition::revise(task, tablebase, &mut ranks);
         }
         best_first(&mut ranks, |(_, score)| score.0);
         (ranks.len() == task.moves.len()).then_some(Self { ranks, counter_plies })
