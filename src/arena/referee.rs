@@ -91,7 +91,8 @@ impl<'a, 'stop> Referee<'a, 'stop> {
     /// referee speaks for a side that names none. A dispute is played out, as on a Go server, and
     /// is the referee's to decide only if an engine cannot do that.
     fn conclude(&mut self) -> Attributed<Option<GameResult>> {
-        let by_the_rules = self.count(DeadStones::Agreed(&[]), Termination::Normal);
+        let ending = self.position.seen_by(Player::First).ending.map_or(String::new(), |rule| format!(" by {rule}"));
+        let by_the_rules = self.result(&self.position.count(DeadStones::Agreed(&[])), Termination::Normal, &ending);
         let ends_in_pass = self.position.plies().last().is_some_and(|ply| ply.text == "pass");
         if by_the_rules.lead.is_none() || !ends_in_pass {
             return Ok(Some(by_the_rules));

@@ -26,10 +26,10 @@ impl<G: Playable> GameState<G> {
 
     /// The legal move that `word` names.
     pub fn parse_move(&self, word: &str, style: Style) -> Result<G::Move, NotationError> {
-        let with_hint = |error| match self.position.misspelt_move(word) {
+        let with_hint = |error: NotationError| match self.position.misspelt_move(word) {
             _ if self.position.outcome().is_some() => NotationError::GameOver(word.into()),
             Some(mv) => NotationError::Misspelt { found: word.into(), spelling: self.position.move_text(mv, style) },
-            None => error,
+            None => error.because(|| self.position.parse_familiar(word).err().and(self.position.objection(word))),
         };
         let mv = self.position.parse_move(word, style).map_err(with_hint)?;
         if self.is_superko(mv) { Err(NotationError::IllegalMove(word.into())) } else { Ok(mv) }

@@ -350,7 +350,7 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
 
     fn start(&self) -> Option<String> {
         // A game that deals at random has no start position that two engines would agree on.
-        let text = self.start.text(self.style);
+        let text = self.start.setup_text(self.style);
         (0..2).any(|seed| G::styled_start(seed, self.style).text(self.style) != text).then_some(text)
     }
 

@@ -82,7 +82,7 @@ pub enum NotationError {
     Misspelt { found: String, spelling: String },
     #[error("move {} comes after the end of the game", quote(.0))]
     GameOver(String),
-    /// An error in the words of a game from outside the crate.
+    /// An error in a game's own words.
     #[error("{0}")]
     Refused(String),
     /// The rules lack something that no position holds, such as a word list.
@@ -97,6 +97,14 @@ impl NotationError {
 
     pub fn impossible(reason: impl ToString) -> Self {
         Self::Impossible(reason.to_string())
+    }
+
+    /// Adds the reason, if there is one, to the refusal of an illegal move.
+    pub fn because(self, reason: impl FnOnce() -> Option<String>) -> Self {
+        match matches!(self, Self::IllegalMove(_)).then(reason).flatten() {
+            Some(reason) => Self::Refused(format!("{self} ({reason})")),
+            None => self,
+        }
     }
 
     /// Fails if a position's text has a word left over.
@@ -130,6 +138,11 @@ pub trait Notation: Game {
 
     /// The position as text that [`Notation::parse`] reads back.
     fn text(&self, style: Style) -> String;
+
+    /// The text from which a game starts. Unlike [`Notation::text`], it never leaves out a running move counter.
+    fn setup_text(&self, style: Style) -> String {
+        self.text(style)
+    }
 
     /// The board for a person to look at.
     fn diagram(&self) -> String;

@@ -28,9 +28,20 @@ pub fn write(record: &GameRecord) -> String {
     notes.iter().fold(game.join(" ") + "\n", |text, note| text + "# " + &one_line(note) + "\n")
 }
 
+/// The players and the result in a heading such as `Human - Secateur: 1-0, Human wins`.
+pub fn heading(remark: &str) -> Option<([String; 2], &str)> {
+    let (names, rest) = remark.split_once(": ")?;
+    let result = rest.split(',').next().filter(|result| ["*", "1-0", "0-1", "1/2-1/2"].contains(result))?;
+    names.split_once(" - ").map(|(first, second)| ([first.into(), second.into()], result))
+}
+
 impl GameRecord {
-    /// Adds the text of a `#` line as a comment: on the move that it names, or else on the game.
+    /// Adds the text of a `#` line as a comment: on the move that it names, or else on the game. A heading
+    /// also names the players.
     pub fn add_remark(&mut self, remark: &str) {
+        if let Some((players, _)) = heading(remark).filter(|_| self.players.iter().all(String::is_empty)) {
+            self.players = players;
+        }
         let mut of_move = || {
             let (ply, rest) = remark.strip_prefix("ply ")?.split_once(", ")?;
             let mv = self.moves.get_mut(ply.parse::<usize>().ok()?.checked_sub(1)?)?;

@@ -102,7 +102,7 @@ impl<G: Notation> Replay<G> {
 
     /// Goes on from a position that no legal move leads to.
     pub fn jump_to(&mut self, position: G) {
-        self.mv_mut().position = Some(position.text(self.style));
+        self.mv_mut().position = Some(position.setup_text(self.style));
         (self.case.start, self.case.moves) = (self.mv().position.clone(), String::new());
         self.position = position;
     }

@@ -62,7 +62,7 @@ fn a_refused_position_names_its_fault_and_leaves_none() {
         ("W:W30-50:B1", "White has 21 pieces"),
         ("Wbbb", "'Wbbb'"),
         ("W:W31-50:B1-20 moves 32x28", "illegal move '32x28'"),
-        ("W:W31-50:B1-20 moves 32-28 19-23 31-27", "illegal move '31-27'"),
+        ("W:W31-50:B1-20 moves 32-28 19-23 31-27", "illegal move '31-27' (you must capture)"),
         ("W:W37:B1,23,32 moves 37x28", "illegal move '37x28'"),
         ("W:W37:B1,23,32 moves 37x19x23", "illegal move '37x19x23'"),
         ("W:WK46:B8,11,12,41 moves 46x16", "ambiguous"),
@@ -177,4 +177,48 @@ fn a_win_that_the_count_would_undo_is_a_draw_and_one_in_time_is_kept() {
     };
     assert!(score(40).starts_with("cp 19"), "{}", score(40));
     assert_eq!(score(70), "cp 0");
+}
+
+#[test]
+fn the_tables_steer_round_a_third_repetition() {
+    for (game, history, spoiler) in [
+        ("draughts", "W:WK43,K45,K50:BK1 moves 50-44 1-6 44-50 6-1 50-44 1-6", "44-50"),
+        ("checkers", "W:WK1,K9:BK22 moves 1-5 22-17 5-1 17-22 1-5 22-17", "5-1"),
+    ] {
+        let search = |go: &str| run(&format!("setoption name Game value {game}\nposition fen {history}\ngo {go}"));
+        for limit in ["depth 1", "nodes 1", "depth 8"] {
+            let seen = search(limit);
+            let is_won = ["cp 19", "mate 3"].iter().any(|score| seen.last_info().score().starts_with(score));
+            assert!(seen.best_moves() != [spoiler] && is_won, "{seen:?}");
+        }
+        assert_eq!(search(&format!("depth 4 searchmoves {spoiler}")).last_info().score(), "cp 0");
+    }
+}
+
+#[test]
+fn a_match_starts_with_the_count_that_its_position_gives() {
+    let folder = Folder::new();
+    let engines = "--engine name=a depth=2 --engine name=b depth=2";
+    let exit = folder.run(&format!("match --game checkers --games 2 --fen B:WK1:BK29,K32:H76 {engines} -o out"));
+    let record = String::from_utf8(folder.read("out")).unwrap().replace('\n', " ");
+    assert!(record.contains(":H76\"]") && record.contains("drawn by the limit on moves"), "{record} {exit:?}");
+}
+
+#[test]
+fn a_russian_game_reads_the_same_however_it_is_typed() {
+    let read = |game: &str, text: &str| {
+        Folder::new().with("in", text).run(&format!("solve --game {game} --depth 1 --json in"))
+    };
+    let clean = read("russian", "1. c3-d4 f6-e5 2. d4:f6 g7:e5 2-0").rows();
+    for text in [
+        "1. с3-d4 f6-е5 2. d4хf6 g7:е5 2-0",
+        "1. c3 - d4 f6 - e5 2. d4 : f6 g7 x e5 2:0",
+        "[GameType \"Russian\"]\n1. c3-d4 f6-e5 2. d4:f6 g7:e5 X",
+    ] {
+        let rows = read("russian", text).rows();
+        assert!(rows.len() == clean.len() && rows[0]["fen"] == clean[0]["fen"] && rows[0]["fen"].is_string(), "{text}");
+    }
+    assert_eq!(read("checkers", "[Variant \"American checkers\"]\n1. 11-15 *").status, 0);
+    assert!(read("draughts", "[FEN \"W:Wc3:Bf6\"]\n*").errors.contains("--game russian"));
+    assert!(read("chess", "[GameType \"25\"]\n1. e3-f4 *").errors.contains("draughts"));
 }

@@ -16,7 +16,7 @@ fn last_lines(seen: &Transcript) -> Vec<Info<'_>> {
 fn a_ko_may_be_retaken_only_after_other_moves() {
     let start = "position fen 5/1xo2/xo1o1/1xo2/5 x 7.5 moves c3";
     let seen = go(&format!("{start} b3\n{start} e5 a1 b3\nquery fen"));
-    assert_eq!(seen.errors(), ["illegal move 'b3'"]);
+    assert_eq!(seen.errors(), ["illegal move 'b3' (a ko may not be retaken at once)"]);
     assert_eq!(seen.after("response"), ["4o/1xo2/xo1o1/1xo2/x4 x 7.5"]);
 }
 

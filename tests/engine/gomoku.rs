@@ -95,7 +95,8 @@ fn the_managers_rule_decides_whether_an_overline_is_played_for() {
         gomocup(&format!("RECTSTART 7,5\nINFO max_depth 2\nINFO rule {rule}\nBOARD\n{stones}DONE"))[1..].join(" ")
     };
     assert_eq!([answer(0, stones), answer(1, stones)], ["3,0", "4,4"]);
-    assert!(answer(4, stones).starts_with("ERROR rule 4"));
+    assert!(answer(4, stones).starts_with("ERROR rule '4'"));
+    assert!(gomocup("START 15\nINFO rule renju\nBEGIN")[1].starts_with("ERROR rule 'renju'"));
     assert_eq!(answer(0, "1,1,1\n1,1,2\nx\n9,9,1\n"), "ERROR 1,1 is taken");
 }
 
@@ -129,4 +130,23 @@ fn a_line_keeps_its_own_rules_and_sgf_is_refused_whole() {
 fn a_lost_game_is_still_defended() {
     let seen = run("setoption name Game value gomoku\nposition startpos moves h8 a15 i8 c15 j8 e15 k8\ngo depth 6");
     assert!(["g8", "l8"].contains(&seen.best_moves()[0]), "{seen:?}");
+}
+
+#[test]
+fn a_game_may_be_its_moves_alone() {
+    let games = "startpos moves h8 i9 j10\nh8 i9 j10\nH8I9J10\n1. h8, i9 2.j10 ; Rules Standard\n";
+    let folder = Folder::new().with("games", games).with("psq", "Piskvorky 15x15, 11:11, 0\n8,8,0\n");
+    let rows = folder.run("solve --game gomoku --depth 1 --json games").rows();
+    assert!(rows[..4].iter().all(|row| row["fen"].is_string() && row["fen"] == rows[0]["fen"]), "{rows:?}");
+    assert!(folder.run("solve --game gomoku --depth 1 psq").errors.contains("Piskvork"));
+    let engines = "--engine name=a depth=1 --engine name=b depth=1";
+    let exit = folder.run(&format!("match --game gomoku --games 2 --openings games {engines}"));
+    assert!(exit.errors.contains("games:4: the opening's own rules are ignored"), "{exit:?}");
+}
+
+#[test]
+fn a_review_names_the_players_of_a_list_of_moves() {
+    let folder = Folder::new().with("game", "startpos moves h8 i9\n# Ann - Bob: *\n");
+    let exit = folder.run("analyse --game gomoku --depth 1 game");
+    assert!(exit.errors.contains("Black, Ann: ") && exit.output.matches("Ann - Bob").count() == 1, "{exit:?}");
 }

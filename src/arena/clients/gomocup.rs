@@ -56,10 +56,13 @@ impl Client for Gomocup<'_> {
         self.answer().map(drop)
     }
 
-    /// An engine ignores the keys that it does not know, so nothing can be refused.
+    /// An engine ignores the keys that it does not know, so it refuses none.
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), ClientError> {
         match name.to_ascii_lowercase().as_str() {
             "rules" => {}
+            "rule" => {
+                return Err(ClientError::Refusal("the referee needs the rules too: choose them with --rules".into()));
+            }
             "threads" => self.settings.push(format!("thread_num {value}")),
             _ => self.settings.push(format!("{name} {value}")),
         }

@@ -55,7 +55,15 @@ impl OpeningFlags {
             let case = source(Path::new("")).parse(text).and_then(|mut cases| cases.next().ok_or("it is empty".into()));
             book.push(case.and_then(|(_, case)| opening(case?)).map_err(|cause| format!("--fen: {cause}"))?);
         } else if let Some(source) = self.openings.as_deref().map(source) {
-            for (line, case) in source.book()? {
+            let cases = source.book()?;
+            let own_rules = cases.iter().filter_map(|(line, case)| Some((line, case.as_ref().ok()?.style?)));
+            if let Some((line, _)) = own_rules.filter(|(_, own)| own.is_rule_set()).find(|(_, own)| *own != style) {
+                let name = source.name();
+                remark(format_args!(
+                    "{name}:{line}: the opening's own rules are ignored; choose the match's with --rules"
+                ));
+            }
+            for (line, case) in cases {
                 match case.and_then(opening) {
                     Ok(opening) => book.push(opening),
                     Err(cause) => {

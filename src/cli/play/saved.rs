@@ -7,7 +7,7 @@ use super::scoresheet::Scoresheet;
 use crate::cli::{Failure, about_file, console};
 use crate::engine::{GameId, Opening, Position};
 use crate::model::{Player, Style};
-use crate::records::{GameRecord, RecordedMove, Syntax, sgf};
+use crate::records::{GameRecord, RecordedMove, Syntax, lines, sgf};
 use crate::search::handicap::Handicap;
 
 const ENGINE: &str = "Secateur";
@@ -151,10 +151,8 @@ fn take_heading(record: &mut GameRecord) -> bool {
     let comment = record.comment.take().unwrap_or_default();
     let mut result = None;
     for line in comment.lines() {
-        let heading = line.split_once(": ").and_then(|(names, rest)| Some((names.split_once(" - ")?, rest)));
-        let is_result = |text: &str| ["*", "1-0", "0-1", "1/2-1/2"].contains(&text.split(',').next().unwrap_or(text));
-        match heading.filter(|&(_, rest)| result.is_none() && is_result(rest)) {
-            Some(((first, second), rest)) => (record.players, result) = ([first.into(), second.into()], Some(rest)),
+        match lines::heading(line).filter(|_| result.is_none()) {
+            Some((players, written)) => (record.players, result) = (players, Some(written)),
             None => record.add_comment(line),
         }
     }

@@ -52,6 +52,14 @@ fn start(game: &GameRecord, style: Style) -> Result<Replay<Chess>, String> {
     if declared.is_none() && !STANDARD_NAMES.contains(&name.as_str()) {
         return Err(format!("the variant {} is not played here", quote(variant)));
     }
+    // PDN numbers its kinds of draughts from 20 on, and a lettered move such as c3-d4 could pass for one of chess.
+    if game
+        .tag("GameType")
+        .and_then(|kind| kind.split(',').next()?.trim().parse().ok())
+        .is_some_and(|kind: u8| kind >= 20)
+    {
+        return Err("its GameType is one of draughts: choose the game with --game".into());
+    }
     let mut case = Case { start: game.start_tag().map(Into::into), style: declared, ..Case::default() };
     let (position, style) = epd::set_up(&mut case, declared.unwrap_or(style))?;
     Ok(Replay::new(position, style, case))

@@ -1,5 +1,7 @@
 //! Moves as text, and the board for a person.
 
+use std::borrow::Cow;
+
 use super::moves::DraughtsMove;
 use super::{Position, Variant, fen, squares};
 use crate::games::bits::{Bits, bit};
@@ -7,6 +9,15 @@ use crate::games::grid::{Grid, LETTERS};
 use crate::model::{Game, Notation, NotationError, Player, Style};
 
 const CAPTURE_SIGNS: [char; 3] = ['x', 'X', ':'];
+
+/// Replaces the Cyrillic letters that look like Latin ones, which Russian players type without noticing.
+pub fn in_latin(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let twin = |letter| "асехАВСЕНКХ".chars().zip("acexABCEHKX".chars()).find(|&(cyrillic, _)| cyrillic == letter);
+    text.chars().map(|letter| twin(letter).map_or(letter, |(_, latin)| latin)).collect()
+}
 
 /// Cuts a move into its squares. Algebraic ones need no sign between them, and the first may be only a letter.
 pub fn words_of(text: &str) -> Vec<&str> {
@@ -70,12 +81,16 @@ impl<V: Variant> Notation for Position<V> {
     }
 
     fn parse(text: &str, _: Style) -> Result<Self, NotationError> {
-        let text = text.trim();
+        let text = &in_latin(text.trim());
         if text.contains(':') { Self::from_fen(text) } else { Self::from_letters(text) }
     }
 
     fn text(&self, _: Style) -> String {
         self.fen()
+    }
+
+    fn setup_text(&self, _: Style) -> String {
+        if self.king_plies == 0 { self.fen() } else { format!("{}:H{}", self.fen(), self.king_plies) }
     }
 
     /// The pieces, and beside them the squares' numbers if moves are written with those.
@@ -103,12 +118,13 @@ impl<V: Variant> Notation for Position<V> {
 
     fn parse_move(&self, word: &str, _: Style) -> Result<DraughtsMove, NotationError> {
         let illegal = || NotationError::IllegalMove(word.into());
-        let words = words_of(word);
+        let latin = in_latin(word);
+        let words = words_of(&latin);
         let later: Vec<_> =
             words[1..].iter().map(|word| squares::parse::<V>(word)).collect::<Option<_>>().ok_or_else(illegal)?;
         let lists: Vec<_> = self.starts_named_by(words[0]).iter().map(|&from| [&[from], &later[..]].concat()).collect();
         // Some programs write a capture with a dash, but none writes a plain move with a cross.
-        let claims_capture = word.contains(CAPTURE_SIGNS);
+        let claims_capture = latin.contains(CAPTURE_SIGNS);
         let mut named = self.moves();
         named.retain(|&mut mv| {
             (mv.is_capture() || !claims_capture) && lists.iter().any(|cells| self.is_named_by(mv, cells))

@@ -1,5 +1,6 @@
 //! Reads PDN games, and names the variant of a game that follows other rules.
 
+use super::notation::in_latin;
 use super::variant::{Brazilian, English, International, Russian};
 use super::{Position, Variant};
 use crate::model::notation::quote;
@@ -13,9 +14,16 @@ pub fn rules<V: Variant>() -> PgnRules {
     PgnRules {
         syntax: Syntax::Pdn,
         sides: Position::<V>::SIDES,
-        is_result: |word| ["*", "2-0", "0-2", "1-1", "0-0", "1-0", "0-1", "1/2-1/2"].contains(&word),
-        terminator: |result| result,
+        is_result: |word| terminator(word).is_some(),
+        terminator: |word| terminator(word).unwrap_or("*"),
     }
+}
+
+/// The result that a word stands for. Some players write it with a colon.
+fn terminator(word: &str) -> Option<&'static str> {
+    let results = ["*", "2-0", "0-2", "1-1", "0-0", "1-0", "0-1", "1/2-1/2"];
+    let letters = || word.bytes().map(|letter| if letter == b':' { b'-' } else { letter });
+    results.into_iter().find(|result| result.bytes().eq(letters()))
 }
 
 const UNKNOWN_MOVER: &str = "the side to move is not given, and White is assumed";
@@ -61,15 +69,20 @@ fn set_up<V: Variant>(replay: &Replay<Position<V>>, command: &str) -> Result<Pos
     Position::parse(&with_known_mover::<V>(fen.trim(), replay.next_text()).0, Style::PLAIN)
 }
 
+/// The variant that a name such as `Russian` or `American checkers` stands for.
+fn variant_named(name: &str) -> Option<&'static (u8, &'static str, Option<&'static str>)> {
+    let name = name.trim().to_ascii_lowercase();
+    let name = name.trim_end_matches(" draughts").trim_end_matches(" checkers");
+    let name = if name == "american" { English::NAME } else { name };
+    VARIANTS.iter().find(|(_, known, game)| known.eq_ignore_ascii_case(name) || *game == Some(name))
+}
+
 /// Fails if the tags name another game than `V`.
 fn check_tags<V: Variant>(record: &GameRecord) -> Result<(), String> {
     let is_plain = |name: &str| ["standard", "from position"].contains(&&*name.to_ascii_lowercase());
     let mut named = Vec::new();
     if let Some(name) = record.tag("Variant").filter(|name| !is_plain(name)) {
-        let known = VARIANTS.iter().find(|(_, known, game)| {
-            [*known, game.unwrap_or(known)].iter().any(|known| known.eq_ignore_ascii_case(name))
-        });
-        named.push(known.ok_or(format!("the variant {} is not played here", quote(name)))?);
+        named.push(variant_named(name).ok_or(format!("the variant {} is not played here", quote(name)))?);
     }
     if let Some(kind) = record.tag("GameType").filter(|kind| !kind.is_empty()) {
         let fields: Vec<_> = kind.split(',').map(str::trim).collect();
@@ -78,7 +91,8 @@ fn check_tags<V: Variant>(record: &GameRecord) -> Result<(), String> {
             let has_other_board = number == V::GAME_TYPE && fields.iter().skip(2).take(2).any(|field| *field != side);
             fields[0] == number.to_string() && !has_other_board
         };
-        named.push(VARIANTS.iter().find(is_this).ok_or(format!("GameType {} is not played here", quote(kind)))?);
+        let known = VARIANTS.iter().find(is_this).or(variant_named(kind));
+        named.push(known.ok_or(format!("GameType {} is not played here", quote(kind)))?);
     }
     match named.into_iter().find(|(number, ..)| *number != V::GAME_TYPE) {
         Some((number, name, Some(game))) => {
@@ -100,13 +114,14 @@ fn start<V: Variant>(record: &GameRecord) -> Result<Replay<Position<V>>, String>
 /// What a game with no `GameType` looks like, unless it looks like one of `V`.
 fn likely_variant<V: Variant>(record: &GameRecord) -> Option<&'static str> {
     let texts = record.moves.iter().map(|mv| mv.text.as_str()).chain(record.tag("FEN"));
+    let is_lettered =
+        |text: &str| in_latin(text).as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
+    let has_letters = record.moves.first().map(|mv| mv.text.as_str()).or(record.tag("FEN")).is_some_and(is_lettered);
     let numbers = texts.flat_map(|text| text.split(|c: char| !c.is_ascii_digit())).flat_map(str::parse::<u32>);
     let (first_square, largest) = (numbers.clone().next(), numbers.max()?);
     let (is_ours, advice) = match record.moves.first().map(|mv| mv.text.as_bytes()) {
         _ if record.tag("GameType").is_some() => return None,
-        Some([b'a'..=b'h', ..]) => {
-            (V::IS_ALGEBRAIC, "its squares have letters, so try --game russian or --game brazilian")
-        }
+        _ if has_letters => (V::IS_ALGEBRAIC, "its squares have letters, so try --game russian or --game brazilian"),
         // No piece of the 8×8 board's first position can move from such a square.
         _ if largest > SMALL_BOARD || record.start_tag().is_none() && first_square? > 24 => (
             V::GAME_TYPE == International::GAME_TYPE,
@@ -126,10 +141,7 @@ fn read_move<V: Variant>(replay: &mut Replay<Position<V>>) -> Result<(), Notatio
     if text.starts_with(SETUP_COMMAND) {
         set_up(replay, text).map(|position| replay.jump_to(position))
     } else {
-        let with_reason = |error| match (&error, replay.position.objection(text)) {
-            (NotationError::IllegalMove(_), Some(reason)) => NotationError::Refused(format!("{error} ({reason})")),
-            _ => error,
-        };
+        let with_reason = |error: NotationError| error.because(|| replay.position.objection(text));
         replay.position.parse_move(text, Style::PLAIN).map_err(with_reason).map(|mv| replay.play(mv))
     }
 }

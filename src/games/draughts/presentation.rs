@@ -1,7 +1,7 @@
 //! Draughts for a person: the board, and what is wrong with a move.
 
 use super::moves::DraughtsMove;
-use super::notation::words_of;
+use super::notation::{in_latin, words_of};
 use super::{Position, Variant, squares};
 use crate::games::bits::bit;
 use crate::games::grid::LETTERS;
@@ -42,7 +42,8 @@ impl<V: Variant> Presented for Position<V> {
     }
 
     fn objection(&self, word: &str) -> Option<String> {
-        let words = words_of(word);
+        let latin = in_latin(word);
+        let words = words_of(&latin);
         let is_like_square = |word: &&str| {
             let digits = word.strip_prefix(|letter: char| V::IS_ALGEBRAIC && letter.is_ascii_alphabetic());
             digits.unwrap_or(word).parse::<usize>().is_ok()

@@ -41,8 +41,8 @@ impl<V: Variant> Refereed for Position<V> {
 
     const REVIEW_SCALE: f32 = 60.0;
 
-    fn setup_tags(&self, _: Style) -> Vec<Tag> {
-        let fen = (self.fen() != Self::start(0).fen()).then(|| tag("FEN", self.fen()));
+    fn setup_tags(&self, style: Style) -> Vec<Tag> {
+        let fen = (self.fen() != Self::start(0).fen()).then(|| tag("FEN", self.setup_text(style)));
         [tag("GameType", V::GAME_TYPE)].into_iter().chain(fen).collect()
     }
 

@@ -8,6 +8,7 @@ mod parameters;
 mod position;
 mod presentation;
 mod shapes;
+mod suite;
 mod tactics;
 #[cfg(test)]
 mod tests;

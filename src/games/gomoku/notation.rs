@@ -4,13 +4,10 @@ use super::cells::LONGEST_SIDE;
 use super::{Cell, Gomoku};
 use crate::games::grid::{self, Grid};
 use crate::games::pockets;
-use crate::model::notation::choose;
 use crate::model::resources::{Flag, Resources};
 use crate::model::{Game, Notation, NotationError, Player, Style};
-use crate::records::input::Input;
-use crate::records::lines::RULES_MARK;
-use crate::records::suite::{Case, Entries, Reader, Source, each_line, lines};
-use crate::records::{BoardSetup, Refereed, sgf};
+use crate::records::suite::Reader;
+use crate::records::{BoardSetup, Refereed};
 
 const LINE: usize = 5;
 const USUAL_SIDE: usize = 15;
@@ -89,19 +86,8 @@ impl Notation for Gomoku {
     }
 }
 
-fn read_file(mut input: Input, _: &Source) -> Result<Entries, String> {
-    if input.peek().is_some_and(|line| sgf::opens(&line.text)) {
-        return Err("this is SGF, and gomoku is read only as a position and its moves on one line".into());
-    }
-    each_line(input, |line| {
-        let Some((game, rules)) = line.split_once(RULES_MARK) else { return lines::plain(line) };
-        let choices = [(Gomoku::STANDARD.default, Style::PLAIN), (Gomoku::STANDARD.value, Gomoku::STANDARD)];
-        Ok(Case { style: Some(choose("rules", rules.trim(), choices)?), ..lines::plain(game)? })
-    })
-}
-
 impl Refereed for Gomoku {
-    const READ: Reader = read_file;
+    const READ: Reader = super::suite::read_file;
 
     const OPENING_PLIES: usize = 4;
     const DECISIVE_SCORE: Option<i32> = Some(2000);

@@ -124,7 +124,7 @@ impl Dialect for Gomocup {
             (Request::Info(key, value), listed) => {
                 self.listed = listed;
                 // A setting gets no answer, so the manager would take an error for the next move.
-                self.settings.set(&key, value, engine).unwrap_or_else(|cause| output.line(format!("MESSAGE {cause}")));
+                self.settings.set(&key, &value, engine).unwrap_or_else(|cause| output.line(format!("MESSAGE {cause}")));
             }
             (Request::About, _) => {
                 let version = env!("CARGO_PKG_VERSION");

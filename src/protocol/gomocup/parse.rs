@@ -9,7 +9,7 @@ use nom::sequence::delimited;
 use crate::model::notation::quote;
 use crate::protocol::dispatcher::Command::{self, Queued, Quit, Stop};
 use crate::protocol::reader::{Line, TOO_LONG};
-use crate::protocol::words::{integer, word};
+use crate::protocol::words::word;
 
 /// A column, and a row from the top. Both count from 0.
 pub type Point = (usize, usize);
@@ -18,7 +18,8 @@ pub enum Request {
     About,
     /// The board's width and height, unless they stay as they are.
     Start(Option<(usize, usize)>),
-    Info(String, i64),
+    /// A setting's key, and its value as it was written.
+    Info(String, String),
     Begin,
     Turn(Point),
     /// The manager makes this move for the engine.
@@ -59,8 +60,7 @@ pub fn parse(line: &Line) -> Vec<Command<Request>> {
         "YXSTOP" => return vec![Stop],
         "INFO" => {
             let (key, value) = first_word(rest);
-            // Settings get no answer, and those that are not numbers do not concern this engine.
-            return integer(value).into_iter().map(|(_, value)| Queued(Request::Info(key.clone(), value))).collect();
+            Ok(Request::Info(key, value.into()))
         }
         "ABOUT" => Ok(Request::About),
         "START" => numbers(rest, "the size of the board").map(|[size]| Request::Start(Some((size, size)))),

@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use crate::engine::{BackgroundEngine, DEFAULT_HASH, Limits};
 use crate::games::gomoku::Gomoku;
+use crate::model::notation::quote;
 use crate::model::{Depth, MAX_PLY, Style};
 use crate::protocol::dispatcher::Fallible;
+use crate::protocol::words::integer;
 
 /// A move takes this long if the manager has set no limit.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -13,7 +15,8 @@ const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 const SPARED_PERCENT: u32 = 3;
 /// The program needs up to this many MiB beside its hash table.
 const OTHER_MEMORY: i64 = 24;
-/// The bit of the `rule` setting under which only exactly five stones win. The other bits stand for other games.
+/// The values of the `rule` setting that are played here.
+const FREESTYLE: i64 = 0;
 const EXACTLY_FIVE: i64 = 1;
 
 #[derive(Default)]
@@ -25,32 +28,35 @@ pub struct Settings {
     increment: Duration,
     depth: Option<Depth>,
     nodes: Option<u64>,
-    rule: i64,
+    unknown_rule: Option<String>,
     pub knows_memory: bool,
 }
 
 impl Settings {
     /// Unknown keys are ignored, as the specification asks.
-    pub fn set(&mut self, key: &str, value: i64, engine: &mut BackgroundEngine) -> Fallible {
-        let (time, limit) =
-            (Duration::from_millis(value.clamp(0, i32::MAX.into()) as u64), Some(value).filter(|&value| value > 0));
+    pub fn set(&mut self, key: &str, text: &str, engine: &mut BackgroundEngine) -> Fallible {
+        let number = integer(text).map(|(_, number)| number).ok();
+        let value =
+            || number.ok_or_else(|| format!("{} takes a whole number, not {}", key.to_lowercase(), quote(text)));
+        let time = || value().map(|value| Duration::from_millis(value.clamp(0, i32::MAX.into()) as u64));
+        let limit = || value().map(|value| Some(value).filter(|&value| value > 0));
         match key {
-            "TIMEOUT_TURN" => self.turn = Some(time),
-            "TIMEOUT_MATCH" => (self.total, self.left) = (Some(time), None),
-            "TIME_LEFT" => self.left = Some(time),
-            "TIME_INCREMENT" => self.increment = time,
-            "MAX_DEPTH" => self.depth = limit.map(|depth| depth.min(MAX_PLY as i64) as Depth),
-            "MAX_NODE" => self.nodes = limit.map(|nodes| nodes as u64),
-            "THREAD_NUM" => engine.set_option("Threads", &value.max(1).to_string())?,
+            "TIMEOUT_TURN" => self.turn = Some(time()?),
+            "TIMEOUT_MATCH" => (self.total, self.left) = (Some(time()?), None),
+            "TIME_LEFT" => self.left = Some(time()?),
+            "TIME_INCREMENT" => self.increment = time()?,
+            "MAX_DEPTH" => self.depth = limit()?.map(|depth| depth.min(MAX_PLY as i64) as Depth),
+            "MAX_NODE" => self.nodes = limit()?.map(|nodes| nodes as u64),
+            "THREAD_NUM" => engine.set_option("Threads", &value()?.max(1).to_string())?,
             "MAX_MEMORY" => {
-                let allowed = limit.map_or(i64::MAX, |bytes| (bytes >> 20) - OTHER_MEMORY);
+                let allowed = limit()?.map_or(i64::MAX, |bytes| (bytes >> 20) - OTHER_MEMORY);
                 engine.set_option("Hash", &allowed.clamp(1, DEFAULT_HASH as i64).to_string())?;
                 self.knows_memory = true;
             }
             "RULE" => {
                 let Style { option, value: standard, default } = Gomoku::STANDARD;
-                self.rule = value;
-                engine.set_option(option, if value & EXACTLY_FIVE == 0 { default } else { standard })?;
+                self.unknown_rule = (!matches!(number, Some(FREESTYLE | EXACTLY_FIVE))).then(|| quote(text));
+                engine.set_option(option, if number == Some(EXACTLY_FIVE) { standard } else { default })?;
             }
             _ => {}
         }
@@ -67,8 +73,8 @@ impl Settings {
     }
 
     pub fn limits(&self) -> Result<Limits, String> {
-        if self.rule & !EXACTLY_FIVE != 0 {
-            return Err(format!("rule {} is not played here, only 0 (freestyle) and 1 (exactly five)", self.rule));
+        if let Some(rule) = &self.unknown_rule {
+            return Err(format!("rule {rule} is not played here, only 0 (freestyle) and 1 (exactly five)"));
         }
         let clock = self.left.or(self.total).filter(|_| self.total != Some(Duration::ZERO));
         let move_time = self.turn.map(|turn| turn - turn * SPARED_PERCENT / 100);

@@ -151,6 +151,10 @@ impl GameBuilder {
                 }
                 _ => self.branch.comment(&tidy(&format!("[{text}]"))),
             },
+            // Draughts books end a won game with a cross.
+            Token::Word(word) if self.rules.syntax == Syntax::Pdn && ["x", "X", "х", "Х"].contains(&&*word) => {
+                self.branch.comment(&word);
+            }
             Token::Word(word) => {
                 self.is_word_numbered = follows_number;
                 self.word(line, word)?;
@@ -284,7 +288,7 @@ pub struct Games {
 impl Games {
     pub fn new(input: Input, rules: PgnRules) -> Self {
         let comment = Some(tidy(&input.titles.join("\n"))).filter(|titles| !titles.is_empty());
-        Self { wants_notes: input.wants_notes, tokens: Tokens::new(input), rules, comment, spoiled: None }
+        Self { wants_notes: input.wants_notes, tokens: Tokens::new(input, rules.syntax), rules, comment, spoiled: None }
     }
 
     fn skip_spoiled(&mut self, mut has_movetext: bool, mut depth: usize) {

@@ -3,15 +3,15 @@
 use nom::branch::alt;
 use nom::bytes::complete::{self, is_a, is_not, take_till, take_till1, take_while_m_n, take_while1};
 use nom::character::complete::{anychar, char, digit0, digit1, one_of, space0, space1};
-use nom::combinator::{eof, not, opt, peek, recognize, rest};
+use nom::combinator::{eof, not, opt, peek, recognize, rest, verify};
 use nom::multi::many1_count;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::marks;
 use crate::records::input::{Input, is_comment};
-use crate::records::one_line;
 use crate::records::replay::{MOST_BYTES, TOO_LARGE};
+use crate::records::{Syntax, one_line};
 use crate::runtime::text::{DAMAGED, Line};
 
 pub const UNCLOSED: &str = "a comment is never closed";
@@ -132,6 +132,14 @@ fn word(input: &str) -> Parsed<'_> {
     alt((padded, recognize((take_till1(ends), opt(promotion))).map(plain))).map(Token::Word).parse(input)
 }
 
+/// Reads a move of PDN such as `c3 - d4`. In chess the same text would be two moves.
+fn spaced_move(input: &str) -> Parsed<'_> {
+    let square = || (one_of("abcdefgh"), one_of("12345678"));
+    let route = recognize((square(), many1_count((space0, one_of("-x:"), space0, square()))));
+    let spaced = verify(route, |text: &str| text.contains(' '));
+    spaced.map(|text: &str| Token::Word(text.replace([' ', '\t'], ""))).parse(input)
+}
+
 /// `input` is the rest of a line, and begins with no space. Any character begins some token.
 pub fn token(input: &str) -> Parsed<'_> {
     let nag = |digits: &str| digits.parse().map_or_else(|_| Token::Comment(format!("${digits}")), Token::Nag);
@@ -191,6 +199,7 @@ fn opens_movetext(text: &str, is_result: fn(&str) -> bool) -> bool {
 /// The tokens of a file, each with its line number.
 pub struct Tokens {
     input: Input,
+    syntax: Syntax,
     line: Line,
     at: usize,
     peeked: Option<(usize, Token)>,
@@ -199,8 +208,8 @@ pub struct Tokens {
 }
 
 impl Tokens {
-    pub fn new(input: Input) -> Self {
-        Self { input, line: Line::default(), at: 0, peeked: None, escaped_lines: Default::default() }
+    pub fn new(input: Input, syntax: Syntax) -> Self {
+        Self { input, syntax, line: Line::default(), at: 0, peeked: None, escaped_lines: Default::default() }
     }
 
     pub fn peek(&mut self) -> Option<&(usize, Token)> {
@@ -298,6 +307,7 @@ impl Tokens {
         let opens_line = self.line.text[..self.at].trim_end().is_empty();
         let (after, token) = match rest.strip_prefix('#').or(rest.strip_prefix("//")).filter(|_| opens_line) {
             Some(remark) => ("", Token::Comment(remark.into())),
+            None if self.syntax == Syntax::Pdn => spaced_move.or(token).parse(rest).ok()?,
             None => token(rest).ok()?,
         };
         self.at = self.line.text.len() - after.len();
