@@ -161,6 +161,11 @@ pub trait AnyGame: Send + Sync {
 
     fn text(&self) -> String;
 
+    /// The text from which another game could go on, with any running move counter.
+    fn setup_text(&self) -> String {
+        self.text()
+    }
+
     fn diagram(&self) -> String;
 
     /// The board as `viewer` sees it, with the move that was made `plies_ago` marked.

@@ -304,6 +304,10 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
         self.position().text(self.style)
     }
 
+    fn setup_text(&self) -> String {
+        self.position().setup_text(self.style)
+    }
+
     fn diagram(&self) -> String {
         self.position().diagram()
     }

@@ -63,7 +63,7 @@ fn a_refused_position_names_its_fault_and_leaves_none() {
         ("Wbbb", "'Wbbb'"),
         ("W:W31-50:B1-20 moves 32x28", "illegal move '32x28'"),
         ("W:W31-50:B1-20 moves 32-28 19-23 31-27", "illegal move '31-27' (you must capture)"),
-        ("W:W37:B1,23,32 moves 37x28", "illegal move '37x28'"),
+        ("W:W37:B1,23,32 moves 37x28", "illegal move '37x28' (you must capture, and take 2 pieces, as in 37x19)"),
         ("W:W37:B1,23,32 moves 37x19x23", "illegal move '37x19x23'"),
         ("W:WK46:B8,11,12,41 moves 46x16", "ambiguous"),
         ("W:WK2,K5,K15,K46-49:B8,9,18,19,22,24,27,30,31,40-44", "captures to choose from"),
@@ -213,12 +213,22 @@ fn a_russian_game_reads_the_same_however_it_is_typed() {
     for text in [
         "1. с3-d4 f6-е5 2. d4хf6 g7:е5 2-0",
         "1. c3 - d4 f6 - e5 2. d4 : f6 g7 x e5 2:0",
+        "1. с3 – d4 f6 - е5 2. d × f6 g7:e5x. 2 : 0",
         "[GameType \"Russian\"]\n1. c3-d4 f6-e5 2. d4:f6 g7:e5 X",
     ] {
         let rows = read("russian", text).rows();
         assert!(rows.len() == clean.len() && rows[0]["fen"] == clean[0]["fen"] && rows[0]["fen"].is_string(), "{text}");
     }
+    assert_eq!(read("checkers", "1. 11-15 22 – 18 2. 15 x 22 25x18 x 1-0").status, 0);
     assert_eq!(read("checkers", "[Variant \"American checkers\"]\n1. 11-15 *").status, 0);
     assert!(read("draughts", "[FEN \"W:Wc3:Bf6\"]\n*").errors.contains("--game russian"));
     assert!(read("chess", "[GameType \"25\"]\n1. e3-f4 *").errors.contains("draughts"));
+}
+
+#[test]
+fn a_win_that_repetition_has_closed_off_far_ahead_is_a_draw() {
+    let moves =
+        "5-1 7-10 1-5 10-7 5-1 7-10 1-5 10-14 5-1 6-10 1-5 10-6 5-1 6-2 1-5 2-7 5-1 7-2 1-5 2-7 5-1 7-10 1-5 10-15 5-1";
+    let seen = run(&format!("setoption name Game value checkers\nposition fen B:WK6,K7:BK5 moves {moves}\ngo depth 2"));
+    assert_eq!(seen.last_info().score(), "cp 0");
 }

@@ -138,6 +138,9 @@ fn a_game_may_be_its_moves_alone() {
     let folder = Folder::new().with("games", games).with("psq", "Piskvorky 15x15, 11:11, 0\n8,8,0\n");
     let rows = folder.run("solve --game gomoku --depth 1 --json games").rows();
     assert!(rows[..4].iter().all(|row| row["fen"].is_string() && row["fen"] == rows[0]["fen"]), "{rows:?}");
+    let errors =
+        Folder::new().with("in", "1. h8 i9 1-0\n2. j10\nh8 j1O").run("solve --game gomoku --depth 1 in").errors;
+    assert!(errors.lines().count() == 2 && errors.contains("on one line") && errors.contains("found 'O'"), "{errors}");
     assert!(folder.run("solve --game gomoku --depth 1 psq").errors.contains("Piskvork"));
     let engines = "--engine name=a depth=1 --engine name=b depth=1";
     let exit = folder.run(&format!("match --game gomoku --games 2 --openings games {engines}"));

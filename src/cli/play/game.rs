@@ -63,7 +63,7 @@ impl InteractiveGame<'_> {
             match turn {
                 Turn::Taken => {}
                 Turn::Ended(result) => break result,
-                Turn::Quit => return Ok(format!("The game is unfinished, at {}", self.sheet.position.text())),
+                Turn::Quit => return Ok(format!("The game is unfinished, at {}", self.sheet.position.setup_text())),
             }
         };
         let ending = format!("{}.", result.reason);
@@ -170,7 +170,8 @@ impl InteractiveGame<'_> {
                 return Ok(Turn::Ended(self.flag_fall()));
             }
             let Some(line) = line else { return Ok(Turn::Quit) };
-            // `e2 e4` is as clear as `e2-e4`.
+            // `e2 e4` and `e2 - e4` are as clear as `e2-e4`.
+            let line = [" - ", " : ", " x "].iter().fold(line, |line, sign| line.replace(sign, sign.trim()));
             let word = line.split_whitespace().collect::<Vec<_>>().join("-");
             // Moves come first, as a game may have one that is spelled like a command.
             match (self.sheet.position.interpret(&word), word.to_ascii_lowercase().as_str()) {

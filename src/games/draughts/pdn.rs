@@ -71,9 +71,13 @@ fn set_up<V: Variant>(replay: &Replay<Position<V>>, command: &str) -> Result<Pos
 
 /// The variant that a name such as `Russian` or `American checkers` stands for.
 fn variant_named(name: &str) -> Option<&'static (u8, &'static str, Option<&'static str>)> {
-    let name = name.trim().to_ascii_lowercase();
+    let name = name.trim().to_lowercase();
     let name = name.trim_end_matches(" draughts").trim_end_matches(" checkers");
-    let name = if name == "american" { English::NAME } else { name };
+    let name = match name {
+        "american" => English::NAME,
+        "shashki" | "русские шашки" => Russian::NAME,
+        name => name,
+    };
     VARIANTS.iter().find(|(_, known, game)| known.eq_ignore_ascii_case(name) || *game == Some(name))
 }
 

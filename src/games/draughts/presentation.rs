@@ -34,7 +34,11 @@ impl<V: Variant> Presented for Position<V> {
     }
 
     fn ending(&self) -> Option<&'static str> {
-        self.is_drawn().then_some("the limit on moves without progress")
+        match self.ending_plies_left {
+            _ if !self.is_drawn() => None,
+            Some(0) => Some("the limit on moves in this ending"),
+            _ => Some("the limit on moves without progress"),
+        }
     }
 
     fn familiar_move(&self, mv: DraughtsMove) -> String {
@@ -59,6 +63,8 @@ impl<V: Variant> Presented for Position<V> {
         let moves = self.moves();
         let fitting = moves.iter().filter(|mv| (mv.from(), mv.to()) == (start, end));
         let spellings: Vec<_> = fitting.map(|&mv| self.familiar_move(mv)).collect();
+        let own_capture = moves.iter().find(|mv| mv.from() == start);
+        let example = own_capture.map_or(String::new(), |&mv| format!(", as in {}", self.familiar_move(mv)));
         Some(match moves.first().map_or(0, |mv| mv.taken().count_ones()) {
             _ if self.side(self.mover) & bit(start) == 0 => format!("you have no piece on {from}"),
             _ if !spellings.is_empty() => format!("write {}", spellings.join(" or ")),
@@ -66,9 +72,9 @@ impl<V: Variant> Presented for Position<V> {
             0 if self.is_king(start) && V::HAS_FLYING_KINGS => "a king moves along a free diagonal".into(),
             0 if self.is_king(start) => "a king moves one square diagonally".into(),
             0 => "a man moves one square diagonally forward".into(),
-            _ if !V::MUST_TAKE_MOST => "you must capture, and go on jumping for as long as you can".into(),
-            1 => "you must capture".into(),
-            most => format!("you must capture, and take {most} pieces"),
+            _ if !V::MUST_TAKE_MOST => format!("you must capture, and go on jumping for as long as you can{example}"),
+            1 => format!("you must capture{example}"),
+            most => format!("you must capture, and take {most} pieces{example}"),
         })
     }
 }

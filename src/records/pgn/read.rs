@@ -151,13 +151,11 @@ impl GameBuilder {
                 }
                 _ => self.branch.comment(&tidy(&format!("[{text}]"))),
             },
-            // Draughts books end a won game with a cross.
-            Token::Word(word) if self.rules.syntax == Syntax::Pdn && ["x", "X", "х", "Х"].contains(&&*word) => {
-                self.branch.comment(&word);
-            }
-            Token::Word(word) => {
+            Token::Word(mut word) => {
                 self.is_word_numbered = follows_number;
+                let cross = self.closing_cross(&word).map(|at| word.split_off(at));
                 self.word(line, word)?;
+                cross.inspect(|cross| self.branch.comment(cross));
             }
             Token::Nag(number) => self.branch.last().marks.push(number),
             Token::Comment(text) | Token::Unclosed(text) => self.branch.comment(&tidy(&text)),
@@ -181,6 +179,13 @@ impl GameBuilder {
             }
         }
         Ok(())
+    }
+
+    /// Where the cross that ends a won game of draughts begins in `word`.
+    fn closing_cross(&self, word: &str) -> Option<usize> {
+        let mv =
+            word.trim_end_matches('.').strip_suffix(tokens::CROSSES).filter(|_| self.rules.syntax == Syntax::Pdn)?;
+        (!mv.ends_with(char::is_alphabetic)).then_some(mv.len())
     }
 
     fn word(&mut self, line: usize, word: String) -> Result<(), &'static str> {
@@ -245,6 +250,7 @@ impl GameBuilder {
             None => record.tags.push(("Result".into(), written.clone())),
             Some((_, value)) if value.trim() == result => value.clone_from(written),
             Some(_) if *written != terminator => self.branch.comment(written),
+            Some((_, value)) if (rules.terminator)(value) != "*" => *value = (rules.terminator)(value).to_owned(),
             Some(_) => {}
         }
         terminator

@@ -18,6 +18,11 @@ pub const UNCLOSED: &str = "a comment is never closed";
 pub const BAD_TAG: &str = "a tag is not of the form [Name \"value\"]";
 pub const RUNS_ON: &str = "a comment is never closed: it runs on into the next one";
 
+/// What may stand between the squares of a move, or the two halves of a result. The last is Cyrillic.
+pub const SIGNS: &str = "-–—:x×х";
+/// Draughts books end a won game with one of these, of which the last two are Cyrillic.
+pub const CROSSES: [char; 5] = ['x', 'X', '×', 'х', 'Х'];
+
 /// PDN's command that sets up a position between two moves.
 pub const SETUP_COMMAND: &str = "/FEN";
 
@@ -90,7 +95,7 @@ fn number(input: &str) -> Parsed<'_> {
     // A short number may lack its dot. A long one is a move in a notation that is not read.
     let dotless = terminated(
         take_while_m_n(1, 3, |c: char| c.is_ascii_digit()),
-        (peek(alt((space1, eof))), not((space0, one_of("-x"), space0, digit1))),
+        (peek(alt((space1, eof))), not((space0, one_of(SIGNS), space0, digit1))),
     );
     let read = |text: &str| {
         let value = text.split(['.', '…']).next().and_then(|digits| digits.parse::<u16>().ok()).unwrap_or(u16::MAX);
@@ -116,6 +121,11 @@ fn in_ascii(word: &str) -> String {
     FIGURINES.iter().fold(word, |word, (figurines, letter)| word.replace(figurines, letter))
 }
 
+fn unspaced(word: &str) -> String {
+    let word = word.replace([' ', '\t'], "");
+    if word.is_ascii() { word } else { in_ascii(&word) }
+}
+
 fn setup(input: &str) -> Parsed<'_> {
     let command = recognize((complete::tag(SETUP_COMMAND), is_not("/"), char('/')));
     command.map(|text: &str| Token::Setup(one_line(text))).parse(input)
@@ -124,8 +134,9 @@ fn setup(input: &str) -> Parsed<'_> {
 fn word(input: &str) -> Parsed<'_> {
     // Old PDN pads its squares to line them up, as in `1- 7`, and people write `32 - 28`.
     let operand = || (digit1, opt((char('/'), char('2'))));
-    let padded = recognize((operand(), many1_count((space0, one_of("-x"), space0, operand()))))
-        .map(|text: &str| text.replace([' ', '\t'], ""));
+    let closing_cross = (space1, one_of(&CROSSES[..]), space0, digit1, one_of("-–:/."));
+    let step = (not(closing_cross), space0, one_of(SIGNS), space0, operand());
+    let padded = recognize((operand(), many1_count(step))).map(unspaced);
     let plain = |text: &str| if text.is_ascii() { text.into() } else { in_ascii(text) };
     let promotion = (char('('), one_of("QRBNqrbn"), char(')'));
     let ends = |letter: char| letter.is_whitespace() || matches!(letter, '{' | '}' | '(' | ')' | '[' | ';' | '$');
@@ -134,10 +145,10 @@ fn word(input: &str) -> Parsed<'_> {
 
 /// Reads a move of PDN such as `c3 - d4`. In chess the same text would be two moves.
 fn spaced_move(input: &str) -> Parsed<'_> {
-    let square = || (one_of("abcdefgh"), one_of("12345678"));
-    let route = recognize((square(), many1_count((space0, one_of("-x:"), space0, square()))));
-    let spaced = verify(route, |text: &str| text.contains(' '));
-    spaced.map(|text: &str| Token::Word(text.replace([' ', '\t'], ""))).parse(input)
+    // The last three letters are Cyrillic.
+    let (column, row) = (|| one_of("abcdefghABCDEFGHасе"), || one_of("12345678"));
+    let route = recognize((column(), opt(row()), many1_count((space0, one_of(SIGNS), space0, column(), row()))));
+    verify(route, |text: &str| text.contains(' ')).map(unspaced).map(Token::Word).parse(input)
 }
 
 /// `input` is the rest of a line, and begins with no space. Any character begins some token.
