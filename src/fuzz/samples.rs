@@ -119,15 +119,17 @@ fn texts(target: &str) -> &'static [&'static str] {
         }
         "notation-russian" => &["W:Wb6,Ka1,30:Bc7,f6,Kh2 moves b6:d8:h4 hg1", "W:W21-32:B1-12 moves cd4 f6e5 d:f6"],
         "notation-gomoku" => &["7/1xxxx2/2oo3/3o3/7/7 o 5 moves a5 f5", "20/20/20/20/19x moves t5"],
-        "file-gomoku" => {
-            &["startpos moves h8 i9\n# a - b: *\n6/1xx3/6/2o3/6 o moves a1 ;rules standard\n5/5/5/5/5 ;D1 25"]
-        }
+        "file-gomoku" => &[
+            "startpos moves h8 i9\n# a - b: *\n6/1xx3/6/2o3/6 o moves a1 ;rules standard\n5/5/5/5/5 ;D1 25",
+            "1. h8, i9 2. j10k11 1-0 # a",
+        ],
         "file-checkers" => {
             &["[GameType \"21,B,8,8,N1,0\"]\n[Black \"a\"]\n1. 11-15 22-18 2. 15x22 (2. 9-14) 25x18 1/2-1/2"]
         }
-        "file-russian" => {
-            &["[Variant \"Russian\"]\n[FEN \"?:Wc3,Ke1:Bf6,h8\"]\n1. cd4 f6-e5 2. d4:f6 {a} h8g7 /FEN \"B::\"/ 1-0"]
-        }
+        "file-russian" => &[
+            "[Variant \"Russian\"]\n[FEN \"?:Wc3,Ke1:Bf6,h8\"]\n1. cd4 f6-e5 2. d4:f6 {a} h8g7 /FEN \"B::\"/ 1-0",
+            "1. с3 – d4 (1. a3 - b4x.) f6-e5 2. d × f6 x 2 : 0",
+        ],
         "notation-chess" => &[
             "r3k2r/1P4p1/8/3pP3/8/2n2B2/6Q1/R3K2R w KQkq d6 3 9 moves e5d6 e8g8 b7a8q",
             "1rk3r1/8/8/8/8/8/8/1RK3R1 b GBgb - moves c8b8",

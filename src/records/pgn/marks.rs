@@ -67,7 +67,8 @@ pub fn is_safe(mv: &str) -> bool {
         mv.contains(|c: char| c.is_ascii_digit()) || SQUARELESS.iter().any(|known| known.eq_ignore_ascii_case(mv));
     let is_one_word = matches!(token(mv), Ok(("", Token::Word(word))) if word == mv);
     // Spaces may stand within a move, so these would join a neighbour.
-    let is_loose = mv != NULL_MOVES[0] && (mv.starts_with(|first| SIGNS.contains(first)) || mv.ends_with(CROSSES));
+    let is_loose = mv != NULL_MOVES[0]
+        && (mv.starts_with(|first| SIGNS.contains(first)) || mv.trim_end_matches('.').ends_with(CROSSES));
     is_like_move && is_one_word && !is_loose && split(mv).mv == Some(mv) && !is_comment(mv)
 }
 
