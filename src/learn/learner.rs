@@ -20,6 +20,7 @@ pub struct Learner {
     /// The score that stands for log-odds of 1.
     pub scale: i32,
     pub look_ahead: f32,
+    pub huber: Option<f32>,
     pub symmetries: usize,
     /// Maps an input to its image under a symmetry.
     pub image: fn(u16, usize) -> u16,
@@ -40,6 +41,7 @@ impl Learner {
             shape: Shape::of::<G>(),
             scale: G::SCALE,
             look_ahead: G::LOOK_AHEAD,
+            huber: G::HUBER,
             symmetries: G::SYMMETRIES,
             image: G::image,
             pattern_tables: G::PATTERNS.and_then(|patterns| patterns.tables),

@@ -39,6 +39,9 @@ pub trait Features: Game {
     /// The mean distance in plies of the later scores that `learn` blends into a label. It can be long in a game where a
     /// quick search seldom throws a lead away.
     const LOOK_AHEAD: f32 = 4.0;
+    /// The error in the winning chance beyond which `learn`'s loss is linear. It suits a game whose large errors mostly come
+    /// from a later blunder.
+    const HUBER: Option<f32> = Some(0.04);
     /// Whether positions with a mate score are learned from. They are where the inputs show how such a win comes about.
     const LEARNS_FROM_MATES: bool = false;
     /// The game's patterns, if it has any. Pattern tables and a pattern network learn from the same games as the NNUE.

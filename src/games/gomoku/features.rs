@@ -30,6 +30,8 @@ impl Features for Gomoku {
     const SCALE: i32 = 200;
     const OPENING_PLIES: usize = 4;
     const LOOK_AHEAD: f32 = 8.0;
+    /// Most large errors are forced wins that the network has yet to learn.
+    const HUBER: Option<f32> = None;
     const LEARNS_FROM_MATES: bool = true;
 
     fn each_input(&self, view: Player, mut visit: impl FnMut(u16)) {

@@ -67,7 +67,7 @@ impl EvaluationStages<'_> {
             Kind::PatternNetwork => self.learner.pattern_network_rate_and_decay(true),
         };
         let decay = Decay { to_zero, to_start };
-        let mut schedule = Schedule { epochs: 4, rate, decay, huber: Some(0.04), seed: run.seed() };
+        let mut schedule = Schedule { epochs: 4, rate, decay, huber: self.learner.huber, seed: run.seed() };
         if self.is_from_scratch(run)? {
             // There is nothing to forget, and training costs little beside self-play.
             let decay = Decay { to_zero: 0.01, to_start: 0.0 };
