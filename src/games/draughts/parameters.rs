@@ -52,10 +52,34 @@ pub const FLYING_KINGS: Parameters = Parameters {
 
 /// Checkers has fewer combinations, and its network gives smaller scores, so its margins are about half as wide.
 pub const CHECKERS: Parameters = Parameters {
-    lmr: Some(Lmr { deeper_margin: 14, ..FLYING_KINGS.lmr.unwrap() }),
-    reverse_futility: Some(ReverseFutility { margin: 15, improving: 8, ..FLYING_KINGS.reverse_futility.unwrap() }),
-    razoring: Some(Razoring { base: 50, margin: 20, depth: 3 }),
-    fail_low_probcut: Some(FailLowProbCut { margin: 8, depth: 4 }),
-    singular: Some(Singular { margin: 10, double_margin: 10, shallow_margin: 12, ..FLYING_KINGS.singular.unwrap() }),
+    aspiration: Aspiration { window: 5, ..FLYING_KINGS.aspiration },
+    lmr: Some(Lmr {
+        base: 1143,
+        growth_percent: 86,
+        cut_node: 572,
+        not_improving: 714,
+        many_cutoffs: 692,
+        tt_pv: 874,
+        history_divisor: 11,
+        deeper_margin: 10,
+        ..FLYING_KINGS.lmr.unwrap()
+    }),
+    correction: Some(Correction { divisor: 57, lmr_base: 185, ..FLYING_KINGS.correction.unwrap() }),
+    reverse_futility: Some(ReverseFutility {
+        margin: 16,
+        depth: 6,
+        offset: 8,
+        improving: 6,
+        ..FLYING_KINGS.reverse_futility.unwrap()
+    }),
+    razoring: Some(Razoring { base: 48, margin: 25, depth: 1 }),
+    fail_low_probcut: Some(FailLowProbCut { margin: 9, depth: 4 }),
+    singular: Some(Singular {
+        depth: 5,
+        margin: 8,
+        double_margin: 11,
+        shallow_margin: 12,
+        ..FLYING_KINGS.singular.unwrap()
+    }),
     ..FLYING_KINGS
 };
