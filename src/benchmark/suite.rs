@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::Failure;
 use crate::engine::{Answer, Engine, Limits, Variation};
 use crate::model::Style;
+use crate::records::Framed;
 use crate::records::suite::{Case, Claim};
 use crate::runtime::Control;
 
@@ -54,7 +55,7 @@ impl SuiteRunner {
         self.engine.use_style(case.style.unwrap_or(self.style));
         self.engine.set_position(case.start.as_deref(), &case.moves)?;
         let fen = self.engine.position()?.text();
-        let mut result = if case.perft.is_empty() { self.search(&case.claims) } else { self.perft(&case.perft)? };
+        let mut result = if case.perft.is_empty() { self.search(&case)? } else { self.perft(&case.perft)? };
         result.time = started.elapsed();
         if let Some(line) =
             result.answer.info.variations.first().filter(|line| line.is_solution && self.draws_solutions)
@@ -80,22 +81,42 @@ impl SuiteRunner {
         Limits { mate: limits.mate.or(listed_mate), ..limits }
     }
 
-    fn search(&mut self, claims: &[Claim]) -> CaseResult {
+    /// Searches a local problem within its frame, and gives the moves their names on the whole board.
+    fn search_frame(&mut self, Framed { position, names }: &Framed, limits: &Limits) -> Result<Answer, Failure> {
+        self.engine.use_style(Style::PLAIN);
+        self.engine.set_position(Some(position), "")?;
+        let mut answer = self.engine.search(limits);
+        for line in &mut answer.info.variations {
+            for mv in &mut line.moves {
+                names.iter().find(|(framed, _)| framed == mv).into_iter().for_each(|(_, name)| mv.clone_from(name));
+            }
+        }
+        answer.notes.push("searched as a local problem".into());
+        Ok(answer)
+    }
+
+    fn search(&mut self, Case { claims, moves, .. }: &Case) -> Result<CaseResult, Failure> {
         let limits = self.search_limits(claims);
         // An estimate should not depend on the cases before it. A proof cannot, so a solver keeps its table.
         if !limits.solve {
             self.engine.forget();
         }
-        let answer = self.engine.search(&limits);
+        // A position that was played into is part of a game, and a proof is about the whole board.
+        let answer =
+            match (moves.is_empty() && !limits.solve).then_some(self.engine.position()?).and_then(|game| game.framed())
+            {
+                Some(frame) => self.search_frame(&frame, &limits)?,
+                None => self.engine.search(&limits),
+            };
         let is_undecided = !answer.errors.is_empty() && answer.proof.is_none();
-        let verdict = match claims {
+        let verdict = match claims[..] {
             [] if is_undecided && self.engine.game_id().is_puzzle => Verdict::Failed,
             [] => Verdict::Unchecked,
             _ if claims.iter().all(|claim| is_met(claim, &answer)) => Verdict::Right,
             _ => Verdict::Wrong,
         };
         let expected = (!claims.is_empty()).then(|| claims.iter().map(Claim::to_string).collect::<Vec<_>>().join(", "));
-        CaseResult { verdict, answer, expected, ..CaseResult::default() }
+        Ok(CaseResult { verdict, answer, expected, ..CaseResult::default() })
     }
 
     /// Checks the listed counts that lie within the limits, and stops at the first one that differs.

@@ -8,7 +8,7 @@ use super::options::Options;
 use super::session::Session;
 use crate::model::presentation::Scene;
 use crate::model::{Depth, NotationError, Outcome, Player, Score, Style};
-use crate::records::{DeadStones, FinalScore, Forecast, GameRecord, GtpSetup};
+use crate::records::{DeadStones, FinalScore, Forecast, Framed, GameRecord, GtpSetup};
 use crate::runtime::{Control, Meter, Stopped};
 use crate::search::classic::{self, Aids};
 use crate::search::{Algorithm, mcts, proof_number};
@@ -209,6 +209,10 @@ pub trait AnyGame: Send + Sync {
     }
 
     fn final_score(&self, _dead: DeadStones) -> Option<FinalScore> {
+        None
+    }
+
+    fn framed(&self) -> Option<Framed> {
         None
     }
 

@@ -14,7 +14,7 @@ use crate::model::{
     Depth, Evaluator, Move, NotationError, Outcome, Player, Repetition, Score, Style, WdlModel, for_player,
 };
 use crate::network::FromWeights;
-use crate::records::{BoardSetup, DeadStones, FinalScore, Forecast, GameRecord, GtpSetup};
+use crate::records::{BoardSetup, DeadStones, FinalScore, Forecast, Framed, GameRecord, GtpSetup};
 use crate::runtime::{Control, Meter, Stopped};
 use crate::search::classic::{self, Aids};
 use crate::search::perft::perft;
@@ -368,6 +368,10 @@ impl<G: Playable> AnyGame for TwoPlayer<G> {
 
     fn estimated_result(&self) -> Option<Forecast> {
         self.position().estimated_result()
+    }
+
+    fn framed(&self) -> Option<Framed> {
+        self.position().framed()
     }
 
     fn can_win(&self, player: Player) -> bool {

@@ -22,7 +22,7 @@ pub mod table;
 use std::time::Duration;
 
 pub use final_score::{DeadStones, FinalScore, Forecast};
-pub use refereed::{BoardSetup, GtpSetup, PeoplesBook, Refereed};
+pub use refereed::{BoardSetup, Framed, GtpSetup, PeoplesBook, Refereed};
 
 use crate::model::{Depth, NotationError, Outcome, Score, Style};
 

@@ -146,6 +146,11 @@ pub trait Refereed: Notation {
         None
     }
 
+    /// What to search instead, if this position is a problem about one part of the board.
+    fn framed(&self) -> Option<Framed> {
+        None
+    }
+
     /// False if no sequence of legal moves can give `player` the win.
     fn can_win(&self, _player: Player) -> bool {
         true
@@ -165,4 +170,12 @@ pub trait Refereed: Notation {
     fn hub_position(&self) -> Option<String> {
         None
     }
+}
+
+/// A position in which nothing but a local problem is left to play for.
+pub struct Framed {
+    /// The position's text, which is in the plain style.
+    pub position: String,
+    /// The name of each move there, with its name on the problem's own board.
+    pub names: Vec<(String, String)>,
 }

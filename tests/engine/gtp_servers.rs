@@ -36,6 +36,22 @@ fn under_japanese_rules_it_passes_and_leaves_the_dead_where_they_lie() {
 }
 
 #[test]
+fn a_game_that_stops_early_is_counted_after_the_connection_that_it_still_needs() {
+    // Black has 14 points. White has 16, of which e5 must be filled to save d5.
+    let rows = ["..x.o..", "..xxo..", "..xo.o.", "..xxo..", "..xoo..", "..xo...", "..xo..."];
+    assert_eq!(answers(&format!("kgs-rules japanese\n{}play b d7\nfinal_score", set_up(&rows))), ["= W+1.5"]);
+}
+
+#[test]
+fn it_fills_no_territory_although_it_has_not_been_told_the_rules() {
+    // Each side has 14 points, and the middle column has three neutral ones.
+    let rows = ["..x.o..", "..xxo..", "..xoo..", "..x.o..", "..xxo..", "..xoo..", "..x.o.."];
+    let play = "genmove b\ngenmove w\n".repeat(3);
+    let seen = answers(&format!("{}secateur-nodes 150\n{play}kgs-rules japanese\nfinal_score", set_up(&rows)));
+    assert_eq!(seen[3..], ["= pass", "= pass", "= pass", "= W+0.5"], "{seen:?}");
+}
+
+#[test]
 fn white_is_paid_for_handicap_stones_as_each_rule_set_says() {
     let moves = "b c4,b c5,b b2,b a2,b b4,w d1,w d2,w d3,w d4,w d5,w e2,w e4".replace(',', "\nplay ");
     let game = format!("boardsize 5\nkomi 0.5\nset_free_handicap c1 c2 c3\nplay {moves}\n");

@@ -308,3 +308,29 @@ fn a_line_in_another_encoding_spoils_its_own_game_only() {
         solve("input --json --depth 1", [b"\xef\xbb\xbf".into(), game(b"R\xe9ti"), game("Réti".as_bytes())].concat());
     assert!(run.column("/status") == ["bad", "unchecked"] && run.errors.contains("line 1: the line cannot be decoded"));
 }
+
+/// White has a straight three in the top left corner, whose middle point is b19.
+const STRAIGHT_THREE: &str = "GM[1]SZ[19]AB[ac][bc][cc][dc][ec][eb][ea]AW[ab][bb][cb][db][da]";
+
+#[test]
+fn a_go_problem_is_answered_in_its_corner_and_checked_against_its_marked_lines() {
+    let problems = [
+        format!("(;{STRAIGHT_THREE}(;B[aa];W[ba]C[Not correct.])(;B[ba];W[aa](;B[ca])(;B[pd]C[RIGHT])))"),
+        format!("(;{STRAIGHT_THREE};W[ba]C[Correct!])"),
+        format!("(;GM[1];{}PL[W])", &STRAIGHT_THREE["GM[1]SZ[19]".len()..]),
+        format!("(;{STRAIGHT_THREE}(;B[ca]TE[1])(;B[ba]))"),
+    ];
+    let run = solve("--game go --json --nodes 400 input", problems.join("\n"));
+    assert_eq!(run.column("/bestmove"), ["b19"; 4]);
+    assert_eq!(run.column("/status"), ["ok", "ok", "unchecked", "wrong"]);
+    assert_eq!(run.column("/expected"), ["b19", "b19", "null", "c19"]);
+    assert!(run.column("/fen")[0].starts_with("3ox14/oooox14/xxxxx14/19/"));
+}
+
+#[test]
+fn a_go_position_is_a_problem_only_if_it_was_set_up() {
+    let board = "9/9/9/9/9/9/4xxxxx/4xoooo/4xo3";
+    let run = solve("--game go --json --nodes 400 input", format!("{board} x\n{board} o moves pass\n"));
+    assert_eq!(run.column("/bestmove")[0], "h1");
+    assert_eq!(run.column("/notes/0"), ["searched as a local problem", "-"]);
+}

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
+use super::geometry::POINTS;
 use super::{Go, Vertex};
 use crate::model::maths::{logistic, softmax};
 use crate::model::{LeafQuery, Mcts, Planar, Planes, Value, for_player};
@@ -37,6 +38,17 @@ impl Go {
             let turned = pass.run(&self.policy().network, &planes.turned(symmetry), false);
             Prediction::of(&(0..turned.len()).map(|cell| turned[planes.image(cell, symmetry)]).collect::<Vec<_>>())
         })
+    }
+
+    /// Each point's owner, from 1 for Black to -1 for White. It is the mean of several of the network's estimates, for
+    /// which the sides take turns to move first.
+    pub(super) fn predicted_owners(&self, estimates: usize) -> [f32; POINTS] {
+        let mut sums = [0.0; POINTS];
+        for (symmetry, mover) in (0..estimates).zip([!self.mover, self.mover].into_iter().cycle()) {
+            let owners = self.with_board(self.board.clone(), mover).predict(symmetry).owners;
+            self.board.points().for_each(|point| sums[point] += for_player(mover, owners[self.cell_of(point)]));
+        }
+        sums.map(|sum| sum / estimates as f32)
     }
 
     fn fill_priors(&self, prediction: &Prediction, priors: &mut [(Vertex, f32)]) {

@@ -2,6 +2,9 @@
 
 mod bent_four;
 mod board;
+mod captures;
+mod count;
+mod finish;
 mod geometry;
 mod gib;
 pub mod handicap;
@@ -13,6 +16,7 @@ mod ownership;
 mod planes;
 mod playout;
 mod presentation;
+mod problem_sgf;
 mod reading;
 mod record;
 mod rules;
@@ -20,6 +24,7 @@ mod sgf;
 mod tactics;
 #[cfg(test)]
 mod tests;
+mod tsumego;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;

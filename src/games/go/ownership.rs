@@ -1,26 +1,23 @@
-//! Ownership estimated by playouts, which decides dead stones, the final score, and when to pass.
+//! Ownership estimated by playouts and by the network, which decides the dead stones and when to pass.
 
+use super::Go;
 use super::bent_four::BentFour;
 use super::geometry::{Cell, POINTS, Point, neighbours};
 use super::notation::point_name;
-use super::{Go, Rules};
-use crate::model::maths::logistic;
-use crate::model::{Planes, Random, for_player};
-use crate::records::{DeadStones, FinalScore, Forecast};
+use crate::model::{Planes, Random};
 
 const PLAYOUTS: u32 = 400;
-/// A point is open while each side wins it in more than this fraction of the playouts.
-const OPEN_FRACTION: f32 = 0.15;
 /// Small samples that quickly reject most unsettled positions: a number of playouts, and the fraction that must agree.
 const EARLY_CHECKS: [(u32, f32); 2] = [(8, 0.5), (40, 0.75)];
 /// The playouts for [`Go::ownership`].
 const MAP_PLAYOUTS: u32 = 64;
 /// The fraction of playouts that must agree on every point before a first pass, and before a pass in reply to one.
 const AGREEMENT: [f32; 2] = [0.96, 0.85];
-/// With more than this fraction of the points still neutral, a search predicts the result better than a count.
-const MOST_NEUTRAL_FRACTION: f32 = 0.085;
-/// The lead in points that is worth one logit is `.0 + .1 * sqrt(neutral points)`.
-const LEAD_SCALE: (f32, f32) = (0.1, 0.4);
+/// The network's share in the judgement of a chain. It knows races and kos better than playouts do, but is less sure of
+/// the plain cases.
+const NETWORK_SHARE: f32 = 0.3;
+/// The network makes one estimate for every so many playouts.
+const PLAYOUTS_AN_ESTIMATE: u32 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -31,10 +28,12 @@ pub enum Status {
 
 /// Who ends up with each point, over many playouts.
 pub struct Ownership<'a> {
-    position: &'a Go,
+    pub(super) position: &'a Go,
     playouts: u32,
     /// For each point and each kind of [`Cell`], the number of playouts that ended with that owner.
     counts: [[u32; 4]; POINTS],
+    /// The network's estimate, from 1 for Black to -1 for White.
+    predicted: [f32; POINTS],
 }
 
 impl<'a> Ownership<'a> {
@@ -58,7 +57,8 @@ impl<'a> Ownership<'a> {
             let owners = game.board.owners();
             game.board.points().for_each(|point| counts[point][owners[point] as usize] += 1);
         }
-        let mut ownership = Self { position, playouts, counts };
+        let predicted = position.predicted_owners(playouts.div_ceil(PLAYOUTS_AN_ESTIMATE) as usize);
+        let mut ownership = Self { position, playouts, counts, predicted };
         position.board.bent_fours().for_each(|corner| ownership.condemn(&corner));
         ownership
     }
@@ -76,12 +76,13 @@ impl<'a> Ownership<'a> {
         if is_seki && outer.iter().all(is_neutral) && !stones().flat_map(neighbours).any(is_dead_enemy) {
             for point in stones().chain(space.iter().copied()).chain(outer) {
                 self.counts[point] = [0; 4];
+                self.predicted[point] = attacker.sign() as f32;
                 self.counts[point][*attacker as usize] = self.playouts;
             }
         }
     }
 
-    fn fraction(&self, point: Point, owner: Cell) -> f32 {
+    pub(super) fn fraction(&self, point: Point, owner: Cell) -> f32 {
         self.counts[point][owner as usize] as f32 / self.playouts as f32
     }
 
@@ -93,8 +94,12 @@ impl<'a> Ownership<'a> {
     fn status(&self, head: Point) -> Status {
         let board = &self.position.board;
         let captor = if board.at(head) == Cell::Black { Cell::White } else { Cell::Black };
-        let lost: f32 = board.stones(head).map(|stone| self.fraction(stone, captor)).sum();
-        if lost > 0.5 * f32::from(board.chain(head).stones) {
+        let loss = |stone| {
+            let (played, predicted) =
+                (self.fraction(stone, captor), (1.0 + captor.sign() as f32 * self.predicted[stone]) / 2.0);
+            played + NETWORK_SHARE * (predicted - played)
+        };
+        if board.stones(head).map(loss).sum::<f32>() > 0.5 * f32::from(board.chain(head).stones) {
             Status::Dead
         } else if board.stones(head).flat_map(neighbours).any(|point| self.fraction(point, Cell::Empty) > 0.5) {
             Status::Seki
@@ -103,7 +108,7 @@ impl<'a> Ownership<'a> {
         }
     }
 
-    fn with_status(&self, status: Status) -> Vec<Point> {
+    pub(super) fn with_status(&self, status: Status) -> Vec<Point> {
         self.heads().filter(|&head| self.status(head) == status).collect()
     }
 
@@ -139,55 +144,9 @@ impl<'a> Ownership<'a> {
         let touches_dead = |&point: &Point| dead.iter().any(|&head| board.touches(point, head));
         board.points().filter(touches_dead).filter(is_safe).map(point_name).collect()
     }
-
-    pub fn is_mover_behind(&self) -> bool {
-        for_player(self.position.mover, self.lead()) < 0.0
-    }
-
-    /// Black's lead once the dead stones are off the board, komi included.
-    pub fn lead(&self) -> f32 {
-        self.position.count(&self.with_status(Status::Dead), &self.with_status(Status::Seki))
-    }
-
-    /// Whether a count means anything. On an open board the playouts give most points to either side.
-    pub fn is_countable(&self) -> bool {
-        let board = &self.position.board;
-        let is_open = |&point: &Point| {
-            [Cell::Black, Cell::White].iter().all(|&owner| self.fraction(point, owner) > OPEN_FRACTION)
-        };
-        3 * board.points().filter(is_open).count() <= board.size().pow(2)
-    }
-
-    /// Black's likely result. Records often stop before the neutral points are filled and the last gaps
-    /// closed, so each point that the count gives to nobody is shared out as the playouts share it.
-    pub fn estimated_result(&self) -> Option<Forecast> {
-        let Go { board, rules, .. } = self.position;
-        let owners = board.without(&self.with_status(Status::Dead)).owners();
-        let neutral: Vec<_> = board.points().filter(|&point| owners[point] == Cell::Empty).collect();
-        let shared: f32 =
-            neutral.iter().map(|&point| self.fraction(point, Cell::Black) - self.fraction(point, Cell::White)).sum();
-        // The stones that fill the open points are no territory.
-        let filling = if *rules == Rules::Japanese && !neutral.is_empty() { self.position.extra_stones() } else { 0.0 };
-        let scale = LEAD_SCALE.0 + LEAD_SCALE.1 * (neutral.len() as f32).sqrt();
-        let is_near_end = neutral.len() as f32 <= MOST_NEUTRAL_FRACTION * board.size().pow(2) as f32;
-        let lead = (is_near_end && self.is_countable()).then(|| self.lead() + shared - filling)?;
-        Some(Forecast { expected: logistic(lead / scale), lead })
-    }
 }
 
 impl Go {
-    pub(super) fn score_without(&self, dead: DeadStones) -> FinalScore {
-        let DeadStones::Agreed(names) = dead else {
-            let sample = Ownership::of(self);
-            return FinalScore::counted(sample.lead(), sample.chains(Status::Dead).concat());
-        };
-        let dead: Vec<_> = self.board.points().filter(|&point| names.contains(&point_name(point))).collect();
-        // Only a count by territory asks which stones are in seki.
-        let seki =
-            if self.rules == Rules::Japanese { Ownership::of(self).with_status(Status::Seki) } else { Vec::new() };
-        FinalScore::counted(self.count(&dead, &seki), names.into())
-    }
-
     /// The likely owner of each point, from 1 for the mover to -1 for the opponent, along the rows from the top
     /// left. The network's estimate gives way to the playouts' as the board fills, because they judge the end
     /// better.

@@ -3,12 +3,12 @@
 use super::geometry::{Cell, Point, column_and_row, point_at};
 use super::notation::point_name;
 use super::rules::rounded;
-use super::{Go, Ownership, Rules, Vertex, gib, handicap};
+use super::{Go, Ownership, Rules, Vertex, gib, handicap, problem_sgf};
 use crate::model::{Game, Move, Notation, NotationError, Player, Style, mix};
 use crate::records::input::Input;
 use crate::records::replay::{Draft, ReadError};
 use crate::records::suite::{Entries, Reader, Source, each_line, lines, streamed};
-use crate::records::{BoardSetup, DeadStones, FinalScore, Forecast, GtpSetup, Refereed, Syntax, Tag, sgf, tag};
+use crate::records::{BoardSetup, DeadStones, FinalScore, Forecast, Framed, GtpSetup, Refereed, Syntax, Tag, sgf, tag};
 
 impl Go {
     fn stones_of(&self, owner: Player) -> impl Iterator<Item = Point> {
@@ -48,8 +48,13 @@ pub(super) fn drafts(mut input: Input) -> Result<Box<dyn Iterator<Item = Result<
 }
 
 fn read_file(input: Input, &Source { style, .. }: &Source) -> Result<Entries, String> {
+    let wants_games = input.wants_notes;
+    let entry = move |draft: Result<Draft, _>| {
+        let problem = draft.as_ref().ok().filter(|_| !wants_games).and_then(problem_sgf::entry);
+        problem.unwrap_or_else(|| super::sgf::entry(draft, style))
+    };
     match drafts(input) {
-        Ok(drafts) => streamed(drafts.map(move |draft| super::sgf::entry(draft, style))),
+        Ok(drafts) => streamed(drafts.map(entry)),
         Err(input) => each_line(*input, lines::plain),
     }
 }
@@ -107,6 +112,10 @@ impl Refereed for Go {
 
     fn estimated_result(&self) -> Option<Forecast> {
         Ownership::of(self).estimated_result()
+    }
+
+    fn framed(&self) -> Option<Framed> {
+        self.in_frame()
     }
 
     /// Every chain has a liberty, so the stones can be played in any order and capture nothing.

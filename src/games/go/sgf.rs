@@ -59,9 +59,11 @@ fn komi(record: &GameRecord) -> Result<(f32, Option<String>), NotationError> {
 
 /// The rules that the record names, if they are known ones, or that its header implies.
 pub(super) fn rule_set(record: &GameRecord) -> Option<(Rules, Compensation)> {
-    // Most collections leave `RU` out. Their games were counted by territory unless they have the larger komi of area rules.
+    // Most collections leave `RU` out. Their games were counted by territory unless they have a komi of area rules.
+    let is_in_stones =
+        record.tag("KM").and_then(|text| text.parse().ok()).is_some_and(|komi| KOMIS_IN_STONES.contains(&komi));
     let is_by_territory =
-        || record.tag("RE").is_some() && komi(record).is_ok_and(|(komi, _)| (4.0..7.0).contains(&komi));
+        || record.tag("RE").is_some() && !is_in_stones && komi(record).is_ok_and(|(komi, _)| komi < 7.0);
     let name = record.tag("RU").or_else(|| (size(record) == Ok(19) && is_by_territory()).then_some("japanese"))?;
     let name = name.to_ascii_lowercase().replace(' ', "_");
     // A name may go on, as in `Japanese rules` or `Ing Goe`.

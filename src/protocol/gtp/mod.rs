@@ -4,6 +4,7 @@ mod analysis;
 mod clock;
 mod files;
 mod kata_rules;
+mod needless_move;
 mod parse;
 mod pass_and_resign;
 mod replay;
@@ -21,6 +22,7 @@ use crate::games::go::{Go, History, Ownership, handicap};
 use crate::model::notation::choose;
 use crate::model::{Player, Style};
 use crate::records::DeadStones;
+use crate::search::Ban;
 use analysis::{Analysis, Reporter};
 use clock::{Clock, TimeControl};
 use parse::{Action, BoardAction, Request, SearchMode};
@@ -41,6 +43,9 @@ struct PendingSearch {
     mode: SearchMode,
     asked: Instant,
     reporter: Option<Reporter>,
+    bans: Vec<Ban<String>>,
+    /// The answer of the first search, while [a second one](needless_move) runs.
+    first: Option<Answer>,
 }
 
 #[derive(Default)]
@@ -208,7 +213,7 @@ impl Gtp {
         }
         // After a clean-up, every stone that is left counts as alive.
         let removes_dead = mode != SearchMode::CleanUp;
-        let pending = PendingSearch { player, mode, asked, reporter };
+        let pending = PendingSearch { player, mode, asked, reporter, bans: bans.clone(), first: None };
         let limits = Limits { removes_dead, ..self.limits(&pending, engine.position()?.expected_moves()) };
         self.pending = Some(pending);
         match choice {
@@ -228,6 +233,29 @@ impl Gtp {
             None => Limits { move_time: self.nodes.is_none().then_some(UNTIMED_MOVE), ..Limits::default() },
         };
         Limits { nodes: self.nodes, ..limits }
+    }
+
+    fn take_answer(&mut self, answer: Answer, engine: &mut BackgroundEngine, output: &mut Output) {
+        match (self.second_search(&answer, engine), &mut self.pending) {
+            (Some(limits), Some(pending)) => {
+                pending.first = Some(answer);
+                engine.go(limits);
+            }
+            (_, pending) => {
+                let first = pending.as_mut().and_then(|pending| pending.first.take());
+                let better = first.as_ref().map_or(&answer, |first| needless_move::better(first, &answer));
+                self.conclude(Some(better), engine, output);
+            }
+        }
+    }
+
+    fn second_search(&self, answer: &Answer, engine: &BackgroundEngine) -> Option<Limits> {
+        let is_first_for_play = |pending: &&PendingSearch| {
+            pending.first.is_none() && matches!(pending.mode, SearchMode::Play | SearchMode::Suggest)
+        };
+        let (pending, game) = (self.pending.as_ref().filter(is_first_for_play)?, engine.position().ok()?);
+        let limits = Limits { bans: pending.bans.clone(), ..self.limits(pending, game.expected_moves()) };
+        needless_move::second_search(go_position(engine).ok()?, answer, limits, game.legal_moves())
     }
 
     /// Replies to the pending search. Without an answer, the move is a pass.
@@ -299,7 +327,7 @@ impl Dialect for Gtp {
 
     fn announce(&mut self, event: Event, engine: &mut BackgroundEngine, output: &mut Output) {
         match (event, &mut self.pending) {
-            (Event::Answer(answer), _) => self.conclude(Some(&answer), engine, output),
+            (Event::Answer(answer), _) => self.take_answer(answer, engine, output),
             (Event::Info(info), Some(PendingSearch { reporter: Some(reporter), .. })) => reporter.update(&info, output),
             // GTP has no place for a remark, and the search still gives a move.
             (Event::Error(cause), _) => log::error!("{cause}"),

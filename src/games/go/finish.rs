@@ -1,0 +1,62 @@
+//! The last moves of a game: filling the neutral points (dame), and the defensive moves (teire) that this forces.
+//!
+//! Any other move costs a point under territory scoring, and gains nothing under area scoring.
+
+use super::captures::Attack;
+use super::geometry::{Cell, Point};
+use super::notation::point_name;
+use super::{Go, Vertex};
+use crate::model::Game;
+
+/// Only so many of the policy's first choices are tried as a defence.
+const DEFENCES: usize = 12;
+/// The game is in its last moves once no more than this fraction of the points is neutral.
+const MOST_NEUTRAL_FRACTION: f32 = 0.15;
+/// No game is in its last moves with a smaller fraction of the points under stones.
+const LEAST_FULLNESS: f32 = 0.25;
+
+impl Go {
+    /// The likeliest move that fills a neutral point or defends against a capture, or else a pass.
+    fn finishing_move(&self, dead: &[Point], symmetry: usize) -> Vertex {
+        let (board, attack) = (&self.board, Attack { attacker: !self.mover, dead });
+        let (owners, threats) = (board.without(dead).owners(), attack.openings(board));
+        let logits = self.predict(symmetry).logits;
+        let mut points: Vec<_> = board.points().filter(|&point| self.allows(point)).collect();
+        points.sort_by(|&one, &other| logits[self.cell_of(other)].total_cmp(&logits[self.cell_of(one)]));
+        let threats_after = |point| attack.openings(&self.after(Vertex::at(point)).board);
+        let is_useful = |&(rank, point): &(usize, Point)| match owners[point].owner() {
+            None => threats_after(point) <= threats,
+            Some(owner) => owner == self.mover && threats > 0 && rank < DEFENCES && threats_after(point) < threats,
+        };
+        points.into_iter().enumerate().find(is_useful).map_or(Vertex::PASS, |(_, point)| Vertex::at(point))
+    }
+
+    /// Lets the policy play the last moves. Returns the finished game, and the `dead` stones that are still on its board.
+    pub(super) fn finished(&self, mut dead: Vec<Point>, symmetry: usize) -> (Self, Vec<Point>) {
+        let mut game = self.with_turn(self.mover);
+        for _ in 0..self.board.size().pow(2) {
+            game.play(game.finishing_move(&dead, symmetry));
+            dead.retain(|&stone| game.board.at(stone).is_stone());
+            if game.is_over() {
+                break;
+            }
+        }
+        (game, dead)
+    }
+
+    /// The empty points of both sides' territories, once little else is left. Until then there are none.
+    pub fn territory_at_end(&self) -> Vec<String> {
+        let board = &self.board;
+        // A ko needs threats, wherever they lie.
+        if self.ko.is_some() || self.fullness() < LEAST_FULLNESS {
+            return Vec::new();
+        }
+        let predicted = self.predicted_owners(2);
+        let kept = |head| board.stones(head).map(|stone| predicted[stone] * board.at(head).sign() as f32).sum::<f32>();
+        let dead: Vec<_> = board.points().filter(|&point| board.head(point) == point && kept(point) < 0.0).collect();
+        let owners = board.without(&dead).owners();
+        let (owned, neutral): (Vec<_>, Vec<_>) = board.points().partition(|&point| owners[point] != Cell::Empty);
+        let is_ending = neutral.len() as f32 <= MOST_NEUTRAL_FRACTION * board.size().pow(2) as f32;
+        owned.into_iter().filter(|&point| is_ending && board.at(point) == Cell::Empty).map(point_name).collect()
+    }
+}

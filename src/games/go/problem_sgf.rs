@@ -1,0 +1,49 @@
+//! Problems in SGF. The stones are set up first, and the moves after them are the answers, right and wrong.
+
+use super::Go;
+use super::sgf::{find_move, setup};
+use crate::model::{Notation, Style};
+use crate::records::RecordedMove;
+use crate::records::replay::Draft;
+use crate::records::suite::{Case, Claim, Entry};
+
+/// The first of PGN's glyphs, which SGF's `TE` is read as.
+const GOOD_MOVE: u8 = 1;
+
+/// SGF has no mark for a right answer, so collections say it in a comment.
+fn is_called_right(comment: &str) -> bool {
+    let opening = comment.trim_start().to_lowercase();
+    comment.contains("RIGHT")
+        || ["correct", "also correct", "正解", "정해"].iter().any(|word| opening.starts_with(word))
+}
+
+/// Whether a line, or any branch of it after its first move, is marked as right.
+fn leads_to_success(line: &[RecordedMove]) -> bool {
+    line.iter().any(|mv| mv.comment.as_deref().is_some_and(is_called_right))
+        || line.iter().skip(1).flat_map(|mv| &mv.variations).any(|branch| leads_to_success(branch))
+}
+
+fn right_answers(position: &Go, main_line: &[RecordedMove]) -> Vec<String> {
+    let others = main_line.first().into_iter().flat_map(|first| &first.variations).map(Vec::as_slice);
+    let answer = |line: &[RecordedMove]| {
+        let first = line.first().filter(|first| first.marks.contains(&GOOD_MOVE) || leads_to_success(line))?;
+        let (index, _) = find_move(&first.properties).ok()?.filter(|&(_, player)| player == position.mover)?;
+        Some(position.move_text(position.after_recorded(&first.properties[index].1).ok()?.0, Style::PLAIN))
+    };
+    [main_line].into_iter().chain(others).filter_map(answer).collect()
+}
+
+/// Returns `None` unless the record sets up a problem.
+pub fn entry(Draft { line, record, notes, .. }: &Draft) -> Option<Entry> {
+    let first_move = record.moves.iter().take_while(|node| matches!(find_move(&node.properties), Ok(None))).count();
+    let (set_up, answers) = record.moves.split_at(first_move);
+    let mut position = setup(record).ok()?.0;
+    for node in set_up {
+        position = position.after_setup(&node.properties).ok()?.unwrap_or(position);
+    }
+    position.is_problem().then(|| {
+        let right = Some(right_answers(&position, answers)).filter(|moves| !moves.is_empty());
+        let claims = right.map(Claim::Best).into_iter().collect();
+        (*line, Ok(Case { claims, notes: notes.clone(), ..Case::at(position.text(Style::PLAIN)) }))
+    })
+}
