@@ -97,7 +97,7 @@ fn the_ending_is_named() {
         ("chess", shuffle, "Kb1\nKa1\nKb1\nKa1", "The game is drawn by repetition."),
         ("othello", &no_reply, "c1\nc8", "Black (you) wins by 64."),
         ("tree", "[[4,-7],[-9]] x", "1", "o (Secateur) wins by 7."),
-        ("go", "2xo1/2xo1/2xo1/2xo1/o1xo1 x 0.5", "pass", "Black (you) wins by 4.5, with dead stones at a1."),
+        ("go", "1xxo1/xxxoo/2xo1/2xoo/o1xo1 x 0.5", "pass", "Black (you) wins by 4.5, with dead stones at a1."),
     ] {
         assert_eq!(last_line(&piped(&["--game", game, "--fen", fen], typed)), ending);
     }
