@@ -32,11 +32,12 @@ const DEFAULT_SIMULATIONS: u64 = 32;
 const DEFAULT_POSITIONS: u64 = 100_000;
 /// Training draws from the folder's own games of so many generations, and from any that were copied in.
 const RECENT_GENERATIONS: usize = 4;
-/// Training draws this many examples for each position of a generation.
-const REUSE: u64 = 3;
+/// Training draws this many examples for each position of a generation: without records, and with them. Records cost no
+/// self-play, so they add to the training.
+const EXAMPLES_A_POSITION: [u64; 2] = [3, 8];
 const RATE: f32 = 0.006;
 /// If there are records, one episode in this many comes from them.
-const RECORDED_ONE_IN: usize = 6;
+const RECORDED_ONE_IN: usize = 2;
 
 /// What a recorded game is used for.
 #[derive(Clone, Copy)]
@@ -171,14 +172,16 @@ impl<G: Playable + Planar> Stages for PolicyStages<G> {
             return Ok(());
         }
         let positions = games.iter().map(|game| game.positions() as u64).sum::<u64>();
-        let steps = (REUSE * positions / run.state.generation().min(RECENT_GENERATIONS) as u64).div_ceil(BATCH);
+        let has_records = !self.records.training.is_empty();
+        let examples = EXAMPLES_A_POSITION[usize::from(has_records)] * positions;
+        let steps = (examples / run.state.generation().min(RECENT_GENERATIONS) as u64).div_ceil(BATCH);
         let start = Policy::load::<G>(&run.folder.file(CHECKPOINT)).or_else(|_| {
             run.state.steps = None;
             Self::latest(run)
         })?;
         let first = run.state.steps.unwrap_or(0);
         let mut descent = Descent::new(start.network.weights().clone(), run.seed() ^ first);
-        let draw = |random: &mut Random| match !self.records.training.is_empty() && random.below(RECORDED_ONE_IN) == 0 {
+        let draw = |random: &mut Random| match has_records && random.below(RECORDED_ONE_IN) == 0 {
             true => self.records.draw(random).training_episode(random),
             false => games[random.below(games.len())].episode::<G>(random),
         };
