@@ -27,8 +27,8 @@ impl Tactics for Go {
     type Evaluator = Stateless;
 
     const PARAMETERS: Parameters = Parameters {
-        uct: Uct { exploration_percent: 70, expansion_visits: 0 },
-        puct: Some(Puct { width: 24, fpu_percent: 10, lead_percent: 20 }),
+        uct: Uct { exploration_percent: 45, expansion_visits: 0 },
+        puct: Some(Puct { width: 24, fpu_percent: 15, lead_percent: 25, lcb_percent: 30 }),
         ..Parameters::PLAIN
     };
     const BENCH_DEPTH: Depth = 1;

@@ -40,14 +40,11 @@ pub fn search<G: Mcts + Notation>(
     let (memory, mut random) = (memory.prepare(task), Random::stream(task.seed, 1));
     let (root, mut simulator) = (memory.tree.root(), Simulator::new(task, memory, Random::stream(task.seed, 2)));
     let children = memory.tree.children(root);
-    let lead_weight = task.parameters().puct.map_or(0.0, |puct| fraction(puct.lead_percent));
-    let komi = DynamicKomi { even_lead: -root.lead(), scale: task.root.lead_scale() };
+    let weight = task.parameters().puct.map_or(0.0, |puct| fraction(puct.lead_percent));
+    let komi = DynamicKomi { even_lead: -root.lead(), scale: task.root.lead_scale(), weight };
     let own_value = 1.0 - root.stats().win_rate();
-    let improved = || {
-        improved_logits(children, own_value, |child| {
-            child.stats().win_rate() + lead_weight * komi.utility(child.lead())
-        })
-    };
+    let improved =
+        || improved_logits(children, own_value, |child| child.stats().win_rate() + komi.utility(child.lead()));
 
     let noise: Vec<_> = children.iter().map(|_| -(-random.fraction().max(f32::MIN_POSITIVE).ln()).ln()).collect();
     let mut left: Vec<_> = (0..children.len()).collect();

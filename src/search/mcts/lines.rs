@@ -3,9 +3,14 @@
 use std::cmp::Reverse;
 
 use super::node::Node;
+use super::selection::fraction;
 use super::tree::Tree;
+use crate::model::parameters::Puct;
 use crate::model::{Depth, Mcts, Score};
-use crate::search::Line;
+use crate::search::{Line, Task};
+
+/// A lower confidence bound is trusted only if the leader has at most so many times the move's visits.
+const MOST_VISITS_BEHIND: u32 = 10;
 
 /// The children of `node`, best first: by what is proven, then by visits, win rate and prior.
 pub fn ranked<'a>(tree: &'a Tree, node: &Node) -> Vec<&'a Node> {
@@ -25,6 +30,19 @@ pub fn ranked<'a>(tree: &'a Tree, node: &Node) -> Vec<&'a Node> {
     children.into_iter().map(|(child, ..)| child).collect()
 }
 
+/// The rank of the move with the highest lower confidence bound (LCB). In a short search the visits still follow the
+/// priors, so a better move that was found late has not caught up.
+fn surest(ranked: &[&Node], puct: Puct) -> Option<usize> {
+    let leader = ranked.first().filter(|leader| !leader.bounds().is_exact())?;
+    let least_visits = leader.stats().visits().div_ceil(MOST_VISITS_BEHIND).max(1);
+    let lcb = |(rank, child): (usize, &&Node)| {
+        let stats = Some(child.stats()).filter(|stats| stats.visits() >= least_visits)?;
+        let lcb = stats.win_rate() - fraction(puct.lcb_percent) / (stats.visits() as f32).sqrt();
+        (child.bounds() == leader.bounds()).then_some((rank, lcb))
+    };
+    ranked.iter().enumerate().rev().filter_map(lcb).max_by(|one, other| one.1.total_cmp(&other.1)).map(|(rank, _)| rank)
+}
+
 /// A child's score, for the player who made its move.
 fn score(child: &Node) -> Score {
     let bounds = child.bounds().for_parent();
@@ -42,9 +60,13 @@ pub fn pv_child<'a>(tree: &'a Tree, node: &Node) -> Option<&'a Node> {
     }
 }
 
-pub fn best_lines<G: Mcts>(tree: &Tree, root: &G, count: usize, depth: Depth, seldepth: usize) -> Vec<Line<G::Move>> {
+pub fn best_lines<G: Mcts>(tree: &Tree, task: &Task<G>, depth: Depth, seldepth: usize) -> Vec<Line<G::Move>> {
+    let mut moves = ranked(tree, tree.root());
+    if let Some(rank) = task.parameters().puct.and_then(|puct| surest(&moves, puct)) {
+        moves[..=rank].rotate_right(1);
+    }
     let line = |first: &Node| {
-        let (score, mut position) = (score(first), root.clone());
+        let (score, mut position) = (score(first), task.root.clone());
         let follow = |node: &Node| position.decode(node.code()).inspect(|&mv| position.play(mv));
         let moves: Vec<_> = std::iter::successors(Some(first), |node| pv_child(tree, node)).map_while(follow).collect();
         Line {
@@ -55,5 +77,34 @@ pub fn best_lines<G: Mcts>(tree: &Tree, root: &G, count: usize, depth: Depth, se
             ..Line::exact(depth, score, moves)
         }
     };
-    ranked(tree, tree.root()).into_iter().take(count).map(line).collect()
+    moves.into_iter().take(task.line_count()).map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::Zeroable;
+
+    use super::super::bounds::Bounds;
+    use super::super::node::points_of;
+    use super::*;
+
+    fn node(visits: u32, win_rate: f32) -> Node {
+        let node = Node::zeroed();
+        node.reset(0, 0.0);
+        for _ in 0..visits {
+            node.add_visit();
+            node.add_points(points_of(win_rate));
+        }
+        node
+    }
+
+    #[test]
+    fn a_better_move_overtakes_the_leader_once_it_has_enough_visits() {
+        let (puct, leader) = (Puct { width: 2, fpu_percent: 0, lead_percent: 0, lcb_percent: 30 }, node(100, 0.5));
+        let rank = |rival: &Node| surest(&[&leader, rival], puct);
+        let rivals = [node(25, 0.6), node(25, 0.52), node(5, 1.0), node(100, 0.5)];
+        assert_eq!(rivals.each_ref().map(rank), [1, 0, 0, 0].map(Some));
+        rivals[0].narrow(Bounds::exactly(Score::of(crate::model::Outcome::Win, 0)));
+        assert_eq!(rank(&rivals[0]), Some(0));
+    }
 }

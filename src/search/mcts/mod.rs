@@ -139,7 +139,7 @@ impl<'a, G: Mcts> Search<'a, G> {
     }
 
     fn lines(&self, seldepth: usize) -> Vec<Line<G::Move>> {
-        lines::best_lines(self.tree, self.task.root, self.task.line_count(), self.depth().max(1), seldepth)
+        lines::best_lines(self.tree, self.task, self.depth().max(1), seldepth)
     }
 
     fn result(&self, seldepth: usize) -> SearchResult<G::Move> {

@@ -26,12 +26,13 @@ pub struct DynamicKomi {
     pub even_lead: f32,
     /// See [`crate::model::Mcts::lead_scale`].
     pub scale: f32,
+    pub weight: f32,
 }
 
 impl DynamicKomi {
-    /// The utility of a lead, from -1 to 1.
+    /// What a lead adds to a win rate, which is at most the weight either way.
     pub fn utility(self, lead: f32) -> f32 {
-        (lead - self.even_lead) / ((lead - self.even_lead).abs() + self.scale)
+        self.weight * (lead - self.even_lead) / ((lead - self.even_lead).abs() + self.scale)
     }
 }
 
@@ -42,12 +43,11 @@ pub fn puct(uct: Uct, puct: Puct, parent: &Node, komi: DynamicKomi) -> impl Fn(&
     let exploration = fraction(uct.exploration_percent) * (stats.visits().max(1) as f32).sqrt();
     // First-play urgency: each child starts with one virtual result, a little worse than its parent's win rate.
     let first_play_urgency = 1.0 - stats.win_rate() - fraction(puct.fpu_percent);
-    let lead_weight = fraction(puct.lead_percent);
     move |child| {
         let stats = child.stats();
         let visits = stats.visits() as f32;
         let win_rate = (first_play_urgency + visits * stats.win_rate()) / (1.0 + visits);
         let lead = (lead + visits * child.lead()) / (1.0 + visits);
-        win_rate + lead_weight * komi.utility(lead) + exploration * child.prior() / (1.0 + visits)
+        win_rate + komi.utility(lead) + exploration * child.prior() / (1.0 + visits)
     }
 }

@@ -112,10 +112,12 @@ impl<'a, G: Mcts> Simulator<'a, G> {
         let Some(puct) = self.task.parameters().puct else {
             return self.best_child(node, selection::ucb1(uct, node.stats()));
         };
-        let lead = self.tree.root().lead();
+        let (lead, win_rate) = (self.tree.root().lead(), self.tree.root().stats().win_rate());
         let komi = DynamicKomi {
             even_lead: if self.visited.len().is_multiple_of(2) { -lead } else { lead },
             scale: self.task.root.lead_scale(),
+            // In a close game the win rate is the better guide.
+            weight: selection::fraction(puct.lead_percent) * (2.0 * win_rate - 1.0).powi(2),
         };
         self.best_child(node, selection::puct(uct, puct, node, komi))
     }
