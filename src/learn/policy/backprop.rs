@@ -31,12 +31,12 @@ impl Reversible {
             filters
         };
         let transposed = |layer: &Tensor| Columns::quantised(&layer.transposed());
-        Self {
-            network: PolicyNetwork::new(weights.clone()),
-            filters: weights.blocks.iter().map(|block| rotated(&block.taps)).collect(),
-            dense: weights.perceptrons().map(|layers| [&layers.hidden, &layers.output].map(transposed)).collect(),
-            output: weights.head.output.transposed(),
-        }
+        let (network, dense) = rayon::join(
+            || PolicyNetwork::new(weights.clone()),
+            || weights.perceptrons().map(|layers| [&layers.hidden, &layers.output].map(transposed)).collect(),
+        );
+        let filters = weights.blocks.iter().map(|block| rotated(&block.taps)).collect();
+        Self { network, filters, dense, output: weights.head.output.transposed() }
     }
 }
 

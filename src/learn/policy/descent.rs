@@ -21,19 +21,28 @@ struct Share {
     worker: Worker,
     random: Random,
     episode: Option<Episode>,
+    /// The examples that it has learned from, and their cells.
+    examples: u64,
+    cells: u64,
 }
 
 impl Share {
-    fn learn(&mut self, network: &Reversible, draw: Draw) -> Losses {
-        loop {
+    /// Learns from as many cells as `count` examples have on average. Boards differ in size, so with equal numbers of
+    /// examples one thread would wait for another.
+    fn learn(&mut self, count: u64, network: &Reversible, draw: Draw) -> Losses {
+        let (mut losses, earlier) = (Losses::default(), self.cells);
+        while losses.examples == 0 || (self.cells - earlier) * self.examples < count * self.cells {
             let episode = self.episode.get_or_insert_with(|| draw(&mut self.random));
-            if let Some(example) = episode.next_example() {
-                return self
-                    .worker
-                    .learn(network, &example.planes, &mut |prediction| episode.targets(&example, prediction));
-            }
-            self.episode = None;
+            let Some(example) = episode.next_example() else {
+                self.episode = None;
+                continue;
+            };
+            let targets = &mut |prediction: &_| episode.targets(&example, prediction);
+            losses = losses.plus(self.worker.learn(network, &example.planes, targets));
+            self.examples += 1;
+            self.cells += example.planes.side.pow(2) as u64;
         }
+        losses
     }
 }
 
@@ -50,6 +59,8 @@ impl Descent {
             worker: Worker::new(weights.shape()),
             random: Random::stream(seed, thread),
             episode: None,
+            examples: 0,
+            cells: 0,
         };
         let shares = (0..BATCH.min(rayon::current_num_threads() as u64)).map(share).collect();
         Self { steps: 0, optimiser: Optimiser::new(weights.shape()), shares, weights }
@@ -60,8 +71,7 @@ impl Descent {
     pub fn step(&mut self, rate: f32, done: u64, steps: u64, draw: Draw) -> Losses {
         let (network, threads) = (Reversible::new(&self.weights), self.shares.len());
         let learn = |(thread, share): (usize, &mut Share)| {
-            let examples = (thread..BATCH as usize).step_by(threads);
-            examples.map(|_| share.learn(&network, draw)).fold(Losses::default(), Losses::plus)
+            share.learn((BATCH - thread as u64).div_ceil(threads as u64), &network, draw)
         };
         let losses = self.shares.par_iter_mut().enumerate().map(learn).reduce(Losses::default, Losses::plus);
         let (Share { worker: total, .. }, others) = self.shares.split_first_mut().expect("a pool has a thread");

@@ -3,6 +3,8 @@
 //! Muon orthogonalises a matrix's momentum, so that it steps equally far in every direction. A small network then needs
 //! far fewer positions.
 
+use rayon::prelude::*;
+
 use crate::learn::adam::update_moments;
 use crate::model::Random;
 use crate::network::planar::filter::TAPS;
@@ -84,9 +86,8 @@ impl Optimiser {
     pub fn step(&mut self, weights: &mut PolicyWeights, gradients: &mut PolicyWeights, rate: f32, number: u64) {
         let bias_correction = 1.0 - BETA2.powi(number.try_into().unwrap_or(i32::MAX));
         let moments = self.means.tensors_mut().zip(self.squares.tensors_mut());
-        for (((role, weights), (_, steps)), ((_, means), (_, squares))) in
-            weights.tensors_mut().zip(gradients.tensors_mut()).zip(moments)
-        {
+        let tensors = weights.tensors_mut().zip(gradients.tensors_mut()).zip(moments);
+        tensors.par_bridge().for_each(|(((role, weights), (_, steps)), ((_, means), (_, squares)))| {
             let share = adam_share(role);
             for ((step, mean), square) in
                 steps.values_mut().iter_mut().zip(means.values_mut()).zip(squares.values_mut())
@@ -104,6 +105,6 @@ impl Optimiser {
             for (weight, step) in weights.values_mut().iter_mut().zip(steps.values_mut()) {
                 *weight -= rate * (std::mem::take(step) + WEIGHT_DECAY * *weight);
             }
-        }
+        });
     }
 }
