@@ -189,7 +189,7 @@ techniques! {
         width,
         /// First-play urgency: an untried move's win rate is taken to be this much below its parent's.
         fpu_percent,
-        /// The weight of the result against the dynamic komi, beside the true result, once the game is decided.
+        /// The weight of the result against the dynamic komi, beside the true result. PUCT lowers it in a close game.
         lead_percent,
         /// The lower confidence bound of a move with one visit is this much below its win rate.
         lcb_percent,

@@ -9,8 +9,8 @@ use crate::model::parameters::Puct;
 use crate::model::{Depth, Mcts, Score};
 use crate::search::{Line, Task};
 
-/// A lower confidence bound is trusted only if the leader has at most so many times the move's visits.
-const MOST_VISITS_BEHIND: u32 = 10;
+/// A move's lower confidence bound is trusted only if the move has one in this many of the leader's visits.
+const LEAST_VISITS_ONE_IN: u32 = 10;
 
 /// The children of `node`, best first: by what is proven, then by visits, win rate and prior.
 pub fn ranked<'a>(tree: &'a Tree, node: &Node) -> Vec<&'a Node> {
@@ -32,9 +32,9 @@ pub fn ranked<'a>(tree: &'a Tree, node: &Node) -> Vec<&'a Node> {
 
 /// The rank of the move with the highest lower confidence bound (LCB). In a short search the visits still follow the
 /// priors, so a better move that was found late has not caught up.
-fn surest(ranked: &[&Node], puct: Puct) -> Option<usize> {
+fn highest_lcb(ranked: &[&Node], puct: Puct) -> Option<usize> {
     let leader = ranked.first().filter(|leader| !leader.bounds().is_exact())?;
-    let least_visits = leader.stats().visits().div_ceil(MOST_VISITS_BEHIND).max(1);
+    let least_visits = leader.stats().visits().div_ceil(LEAST_VISITS_ONE_IN).max(1);
     let lcb = |(rank, child): (usize, &&Node)| {
         let stats = Some(child.stats()).filter(|stats| stats.visits() >= least_visits)?;
         let lcb = stats.win_rate() - fraction(puct.lcb_percent) / (stats.visits() as f32).sqrt();
@@ -62,7 +62,7 @@ pub fn pv_child<'a>(tree: &'a Tree, node: &Node) -> Option<&'a Node> {
 
 pub fn best_lines<G: Mcts>(tree: &Tree, task: &Task<G>, depth: Depth, seldepth: usize) -> Vec<Line<G::Move>> {
     let mut moves = ranked(tree, tree.root());
-    if let Some(rank) = task.parameters().puct.and_then(|puct| surest(&moves, puct)) {
+    if let Some(rank) = task.parameters().puct.and_then(|puct| highest_lcb(&moves, puct)) {
         moves[..=rank].rotate_right(1);
     }
     let line = |first: &Node| {
@@ -101,7 +101,7 @@ mod tests {
     #[test]
     fn a_better_move_overtakes_the_leader_once_it_has_enough_visits() {
         let (puct, leader) = (Puct { width: 2, fpu_percent: 0, lead_percent: 0, lcb_percent: 30 }, node(100, 0.5));
-        let rank = |rival: &Node| surest(&[&leader, rival], puct);
+        let rank = |rival: &Node| highest_lcb(&[&leader, rival], puct);
         let rivals = [node(25, 0.6), node(25, 0.52), node(5, 1.0), node(100, 0.5)];
         assert_eq!(rivals.each_ref().map(rank), [1, 0, 0, 0].map(Some));
         rivals[0].narrow(Bounds::exactly(Score::of(crate::model::Outcome::Win, 0)));

@@ -26,11 +26,12 @@ pub struct DynamicKomi {
     pub even_lead: f32,
     /// See [`crate::model::Mcts::lead_scale`].
     pub scale: f32,
+    /// The most that a lead can add to a win rate, or take from it.
     pub weight: f32,
 }
 
 impl DynamicKomi {
-    /// What a lead adds to a win rate, which is at most the weight either way.
+    /// What a lead adds to a win rate.
     pub fn utility(self, lead: f32) -> f32 {
         self.weight * (lead - self.even_lead) / ((lead - self.even_lead).abs() + self.scale)
     }
