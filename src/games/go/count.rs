@@ -1,5 +1,6 @@
 //! The final score, and its estimate in a game that is nearly over.
 
+use super::finish::LEAST_FULLNESS;
 use super::geometry::{Cell, Point};
 use super::notation::point_name;
 use super::rules::rounded;
@@ -12,8 +13,6 @@ use crate::records::{DeadStones, FinalScore, Forecast};
 const OPEN_FRACTION: f32 = 0.15;
 /// With more than this fraction of the points still neutral, a search predicts the result better than a count.
 const MOST_NEUTRAL_FRACTION: f32 = 0.085;
-/// With more than this fraction, a game has not just stopped early. One gap can leave a whole territory neutral.
-const MOST_UNFINISHED_FRACTION: f32 = 0.3;
 /// The lead in points that is worth one logit is `.0 + .1 * sqrt(neutral points)`.
 const LEAD_SCALE: (f32, f32) = (0.1, 0.4);
 /// A game is finished in so many symmetries, and the median lead counts.
@@ -40,12 +39,8 @@ impl Ownership<'_> {
         3 * board.points().filter(is_open).count() <= board.size().pow(2)
     }
 
-    pub fn estimated_result(&self) -> Option<Forecast> {
-        self.estimate(MOST_NEUTRAL_FRACTION)
-    }
-
     /// Black's likely result. Each point that the count gives to nobody is shared out as the playouts share it.
-    fn estimate(&self, most_neutral_fraction: f32) -> Option<Forecast> {
+    pub fn estimated_result(&self) -> Option<Forecast> {
         let Go { board, rules, .. } = self.position;
         let owners = board.without(&self.with_status(Status::Dead)).owners();
         let neutral: Vec<_> = board.points().filter(|&point| owners[point] == Cell::Empty).collect();
@@ -54,15 +49,18 @@ impl Ownership<'_> {
         // The stones that fill the open points are no territory.
         let filling = if *rules == Rules::Japanese && !neutral.is_empty() { self.position.extra_stones() } else { 0.0 };
         let scale = LEAD_SCALE.0 + LEAD_SCALE.1 * (neutral.len() as f32).sqrt();
-        let is_near_end = neutral.len() as f32 <= most_neutral_fraction * board.size().pow(2) as f32;
+        let is_near_end = neutral.len() as f32 <= MOST_NEUTRAL_FRACTION * board.size().pow(2) as f32;
         let lead = (is_near_end && self.is_countable()).then(|| self.lead() + shared - filling)?;
         Some(Forecast { expected: logistic(lead / scale), lead })
     }
 
-    /// Black's lead after [the last moves](super::finish), if nobody has passed and little else is left to play.
+    /// Black's lead after [the last moves](super::finish), if nobody has passed and the game is past its opening.
     fn lead_when_finished(&self) -> Option<f32> {
-        let position = Some(self.position).filter(|position| position.recent[0].point().is_some())?;
-        let estimate = self.estimate(MOST_UNFINISHED_FRACTION)?.lead;
+        let position = self.position;
+        position.recent[0].point()?;
+        // One gap in a wall leaves a whole territory neutral, which misleads a count and not the network.
+        let predicted = || (position.fullness() >= LEAST_FULLNESS).then(|| position.predicted_lead());
+        let estimate = self.estimated_result().map(|forecast| forecast.lead).or_else(predicted)?;
         let dead: Vec<_> =
             self.with_status(Status::Dead).into_iter().flat_map(|head| position.board.stones(head)).collect();
         let lead = |symmetry| {

@@ -13,7 +13,7 @@ const DEFENCES: usize = 12;
 /// The game is in its last moves once no more than this fraction of the points is neutral.
 const MOST_NEUTRAL_FRACTION: f32 = 0.15;
 /// No game is in its last moves with a smaller fraction of the points under stones.
-const LEAST_FULLNESS: f32 = 0.25;
+pub(super) const LEAST_FULLNESS: f32 = 0.25;
 
 impl Go {
     /// The likeliest move that fills a neutral point or defends against a capture, or else a pass.
