@@ -42,6 +42,11 @@ impl Random {
         (self.word() >> 40) as f32 / (1 << 24) as f32
     }
 
+    /// Standard Gumbel noise. Adding it to logits and taking the largest draws from their softmax.
+    pub fn gumbel(&mut self) -> f32 {
+        -(-self.fraction().max(f32::MIN_POSITIVE).ln()).ln()
+    }
+
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         items.get(self.below(items.len())).copied()
     }

@@ -43,6 +43,15 @@ fn a_game_that_stops_early_is_counted_after_the_connection_that_it_still_needs()
 }
 
 #[test]
+fn a_gap_in_a_wall_does_not_cost_a_whole_territory() {
+    // Black closes the gap at f5, and then has 54 points to White's 27.
+    let mut rows = ["....xxoo."; 9];
+    rows[4] = ".......o.";
+    let seen = answers(&format!("{}komi 0.5\nplay w g5\nfinal_score", set_up(&rows)));
+    assert_eq!(seen, ["= B+26.5"]);
+}
+
+#[test]
 fn it_fills_no_territory_although_it_has_not_been_told_the_rules() {
     // Each side has 14 points, and the middle column has three neutral ones.
     let rows = ["..x.o..", "..xxo..", "..xoo..", "..x.o..", "..xxo..", "..xoo..", "..x.o.."];
@@ -119,7 +128,10 @@ fn an_analysed_move_ends_in_play_and_is_played() {
     let best = candidates(&seen[0])[0].split(' ').next().unwrap();
     assert!(seen[0].starts_with("=7\ninfo move") && seen[0].ends_with(&format!("\nplay {best}")), "{seen:?}");
     assert!(seen[1].contains(";B["));
-    assert_eq!(replies(&format!("{}lz-genmove_analyze b", set_up(&SETTLED))).last().unwrap(), "=\nplay pass");
+    assert_eq!(
+        replies(&format!("{}play w pass\nlz-genmove_analyze b", set_up(&SETTLED))).last().unwrap(),
+        "=\nplay pass"
+    );
 }
 
 #[test]

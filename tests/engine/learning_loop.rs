@@ -128,14 +128,14 @@ fn go_learns_from_its_own_play_through_kills() {
     let (path, at) = (folder.path().to_str().unwrap(), |name| folder.path().join(name));
     let weak = format!("{DATA}version-2.policy");
     let mut learn = command(&["learn", "--game", "go", path, "--seed", "1", "--eval-file", &weak]);
-    learn.args(["--nodes", "8", "--positions", "6000", "--threads", "2"]);
+    learn.args(["--nodes", "8", "--positions", "15000", "--threads", "2"]);
     drop(Running::until(&mut learn, || at("go-1-1.games").metadata().is_ok_and(|file| file.len() > 20_000)));
     drop(Running::until(&mut learn, || at("generation-1.policy").exists()));
     drop(Running::until(&mut learn, || fs::read_to_string(at("log.tsv")).is_ok_and(|log| log.contains("true"))));
 
     let state: Value = serde_json::from_slice(&fs::read(at("state.json")).unwrap()).unwrap();
     let row = state["generations"].as_array().unwrap().iter().rfind(|row| row["accepted"] == true).unwrap();
-    assert!(row["generation"].as_u64() <= Some(5) && row["positions"].as_u64() >= Some(6000), "{row}");
+    assert!(row["generation"].as_u64() <= Some(5) && row["positions"].as_u64() >= Some(15_000), "{row}");
     let candidate = folder.path().join(format!("generation-{}.policy", row["generation"]));
     assert!(fs::read(at("best.policy")).unwrap() == fs::read(candidate).unwrap());
 }

@@ -36,7 +36,7 @@ pub struct LearnArgs {
     /// Memory for each search of self-play
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH as u16, value_parser = value_parser!(u16).range(1..))]
     hash: u16,
-    /// The fewest new positions in a generation [default: 8000000, or 100000 in Go]
+    /// The fewest new positions in a generation [default: 8000000, or 400000 in Go]
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     positions: Option<u64>,
     #[command(flatten)]

@@ -19,12 +19,18 @@ const STARTS_LADDER: u8 = 20;
 const KO: u8 = 21;
 /// One plane for each of the last moves, the latest first.
 const RECENT: u8 = 22;
+/// For each side, the mover first, a plane for each number of playouts from 1 that lost a stone. A small network often
+/// takes a large group without eyes for alive, and playouts seldom do.
+const LOST: u8 = RECENT + Go::RECENT_MOVES as u8;
+/// Two planes of empty points that every playout gave to the mover, or to the opponent.
+const WON: u8 = LOST + 2 * INPUT_PLAYOUTS;
 
-/// The playouts that decide the ownership at the end of a recorded game.
+/// Together, these playouts take about half as long as the network.
+const INPUT_PLAYOUTS: u8 = 4;
+/// The playouts that decide the ownership at the end of a game. Even two passes may leave dead stones on the board.
 const FINAL_PLAYOUTS: usize = 8;
-/// The sizes of self-play's boards, each with its percentage of the games. A game's cost grows with the fourth power of
-/// its size, so 9×9 and 19×19 get about equal time.
-const SELF_PLAY_SIZES: [(usize, usize); 6] = [(5, 2), (7, 8), (9, 78), (11, 4), (13, 3), (19, 5)];
+/// The sizes of self-play's empty boards, each with its percentage of the games.
+const SELF_PLAY_SIZES: [(usize, usize); 6] = [(5, 2), (7, 8), (9, 72), (11, 4), (13, 9), (19, 5)];
 
 impl Go {
     #[inline]
@@ -67,11 +73,28 @@ impl Go {
             }
         }
     }
+
+    fn mark_playouts(&self, mut mark: impl FnMut(Point, u8)) {
+        let (mut random, start) = (Random::new(self.board.key()), Self { passes: 0, ..self.clone() });
+        let ends = [(); INPUT_PLAYOUTS as usize].map(|()| start.clone().played_out(&mut random).board.owners());
+        for point in self.board.points() {
+            for (side, player) in (0..).zip([self.mover, !self.mover]) {
+                let won = |player| ends.iter().filter(|owners| owners[point] == Cell::of(player)).count() as u8;
+                match self.board.at(point).owner() {
+                    None if won(player) == INPUT_PLAYOUTS => mark(point, WON + side),
+                    Some(owner) if owner == player && won(!player) > 0 => {
+                        mark(point, LOST + side * INPUT_PLAYOUTS + won(!player) - 1);
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
 }
 
 impl Planar for Go {
     const POLICY: &'static [u8] = include_bytes!("go.policy");
-    const PLANES: usize = RECENT as usize + Self::RECENT_MOVES;
+    const PLANES: usize = WON as usize + 2;
     const PATTERNS: usize = 1 << 17;
 
     fn side(&self) -> usize {
@@ -93,6 +116,7 @@ impl Planar for Go {
         for (plane, mv) in (RECENT..).zip(self.recent) {
             mv.point().into_iter().for_each(|point| mark(point, plane));
         }
+        self.mark_playouts(mark);
         Planes { side: board.size(), marks, chains }
     }
 
@@ -127,10 +151,6 @@ impl Planar for Go {
     }
 
     fn final_owners(&self, random: &mut Random) -> Vec<f32> {
-        if self.is_over() {
-            let owners = self.board.owners();
-            return self.board.points().map(|point| owners[point].sign() as f32).collect();
-        }
         let mut sums = vec![0.0; self.board.size().pow(2)];
         for playout in 0..FINAL_PLAYOUTS {
             let start = self.with_board(self.board.clone(), Player::BOTH[playout % 2]);
@@ -140,5 +160,27 @@ impl Planar for Go {
             }
         }
         sums
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Game, Notation, Style};
+
+    /// White's group has one eye, and Black's has two.
+    const ONE_EYE: &str = "1o1x1/ooxxx/1xxx1/xx1xx/xxxxx x";
+
+    #[test]
+    fn the_planes_show_the_stones_that_every_playout_loses() {
+        let planes = Go::parse(ONE_EYE, Style::PLAIN).unwrap().planes();
+        let lost = planes.marks.into_iter().filter(|(_, plane)| (LOST..WON).contains(plane));
+        assert_eq!(lost.collect::<Vec<_>>(), [15, 16, 21].map(|cell| (cell, WON - 1)));
+    }
+
+    #[test]
+    fn two_passes_do_not_bring_a_dead_group_to_life() {
+        let ended = Go::parse(ONE_EYE, Style::PLAIN).unwrap().after(Vertex::PASS).after(Vertex::PASS);
+        assert_eq!(ended.final_owners(&mut Random::new(1)), [1.0; 25]);
     }
 }

@@ -29,15 +29,17 @@ use crate::network::planar::Policy;
 use crate::records::suite::Case;
 
 const DEFAULT_SIMULATIONS: u64 = 32;
-const DEFAULT_POSITIONS: u64 = 100_000;
+const DEFAULT_POSITIONS: u64 = 400_000;
 /// Training draws from the folder's own games of so many generations, and from any that were copied in.
 const RECENT_GENERATIONS: usize = 4;
-/// Training draws this many examples for each position of a generation: without records, and with them. Records cost no
+/// Training draws this many examples for each game of a generation: without records, and with them. Records cost no
 /// self-play, so they add to the training.
-const EXAMPLES_A_POSITION: [u64; 2] = [3, 8];
-const RATE: f32 = 0.006;
-/// If there are records, one episode in this many comes from them.
-const RECORDED_ONE_IN: usize = 2;
+const EXAMPLES_A_GAME: [u64; 2] = [100, 150];
+/// The first generation's learning rate. It shrinks with the root of the generation's number, because at a fixed rate the
+/// policy soon forgets as much as it learns.
+const RATE: f32 = 0.003;
+/// If there are records, only one episode in this many comes from self-play.
+const SELF_PLAYED_ONE_IN: usize = 3;
 
 /// What a recorded game is used for.
 #[derive(Clone, Copy)]
@@ -173,15 +175,15 @@ impl<G: Playable + Planar> Stages for PolicyStages<G> {
         }
         let positions = games.iter().map(|game| game.positions() as u64).sum::<u64>();
         let has_records = !self.records.training.is_empty();
-        let examples = EXAMPLES_A_POSITION[usize::from(has_records)] * positions;
+        let examples = EXAMPLES_A_GAME[usize::from(has_records)] * games.len() as u64;
         let steps = (examples / run.state.generation().min(RECENT_GENERATIONS) as u64).div_ceil(BATCH);
         let start = Policy::load::<G>(&run.folder.file(CHECKPOINT)).or_else(|_| {
             run.state.steps = None;
             Self::latest(run)
         })?;
-        let first = run.state.steps.unwrap_or(0);
+        let (first, rate) = (run.state.steps.unwrap_or(0), RATE / (run.state.generation() as f32).sqrt());
         let mut descent = Descent::new(start.network.weights().clone(), run.seed() ^ first);
-        let draw = |random: &mut Random| match has_records && random.below(RECORDED_ONE_IN) == 0 {
+        let draw = |random: &mut Random| match has_records && random.below(SELF_PLAYED_ONE_IN) > 0 {
             true => self.records.draw(random).training_episode(random),
             false => games[random.below(games.len())].episode::<G>(random),
         };
@@ -198,7 +200,7 @@ impl<G: Playable + Planar> Stages for PolicyStages<G> {
             if is_over {
                 return Ok(());
             }
-            descent.step(RATE, done, steps, &draw);
+            descent.step(rate, done, steps, &draw);
         }
         run.begin_gating(&to_bytes(&descent)?, positions, descent.weights.shape().channels, true)
     }

@@ -7,10 +7,10 @@ use super::returns::Return;
 use crate::model::{Notation, Planar, Planes, Random, for_player};
 use crate::network::planar::Prediction;
 
-/// The mean distance in plies between an episode's positions, for each line of the board.
-const GAP: f32 = 0.6;
+/// The mean distance in plies between an episode's positions, for each cell. An episode is then about as long on any board.
+const GAP: f32 = 0.032;
 /// The share of a return that passes from one of those positions to the one before it.
-const LAMBDA: f32 = 0.6;
+const LAMBDA: f32 = 0.85;
 /// The win rate is learned at these komis, in spreads from the predicted median. The game's own komi would teach nothing
 /// once the game is decided.
 const KOMIS: [f32; 5] = [-2.5, -1.0, 0.0, 1.0, 2.5];
@@ -76,7 +76,7 @@ impl Episode {
 
     /// Decides whether to take the position before the last `plies_left` moves. The last position is always taken.
     pub fn takes(side: usize, plies_left: usize, random: &mut Random) -> bool {
-        plies_left == 1 || random.fraction() * GAP * (side as f32) < 1.0
+        plies_left == 1 || random.fraction() * GAP * (side.pow(2) as f32) < 1.0
     }
 
     pub fn next_example(&mut self) -> Option<Example> {

@@ -20,7 +20,7 @@ const HUBER_POINTS: f32 = 0.4;
 /// What a position should predict, all for the mover.
 pub struct Targets {
     /// The cells to move on, with their probabilities, the likeliest first. A pass follows the last cell. Whatever
-    /// probability is left belongs to the other cells together.
+    /// probability is left belongs to the other cells together, so an empty list teaches no move.
     pub moves: Vec<(usize, f32)>,
     /// The cell of the opponent's next move.
     pub reply: Option<usize>,
@@ -83,8 +83,9 @@ impl Losses {
     /// Computes the losses of one example, and writes the gradient of their weighted sum for each output.
     pub fn of(targets: &Targets, prediction: &Prediction, outputs: &[Floats], gradients: &mut [Floats]) -> Self {
         let cells = outputs.len();
-        let (mut moves, best) = (prediction.logits.clone(), targets.moves[0].0);
-        let is_hit = moves.iter().enumerate().all(|(cell, &logit)| cell == best || logit < moves[best]);
+        let (mut moves, best) = (prediction.logits.clone(), targets.moves.first().map(|&(cell, _)| cell));
+        let is_hit =
+            best.is_some_and(|best| moves.iter().enumerate().all(|(cell, &logit)| cell == best || logit < moves[best]));
         let move_loss = choice_gradient(&mut moves, &targets.moves);
         let mut replies: Vec<_> = outputs.iter().map(|output| output.0[REPLY]).collect();
         let reply_loss = targets.reply.map(|reply| choice_gradient(&mut replies, &[(reply, 1.0)]));

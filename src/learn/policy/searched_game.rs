@@ -14,6 +14,8 @@ use crate::model::{Notation, Planar, Random, Style};
 const KIND: &[u8] = &[4];
 /// Only so many of the likeliest moves are stored. The others share what probability is left.
 const STORED_MOVES: usize = 12;
+/// Searches count as rare in a game if fewer than one move in this many had one.
+const RARE_ONE_IN: usize = 8;
 const CERTAIN: f32 = u16::MAX as f32;
 
 /// Moves are kept as their codes.
@@ -24,7 +26,7 @@ pub struct SearchedMove {
 }
 
 impl SearchedMove {
-    /// `policy` holds the search's probabilities, the likeliest first.
+    /// `policy` holds the search's probabilities, the likeliest first. It is empty if the move was not searched.
     pub fn new(played: u16, policy: &[(u16, f32)]) -> Self {
         let stored = policy.iter().take(STORED_MOVES).map(|&(code, chance)| (code, (chance * CERTAIN) as u16));
         Self { played, policy: stored.collect() }
@@ -78,7 +80,7 @@ impl SearchedGame {
             G::parse(&self.start, Style::PLAIN).ok().filter(|start| start.side().pow(2) == self.owners.len())?;
         for (ply, SearchedMove { played, policy }) in self.moves.iter().enumerate() {
             let decoded = |&(code, chance): &(u16, u16)| Some((position.decode(code)?, f32::from(chance) / CERTAIN));
-            let moves = policy.iter().map(decoded).collect::<Option<Vec<_>>>().filter(|moves| !moves.is_empty())?;
+            let moves = policy.iter().map(decoded).collect::<Option<Vec<_>>>()?;
             visit(ply, &position, &moves);
             position.play(position.decode(*played)?);
         }
@@ -90,12 +92,18 @@ impl SearchedGame {
     }
 
     pub fn episode<G: Planar + Notation>(&self, random: &mut Random) -> Episode {
-        let mut examples = Vec::new();
+        let is_searched = |ply: &usize| self.moves.get(*ply).is_some_and(|mv| !mv.policy.is_empty());
+        let searches = (0..self.moves.len()).filter(is_searched).count();
+        // Only a search teaches the move, so where searches are rare none is left out.
+        let (takes_all_searches, mut examples) = (RARE_ONE_IN * searches < self.moves.len(), Vec::new());
         self.replay(|ply, position: &G, moves| {
-            if Episode::takes(position.side(), self.moves.len() - ply, random) {
-                let reply =
-                    || position.after(position.decode(self.moves[ply].played)?).decode(self.moves.get(ply + 1)?.played);
-                examples.push(Example::drawn(position, moves, reply(), random));
+            if takes_all_searches && is_searched(&ply)
+                || Episode::takes(position.side(), self.moves.len() - ply, random)
+            {
+                let reply = Some(ply + 1).filter(is_searched).and_then(|next| {
+                    position.after(position.decode(self.moves[ply].played)?).decode(self.moves[next].played)
+                });
+                examples.push(Example::drawn(position, moves, reply, random));
             }
         });
         Episode::new(examples, self.owners.iter().copied().map(owner_from_byte).collect())

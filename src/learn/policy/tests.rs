@@ -11,6 +11,7 @@ use crate::games::go::Go;
 use crate::learn::learning_loop::policy::read_games;
 use crate::learn::selfplay::file::Body;
 use crate::model::{Game, Move, Notation, Planar, Planes, Random, Style};
+use crate::network::planar::heads::{MOVE, OWNER};
 use crate::network::planar::tensor::Tensor;
 use crate::network::planar::tests::{plainly, random_planes, random_weights};
 use crate::network::planar::vector::{Floats, WIDEST_BITS};
@@ -45,6 +46,16 @@ fn every_outputs_gradient_matches_finite_differences() {
         let (measured, gradient) = ((moved(0.1) - moved(-0.1)) / 0.2, gradients[cell].0[lane]);
         assert!((measured - gradient).abs() < 5e-4, "{cell}, {lane}: {measured} for {gradient}");
     }
+}
+
+#[test]
+fn a_move_that_was_not_searched_teaches_the_outcome_and_no_move() {
+    let random = &mut Random::new(4);
+    let outputs: Vec<_> = (0..25).map(|_| Floats(std::array::from_fn(|_| random.fraction()))).collect();
+    let (targets, mut gradients) = (Targets { moves: Vec::new(), ..targets() }, outputs.clone());
+    Losses::of(&targets, &Prediction::of(&outputs), &outputs, &mut gradients);
+    let size = |lane: usize| gradients.iter().map(|gradient| gradient.0[lane].abs()).sum::<f32>();
+    assert!(size(MOVE) < 1e-5 && size(OWNER) > 0.1);
 }
 
 #[test]
@@ -137,7 +148,7 @@ fn a_searched_game_reads_back_and_an_impossible_one_is_known() {
     let game = SearchedGame {
         start: "2/2 x 0".into(),
         owners: vec![127, -127, 0, 5],
-        moves: vec![searched("a1"), searched("b2")],
+        moves: vec![searched("a1"), SearchedMove::new(code("b2"), &[])],
     };
     assert!(SearchedGame::from_body(&game.to_body()).as_ref() == Some(&game) && game.is_possible::<Go>());
     assert!(!SearchedGame { moves: vec![searched("a1"); 2], ..game.clone() }.is_possible::<Go>());

@@ -7,6 +7,7 @@ use nom::bytes::complete::take;
 use nom::multi::count;
 use nom::number::complete::{le_f32, le_u32};
 
+use super::filter::TAPS;
 use super::heads::{MOVE, PASS};
 use super::quantised::{LEFT_LIMIT, RIGHT_LIMIT, column_scales};
 use super::tensor::Tensor;
@@ -72,7 +73,8 @@ impl Policy {
         let (mut rest, (channels, is_normalised)) =
             if version == 1 { (rest, (VERSION_1_CHANNELS, 0)) } else { (le_u32, le_u32).parse(rest)? };
         let shape = PolicyShape { planes: planes as usize, channels: channels as usize, blocks: blocks as usize };
-        let fits = (shape.planes, patterns as usize) == (G::PLANES, G::PATTERNS)
+        let fits = (1..=G::PLANES).contains(&shape.planes)
+            && patterns as usize == G::PATTERNS
             && (1..=PolicyShape::MOST_BLOCKS).contains(&shape.blocks)
             && (1..=PolicyShape::MOST_CHANNELS).contains(&shape.channels)
             && shape.channels.is_multiple_of(LANES);
@@ -83,6 +85,8 @@ impl Policy {
         for (role, tensor) in weights.tensors_mut() {
             rest = if version == 1 { read_version_1(rest, role, tensor)? } else { read_tensor(rest, tensor)? };
         }
+        // An older policy ignores the planes that were added after it.
+        weights.stem.vectors.resize(G::PLANES * TAPS * weights.stem.width, Default::default());
         let (rest, patterns) = take(G::PATTERNS)(rest)?;
         Envelope::close(bytes, rest)?;
         if weights.has_diverged() {

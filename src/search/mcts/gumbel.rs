@@ -46,7 +46,7 @@ pub fn search<G: Mcts + Notation>(
     let improved =
         || improved_logits(children, own_value, |child| child.stats().win_rate() + komi.utility(child.lead()));
 
-    let noise: Vec<_> = children.iter().map(|_| -(-random.fraction().max(f32::MIN_POSITIVE).ln()).ln()).collect();
+    let noise: Vec<_> = children.iter().map(|_| random.gumbel()).collect();
     let mut left: Vec<_> = (0..children.len()).collect();
     let keep_best = |left: &mut Vec<usize>, count: usize| {
         let logits = improved();
