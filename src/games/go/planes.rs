@@ -19,7 +19,7 @@ const STARTS_LADDER: u8 = 20;
 const KO: u8 = 21;
 /// One plane for each of the last moves, the latest first.
 const RECENT: u8 = 22;
-/// For each side, the mover first, a plane for each number of playouts from 1 that lost a stone. A small network often
+/// Each side's stones have four planes, the mover's first, for those that one to four playouts lost. A small network often
 /// takes a large group without eyes for alive, and playouts seldom do.
 const LOST: u8 = RECENT + Go::RECENT_MOVES as u8;
 /// Two planes of empty points that every playout gave to the mover, or to the opponent.
