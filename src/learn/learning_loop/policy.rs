@@ -34,12 +34,12 @@ const DEFAULT_POSITIONS: u64 = 400_000;
 const RECENT_GENERATIONS: usize = 4;
 /// Training draws this many examples for each game of a generation: without records, and with them. Records cost no
 /// self-play, so they add to the training.
-const EXAMPLES_A_GAME: [u64; 2] = [100, 150];
+const EXAMPLES_A_GAME: [u64; 2] = [100, 450];
 /// The first generation's learning rate. It shrinks with the root of the generation's number, because at a fixed rate the
 /// policy soon forgets as much as it learns.
 const RATE: f32 = 0.003;
 /// If there are records, only one episode in this many comes from self-play.
-const SELF_PLAYED_ONE_IN: usize = 3;
+const SELF_PLAYED_ONE_IN: usize = 2;
 
 /// What a recorded game is used for.
 #[derive(Clone, Copy)]
