@@ -17,6 +17,8 @@ from go import COLOURS, COLUMNS, Gtp, gnu_go, secateur
 
 SIZE = 19
 LADDER_SIMULATIONS = 2000
+# Old collections often give the result, but leave the endgame out. A record with fewer moves than this is such a one.
+WHOLE_GAME = 200
 # The runner's stone is at the origin, and these stones put it in atari.
 CHASERS = [(0, -1), (1, 0), (0, 1), (-1, 1)]
 PROGRAMS = (
@@ -96,15 +98,17 @@ def counts(folder: Path, count: int) -> None:
         # Without its komi, nobody could count a game.
         if result and "KM[" in text and is_by_people and not is_trained_on:
             games.append((path, result[1]))
-    winners, margins = 0, 0
+    verdicts: list[tuple[bool, bool, bool]] = []
     with secateur(1) as engine:
         for path, recorded in random.Random(1).sample(games, count):
             engine.call(f"loadsgf {path}")
-            ours = engine.call("final_score")
-            winners, margins = winners + (ours[0] == recorded[0]), margins + (lead(ours) == lead(recorded))
+            ours, moves = engine.call("final_score"), len(re.findall(r";[BW]\[", path.read_text(errors="replace")))
+            verdicts.append((ours[0] == recorded[0], lead(ours) == lead(recorded), moves >= WHOLE_GAME))
             if ours[0] != recorded[0]:
-                print(f"{path.name}: {ours}, and not {recorded}", flush=True)
-    print(f"of {count} games, {winners} have the recorded winner, and {margins} the recorded margin")
+                print(f"{path.name}, after {moves} moves: {ours}, and not {recorded}", flush=True)
+    for name, chosen in ("games", verdicts), ("whole games", [verdict for verdict in verdicts if verdict[2]]):
+        winners, margins, _ = map(sum, zip(*chosen, strict=True))
+        print(f"of {len(chosen)} {name}, {winners} have the recorded winner, and {margins} the recorded margin")
 
 
 def gnu_go_answer(engine: Gtp, position: str) -> str:

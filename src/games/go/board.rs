@@ -286,6 +286,11 @@ impl Board {
         owners
     }
 
+    /// One stone of each chain.
+    pub fn heads(&self) -> impl Iterator<Item = Point> {
+        self.points().filter(|&point| self.head(point) == point)
+    }
+
     /// Black's area less White's.
     pub fn area_lead(&self) -> i32 {
         let owners = self.owners();

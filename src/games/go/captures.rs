@@ -16,8 +16,7 @@ pub struct Attack<'a> {
 impl Attack<'_> {
     /// Counts the points at which the attacker could begin to capture something.
     pub fn openings(&self, board: &Board) -> usize {
-        let heads = board.points().filter(|&point| board.head(point) == point);
-        self.ataris(board, heads).filter(|&point| self.succeeds(board, point, DEPTH)).count()
+        self.ataris(board, board.heads()).filter(|&point| self.succeeds(board, point, DEPTH)).count()
     }
 
     fn is_target(&self, board: &Board, stone: Point) -> bool {

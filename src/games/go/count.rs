@@ -17,8 +17,8 @@ const MOST_NEUTRAL_FRACTION: f32 = 0.085;
 const LEAD_SCALE: (f32, f32) = (0.1, 0.4);
 /// A game is finished in so many symmetries, and the median lead counts.
 const FINISHES: usize = 3;
-/// A finish that ends further than this from the estimate, in points, has had a blunder in it.
-const LARGEST_SURPRISE: f32 = 8.0;
+/// A finish that ends further than this from every estimate, in points, has had a blunder in it.
+const LARGEST_SURPRISE: f32 = 10.0;
 
 impl Ownership<'_> {
     pub fn is_mover_behind(&self) -> bool {
@@ -58,9 +58,13 @@ impl Ownership<'_> {
     fn lead_when_finished(&self) -> Option<f32> {
         let position = self.position;
         position.recent[0].point()?;
+        let counted = self.estimated_result().map(|forecast| forecast.lead);
         // One gap in a wall leaves a whole territory neutral, which misleads a count and not the network.
-        let predicted = || (position.fullness() >= LEAST_FULLNESS).then(|| position.predicted_lead());
-        let estimate = self.estimated_result().map(|forecast| forecast.lead).or_else(predicted)?;
+        let predicted =
+            (counted.is_some() || position.fullness() >= LEAST_FULLNESS).then(|| position.predicted_lead())?;
+        let is_plausible = |lead: &f32| {
+            counted.into_iter().chain([predicted]).any(|estimate| (lead - estimate).abs() < LARGEST_SURPRISE)
+        };
         let dead: Vec<_> =
             self.with_status(Status::Dead).into_iter().flat_map(|head| position.board.stones(head)).collect();
         let lead = |symmetry| {
@@ -68,11 +72,10 @@ impl Ownership<'_> {
             let seki: Vec<_> = self.with_status(Status::Seki).into_iter().map(|stone| game.board.head(stone)).collect();
             game.count(&dead, &seki)
         };
-        let mut leads: Vec<_> =
-            (0..FINISHES).map(lead).filter(|lead| (lead - estimate).abs() < LARGEST_SURPRISE).collect();
+        let mut leads: Vec<_> = (0..FINISHES).map(lead).filter(is_plausible).collect();
         leads.sort_by(f32::total_cmp);
         // Only the komi can make a lead a fraction.
-        let whole = || rounded((estimate - self.lead()).round() + self.lead());
+        let whole = || rounded((predicted - self.lead()).round() + self.lead());
         Some(leads.get(leads.len() / 2).copied().unwrap_or_else(whole))
     }
 }

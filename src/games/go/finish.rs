@@ -6,7 +6,8 @@ use super::captures::Attack;
 use super::geometry::{Cell, Point};
 use super::notation::point_name;
 use super::{Go, Vertex};
-use crate::model::Game;
+use crate::model::{Game, Planes, for_player};
+use crate::network::planar::Prediction;
 
 /// Only so many of the policy's first choices are tried as a defence.
 const DEFENCES: usize = 12;
@@ -14,8 +15,33 @@ const DEFENCES: usize = 12;
 const MOST_NEUTRAL_FRACTION: f32 = 0.15;
 /// No game is in its last moves with a smaller fraction of the points under stones.
 pub(super) const LEAST_FULLNESS: f32 = 0.25;
+/// For an estimate of the lead, the policy plays this many games on from a position, for this many plies each.
+const CONTINUATIONS: usize = 4;
+const CONTINUATION_PLIES: usize = 30;
 
 impl Go {
+    /// Black's lead with the komi. It is the median of the network's estimates while the policy plays on, because a fight
+    /// that the network misjudges is often plain a few moves later.
+    pub(super) fn predicted_lead(&self) -> f32 {
+        let mut leads = Vec::new();
+        for continuation in 0..CONTINUATIONS {
+            let mut game = self.with_turn(self.mover);
+            for ply in 0..CONTINUATION_PLIES {
+                let Prediction { logits, median, .. } = game.predict((2 * continuation + ply) % Planes::SYMMETRIES);
+                leads.push(for_player(game.mover, median) - game.area_komi());
+                let is_sensible = |&point: &Point| game.allows(point) && !game.board.around(point).is_eye(game.mover);
+                let logit = |&point: &Point| logits[game.cell_of(point)];
+                let best =
+                    game.board.points().filter(is_sensible).max_by(|one, other| logit(one).total_cmp(&logit(other)));
+                // A pass would upset the count of the stones played, on which the komi of territory scoring rests.
+                let Some(best) = best else { break };
+                game.play(Vertex::at(best));
+            }
+        }
+        leads.sort_by(f32::total_cmp);
+        leads[leads.len() / 2]
+    }
+
     /// The likeliest move that fills a neutral point or defends against a capture, or else a pass.
     fn finishing_move(&self, dead: &[Point], symmetry: usize) -> Vertex {
         let (board, attack) = (&self.board, Attack { attacker: !self.mover, dead });
@@ -53,7 +79,7 @@ impl Go {
         }
         let predicted = self.predicted_owners(2);
         let kept = |head| board.stones(head).map(|stone| predicted[stone] * board.at(head).sign() as f32).sum::<f32>();
-        let dead: Vec<_> = board.points().filter(|&point| board.head(point) == point && kept(point) < 0.0).collect();
+        let dead: Vec<_> = board.heads().filter(|&head| kept(head) < 0.0).collect();
         let owners = board.without(&dead).owners();
         let (owned, neutral): (Vec<_>, Vec<_>) = board.points().partition(|&point| owners[point] != Cell::Empty);
         let is_ending = neutral.len() as f32 <= MOST_NEUTRAL_FRACTION * board.size().pow(2) as f32;

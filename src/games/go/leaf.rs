@@ -51,12 +51,6 @@ impl Go {
         sums.map(|sum| sum / estimates as f32)
     }
 
-    /// Black's lead with the komi, as the mean of the network's estimates in every symmetry.
-    pub(super) fn predicted_lead(&self) -> f32 {
-        let sum: f32 = (0..Planes::SYMMETRIES).map(|symmetry| self.predict(symmetry).median).sum();
-        for_player(self.mover, sum / Planes::SYMMETRIES as f32 - self.komi())
-    }
-
     fn fill_priors(&self, prediction: &Prediction, priors: &mut [(Vertex, f32)]) {
         let logit = |mv| prediction.logits[self.cell(mv).unwrap_or(prediction.owners.len())] / TEMPERATURE;
         let mut chances: Vec<_> = priors.iter().map(|&(mv, _)| logit(mv)).collect();

@@ -2,6 +2,7 @@
 
 use super::Go;
 use super::bent_four::BentFour;
+use super::board::Board;
 use super::geometry::{Cell, POINTS, Point, neighbours};
 use super::notation::point_name;
 use crate::model::{Planes, Random};
@@ -13,9 +14,6 @@ const EARLY_CHECKS: [(u32, f32); 2] = [(8, 0.5), (40, 0.75)];
 const MAP_PLAYOUTS: u32 = 64;
 /// The fraction of playouts that must agree on every point before a first pass, and before a pass in reply to one.
 const AGREEMENT: [f32; 2] = [0.96, 0.85];
-/// The network's share in the judgement of a chain. It knows races and kos better than playouts do, but is less sure of
-/// the plain cases.
-const NETWORK_SHARE: f32 = 0.3;
 /// The network makes one estimate for every so many playouts.
 const PLAYOUTS_AN_ESTIMATE: u32 = 50;
 
@@ -32,8 +30,20 @@ pub struct Ownership<'a> {
     playouts: u32,
     /// For each point and each kind of [`Cell`], the number of playouts that ended with that owner.
     counts: [[u32; 4]; POINTS],
+    /// For each point, the number of playouts that ended with a stone in seki there.
+    sekis: [u32; POINTS],
     /// The network's estimate, from 1 for Black to -1 for White.
     predicted: [f32; POINTS],
+}
+
+/// The stones that a playout has left beside a point that neither side could fill, and without two eyes of their own.
+fn stones_in_seki<'a>(board: &'a Board, owners: &'a [Cell; POINTS]) -> impl Iterator<Item = Point> + 'a {
+    let liberties = move |head: Point, owner: Cell| {
+        let empties = board.empties().iter().map(|&point| Point::from(point));
+        empties.filter(move |&point| owners[point] == owner && board.touches(point, head)).count()
+    };
+    let is_in_seki = move |&head: &Point| liberties(head, Cell::Empty) > 0 && liberties(head, board.at(head)) < 2;
+    board.heads().filter(is_in_seki).flat_map(|head| board.stones(head))
 }
 
 impl<'a> Ownership<'a> {
@@ -49,16 +59,17 @@ impl<'a> Ownership<'a> {
     }
 
     fn with(position: &'a Go, playouts: u32) -> Self {
-        let (mut random, mut counts) = (Random::new(position.board.key()), [[0; 4]; POINTS]);
+        let (mut random, mut counts, mut sekis) = (Random::new(position.board.key()), [[0; 4]; POINTS], [0; POINTS]);
         for playout in 0..playouts {
             // Each side starts half of the playouts, so that whatever depends on the turn shows as unsettled.
             let mover = if playout % 2 == 0 { position.mover } else { !position.mover };
             let game = position.with_board(position.board.clone(), mover).played_out(&mut random);
             let owners = game.board.owners();
             game.board.points().for_each(|point| counts[point][owners[point] as usize] += 1);
+            stones_in_seki(&game.board, &owners).for_each(|stone| sekis[stone] += 1);
         }
         let predicted = position.predicted_owners(playouts.div_ceil(PLAYOUTS_AN_ESTIMATE) as usize);
-        let mut ownership = Self { position, playouts, counts, predicted };
+        let mut ownership = Self { position, playouts, counts, sekis, predicted };
         position.board.bent_fours().for_each(|corner| ownership.condemn(&corner));
         ownership
     }
@@ -75,7 +86,7 @@ impl<'a> Ownership<'a> {
         let is_seki = walls.iter().all(|&head| self.status(head) != Status::Alive);
         if is_seki && outer.iter().all(is_neutral) && !stones().flat_map(neighbours).any(is_dead_enemy) {
             for point in stones().chain(space.iter().copied()).chain(outer) {
-                self.counts[point] = [0; 4];
+                (self.counts[point], self.sekis[point]) = ([0; 4], 0);
                 self.predicted[point] = attacker.sign() as f32;
                 self.counts[point][*attacker as usize] = self.playouts;
             }
@@ -86,22 +97,15 @@ impl<'a> Ownership<'a> {
         self.counts[point][owner as usize] as f32 / self.playouts as f32
     }
 
-    fn heads(&self) -> impl Iterator<Item = Point> {
-        let board = &self.position.board;
-        board.points().filter(|&point| board.head(point) == point)
-    }
-
     fn status(&self, head: Point) -> Status {
         let board = &self.position.board;
         let captor = if board.at(head) == Cell::Black { Cell::White } else { Cell::Black };
-        let loss = |stone| {
-            let (played, predicted) =
-                (self.fraction(stone, captor), (1.0 + captor.sign() as f32 * self.predicted[stone]) / 2.0);
-            played + NETWORK_SHARE * (predicted - played)
-        };
+        // The network knows races and kos better than playouts do, but is less sure of the plain cases.
+        let loss =
+            |stone| self.fraction(stone, captor).midpoint(1f32.midpoint(captor.sign() as f32 * self.predicted[stone]));
         if board.stones(head).map(loss).sum::<f32>() > 0.5 * f32::from(board.chain(head).stones) {
             Status::Dead
-        } else if board.stones(head).flat_map(neighbours).any(|point| self.fraction(point, Cell::Empty) > 0.5) {
+        } else if 2 * self.sekis[head] > self.playouts {
             Status::Seki
         } else {
             Status::Alive
@@ -109,7 +113,7 @@ impl<'a> Ownership<'a> {
     }
 
     pub(super) fn with_status(&self, status: Status) -> Vec<Point> {
-        self.heads().filter(|&head| self.status(head) == status).collect()
+        self.position.board.heads().filter(|&head| self.status(head) == status).collect()
     }
 
     /// Whether counting now gives every point to whoever would get it by playing on.
@@ -127,7 +131,7 @@ impl<'a> Ownership<'a> {
     /// The heads of the opponent's dead chains.
     fn dead_enemies(&self) -> impl Iterator<Item = Point> {
         let Go { board, mover, .. } = self.position;
-        self.heads().filter(|&head| board.at(head) == Cell::of(!*mover) && self.status(head) == Status::Dead)
+        board.heads().filter(|&head| board.at(head) == Cell::of(!*mover) && self.status(head) == Status::Dead)
     }
 
     /// Whether the mover has dead stones of the opponent's still to capture.
@@ -161,5 +165,18 @@ impl Go {
         };
         let owners: Vec<_> = self.board.points().map(owner).collect();
         owners.rchunks(self.board.size()).flatten().copied().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Notation, Style};
+
+    #[test]
+    fn a_chain_with_two_eyes_is_in_no_seki_whatever_stays_neutral_beside_it() {
+        let board = Go::parse("1x1o1/xxxoo/1xooo/xxooo/xxooo x", Style::PLAIN).unwrap().board;
+        let stones: Vec<_> = stones_in_seki(&board, &board.owners()).map(|stone| board.at(stone)).collect();
+        assert_eq!(stones, [Cell::White; 12]);
     }
 }
