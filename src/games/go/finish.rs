@@ -3,16 +3,13 @@
 //! Any other move costs a point under territory scoring, and gains nothing under area scoring.
 
 use super::captures::Attack;
-use super::geometry::{Cell, Point};
-use super::notation::point_name;
+use super::geometry::Point;
 use super::{Go, Vertex};
 use crate::model::{Game, Planes, for_player};
 use crate::network::planar::Prediction;
 
 /// Only so many of the policy's first choices are tried as a defence.
 const DEFENCES: usize = 12;
-/// The game is in its last moves once no more than this fraction of the points is neutral.
-const MOST_NEUTRAL_FRACTION: f32 = 0.15;
 /// No game is in its last moves with a smaller fraction of the points under stones.
 pub(super) const LEAST_FULLNESS: f32 = 0.25;
 /// For an estimate of the lead, the policy plays this many games on from a position, for this many plies each.
@@ -68,21 +65,5 @@ impl Go {
             }
         }
         (game, dead)
-    }
-
-    /// The empty points of both sides' territories, once little else is left. Until then there are none.
-    pub fn territory_at_end(&self) -> Vec<String> {
-        let board = &self.board;
-        // A ko needs threats, wherever they lie.
-        if self.ko.is_some() || self.fullness() < LEAST_FULLNESS {
-            return Vec::new();
-        }
-        let predicted = self.predicted_owners(2);
-        let kept = |head| board.stones(head).map(|stone| predicted[stone] * board.at(head).sign() as f32).sum::<f32>();
-        let dead: Vec<_> = board.heads().filter(|&head| kept(head) < 0.0).collect();
-        let owners = board.without(&dead).owners();
-        let (owned, neutral): (Vec<_>, Vec<_>) = board.points().partition(|&point| owners[point] != Cell::Empty);
-        let is_ending = neutral.len() as f32 <= MOST_NEUTRAL_FRACTION * board.size().pow(2) as f32;
-        owned.into_iter().filter(|&point| is_ending && board.at(point) == Cell::Empty).map(point_name).collect()
     }
 }

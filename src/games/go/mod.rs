@@ -22,6 +22,7 @@ mod record;
 mod rules;
 mod sgf;
 mod tactics;
+mod territory;
 #[cfg(test)]
 mod tests;
 mod tsumego;

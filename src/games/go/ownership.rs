@@ -10,8 +10,8 @@ use crate::model::{Planes, Random};
 const PLAYOUTS: u32 = 400;
 /// Small samples that quickly reject most unsettled positions: a number of playouts, and the fraction that must agree.
 const EARLY_CHECKS: [(u32, f32); 2] = [(8, 0.5), (40, 0.75)];
-/// The playouts for [`Go::ownership`].
-const MAP_PLAYOUTS: u32 = 64;
+/// The playouts of an estimate that is made on every move.
+const ROUGH_PLAYOUTS: u32 = 64;
 /// The fraction of playouts that must agree on every point before a first pass, and before a pass in reply to one.
 const AGREEMENT: [f32; 2] = [0.96, 0.85];
 /// The network makes one estimate for every so many playouts.
@@ -49,6 +49,10 @@ fn stones_in_seki<'a>(board: &'a Board, owners: &'a [Cell; POINTS]) -> impl Iter
 impl<'a> Ownership<'a> {
     pub fn of(position: &'a Go) -> Self {
         Self::with(position, PLAYOUTS)
+    }
+
+    pub(super) fn roughly(position: &'a Go) -> Self {
+        Self::with(position, ROUGH_PLAYOUTS)
     }
 
     /// Estimates the ownership, but only if neither side has anything left to gain.
@@ -155,7 +159,7 @@ impl Go {
     /// left. The network's estimate gives way to the playouts' as the board fills, because they judge the end
     /// better.
     pub fn ownership(&self) -> Vec<f32> {
-        let (sample, weight) = (Ownership::with(self, MAP_PLAYOUTS), (1.5 * self.fullness()).min(1.0));
+        let (sample, weight) = (Ownership::roughly(self), (1.5 * self.fullness()).min(1.0));
         let predictions: Vec<_> = (0..Planes::SYMMETRIES).map(|symmetry| self.predict(symmetry).owners).collect();
         let owner = |point| {
             let predicted =

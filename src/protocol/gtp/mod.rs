@@ -25,6 +25,7 @@ use crate::records::DeadStones;
 use crate::search::Ban;
 use analysis::{Analysis, Reporter};
 use clock::{Clock, TimeControl};
+use needless_move::Suspect;
 use parse::{Action, BoardAction, Request, SearchMode};
 use pass_and_resign::Choice;
 use replay::{Hosted, PASS, play, replay, rules, undo};
@@ -45,7 +46,7 @@ struct PendingSearch {
     reporter: Option<Reporter>,
     bans: Vec<Ban<String>>,
     /// The answer of the first search, while [a second one](needless_move) runs.
-    first: Option<Answer>,
+    first: Option<Suspect>,
 }
 
 #[derive(Default)]
@@ -237,25 +238,27 @@ impl Gtp {
 
     fn take_answer(&mut self, answer: Answer, engine: &mut BackgroundEngine, output: &mut Output) {
         match (self.second_search(&answer, engine), &mut self.pending) {
-            (Some(limits), Some(pending)) => {
-                pending.first = Some(answer);
+            (Some((suspect, limits)), Some(pending)) => {
+                pending.first = Some(suspect);
                 engine.go(limits);
             }
             (_, pending) => {
-                let first = pending.as_mut().and_then(|pending| pending.first.take());
-                let better = first.as_ref().map_or(&answer, |first| needless_move::better(first, &answer));
-                self.conclude(Some(better), engine, output);
+                let answer = match pending.as_mut().and_then(|pending| pending.first.take()) {
+                    Some(first) => first.or(answer),
+                    None => answer,
+                };
+                self.conclude(Some(&answer), engine, output);
             }
         }
     }
 
-    fn second_search(&self, answer: &Answer, engine: &BackgroundEngine) -> Option<Limits> {
+    fn second_search(&self, answer: &Answer, engine: &BackgroundEngine) -> Option<(Suspect, Limits)> {
         let is_first_for_play = |pending: &&PendingSearch| {
             pending.first.is_none() && matches!(pending.mode, SearchMode::Play | SearchMode::Suggest)
         };
         let (pending, game) = (self.pending.as_ref().filter(is_first_for_play)?, engine.position().ok()?);
         let limits = Limits { bans: pending.bans.clone(), ..self.limits(pending, game.expected_moves()) };
-        needless_move::second_search(go_position(engine).ok()?, answer, limits, game.legal_moves())
+        Suspect::of(answer, go_position(engine).ok()?, limits, game.legal_moves())
     }
 
     /// Replies to the pending search. Without an answer, the move is a pass.

@@ -27,7 +27,9 @@ pub fn choice(position: &Go, mut legal: Vec<String>, follows_pass: bool, cleans_
     } else if Ownership::if_settled(position, follows_pass).is_some() {
         Choice::Pass
     } else {
-        Choice::Search(Vec::new())
+        let needless = if cleans_up { Vec::new() } else { position.inside_dead_bent_fours() };
+        legal.retain(|mv| !needless.is_empty() && !needless.contains(mv));
+        Choice::Search(legal)
     }
 }
 
