@@ -328,6 +328,20 @@ fn a_go_problem_is_answered_in_its_corner_and_checked_against_its_marked_lines()
 }
 
 #[test]
+fn a_go_problem_s_marks_and_mover_are_read_as_people_write_them() {
+    let problems = [
+        format!("(;{STRAIGHT_THREE}(;B[aa]C[NOT RIGHT])(;B[ca]C[COPYRIGHT 2020])(;B[ba]C[Right!]))"),
+        format!("(;{STRAIGHT_THREE}(;B[aa]C[Right side first])(;B[ba]N[正解])(;B[ca]C[Well doneRIGHT]))"),
+        format!("(;{STRAIGHT_THREE}C[White to live])"),
+        "(;SZ[5]AB[ac][bc][cc][dc][ec][eb]AW[ab][bb][cb][db][da];B[ba]C[Correct])".into(),
+    ];
+    let run = solve("--game go --json --nodes 1 input", problems.join("\n"));
+    assert_eq!(run.column("/expected"), ["b19", "b19 or c19", "null", "b5"]);
+    let movers: Vec<_> = run.column("/fen").iter().map(|fen| fen.split(' ').nth(1).unwrap().to_owned()).collect();
+    assert_eq!(movers, ["x", "x", "o", "x"]);
+}
+
+#[test]
 fn a_go_position_is_a_problem_only_if_it_was_set_up() {
     let board = "9/9/9/9/9/9/4xxxxx/4xoooo/4xo3";
     let run = solve("--game go --json --nodes 400 input", format!("{board} x\n{board} o moves pass\n"));

@@ -2,7 +2,7 @@
 
 use super::Go;
 use super::sgf::{find_move, setup};
-use crate::model::{Notation, Style};
+use crate::model::{Notation, Player, Style};
 use crate::records::RecordedMove;
 use crate::records::replay::Draft;
 use crate::records::suite::{Case, Claim, Entry};
@@ -13,13 +13,18 @@ const GOOD_MOVE: u8 = 1;
 /// SGF has no mark for a right answer, so collections say it in a comment.
 fn is_called_right(comment: &str) -> bool {
     let opening = comment.trim_start().to_lowercase();
-    comment.contains("RIGHT")
+    // The mark is often appended to a sentence without a space.
+    let is_mark =
+        |(at, _)| !comment[..at].ends_with(char::is_uppercase) && !comment[..at].to_lowercase().ends_with("not ");
+    comment.match_indices("RIGHT").any(is_mark)
+        || opening.trim_end_matches(|letter: char| !letter.is_alphanumeric()) == "right"
         || ["correct", "also correct", "正解", "정해"].iter().any(|word| opening.starts_with(word))
 }
 
 /// Whether a line, or any branch of it after its first move, is marked as right.
 fn leads_to_success(line: &[RecordedMove]) -> bool {
-    line.iter().any(|mv| mv.comment.as_deref().is_some_and(is_called_right))
+    let is_named_right = |(name, value): &(String, String)| name == "N" && is_called_right(value);
+    line.iter().any(|mv| mv.comment.as_deref().is_some_and(is_called_right) || mv.properties.iter().any(is_named_right))
         || line.iter().skip(1).flat_map(|mv| &mv.variations).any(|branch| leads_to_success(branch))
 }
 
@@ -41,8 +46,15 @@ pub fn entry(Draft { line, record, notes, .. }: &Draft) -> Option<Entry> {
     for node in set_up {
         position = position.after_setup(&node.properties).ok()?.unwrap_or(position);
     }
-    position.is_problem().then(|| {
-        let right = Some(right_answers(&position, answers)).filter(|moves| !moves.is_empty());
+    let is_for_white =
+        record.comment.as_ref().is_some_and(|task| task.trim_start().to_lowercase().starts_with("white to "));
+    if is_for_white && answers.is_empty() && record.tag("PL").is_none() {
+        position = position.with_turn(Player::Second);
+    }
+    let right = Some(right_answers(&position, answers)).filter(|moves| !moves.is_empty());
+    // A game with a handicap has stones set up too, and its comments may call a move correct.
+    let has_stones = |player| position.board.points().any(|point| position.board.at(point).owner() == Some(player));
+    (position.is_problem() || right.is_some() && Player::BOTH.into_iter().all(has_stones)).then(|| {
         let claims = right.map(Claim::Best).into_iter().collect();
         (*line, Ok(Case { claims, notes: notes.clone(), ..Case::at(position.text(Style::PLAIN)) }))
     })
