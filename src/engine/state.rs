@@ -131,7 +131,12 @@ impl Engine {
             }
             Setting::EvalFile(None) => self.use_weights(None),
             Setting::EvalFile(Some(path)) => {
-                let shape = self.id.network_shape.ok_or(format!("{} uses no network", self.id))?;
+                let shape = self.id.network_shape.ok_or_else(|| match self.id.options {
+                    [option] if option.name == "PolicyFile" => {
+                        format!("{} takes its network from {}", self.id, option.name)
+                    }
+                    _ => format!("{} uses no network", self.id),
+                })?;
                 self.use_weights(Some(Weights::load(&path, shape)?));
             }
             Setting::BookFile(path) => {

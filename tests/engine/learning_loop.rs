@@ -137,6 +137,10 @@ fn go_learns_from_its_own_play_through_kills() {
     let row = state["generations"].as_array().unwrap().iter().rfind(|row| row["accepted"] == true).unwrap();
     assert!(row["generation"].as_u64() <= Some(5) && row["positions"].as_u64() >= Some(15_000), "{row}");
     let candidate = folder.path().join(format!("generation-{}.policy", row["generation"]));
+    assert!(fs::read(at("best.policy")).unwrap() == fs::read(&candidate).unwrap());
+
+    fs::remove_file(at("best.policy")).unwrap();
+    assert!(command(&["learn", "--game", "go", path, "--hours", "0"]).output().unwrap().status.success());
     assert!(fs::read(at("best.policy")).unwrap() == fs::read(candidate).unwrap());
 }
 

@@ -90,6 +90,8 @@ impl LearnArgs {
             return Err("--neurons cannot change a policy; imitate chooses its size".into());
         } else if self.span.plies.is_some() {
             return Err(format!("--plies cannot cut {game} short: only its end tells who owns the board").into());
+        } else if [&self.span.openings, &self.records].iter().all(|file| file.as_deref() == Some("-".as_ref())) {
+            return Err("stdin can be read only once, so --openings or --records needs a file".into());
         }
         for (file, purpose) in [(&self.span.openings, RecordUse::Opening), (&self.records, RecordUse::Training)] {
             let (Some(file), mut games) = (file, 0) else { continue };
@@ -128,6 +130,7 @@ impl LearnArgs {
         let standing = format!("{} is {best}, after {core_hours:.2} core-hours", self.dir.join(plan.best()).display());
         let print = if self.json { remark } else { say };
         print(standing);
+        remark("all work is saved, and the same command goes on from here");
         Ok(())
     }
 }

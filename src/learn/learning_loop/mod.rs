@@ -104,8 +104,11 @@ impl<'a> LearningLoop<'a> {
         let state = state.unwrap_or_else(|| State::new(plan.game.name, new_seed()));
         let run = Self { plan, folder, earlier_seconds: state.core_seconds, state, saved: Instant::now() };
         let names = [run.best(), run.start()];
-        let first = match names.iter().find(|name| run.folder.has(name)) {
-            Some(name) => run.load(name)?,
+        let accepted = run.best_generation().map(|generation| run.candidate_of(generation));
+        let first = match [run.best()].iter().chain(&accepted).chain([&run.start()]).find(|name| run.folder.has(name)) {
+            Some(name) => {
+                run.load(name).map_err(|cause| format!("{cause}; move it away, and the folder does without it"))?
+            }
             None => start.clone().unwrap_or_else(|| plan.stages.usual_start()),
         };
         for name in names.iter().filter(|name| !run.folder.has(name)) {
@@ -140,7 +143,11 @@ impl<'a> LearningLoop<'a> {
             }
             self.save()?;
         }
-        Ok((self.core_hours(), self.state.generations.iter().rfind(|row| row.accepted).map(|row| row.generation)))
+        Ok((self.core_hours(), self.best_generation()))
+    }
+
+    fn best_generation(&self) -> Option<usize> {
+        self.state.generations.iter().rfind(|row| row.accepted).map(|row| row.generation)
     }
 
     fn core_hours(&self) -> f64 {
