@@ -105,8 +105,8 @@ impl<'a> Ownership<'a> {
         let board = &self.position.board;
         let captor = if board.at(head) == Cell::Black { Cell::White } else { Cell::Black };
         // The network knows races and kos better than playouts do, but is less sure of the plain cases.
-        let loss =
-            |stone| self.fraction(stone, captor).midpoint(1f32.midpoint(captor.sign() as f32 * self.predicted[stone]));
+        let predicted_loss = |stone: Point| (1.0 + captor.sign() as f32 * self.predicted[stone]) / 2.0;
+        let loss = |stone| (self.fraction(stone, captor) + predicted_loss(stone)) / 2.0;
         if board.stones(head).map(loss).sum::<f32>() > 0.5 * f32::from(board.chain(head).stones) {
             Status::Dead
         } else if 2 * self.sekis[head] > self.playouts {

@@ -25,7 +25,7 @@ use crate::records::DeadStones;
 use crate::search::Ban;
 use analysis::{Analysis, Reporter};
 use clock::{Clock, TimeControl};
-use needless_move::Suspect;
+use needless_move::FirstAnswer;
 use parse::{Action, BoardAction, Request, SearchMode};
 use pass_and_resign::Choice;
 use replay::{Hosted, PASS, play, replay, rules, undo};
@@ -46,7 +46,7 @@ struct PendingSearch {
     reporter: Option<Reporter>,
     bans: Vec<Ban<String>>,
     /// The answer of the first search, while [a second one](needless_move) runs.
-    first: Option<Suspect>,
+    first: Option<FirstAnswer>,
 }
 
 #[derive(Default)]
@@ -238,8 +238,8 @@ impl Gtp {
 
     fn take_answer(&mut self, answer: Answer, engine: &mut BackgroundEngine, output: &mut Output) {
         match (self.second_search(&answer, engine), &mut self.pending) {
-            (Some((suspect, limits)), Some(pending)) => {
-                pending.first = Some(suspect);
+            (Some((first_answer, limits)), Some(pending)) => {
+                pending.first = Some(first_answer);
                 engine.go(limits);
             }
             (_, pending) => {
@@ -252,13 +252,13 @@ impl Gtp {
         }
     }
 
-    fn second_search(&self, answer: &Answer, engine: &BackgroundEngine) -> Option<(Suspect, Limits)> {
+    fn second_search(&self, answer: &Answer, engine: &BackgroundEngine) -> Option<(FirstAnswer, Limits)> {
         let is_first_for_play = |pending: &&PendingSearch| {
             pending.first.is_none() && matches!(pending.mode, SearchMode::Play | SearchMode::Suggest)
         };
         let (pending, game) = (self.pending.as_ref().filter(is_first_for_play)?, engine.position().ok()?);
         let limits = Limits { bans: pending.bans.clone(), ..self.limits(pending, game.expected_moves()) };
-        Suspect::of(answer, go_position(engine).ok()?, limits, game.legal_moves())
+        FirstAnswer::of(answer, go_position(engine).ok()?, limits, game.legal_moves())
     }
 
     /// Replies to the pending search. Without an answer, the move is a pass.

@@ -16,13 +16,13 @@ const NOISE: [i32; 2] = [100, 200];
 const HOPELESS: f32 = 0.25;
 
 /// The answer of a first search, which is a move inside a territory.
-pub struct Suspect {
+pub struct FirstAnswer {
     answer: Answer,
     /// The move stands only if it gains more than this, in hundredths of a point.
     least_gain: i32,
 }
 
-impl Suspect {
+impl FirstAnswer {
     /// Also returns the limits of the second search. An answer that needs none gives `None`.
     pub fn of(answer: &Answer, position: &Go, mut limits: Limits, mut legal: Vec<String>) -> Option<(Self, Limits)> {
         let (best, territories) = (answer.info.variations.first()?, position.territories_at_end()?);
@@ -75,7 +75,8 @@ mod tests {
         let moves = |text, mv| {
             let legal = ["a1", "d4", "g7", PASS].map(String::from).into();
             let position = Go::parse(text, Style::PLAIN).unwrap();
-            Suspect::of(&answer(mv, 0), &position, Limits::default(), legal).map(|(_, limits)| limits.moves.join(" "))
+            FirstAnswer::of(&answer(mv, 0), &position, Limits::default(), legal)
+                .map(|(_, limits)| limits.moves.join(" "))
         };
         assert_eq!(moves(ENDING, "a1").unwrap(), "d4 pass");
         assert_eq!(moves(ENDING, "g7").unwrap(), "d4 pass");
@@ -94,8 +95,8 @@ mod tests {
     /// The move that is played, if a pass would lead by `loss` less.
     fn chosen(text: &str, first: &Answer, loss: i32) -> String {
         let position = Go::parse(text, Style::PLAIN).unwrap();
-        let (suspect, _) = Suspect::of(first, &position, Limits::default(), vec![PASS.into()]).unwrap();
-        suspect.or(answer(PASS, -loss)).best_move().unwrap().into()
+        let (first_answer, _) = FirstAnswer::of(first, &position, Limits::default(), vec![PASS.into()]).unwrap();
+        first_answer.or(answer(PASS, -loss)).best_move().unwrap().into()
     }
 
     #[test]

@@ -28,8 +28,8 @@ pub fn choice(position: &Go, mut legal: Vec<String>, follows_pass: bool, cleans_
         Choice::Pass
     } else {
         let needless = if cleans_up { Vec::new() } else { position.inside_dead_bent_fours() };
-        legal.retain(|mv| !needless.is_empty() && !needless.contains(mv));
-        Choice::Search(legal)
+        legal.retain(|mv| !needless.contains(mv));
+        Choice::Search(if needless.is_empty() { Vec::new() } else { legal })
     }
 }
 
