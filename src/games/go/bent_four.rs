@@ -26,6 +26,15 @@ impl Board {
         })
     }
 
+    /// The walls of a bent four that have no liberty outside it. A playout leaves these standing, as if in seki.
+    pub fn dead_by_bent_four(&self) -> Option<Vec<Point>> {
+        let is_surrounded = |BentFour { space, walls, .. }: &BentFour| {
+            let beside = walls.iter().flat_map(|&head| self.stones(head)).flat_map(neighbours);
+            beside.filter(|&point| self.at(point) == Cell::Empty).all(|liberty| space.contains(&liberty))
+        };
+        self.bent_fours().find(is_surrounded).map(|corner| corner.walls)
+    }
+
     fn bent_four(&self, four: [Point; 4], last_liberty: Point) -> Option<BentFour> {
         // The stone beside the corner on the long arm is the vital point, without which the defender makes two eyes.
         let attacker = Some(self.at(four[2])).filter(|cell| cell.is_stone())?;

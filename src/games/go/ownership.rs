@@ -1,9 +1,8 @@
 //! Ownership estimated by playouts and by the network, which decides the dead stones and when to pass.
 
 use super::Go;
-use super::bent_four::BentFour;
 use super::board::Board;
-use super::geometry::{Cell, POINTS, Point, neighbours};
+use super::geometry::{Cell, POINTS, Point};
 use super::notation::point_name;
 use crate::model::{Planes, Random};
 
@@ -73,28 +72,7 @@ impl<'a> Ownership<'a> {
             stones_in_seki(&game.board, &owners).for_each(|stone| sekis[stone] += 1);
         }
         let predicted = position.predicted_owners(playouts.div_ceil(PLAYOUTS_AN_ESTIMATE) as usize);
-        let mut ownership = Self { position, playouts, counts, sekis, predicted };
-        position.board.bent_fours().for_each(|corner| ownership.condemn(&corner));
-        ownership
-    }
-
-    /// The playouts leave a bent four as a seki. Its walls live only if they have another eye, or room to make one.
-    fn condemn(&mut self, BentFour { attacker, space, walls }: &BentFour) {
-        let board = &self.position.board;
-        let stones = || walls.iter().flat_map(|&head| board.stones(head));
-        let is_outer_liberty = |&point: &Point| board.at(point) == Cell::Empty && !space.contains(&point);
-        let outer: Vec<_> = stones().flat_map(neighbours).filter(is_outer_liberty).collect();
-        let is_attackers = |near| board.at(near) == *attacker && self.status(board.head(near)) == Status::Alive;
-        let is_neutral = |&point: &Point| neighbours(point).into_iter().any(is_attackers);
-        let is_dead_enemy = |near| board.at(near) == *attacker && !space.contains(&near) && !is_attackers(near);
-        let is_seki = walls.iter().all(|&head| self.status(head) != Status::Alive);
-        if is_seki && outer.iter().all(is_neutral) && !stones().flat_map(neighbours).any(is_dead_enemy) {
-            for point in stones().chain(space.iter().copied()).chain(outer) {
-                (self.counts[point], self.sekis[point]) = ([0; 4], 0);
-                self.predicted[point] = attacker.sign() as f32;
-                self.counts[point][*attacker as usize] = self.playouts;
-            }
-        }
+        Self { position, playouts, counts, sekis, predicted }
     }
 
     pub(super) fn fraction(&self, point: Point, owner: Cell) -> f32 {

@@ -23,11 +23,17 @@ type Candidates = ArrayVec<Point, 16>;
 
 impl Go {
     /// The final position of one playout. Superko is ignored, so a limit on the length cuts ko cycles short.
+    /// A group that is dead by a bent four is taken off the board, and play goes on.
     #[inline]
     pub(super) fn played_out(mut self, random: &mut Random) -> Self {
         for _ in 0..3 * self.board.size().pow(2) + 20 {
-            let Some(mv) = self.playout_move(random) else { break };
-            self.play(mv);
+            if let Some(mv) = self.playout_move(random) {
+                self.play(mv);
+            } else if let Some(walls) = self.board.dead_by_bent_four() {
+                self = self.with_board(self.board.without(&walls), self.mover);
+            } else {
+                break;
+            }
         }
         self
     }

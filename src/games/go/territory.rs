@@ -8,6 +8,8 @@ use crate::model::{Player, for_player};
 
 /// The game is in its last moves once no more than this fraction of the points is neutral.
 const MOST_NEUTRAL_FRACTION: f32 = 0.15;
+/// A point is surely a player's if this fraction of the playouts agrees.
+const CERTAIN: f32 = 0.95;
 
 /// The names of the empty points that the mover and the opponent have surrounded.
 pub struct Territories {
@@ -43,15 +45,15 @@ impl Go {
         Player::BOTH.into_iter().any(takes_ko)
     }
 
-    /// The points inside the bent fours that Japanese rules give to the mover as they stand. The network takes these
-    /// corners for sekis, so the search would start a ko there.
+    /// The points inside the bent fours that Japanese rules give to the mover as they stand. The search counts every stone
+    /// as alive after two passes, so it would start a ko there.
     pub fn inside_dead_bent_fours(&self) -> Vec<String> {
         let mut corners = self.board.bent_fours().filter(|corner| corner.attacker == Cell::of(self.mover)).peekable();
         if self.rules != Rules::Japanese || corners.peek().is_none() {
             return Vec::new();
         }
         let sample = Ownership::of(self);
-        let is_certain = |&point: &Point| sample.fraction(point, Cell::of(self.mover)) == 1.0;
+        let is_certain = |&point: &Point| sample.fraction(point, Cell::of(self.mover)) >= CERTAIN;
         corners.flat_map(|corner| corner.space).filter(is_certain).map(point_name).collect()
     }
 }
