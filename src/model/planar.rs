@@ -56,8 +56,8 @@ pub trait Planar: Game {
     /// The same position, counted by cells alone, in which the mover draws with a lead of `komi`.
     fn with_komi(&self, komi: f32) -> Self;
 
-    /// Draws the empty board of a self-play game.
-    fn self_play_board(random: &mut Random) -> Self;
+    /// Draws the first position of a self-play game.
+    fn self_play_start(random: &mut Random) -> Self;
 
     /// Returns the cell of a move, or `None` for a pass.
     fn cell(&self, mv: Self::Move) -> Option<usize>;

@@ -11,6 +11,7 @@ pub mod handicap;
 mod history;
 mod history_sgf;
 mod leaf;
+mod life_and_death;
 mod notation;
 mod ownership;
 mod planes;

@@ -29,7 +29,9 @@ const WON: u8 = LOST + 2 * INPUT_PLAYOUTS;
 const INPUT_PLAYOUTS: u8 = 4;
 /// The playouts that decide the ownership at the end of a game. Even two passes may leave dead stones on the board.
 const FINAL_PLAYOUTS: usize = 8;
-/// The sizes of self-play's empty boards, each with its percentage of the games.
+/// The share of self-play's own starts that are positions of life and death. The others are empty boards.
+const LIFE_AND_DEATH_PERCENT: usize = 50;
+/// The sizes of those boards, each with its percentage.
 const SELF_PLAY_SIZES: [(usize, usize); 6] = [(5, 2), (7, 8), (9, 72), (11, 4), (13, 9), (19, 5)];
 
 impl Go {
@@ -128,7 +130,10 @@ impl Planar for Go {
         Self { komi: for_player(self.mover, komi), rules: Rules::Chinese, ..self.clone() }
     }
 
-    fn self_play_board(random: &mut Random) -> Self {
+    fn self_play_start(random: &mut Random) -> Self {
+        if random.below(100) < LIFE_AND_DEATH_PERCENT {
+            return Self::random_life_and_death(random);
+        }
         let mut sizes = SELF_PLAY_SIZES.into_iter().flat_map(|(size, percent)| std::iter::repeat_n(size, percent));
         Self::new(Board::new(sizes.nth(random.below(100)).unwrap_or(Self::USUAL_SIZE)), Player::First, Self::USUAL_KOMI)
     }
@@ -182,5 +187,11 @@ mod tests {
     fn two_passes_do_not_bring_a_dead_group_to_life() {
         let ended = Go::parse(ONE_EYE, Style::PLAIN).unwrap().after(Vertex::PASS).after(Vertex::PASS);
         assert_eq!(ended.final_owners(&mut Random::new(1)), [1.0; 25]);
+    }
+
+    #[test]
+    fn a_bent_four_is_learned_as_dead() {
+        let corner = Go::parse("x1x1xx/xxxxxx/ooxxxx/1oxxxx/xoooxx/xx1oxx x", Style::PLAIN);
+        assert_eq!(corner.unwrap().final_owners(&mut Random::new(1)), [1.0; 36]);
     }
 }

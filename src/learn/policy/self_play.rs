@@ -24,7 +24,7 @@ use crate::search::{Goal, Task};
 use crate::table::Store;
 
 /// If there are openings, this share of the games starts inside one of them.
-const RECORDED_SHARE: f32 = 0.6;
+const RECORDED_SHARE: f32 = 0.5;
 /// A game opens with up to this many moves that are drawn uniformly, which no policy would play.
 const MOST_RANDOM_MOVES: usize = 3;
 /// The komi moves only when the win rate is further than this from even, in logits. Each change empties the cache.
@@ -70,7 +70,7 @@ impl<G: Playable + Planar> SelfPlay<'_, G> {
             let (game, ply) = self.openings.draw_move(random);
             game.before(ply)
         } else {
-            G::self_play_board(random)
+            G::self_play_start(random)
         };
         for _ in 0..random.below(MOST_RANDOM_MOVES + 1).min(random.below(MOST_RANDOM_MOVES + 1)) {
             let on_cells: Vec<_> = position.moves().into_iter().filter(|&mv| position.cell(mv).is_some()).collect();
