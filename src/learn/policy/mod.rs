@@ -5,6 +5,7 @@ mod backprop;
 pub(super) mod descent;
 mod episode;
 pub(super) mod games;
+mod initialisation;
 mod losses;
 mod move_model;
 mod optimiser;

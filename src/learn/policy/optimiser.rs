@@ -6,11 +6,7 @@
 use rayon::prelude::*;
 
 use crate::learn::adam::update_moments;
-use crate::model::Random;
-use crate::network::planar::filter::TAPS;
-use crate::network::planar::pooling::CHAIN;
 use crate::network::planar::tensor::Tensor;
-use crate::network::planar::vector::{Floats, LANES};
 use crate::network::planar::weights::Role;
 use crate::network::planar::{PolicyShape, PolicyWeights};
 
@@ -24,29 +20,6 @@ fn adam_share(role: Role) -> f32 {
         Role::Pooling | Role::Output => 0.1,
         _ => 0.6,
     }
-}
-
-/// Returns `start` deepened to the blocks of `shape`, or else random weights. A new block has no effect at first.
-pub fn initial(start: Option<&PolicyWeights>, shape: PolicyShape, random: &mut Random) -> PolicyWeights {
-    let mut fill = |vectors: &mut [Floats], deviation: f32| {
-        let values = vectors.iter_mut().flat_map(|vector| &mut vector.0);
-        values.for_each(|value| *value = deviation * 3f32.sqrt() * (2.0 * random.fraction() - 1.0));
-    };
-    let (mut weights, rectified) = (PolicyWeights::zeros(shape), (2.0 / shape.channels as f32).sqrt());
-    fill(&mut weights.stem.vectors, 0.15);
-    for block in &mut weights.blocks {
-        fill(&mut block.taps.vectors, 0.1);
-        block.taps.row_mut(TAPS / 2).fill(Floats([0.6; LANES]));
-        fill(block.pooling.row_mut(CHAIN), 0.1);
-        fill(&mut block.perceptron.hidden.vectors, rectified);
-    }
-    fill(&mut weights.head.hidden.vectors, rectified);
-    fill(&mut weights.head.output.vectors, 0.002);
-    if let Some(start) = start {
-        weights.blocks[..start.blocks.len()].clone_from_slice(&start.blocks);
-        weights = PolicyWeights { blocks: weights.blocks, ..start.clone() };
-    }
-    weights
 }
 
 /// Brings a matrix's singular values near to one, by Newton-Schulz iteration.

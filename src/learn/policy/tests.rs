@@ -3,6 +3,7 @@
 use super::backprop::{Reversible, Worker};
 use super::episode::{Episode, Example};
 use super::games::Games;
+use super::initialisation::deepened;
 use super::losses::{Losses, OWNER_WEIGHT, REPLY_WEIGHT, SCORE_WEIGHT, Targets, VALUE_WEIGHT};
 use super::optimiser::orthogonalised;
 use super::playout_patterns;
@@ -13,7 +14,7 @@ use crate::learn::selfplay::file::Body;
 use crate::model::{Game, Move, Notation, Planar, Planes, Random, Style};
 use crate::network::planar::heads::{MOVE, OWNER};
 use crate::network::planar::tensor::Tensor;
-use crate::network::planar::tests::{plainly, random_planes, random_weights};
+use crate::network::planar::tests::{plainly, random_planes, random_weights, relative_error};
 use crate::network::planar::vector::{Floats, WIDEST_BITS};
 use crate::network::planar::{PolicyShape, PolicyWeights, Prediction};
 use crate::records::suite::Case;
@@ -83,6 +84,23 @@ fn every_layers_gradient_matches_finite_differences() {
                     "{role:?} {index} at {start}: {measured} for {length}"
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn a_deepened_network_predicts_much_the_same_and_needs_each_of_its_blocks() {
+    let (random, shape) = (&mut Random::new(5), PolicyShape { planes: 3, channels: 16, blocks: 3 });
+    let (start, planes) = (random_weights(shape, random), random_planes(5, 3, random));
+    assert_eq!(deepened(&start, 3), start);
+    let error = |weights: &PolicyWeights| relative_error(&plainly(weights, &planes), &plainly(&start, &planes));
+    for blocks in [4, 6, 7] {
+        let deeper = deepened(&start, blocks);
+        assert!(deeper.blocks.len() == blocks && error(&deeper) < 0.1, "{blocks}: {}", error(&deeper));
+        for index in 0..blocks {
+            let mut without = deeper.clone();
+            without.blocks.remove(index);
+            assert!(error(&without) > error(&deeper), "{index} of {blocks}");
         }
     }
 }

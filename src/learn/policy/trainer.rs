@@ -5,8 +5,7 @@ use rayon::prelude::*;
 use super::descent::Descent;
 use super::games::{Games, RecordedGame};
 use super::losses::Losses;
-use super::optimiser;
-use super::{Corpus, Done, Event, PolicySchedule, Training, playout_patterns, train_in_stages};
+use super::{Corpus, Done, Event, PolicySchedule, Training, initialisation, playout_patterns, train_in_stages};
 use crate::model::{Notation, NotationError, Planar, Random};
 use crate::network::planar::{Pass, Policy, PolicyNetwork, PolicyShape, Prediction};
 use crate::records::suite::Case;
@@ -33,7 +32,10 @@ impl<G: Planar + Notation> Corpus for PlanarCorpus<G> {
     fn train(&self, schedule: PolicySchedule, report: &dyn Fn(Event) -> Done) -> Done {
         let (games, start, random) = (&self.games, self.start.as_ref(), &mut Random::new(schedule.seed));
         let shape = PolicyShape { planes: G::PLANES, channels: schedule.channels, blocks: schedule.blocks };
-        let weights = optimiser::initial(start.map(|start| start.network.weights()), shape, random);
+        let weights = match start {
+            Some(start) => initialisation::deepened(start.network.weights(), shape.blocks),
+            None => initialisation::random(shape, random),
+        };
         let descent = Descent::new(weights, schedule.seed);
         let patterns = playout_patterns::fit(games, start.map(|start| &start.patterns[..]));
         let mut trainer = PolicyTrainer { games, descent, patterns, schedule, steps: 0 };

@@ -78,7 +78,7 @@ pub fn random_planes(side: usize, planes: usize, random: &mut Random) -> Planes 
 }
 
 /// The length of the difference, as a fraction of the length of what was `expected`.
-fn relative_error(found: &[Floats], expected: &[Floats]) -> f32 {
+pub fn relative_error(found: &[Floats], expected: &[Floats]) -> f32 {
     assert_eq!(found.len(), expected.len());
     let pairs = found.iter().flat_map(|vector| vector.0).zip(expected.iter().flat_map(|vector| vector.0));
     let errors: f32 = pairs.clone().map(|(found, expected)| (found - expected).powi(2)).sum();
