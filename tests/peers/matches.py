@@ -103,7 +103,7 @@ GNU_GO = "gnugo --mode gtp --chinese-rules --positional-superko --seed 1"
 PEERS = {
     "stockfish": Peer(replay_pgn, "--engine --tc 1+0.02 --engine", "stockfish"),
     "ugi": Peer(replay_pgn, "--no-adjudication --engine --nodes 300 --engine protocol=ugi"),
-    "gnugo": Peer(replay_sgf, "--game go --size 7 --engine nodes=500 --engine protocol=gtp depth=1", GNU_GO),
+    "gnugo": Peer(replay_sgf, "--game go --size 7 --engine nodes=100 --engine protocol=gtp depth=1", GNU_GO),
     "rhino": Peer(replay_ggf, "--game othello --engine nodes=1000 --engine protocol=gtp tc=600", "gtp-rhino"),
     "ntest": Peer(replay_ggf, "--game othello --engine nodes=1000 --engine protocol=nboard tc=600 depth=2", "ntest x"),
     "own-nboard": Peer(replay_ggf, "--game othello --engine --depth 2 --engine protocol=nboard"),

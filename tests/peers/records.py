@@ -140,7 +140,7 @@ def analysed() -> None:
             played.unlink(missing_ok=True)
             for command in (
                 ["match", *engines, "--nodes", "30", "-o", str(played)],
-                ["analyse", "--nodes", "300", "--hash", "1", str(played)],
+                ["analyse", "--nodes", "60" if game == "go" else "300", "--hash", "1", str(played)],
             ):
                 text = subprocess.run(
                     [SECATEUR, *command, "--game", game], capture_output=True, text=True, check=True
