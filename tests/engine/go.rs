@@ -49,6 +49,19 @@ fn it_kills_a_group_at_the_vital_point() {
 }
 
 #[test]
+fn it_tells_a_seki_from_the_dead_shapes() {
+    // Black wins exactly if White's corner is dead.
+    let is_won = |corner| {
+        let seen = go(&format!("position fen 9/2o3o2/ooooooooo/xxxxxxxxx/{corner} x 18.5\ngo nodes 200"));
+        !last_lines(&seen)[0].score().contains('-')
+    };
+    let seki = "xxxxxxx2/xxxxxxxx1/xxxxxxx2/ooooooxx1/1xxx1oxx1";
+    let bent_four = "xxxxxx1x1/ooxxxx3/1oxxxx3/xoooxx3/xx1oxx3";
+    let rabbity_six = "oooooxx2/oo1ooxxx1/o1x1oxx2/o2ooxxx1/oooooxxx1";
+    assert_eq!([seki, bent_four, rabbity_six].map(is_won), [false, true, true]);
+}
+
+#[test]
 fn a_pass_that_wins_is_a_mate_and_one_that_loses_is_shunned() {
     let search = |komi| format!("position fen 5/5/2x2/5/5 o {komi} moves pass\ngo nodes 300\n");
     let seen = go(&[search(7.5), search(25.5)].concat());
