@@ -122,7 +122,8 @@ fn an_interrupted_imitation_leaves_the_earlier_policy() {
     let folder = Folder::new().with("a.sgf", "(;SZ[5];B[ca];W[cc])");
     assert_eq!(folder.run("imitate a.sgf --blocks 1 --positions 1").status, 0);
     let before = folder.read("go.policy");
-    let mut command = folder.command("imitate a.sgf --blocks 1 --channels 16 --positions 400000 --threads 1 -o go.policy");
+    let mut command =
+        folder.command("imitate a.sgf --blocks 1 --channels 16 --positions 400000 --threads 1 -o go.policy");
     let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().contains("; held out:")));
