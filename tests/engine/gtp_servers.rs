@@ -61,6 +61,33 @@ fn it_fills_no_territory_although_it_has_not_been_told_the_rules() {
 }
 
 #[test]
+fn it_does_not_pass_into_a_lost_count_while_a_capture_wins() {
+    // Black has passed with two stones in atari, and White has two prisoners fewer than it needs.
+    let rows = [
+        ".....x.xx",
+        "...xx.xoo",
+        "..xooxxo.",
+        "..xooooo.",
+        "...xxo..o",
+        "..xxo..o.",
+        "..xoooo.o",
+        "...xo..o.",
+        "..xxo....",
+    ];
+    let script = format!("kgs-rules japanese\n{}komi 5.5\nsecateur-nodes 200\nplay b pass\n", set_up(&rows));
+    assert_eq!(answers(&format!("{script}final_score\ngenmove w")), ["= B+0.5", "= G9"]);
+}
+
+#[test]
+fn it_does_not_spoil_a_won_count_by_a_defence_after_the_opponent_has_passed() {
+    // White could still live in Black's wide corner.
+    let mut rows = ["......xo."; 9];
+    rows[..3].copy_from_slice(&[".xxx.oxo.", "ooooooxo.", "xxxxxxxo."]);
+    let script = format!("kgs-rules japanese\n{}komi 26.5\nsecateur-nodes 200\nplay w pass\n", set_up(&rows));
+    assert_eq!(answers(&format!("{script}genmove b\nfinal_score")), ["= pass", "= B+0.5"]);
+}
+
+#[test]
 fn white_is_paid_for_handicap_stones_as_each_rule_set_says() {
     let moves = "b c4,b c5,b b2,b a2,b b4,w d1,w d2,w d3,w d4,w d5,w e2,w e4".replace(',', "\nplay ");
     let game = format!("boardsize 5\nkomi 0.5\nset_free_handicap c1 c2 c3\nplay {moves}\n");
@@ -168,7 +195,9 @@ fn kata_set_rules_takes_a_name_or_json_and_refuses_what_it_cannot_count() {
     assert!(score(r#"{"ko": "SIMPLE", "scoring": "TERRITORY", "tax": "SEKI"}"#).contains("RU[Japanese]"));
     assert_eq!(score(r#"{"scoring":"AREA","whiteHandicapBonus":"N-1"}"#), score("aga"));
     assert_ne!(score("aga"), score("chinese-ogs"));
-    for (rules, cause) in [("aga-button", "unknown rules"), (r#"{"tax":"ALL"}"#, "tax"), ("{\"ko\"", "column")] {
+    for (rules, cause) in
+        [("ing", "unknown rules"), ("aga-button", "button"), (r#"{"tax":"ALL"}"#, "tax"), ("{\"ko\"", "column")]
+    {
         assert!(score(rules).starts_with('?') && score(rules).contains(cause), "{}", score(rules));
     }
 }
@@ -190,4 +219,15 @@ fn root_info_sums_up_the_moves_and_comes_before_the_ownership() {
         assert!((figures(root, name)[0] - total / 60.0).abs() < 0.02, "{report}");
     }
     assert_eq!(root.split_once(" ownership ").unwrap().1.split(' ').count(), 81);
+}
+
+#[test]
+fn root_info_does_not_depend_on_how_many_moves_are_listed() {
+    let last_report = |most| {
+        let reply = replies(&format!("secateur-nodes 60\nkata-genmove_analyze b rootInfo true maxmoves {most}"));
+        let report = reply.last().unwrap().lines().rfind(|line| line.starts_with("info")).unwrap();
+        (report.matches("info move").count(), report.split_once(" rootInfo ").unwrap().1.to_owned())
+    };
+    assert_eq!(last_report(1), (1, last_report(50).1));
+    assert_eq!(replies("lz-analyze b rootInfo true"), ["? syntax error: 'rootInfo' is no argument of this command"]);
 }

@@ -25,6 +25,11 @@ impl Ownership<'_> {
         for_player(self.position.mover, self.lead()) < 0.0
     }
 
+    /// The mover's lead if the game ends here, where a count means anything.
+    pub fn lead_of_mover(&self) -> Option<f32> {
+        self.is_countable().then(|| for_player(self.position.mover, self.lead()))
+    }
+
     /// Black's lead once the dead stones are off the board, komi included.
     pub fn lead(&self) -> f32 {
         self.position.count(&self.with_status(Status::Dead), &self.with_status(Status::Seki))

@@ -50,6 +50,10 @@ impl Board {
 }
 
 impl Go {
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
     /// The points that White has off the board: the komi and, under territory scoring, the balance of prisoners.
     pub(super) fn net_komi(&self) -> f32 {
         if self.rules == Rules::Japanese { self.komi - self.prisoners as f32 } else { self.komi }

@@ -38,6 +38,7 @@ pub struct Reporter {
     /// This holds the ownership of each point, and is empty unless ownership was asked for.
     owners: Vec<f32>,
     next_report: Duration,
+    most_listed: usize,
     usual_lines: usize,
 }
 
@@ -45,8 +46,11 @@ impl Reporter {
     pub fn open(analysis: Analysis, owners: Vec<f32>, engine: &mut BackgroundEngine) -> Result<Self, EngineError> {
         let usual_lines = engine.options().lines;
         let lines = analysis.most.unwrap_or(if usual_lines == 1 { CANDIDATES } else { usual_lines });
-        engine.set_option("MultiPV", &lines.max(analysis.fewest).clamp(1, MOST_CANDIDATES).to_string())?;
-        Ok(Self { analysis, owners, next_report: Duration::ZERO, usual_lines })
+        let most_listed = lines.max(analysis.fewest).clamp(1, MOST_CANDIDATES);
+        // The root's figures need every move's visits. Only in Go do more lines cost the search nothing.
+        let needs_all = analysis.has_root_info && super::go_position(engine).is_ok();
+        engine.set_option("MultiPV", &if needs_all { MOST_CANDIDATES } else { most_listed }.to_string())?;
+        Ok(Self { analysis, owners, next_report: Duration::ZERO, most_listed, usual_lines })
     }
 
     pub fn update(&mut self, info: &Info, output: &mut Output) {
@@ -72,8 +76,15 @@ impl Reporter {
             let evaluation = self.evaluation(variation.score.win_rate(), lead_of(variation));
             format!("info move {first} visits {visits} {evaluation} order {order} pv {line}")
         };
-        let mut parts: Vec<_> =
-            info.variations.iter().enumerate().filter(is_listed).enumerate().map(describe).collect();
+        let mut parts: Vec<_> = info
+            .variations
+            .iter()
+            .take(self.most_listed)
+            .enumerate()
+            .filter(is_listed)
+            .enumerate()
+            .map(describe)
+            .collect();
         if parts.is_empty() {
             return;
         }

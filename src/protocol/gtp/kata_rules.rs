@@ -16,6 +16,10 @@ const NAMES: [(&str, (Rules, Compensation)); 5] = [
     ("new-zealand", (Rules::Chinese, Compensation::None)),
 ];
 
+/// A button or a tax on every group would change the result, so they are refused and not ignored.
+const UNSUPPORTED: &str = "neither a button nor a tax on every group is supported";
+const UNSUPPORTED_NAMES: [&str; 2] = ["aga-button", "stone-scoring"];
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Fields {
@@ -27,14 +31,16 @@ struct Fields {
 }
 
 pub fn parse(text: &str) -> Result<(Rules, Compensation), String> {
+    if UNSUPPORTED_NAMES.iter().any(|name| name.eq_ignore_ascii_case(text)) {
+        return Err(UNSUPPORTED.into());
+    }
     if !text.starts_with('{') {
         return choose("rules", text, RULE_SETS.into_iter().chain(NAMES));
     }
     let Fields { scoring, tax, white_handicap_bonus, has_button } =
         serde_json::from_str(text).map_err(|cause| printable(&cause.to_string()))?;
-    // A button or a tax on every group would change the result, so they are refused and not ignored.
     if has_button || tax.is_some_and(|tax| tax.eq_ignore_ascii_case("all")) {
-        return Err("neither a button nor a tax on every group is supported".into());
+        return Err(UNSUPPORTED.into());
     }
     let ways = [("AREA", Rules::Chinese), ("TERRITORY", Rules::Japanese)];
     let bonuses = [("0", Compensation::None), ("N-1", Compensation::AllButOne), ("N", Compensation::EachStone)];

@@ -27,7 +27,7 @@ use analysis::{Analysis, Reporter};
 use clock::{Clock, TimeControl};
 use needless_move::FirstAnswer;
 use parse::{Action, BoardAction, Request, SearchMode};
-use pass_and_resign::Choice;
+use pass_and_resign::{Choice, Passing};
 use replay::{Hosted, PASS, play, replay, rules, undo};
 use write::{result, vertices};
 
@@ -45,6 +45,7 @@ struct PendingSearch {
     asked: Instant,
     reporter: Option<Reporter>,
     bans: Vec<Ban<String>>,
+    passing: Passing,
     /// The answer of the first search, while [a second one](needless_move) runs.
     first: Option<FirstAnswer>,
 }
@@ -198,12 +199,13 @@ impl Gtp {
             go_position(engine)?;
         }
         engine.position_mut()?.give_turn(player);
-        let choice = match go_position(engine) {
+        let (passing, choice) = match go_position(engine) {
             Ok(position) if mode != SearchMode::Ponder => {
-                let (legal, follows_pass) = (engine.position()?.legal_moves(), self.history.ends_in_pass_by(!player));
-                pass_and_resign::choice(position, legal, follows_pass, mode == SearchMode::CleanUp)
+                let passing = Passing::of(position, self.history.ends_in_pass_by(!player));
+                let legal = engine.position()?.legal_moves();
+                (passing, pass_and_resign::choice(position, legal, passing, mode == SearchMode::CleanUp))
             }
-            _ => Choice::Search(Vec::new()),
+            _ => (Passing::PlaysOn, Choice::Search(Vec::new())),
         };
         let owners = if has_ownership { go_position(engine)?.ownership() } else { Vec::new() };
         let bans = analysis.as_ref().map(|analysis| analysis.bans.clone()).unwrap_or_default();
@@ -214,7 +216,7 @@ impl Gtp {
         }
         // After a clean-up, every stone that is left counts as alive.
         let removes_dead = mode != SearchMode::CleanUp;
-        let pending = PendingSearch { player, mode, asked, reporter, bans: bans.clone(), first: None };
+        let pending = PendingSearch { player, mode, asked, reporter, bans: bans.clone(), passing, first: None };
         let limits = Limits { removes_dead, ..self.limits(&pending, engine.position()?.expected_moves()) };
         self.pending = Some(pending);
         match choice {
@@ -258,7 +260,7 @@ impl Gtp {
         };
         let (pending, game) = (self.pending.as_ref().filter(is_first_for_play)?, engine.position().ok()?);
         let limits = Limits { bans: pending.bans.clone(), ..self.limits(pending, game.expected_moves()) };
-        FirstAnswer::of(answer, go_position(engine).ok()?, limits, game.legal_moves())
+        FirstAnswer::of(answer, go_position(engine).ok()?, pending.passing, limits, game.legal_moves())
     }
 
     /// Replies to the pending search. Without an answer, the move is a pass.

@@ -1,9 +1,10 @@
 //! A move inside a territory costs a point under Japanese rules, and some controllers count by those rules without saying
 //! so. The search counts by area, where such a move is free. A second, short search therefore tries to do without it.
 
+use super::pass_and_resign::Passing;
 use super::replay::PASS;
 use crate::engine::{Answer, Limits};
-use crate::games::go::Go;
+use crate::games::go::{Go, Rules};
 use crate::model::Game;
 use crate::search::Ban;
 
@@ -24,12 +25,26 @@ pub struct FirstAnswer {
 
 impl FirstAnswer {
     /// Also returns the limits of the second search. An answer that needs none gives `None`.
-    pub fn of(answer: &Answer, position: &Go, mut limits: Limits, mut legal: Vec<String>) -> Option<(Self, Limits)> {
+    pub fn of(
+        answer: &Answer,
+        position: &Go,
+        passing: Passing,
+        mut limits: Limits,
+        mut legal: Vec<String>,
+    ) -> Option<(Self, Limits)> {
         let (best, territories) = (answer.info.variations.first()?, position.territories_at_end()?);
         let sides = [territories.own, territories.enemy];
-        let side = sides.iter().position(|points| best.moves.first().is_some_and(|mv| points.contains(mv)))?;
-        let trusts_count = territories.is_mover_ahead && best.score.win_rate() < HOPELESS;
-        legal.retain(|mv| !sides.iter().any(|points| points.contains(mv)));
+        let side = sides.iter().position(|points| best.moves.first().is_some_and(|mv| points.contains(mv)));
+        // Where a pass loses, the first search had to do without one, so any of its moves may be needless.
+        let side = side.or((passing == Passing::Loses).then_some(0))?;
+        let is_hopeless = best.score.win_rate() < HOPELESS;
+        if passing == Passing::Loses && !is_hopeless {
+            return None;
+        }
+        // A defence is needless against an opponent who has passed, as long as no other move reopens the game.
+        let ends_game = passing == Passing::Wins && position.rules() == Rules::Japanese;
+        let trusts_count = ends_game || territories.is_mover_ahead && is_hopeless;
+        legal.retain(|mv| if ends_game { mv == PASS } else { !sides.iter().any(|points| points.contains(mv)) });
         // After two passes the search would count the dead stones as alive.
         limits.bans.push(Ban { player: !position.mover(), moves: vec![PASS.into()], is_inverted: false, plies: 2 });
         Some((
@@ -75,7 +90,7 @@ mod tests {
         let moves = |text, mv| {
             let legal = ["a1", "d4", "g7", PASS].map(String::from).into();
             let position = Go::parse(text, Style::PLAIN).unwrap();
-            FirstAnswer::of(&answer(mv, 0), &position, Limits::default(), legal)
+            FirstAnswer::of(&answer(mv, 0), &position, Passing::PlaysOn, Limits::default(), legal)
                 .map(|(_, limits)| limits.moves.join(" "))
         };
         assert_eq!(moves(ENDING, "a1").unwrap(), "d4 pass");
@@ -95,7 +110,8 @@ mod tests {
     /// The move that is played, if a pass would lead by `loss` less.
     fn chosen(text: &str, first: &Answer, loss: i32) -> String {
         let position = Go::parse(text, Style::PLAIN).unwrap();
-        let (first_answer, _) = FirstAnswer::of(first, &position, Limits::default(), vec![PASS.into()]).unwrap();
+        let (first_answer, _) =
+            FirstAnswer::of(first, &position, Passing::PlaysOn, Limits::default(), vec![PASS.into()]).unwrap();
         first_answer.or(answer(PASS, -loss)).best_move().unwrap().into()
     }
 

@@ -277,8 +277,10 @@ impl<'a> Arguments<'a> {
                 && let Some(name) = IGNORED_SWITCHES.into_iter().find(|name| self.maybe(keyword(name)).is_some())
             {
                 self.switch(name)?;
-            } else if self.maybe(keyword("interval")).is_some() || is_first {
+            } else if self.maybe(keyword("interval")).is_some() || is_first && integer(self.0).is_ok() {
                 analysis.interval = Duration::from_millis(10) * self.count("an interval in centiseconds")?;
+            } else if let Some(name) = self.maybe(word) {
+                return Err(format!("{} is no argument of this command", quote(name)));
             } else {
                 break;
             }
