@@ -62,7 +62,7 @@ fn it_fills_no_territory_although_it_has_not_been_told_the_rules() {
 
 #[test]
 fn it_does_not_pass_into_a_lost_count_while_a_capture_wins() {
-    // Black has passed with two stones in atari, and White has two prisoners fewer than it needs.
+    // Black has passed with two stones in atari. As the board stands, Black owns the point that takes them.
     let rows = [
         ".....x.xx",
         "...xx.xoo",
@@ -74,7 +74,7 @@ fn it_does_not_pass_into_a_lost_count_while_a_capture_wins() {
         "...xo..o.",
         "..xxo....",
     ];
-    let script = format!("kgs-rules japanese\n{}komi 5.5\nsecateur-nodes 200\nplay b pass\n", set_up(&rows));
+    let script = format!("kgs-rules japanese\n{}komi 10.5\nsecateur-nodes 200\nplay b pass\n", set_up(&rows));
     assert_eq!(answers(&format!("{script}final_score\ngenmove w")), ["= B+0.5", "= G9"]);
 }
 
@@ -196,7 +196,7 @@ fn kata_set_rules_takes_a_name_or_json_and_refuses_what_it_cannot_count() {
     assert_eq!(score(r#"{"scoring":"AREA","whiteHandicapBonus":"N-1"}"#), score("aga"));
     assert_ne!(score("aga"), score("chinese-ogs"));
     for (rules, cause) in
-        [("ing", "unknown rules"), ("aga-button", "button"), (r#"{"tax":"ALL"}"#, "tax"), ("{\"ko\"", "column")]
+        [("renju", "unknown rules"), ("aga-button", "button"), (r#"{"tax":"ALL"}"#, "tax"), ("{\"ko\"", "column")]
     {
         assert!(score(rules).starts_with('?') && score(rules).contains(cause), "{}", score(rules));
     }
