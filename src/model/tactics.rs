@@ -27,6 +27,8 @@ pub trait Tactics: Game {
     const COMPARISON: (Depth, u16) = (5, 4);
     /// Whether `solve` should try to prove a position when it is given no limit.
     const IS_SOLVABLE: bool = true;
+    /// Whether `go mate` uses proof numbers too. It assumes that no move loses the game at once for its own player.
+    const HAS_MATE_SOLVER: bool = false;
     /// Whether some legal moves are listed neither as noisy nor as quiet. See [`Tactics::each_remote`].
     const HAS_REMOTE_MOVES: bool = false;
     /// A score that is just worth noticing. The strength levels measure their errors in this unit.

@@ -1,9 +1,9 @@
-//! The `auto` algorithm: the one place that chooses among MCTS, a weaker level, tablebase, book, solver and the
-//! selective search.
+//! The `auto` algorithm: the one place that chooses among MCTS, a weaker level, tablebase, book, solver, mate
+//! solver and the selective search.
 
 use super::handicap::Handicap;
 use super::tablebase::Ranking;
-use super::{Searched, Task, mcts, selective, solve};
+use super::{Searched, Task, mcts, proof_number, selective, solve};
 use crate::model::{Mcts, Notation};
 use crate::solver::Solver;
 use crate::table::{OutOfMemory, Store};
@@ -24,6 +24,8 @@ pub fn search<G: Searchable>(task: &Task<G>, handicap: Option<Handicap>, store: 
         solve::with_book(task, store)
     } else if solve::is_worthwhile(task) {
         solve::search(task, store)
+    } else if let Some(moves) = task.goal.mate.filter(|_| G::HAS_MATE_SOLVER && task.line_count() == 1) {
+        proof_number::mate::search(task, moves, store)
     } else {
         selective::search(task, solve::heuristic_share(task.root, store)?)
     }

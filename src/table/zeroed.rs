@@ -84,12 +84,6 @@ impl<T> Zeroed<T> {
     pub fn by_key(&self, key: u64) -> &T {
         &self[place(key, self.len)]
     }
-
-    pub fn by_key_mut(&mut self, key: u64) -> &mut T {
-        // SAFETY: as for `deref`, and `&mut self` makes the access exclusive.
-        let items = unsafe { std::slice::from_raw_parts_mut(self.start, self.len) };
-        &mut items[place(key, self.len)]
-    }
 }
 
 impl<T> Drop for Zeroed<T> {

@@ -32,6 +32,37 @@ fn a_search_for_a_mate_that_is_not_there_ends() {
 }
 
 #[test]
+fn the_mate_solver_agrees_with_a_full_search_on_any_number_of_threads() {
+    // Kings in the open have mates of several lengths, for both sides to move, and the clock cuts some of them off.
+    for board in ["7k/8/8/5K2/8/8/8/R7", "6k1/8/8/4K3/8/8/8/3Q4", "8/7k/8/8/8/8/1R6/R3K3", "k7/8/2K5/8/8/8/8/2BB4"] {
+        for (mover, clock) in [("w", 0), ("b", 0), ("w", 95), ("b", 95)] {
+            let mate = |options: &str| {
+                let script = format!("{options}\nposition fen {board} {mover} - - {clock} 80\ngo mate 4");
+                let transcript = run(&script);
+                let score =
+                    transcript.0.iter().rfind(|line| line.contains("multipv 1 ")).map(|line| Info(line).score());
+                score.filter(|score| {
+                    score.strip_prefix("mate ").is_some_and(|moves| moves.parse::<i32>().unwrap().abs() <= 4)
+                })
+            };
+            let expected = mate("setoption name MultiPV value 2");
+            assert_eq!(mate(""), expected, "{board} {mover} {clock}");
+            assert_eq!(mate("setoption name Threads value 3"), expected, "{board} {mover} {clock}");
+        }
+    }
+}
+
+#[test]
+fn a_long_mate_is_proven_with_a_legal_line() {
+    // Edward Lasker against George Thomas, London 1912.
+    let fen = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 7 11";
+    let transcript = search(&format!("fen {fen}"), "mate 7 nodes 300000");
+    let line = transcript.last_info().words("pv");
+    assert_eq!((transcript.last_info().score(), line[0], line.len()), ("mate 7".into(), "h5h7", 13));
+    assert_eq!(search(&format!("fen {fen} moves {}", line.join(" ")), "depth 1").best_moves(), ["(none)"]);
+}
+
+#[test]
 fn a_line_ends_where_the_game_is_drawn() {
     for (position, line) in [
         ("fen 7k/8/8/8/8/8/Q7/KR6 w moves a2a3 h8g7 a3a2 g7h8 a2a3 h8g7 a3a2", "g7h8"),

@@ -142,8 +142,23 @@ def mates(arguments: argparse.Namespace) -> None:
         print(f"{program}: {found} found, {false} false")
 
 
+def go_mate(arguments: argparse.Namespace) -> None:
+    """The mover's mates that `go mate N` finds within N in 100 ms, and claims that the known mate refutes."""
+    problems = [line.rstrip(";").split(" bm #") for line in arguments.file.read_text().splitlines()]
+    wins = [(fen, int(known)) for fen, known in problems if int(known) > 0]
+    for program in (SECATEUR, arguments.peer):
+        found = false = 0
+        with uci(program, Hash=16) as engine:
+            for fen, known in wins:
+                engine.send("ucinewgame")
+                kind, value = last_score(timed(engine, f"fen {fen}", f"mate {known} movetime 100")[0]).split()
+                found += kind == "mate" and int(value) == known
+                false += kind == "mate" and int(value) < known
+        print(f"{program}: {found} of {len(wins)} found, {false} false")
+
+
 def main() -> None:
-    tools = {tool.__name__: tool for tool in (match, speed, threads, tactics, mates)}
+    tools = {tool.__name__: tool for tool in (match, speed, threads, tactics, mates, go_mate)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", choices=tools)
     parser.add_argument("file", nargs="?", type=Path, help="openings in PGN, or a suite in EPD")

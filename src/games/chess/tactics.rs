@@ -31,6 +31,7 @@ impl Tactics for Chess {
     const PARAMETERS: Parameters = super::parameters::PARAMETERS;
     const BENCH_DEPTH: Depth = 12;
     const IS_SOLVABLE: bool = false;
+    const HAS_MATE_SOLVER: bool = true;
     const SMALL_LEAD: i32 = 14;
     const LEVELS: &[Level] = levels::LEVELS;
 

@@ -5,106 +5,34 @@
 //! Pawlewicz and Łukasz Lew (2007).
 //!
 //! A question is "does the mover get at least `goal`?". A node's key covers every earlier position
-//! that could come back, so no result is ever carried to a path where it does not hold.
+//! that could come back, so no result is ever carried to a path where it does not hold. Only `mate.rs`
+//! can do without that.
 
+mod lines;
+pub mod mate;
+mod numbers;
 mod record;
+mod table;
 
-use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Line, Progress, SearchResult, Searched, Task};
-use crate::model::{Depth, Game, MAX_MOVES, MAX_PLY, Move, Outcome, Path, Score, Tactics, best_first, mix};
+use crate::model::{Game, MAX_PLY, Move, Outcome, Path, Tactics, best_first, mix};
 use crate::runtime::Meter;
 use crate::solver::Unproven;
-use crate::table::{Epoch, OutOfMemory, Reusable, Store};
+use crate::table::{OutOfMemory, Store};
+use numbers::Child;
+pub use numbers::{INFINITE, Numbers};
 pub use record::Record;
+use table::{Question, Table};
 
-pub const INFINITE: u32 = u32::MAX;
-
-/// The proof and disproof numbers: how many leaves must still be settled for a yes, and for a no.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-pub struct Numbers {
-    pub proof: u32,
-    pub disproof: u32,
-    /// Once settled, how long the game lasts along the proof.
-    pub plies: u16,
-}
-
-impl Numbers {
-    const SETTLED: Self = Self { proof: INFINITE, disproof: INFINITE, plies: 0 };
-
-    fn answer(is_yes: bool) -> Self {
-        if is_yes { Self { proof: 0, ..Self::SETTLED } } else { Self { disproof: 0, ..Self::SETTLED } }
-    }
-
-    /// One child's no is a yes here; a no here needs every child's yes.
-    fn of_parent<M>(children: &[Child<M>]) -> Self {
-        let numbers = || children.iter().map(|child| child.numbers);
-        let proof = numbers().map(|child| child.disproof).min().unwrap_or(INFINITE);
-        if let Some(plies) = numbers().filter(|child| child.disproof == 0).map(|child| child.plies).min() {
-            return Self { plies: plies + 1, ..Self::answer(true) };
-        }
-        let disproof = numbers().fold(0u32, |sum, child| sum.saturating_add(child.proof)).min(INFINITE - 1);
-        Self { proof, disproof, plies: numbers().map(|child| child.plies + 1).max().unwrap_or(0) }
-    }
-
-    pub fn is_settled(self) -> bool {
-        self.proof == 0 || self.disproof == 0
-    }
-}
-
-#[derive(Clone, Copy, Zeroable)]
-struct Entry {
-    key: u64,
-    proof: u32,
-    disproof: u32,
-    plies: u16,
-    epoch: Epoch,
-    /// The nodes spent on the position. The cheapest entry of a bucket is replaced first.
-    work: u32,
-}
-
-/// The transposition table. Only its pages are kept from one search to the next.
-type Table = Reusable<[Entry; 4]>;
-
-impl Table {
-    fn holds(&self, entry: &Entry) -> bool {
-        entry.epoch == self.epoch() && entry.work > 0
-    }
-
-    fn probe(&self, key: u64) -> Option<Numbers> {
-        let &Entry { proof, disproof, plies, .. } =
-            self.by_key(key).iter().find(|entry| entry.key == key && self.holds(entry))?;
-        Some(Numbers { proof, disproof, plies })
-    }
-
-    fn store(&mut self, key: u64, Numbers { proof, disproof, plies }: Numbers, nodes: u64) {
-        let epoch = self.epoch();
-        let bucket = self.by_key_mut(key);
-        bucket.iter_mut().filter(|entry| entry.epoch != epoch).for_each(|entry| *entry = Entry::zeroed());
-        if let Some(entry) = bucket.iter_mut().min_by_key(|entry| (entry.key != key, entry.work)) {
-            let earlier_work = if entry.key == key { entry.work } else { 0 };
-            let work = earlier_work.saturating_add(nodes.min(INFINITE.into()) as u32);
-            *entry = Entry { key, proof, disproof, plies, epoch, work };
-        }
-    }
-
-    fn hashfull(&self) -> u32 {
-        self.iter().flatten().take(1000).filter(|entry| self.holds(entry)).count() as u32
-    }
-}
-
-struct Child<M> {
-    mv: M,
-    numbers: Numbers,
-}
-
-type Children<G> = ArrayVec<Child<<G as Game>::Move>, MAX_MOVES>;
+type Children<G> = Vec<Child<<G as Game>::Move>>;
 
 struct Search<'a, G: Tactics> {
     task: &'a Task<'a, G>,
-    table: &'a mut Table,
+    table: &'a Table,
     meter: Meter<'a>,
+    most_nodes: u64,
     path: Path,
     /// A line this long counts as drawn. After that has happened, only wins and losses are proven.
     horizon: usize,
@@ -113,6 +41,15 @@ struct Search<'a, G: Tactics> {
     provisional: Vec<Line<G::Move>>,
     next_report: u64,
     record: Option<Record>,
+    /// In a mate search, the keys of the positions that the game's history makes draws. Repetitions within a line are then
+    /// ignored, since the quickest mate has none, so a result holds on every path.
+    drawing: Option<&'a [u64]>,
+    /// Other threads are searching the same tree.
+    is_parallel: bool,
+    /// For each of the last two plies, the code of the move that last answered yes there.
+    killers: [u16; 2],
+    /// Lists that earlier nodes have finished with, which saves an allocation at each node.
+    spare_lists: Vec<Children<G>>,
 }
 
 /// Gets the table ready before the clock runs.
@@ -156,102 +93,23 @@ fn opposite(goal: i32) -> i32 {
     1 - goal
 }
 
-/// Where a settled node's main line goes on: the quickest yes, or the longest no.
-fn main_child<M>(children: &[Child<M>]) -> Result<usize, Unproven> {
-    let numbers = Numbers::of_parent(children);
-    let is_next = |child: &Child<M>| {
-        child.numbers.plies + 1 == numbers.plies && (numbers.proof != 0 || child.numbers.disproof == 0)
-    };
-    children.iter().position(is_next).ok_or(Unproven::ProofLost)
-}
-
 impl<'a, G: Tactics> Search<'a, G> {
-    fn new(task: &'a Task<'a, G>, table: &'a mut Table, meter: Meter<'a>) -> Self {
+    fn new(task: &'a Task<'a, G>, table: &'a Table, meter: Meter<'a>) -> Self {
         Self {
             task,
             table,
             meter,
+            most_nodes: task.goal.depth_as_nodes().unwrap_or(u64::MAX),
             path: task.path.clone(),
             horizon: task.goal.mate.map_or(MAX_PLY, |moves| MAX_PLY.min(2 * moves as usize)),
             has_met_horizon: false,
             provisional: task.one_ply(),
             next_report: 1000,
             record: None,
-        }
-    }
-
-    /// The best of the root `moves`, by bisection: a win is 1 and a loss -1, and a margin itself.
-    fn solve(&mut self, moves: &[G::Move]) -> Result<Line<G::Move>, Unproven> {
-        let most = if G::ENDS_IN_MARGIN { Score::MAX_ESTIMATE.0 } else { 1 };
-        let (mut lower, mut upper) = (-most, most);
-        while lower < upper {
-            let goal = if (lower, upper) == (-most, most) { 1 } else { lower + (upper - lower + 1) / 2 };
-            let children = self.prove(self.task.root, moves, goal, 0)?;
-            if Numbers::of_parent(&children).proof == 0 { lower = goal } else { upper = goal - 1 }
-        }
-        if lower == 0 && self.has_met_horizon {
-            return Err(Unproven::Horizon);
-        }
-        let root = self.task.root;
-        let (score, line) = if most == 1 && lower != 0 {
-            let line = self.mate_line(root, moves, lower.max(0), 0)?;
-            (if lower > 0 { Score::win_at(line.len()) } else { Score::loss_at(line.len()) }, line)
-        } else {
-            (Score(lower), self.value_line(moves, lower + i32::from(lower == -most))?)
-        };
-        Ok(Line::proven(line.len() as Depth, score, line))
-    }
-
-    /// A line along which both sides attain the value, which is `goal` for the mover.
-    fn value_line(&mut self, moves: &[G::Move], mut goal: i32) -> Result<Vec<G::Move>, Unproven> {
-        let (mut position, mut moves, mut line) = (self.task.root.clone(), moves.to_vec(), Vec::new());
-        while line.is_empty() || self.outcome(&position, line.len()).is_none() {
-            let children = self.prove(&position, &moves, goal, line.len())?;
-            let mv = children[main_child(&children)?].mv;
-            line.push(mv);
-            self.path.advance(&mut position, mv);
-            moves = self.path.relevant_moves(&position).to_vec();
-            goal = -goal;
-        }
-        self.path = self.task.path.clone();
-        Ok(line)
-    }
-
-    /// A line to the end of a won or lost game, which no defence can outlast.
-    ///
-    /// The lengths in the table are only upper bounds: a quicker win may have been proved since, and
-    /// a lost entry is proved anew. So a defence whose line falls short gives way to the next longest.
-    fn mate_line(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Vec<G::Move>, Unproven> {
-        let mut children = self.prove(position, moves, goal, ply)?;
-        let mut lines = vec![None; children.len()];
-        loop {
-            let (index, numbers) = (main_child(&children)?, Numbers::of_parent(&children));
-            if (numbers.proof == 0) != (goal > 0) {
-                return Err(Unproven::ProofLost);
-            }
-            let (mv, child) = (children[index].mv, position.after(children[index].mv));
-            let line = match lines[index].take() {
-                Some(line) => line,
-                None => {
-                    self.path.push(position);
-                    let line = match self.outcome(&child, ply + 1) {
-                        Some(_) => Vec::new(),
-                        None => self.mate_line(&child, &self.path.relevant_moves(&child), opposite(goal), ply + 1)?,
-                    };
-                    self.path.pop();
-                    line
-                }
-            };
-            children[index].numbers.plies = line.len() as u16;
-            let plies = line.len() as u16 + 1;
-            if numbers.proof == 0 || Numbers::of_parent(&children).plies == plies {
-                // The root's moves may not be all that it has.
-                if ply > 0 {
-                    self.table.store(self.key(position, goal, ply), Numbers { plies, ..numbers }, 1);
-                }
-                return Ok([mv].into_iter().chain(line).collect());
-            }
-            lines[index] = Some(line);
+            drawing: None,
+            is_parallel: false,
+            killers: [0; _],
+            spare_lists: Vec::new(),
         }
     }
 
@@ -276,60 +134,105 @@ impl<'a, G: Tactics> Search<'a, G> {
             if numbers.is_settled() || numbers.proof >= limit.proof || numbers.disproof >= limit.disproof {
                 return Ok(numbers);
             }
-            let best = (0..children.len()).min_by_key(|&index| children[index].numbers.disproof).unwrap_or(0);
-            let rivals = children.iter().enumerate().filter(|&(index, _)| index != best);
-            let second = rivals.map(|(_, child)| child.numbers.disproof).min().unwrap_or(INFINITE);
+            let (best, threshold) = self.select(children);
             let mut child_limit = Numbers {
                 proof: (limit.disproof - numbers.disproof).saturating_add(children[best].numbers.proof),
-                // The 1 + ε trick: a threshold a quarter past the runner-up keeps the search from thrashing between the
-                // two.
-                disproof: limit.proof.min(second.saturating_add(second / 4 + 1)),
+                disproof: limit.proof.min(threshold).max(children[best].numbers.disproof + 1),
                 plies: 0,
             };
             if ply == 0 {
                 self.report(children[best].mv, goal);
                 // Coming back to the root now and then keeps the reports fresh.
-                child_limit.disproof = child_limit.disproof.min(numbers.proof.saturating_mul(2).saturating_add(8));
+                let fresh = children[best].numbers.disproof.saturating_mul(2).saturating_add(8);
+                child_limit.disproof = child_limit.disproof.min(fresh);
             }
             self.path.push(position);
             self.record.iter_mut().for_each(|record| record.descend(best));
-            children[best].numbers =
-                self.visit(&position.after(children[best].mv), opposite(goal), ply + 1, child_limit)?;
+            let question = self.question(children[best].key, opposite(goal), ply + 1);
+            let visitors = self.is_parallel.then(|| self.table.visitors(question.key));
+            visitors.inspect(|count| _ = count.fetch_add(1, Relaxed));
+            let visited = self.visit(&position.after(children[best].mv), question, ply + 1, child_limit);
+            visitors.inspect(|count| _ = count.fetch_sub(1, Relaxed));
+            if self.is_parallel {
+                self.look_up(children, goal, ply);
+            }
+            children[best].numbers = visited?;
             self.record.iter_mut().for_each(Record::ascend);
             self.path.pop();
         }
     }
 
-    fn visit(&mut self, position: &G, goal: i32, ply: usize, limit: Numbers) -> Result<Numbers, Unproven> {
+    /// The most-proving child, and the disproof number at which it would no longer be that.
+    #[inline]
+    fn select(&self, children: &[Child<G::Move>]) -> (usize, u32) {
+        let (mut best, mut least, mut second) = (0, INFINITE, INFINITE);
+        for (index, Child { key, numbers, .. }) in children.iter().enumerate() {
+            // Virtual numbers (Kaneko, 2010): a child looks costlier for each thread below it, so the threads spread out.
+            let visitors = if self.is_parallel { self.table.visitors(*key).load(Relaxed) } else { 0 };
+            let cost = numbers.disproof.saturating_mul(1 + u32::from(visitors));
+            let cost = if numbers.proof == 0 { INFINITE } else { cost.min(INFINITE - 1) };
+            second = second.min(cost.max(least));
+            if cost < least {
+                (best, least) = (index, cost);
+            }
+        }
+        // The 1 + ε trick: a threshold past the runner-up keeps the search from thrashing between the two. A mate search
+        // has a horizon to keep it from going astray, so it can afford a wider one.
+        let slack = if self.drawing.is_some() { second } else { second / 4 };
+        (best, second.saturating_add(slack).saturating_add(1))
+    }
+
+    fn visit(&mut self, position: &G, question: Question, ply: usize, limit: Numbers) -> Result<Numbers, Unproven> {
         let nodes_before = self.meter.nodes();
-        let mut children = self.expand(position, &self.path.relevant_moves(position), goal, ply)?;
-        let numbers = self.explore(position, &mut children, goal, ply, limit)?;
-        self.table.store(self.key(position, goal, ply), numbers, self.meter.nodes() - nodes_before);
+        let numbers = if question.depth <= 2 {
+            self.search_last_plies(position, question.goal, ply)?
+        } else {
+            let mut children = self.expand(position, &self.path.relevant_moves(position), question.goal, ply)?;
+            let numbers = self.explore(position, &mut children, question.goal, ply, limit)?;
+            self.spare_lists.push(children);
+            numbers
+        };
+        self.table.store(question, numbers, self.meter.nodes() - nodes_before);
         Ok(numbers)
     }
 
     fn expand(&mut self, position: &G, moves: &[G::Move], goal: i32, ply: usize) -> Result<Children<G>, Unproven> {
-        let mut children = Children::<G>::new();
+        let mut children = self.spare_lists.pop().unwrap_or_default();
+        children.clear();
         self.path.push(position);
         for &mv in moves {
-            if self.task.goal.depth_as_nodes().is_some_and(|most| self.meter.nodes() >= most) {
+            if self.meter.nodes() >= self.most_nodes {
                 return Err(Unproven::Stopped);
             }
             self.meter.tick()?;
-            children.push(Child { mv, numbers: self.initial_numbers(&position.after(mv), opposite(goal), ply + 1) });
+            let child = position.after(mv);
+            let numbers = self.initial_numbers(&child, opposite(goal), ply + 1);
+            let key = if numbers.is_settled() { 0 } else { self.key(&child, opposite(goal), ply + 1) };
+            self.table.prefetch(key);
+            children.push(Child { mv, key, numbers });
         }
+        self.look_up(&mut children, goal, ply);
         if self.record.is_some() {
-            self.record_children(position, &children, goal, ply);
+            self.record_children(&children, goal, ply);
         }
         self.path.pop();
         Ok(children)
     }
 
+    /// Gives the unsettled children the numbers that the table has for them.
+    #[inline]
+    fn look_up(&self, children: &mut [Child<G::Move>], goal: i32, ply: usize) {
+        for child in children.iter_mut().filter(|child| !child.numbers.is_settled()) {
+            child.numbers =
+                self.table.probe(self.question(child.key, opposite(goal), ply + 1)).unwrap_or(child.numbers);
+        }
+    }
+
     #[cold]
-    fn record_children(&mut self, position: &G, children: &[Child<G::Move>], goal: i32, ply: usize) {
+    fn record_children(&mut self, children: &[Child<G::Move>], goal: i32, ply: usize) {
         let node = |child: &Child<G::Move>| {
-            let key = self.key(&position.after(child.mv), opposite(goal), ply + 1);
-            record::Node::new(child.mv.code(), child.numbers, self.table.probe(key).is_some())
+            let stored = self.table.probe(self.question(child.key, opposite(goal), ply + 1));
+            record::Node::new(child.mv.code(), child.numbers, stored.is_some())
         };
         let nodes = children.iter().map(node).collect();
         if let Some(record) = &mut self.record {
@@ -337,8 +240,13 @@ impl<'a, G: Tactics> Search<'a, G> {
         }
     }
 
+    #[inline(always)]
     fn initial_numbers(&mut self, position: &G, goal: i32, ply: usize) -> Numbers {
-        match self.outcome(position, ply) {
+        // A no must refute every move, so a cramped position is the likelier to give one. In gomoku that is a position
+        // under threat, so the search follows the threats first.
+        let moves = if G::HAS_REMOTE_MOVES { self.path.relevant_moves(position).len() } else { position.count_moves() };
+        let ending = if moves == 0 || G::HAS_REMOTE_MOVES { position.outcome() } else { None };
+        match ending.or_else(|| self.is_drawn(position, ply).then_some(Outcome::Draw)) {
             Some(Outcome::Margin(margin)) => return Numbers::answer(margin >= goal),
             Some(outcome) => return Numbers::answer(outcome.sign() >= goal),
             None => {}
@@ -347,25 +255,38 @@ impl<'a, G: Tactics> Search<'a, G> {
         if let Some((sign, plies)) = evident.filter(|(_, plies)| ply + plies <= self.horizon) {
             return Numbers { plies: plies as u16, ..Numbers::answer(sign >= goal) };
         }
-        // A no must refute every move, so a cramped position is the likelier to give one. In gomoku that is a position
-        // under threat, so the search follows the threats first.
-        let moves =
-            || if G::HAS_REMOTE_MOVES { self.path.relevant_moves(position).len() } else { position.count_moves() };
-        let guess = || Numbers { proof: 1, disproof: moves() as u32, plies: 0 };
-        self.table.probe(self.key(position, goal, ply)).unwrap_or_else(guess)
+        Numbers { proof: 1, disproof: moves as u32, plies: 0 }
     }
 
     fn outcome(&mut self, position: &G, ply: usize) -> Option<Outcome> {
-        position.outcome().or_else(|| {
-            let is_drawn = self.path.is_drawn_within(position, ply + 1);
-            self.has_met_horizon |= !is_drawn && ply >= self.horizon;
-            (is_drawn || ply >= self.horizon).then_some(Outcome::Draw)
-        })
+        position.outcome().or_else(|| self.is_drawn(position, ply).then_some(Outcome::Draw))
     }
 
+    #[inline(always)]
+    fn is_drawn(&mut self, position: &G, ply: usize) -> bool {
+        let is_drawn = match self.drawing {
+            Some(drawing) => position.is_drawn() || drawing.contains(&position.repetition_key()),
+            None => self.path.is_drawn_within(position, ply + 1),
+        };
+        self.has_met_horizon |= !is_drawn && ply >= self.horizon;
+        is_drawn || ply >= self.horizon
+    }
+
+    #[inline(always)]
     fn key(&self, position: &G, goal: i32, ply: usize) -> u64 {
         let room = if self.horizon < MAX_PLY { self.horizon - ply } else { 0 };
+        if self.drawing.is_some() {
+            // A move counter matters only if it can run out before the horizon.
+            let counter = Some(position.plies_to_draw()).filter(|&plies| plies <= room).unwrap_or(MAX_PLY);
+            return mix(position.key() ^ ((goal as u64) << 8 | counter as u64));
+        }
         mix(self.path.key_within(position, usize::MAX) ^ ((goal as u64) << 8 | room as u64))
+    }
+
+    /// Only a mate search shares results among depths. Any other has the depth in its keys.
+    #[inline(always)]
+    fn question(&self, key: u64, goal: i32, ply: usize) -> Question {
+        Question { key, goal, depth: if self.drawing.is_some() { (self.horizon - ply) as u8 } else { u8::MAX } }
     }
 
     /// While a win is sought, the move being tried is the likeliest to give it.

@@ -73,7 +73,7 @@ impl Record {
 
     /// The numbers that an expanded node's children give it. Any others have come from the table.
     pub fn backed_up(&self, index: usize) -> Option<Numbers> {
-        let child = |&child: &usize| Child { mv: (), numbers: self.nodes[child].numbers };
+        let child = |&child: &usize| Child { mv: (), key: 0, numbers: self.nodes[child].numbers };
         let children: Vec<_> = self.nodes[index].children.iter().map(child).collect();
         (!children.is_empty()).then(|| Numbers::of_parent(&children))
     }

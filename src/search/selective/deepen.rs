@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::SMALL_NODES;
 use super::worker::{Pv, Worker};
+use super::{EXHAUSTIVE_MATE, SMALL_NODES};
 use crate::model::{Bound, Depth, MAX_PLY, Score, Tactics, Window, best_first};
 use crate::runtime::Stopped;
 use crate::search::time_manager::{Iteration, TimeManager};
@@ -11,8 +11,6 @@ use crate::search::{Line, Progress};
 
 /// The first iteration may use this many nodes even after a `stop`. They take about a millisecond.
 const FIRST_ITERATION_GRACE: u64 = 2000;
-/// `go mate` up to this many moves searches every line, so that no answer means no mate.
-const EXHAUSTIVE_MATE: u32 = 4;
 const CURRENT_MOVE_DELAY: Duration = Duration::from_secs(3);
 /// A search of fewer nodes cannot have taken that long.
 const TINY_SEARCH: u64 = 1000;

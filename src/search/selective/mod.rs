@@ -23,6 +23,8 @@ use crate::table::{OutOfMemory, Retained, Store, TranspositionTable};
 use history::History;
 use worker::Worker;
 
+/// `go mate` up to this many moves searches every line, so that no answer means no mate.
+pub const EXHAUSTIVE_MATE: u32 = 4;
 /// A search within any one of these limits is small, and leaves the table narrow. See [`TranspositionTable`].
 const SMALL_DEPTH: Depth = 10;
 const SMALL_NODES: u64 = 500_000;
